@@ -1,0 +1,74 @@
+// Bundles src/ into dist/. Every dynamic import becomes a file of its own, so a command loads only what it uses.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build, transform } from "esbuild";
+import Handlebars from "handlebars";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+const entries = { cli: "src/cli/main.ts", hook: "src/hosts/claude/hook.ts" };
+
+function filesIn(folder, extension) {
+  if (!existsSync(join(root, folder))) return [];
+  return readdirSync(join(root, folder), { recursive: true })
+    .filter((name) => name.endsWith(extension))
+    .sort()
+    .map((name) => ({
+      name: name.slice(0, -extension.length).replaceAll("\\", "/"),
+      text: readFileSync(join(root, folder, name), "utf8").replaceAll("\r\n", "\n"),
+    }));
+}
+
+function compileTemplates() {
+  const options = { strict: true, noEscape: true, preventIndent: true, knownHelpersOnly: true };
+  const templates = filesIn("templates", ".hbs").map(
+    ({ name, text }) => `${JSON.stringify(name)}: () => (${Handlebars.precompile(text, options)})`,
+  );
+  const roles = filesIn("agents", ".md").map(({ name, text }) => [name, text.replace(/^---\n.*?\n---\n/s, "").trim()]);
+  mkdirSync(join(root, ".build"), { recursive: true });
+  writeFileSync(
+    join(root, ".build/templates.js"),
+    `export const templates = {${templates.join(",\n")}};\nexport const roles = ${JSON.stringify(Object.fromEntries(roles))};\n`,
+  );
+}
+
+function licenceNotices(inputs) {
+  const folders = new Set(inputs.map((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/)?.[0]).filter(Boolean));
+  return [...folders].sort().map((folder) => {
+    const { name, version, license } = JSON.parse(readFileSync(join(root, folder, "package.json"), "utf8"));
+    const file = readdirSync(join(root, folder)).find((entry) => /^licen[cs]e/i.test(entry));
+    return `${name} ${version} (${license})\n\n${file ? readFileSync(join(root, folder, file), "utf8").trim() : ""}\n`;
+  });
+}
+
+compileTemplates();
+// esbuild splits only ES modules, while CommonJS loads faster: so split first, then convert each piece.
+const { outputFiles, metafile } = await build({
+  absWorkingDir: root,
+  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(join(root, path)))),
+  bundle: true,
+  splitting: true,
+  format: "esm",
+  platform: "node",
+  mainFields: ["module", "main"],
+  target: "node20",
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.dirname": "__dirname" },
+  metafile: true,
+  write: false,
+  logLevel: "warning",
+});
+rmSync(join(root, "dist"), { recursive: true, force: true });
+mkdirSync(join(root, "dist"));
+for (const file of outputFiles) {
+  const { code } = await transform(file.text, {
+    format: "cjs",
+    target: "node20",
+    minify: true,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__filename" },
+  });
+  writeFileSync(join(root, "dist", basename(file.path)), `"use strict";${code}`);
+}
+writeFileSync(join(root, "dist/NOTICES.txt"), licenceNotices(Object.keys(metafile.inputs)).join("\n---\n\n"));

@@ -1,0 +1,63 @@
+import type { Role } from "./roles.ts";
+
+/** A file in the session folder, named by its path there and its hash. */
+export interface Ref {
+  path: string;
+  hash: string;
+}
+
+/** Who turns the cycle. */
+export interface Driver {
+  kind: "host" | "headless" | "manual" | "replay";
+  /** The host's name, for `host` and `headless`. */
+  host?: string;
+  /** Tells this driver from any other: a conversation's id, or one run's. */
+  token: string;
+  /** An instance can be resumed only by a driver with the scope that started it. */
+  scope: string;
+  /** The process that lives as long as the driver does, where known. */
+  pid?: number;
+}
+
+/** Text that the next worker must read, such as a critic's failures or a person's guidance. */
+export interface Note {
+  title: string;
+  text: Ref;
+}
+
+interface ActionBase {
+  id: string;
+  step: string;
+  /** Which action of its step this is, from 1. */
+  visit: number;
+  state: "open" | "running";
+}
+
+export interface AgentAction extends ActionBase {
+  kind: "invoke_agent";
+  role: Role;
+  /** What to send now: the task, or after a rejection the correction. */
+  prompt: Ref;
+  /** The instance that must be continued; null asks for a new one. */
+  resume: string | null;
+  /** The instance at work on it, once a driver knows. */
+  instance: string | null;
+  /** Project files that the agent may write, besides its result file. */
+  writes: string[];
+  notes: Note[];
+  rejections: number;
+  /** Calls that ended with no result. */
+  failures: number;
+}
+
+export interface HumanAction extends ActionBase {
+  kind: "human_gate";
+  gateId: string;
+  prompt: Ref;
+  /** Null for free text. */
+  options: string[] | null;
+  /** Set when the engine asks and not a step: what the question is about. */
+  interruption: { kind: string; about: string } | null;
+}
+
+export type Action = AgentAction | HumanAction;
