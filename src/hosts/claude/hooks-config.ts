@@ -1,0 +1,78 @@
+import { BINDINGS, bindingName } from "../relay/binding-name.ts";
+
+export interface HookPaths {
+  /** The Node binary. */
+  node: string;
+  /** The installed copy of dist/hook.cjs. */
+  hook: string;
+  /** The user-state folder. The hook is given it too, so that it writes bindings where the shell looks for them. */
+  stateDir: string;
+  platform: NodeJS.Platform;
+}
+
+export interface HookCommand {
+  type: "command";
+  command: string;
+  args?: string[];
+  timeout: number;
+  onFailure?: "block";
+}
+
+export interface HooksConfig {
+  hooks: Record<string, { matcher?: string; hooks: HookCommand[] }[]>;
+}
+
+const TIMEOUT_SECONDS = 60;
+
+/** The content of the plugin's hooks/hooks.json. */
+export function hooksConfig(paths: HookPaths): HooksConfig {
+  const { always, whenBound, whenBoundOrResuming, guard } =
+    paths.platform === "win32" ? withoutShell(paths) : behindShellTests(paths);
+  return {
+    hooks: {
+      UserPromptExpansion: ["cs-scientist", "session-status"].map((name) => ({
+        matcher: `cs-scientist:${name}`,
+        hooks: [always],
+      })),
+      UserPromptSubmit: [{ hooks: [whenBoundOrResuming] }],
+      SessionStart: [{ hooks: [whenBound] }],
+      PreToolUse: [{ hooks: [guard] }],
+      PostToolUse: [{ matcher: "Agent|SendMessage|AskUserQuestion", hooks: [whenBound] }],
+      PostToolUseFailure: [{ matcher: "Agent|SendMessage", hooks: [whenBound] }],
+      SubagentStart: [{ hooks: [whenBound] }],
+      SubagentStop: [{ hooks: [whenBound] }],
+      StopFailure: [{ hooks: [whenBound] }],
+      Stop: [{ hooks: [whenBound] }],
+      SessionEnd: [{ hooks: [whenBound] }],
+    },
+  };
+}
+
+type Commands = Record<"always" | "whenBound" | "whenBoundOrResuming" | "guard", HookCommand>;
+
+function behindShellTests({ node, hook, stateDir }: HookPaths): Commands {
+  const run = `exec ${quote(node)} ${quote(hook)} ${quote(stateDir)}`;
+  const bound = `[ -f ${quote(`${stateDir}/${BINDINGS}/`)}"${bindingName("claude", "$CLAUDE_CODE_SESSION_ID")}" ]`;
+  const resuming = `input=$(cat); case $input in *SESSION*NEXT_ACTION*) printf %s "$input" | ${run} ;; esac`;
+  const whenBound = command(`${bound} || exit 0; ${run}`);
+  return {
+    always: command(run),
+    whenBound,
+    whenBoundOrResuming: command(`${bound} && ${run}; ${resuming}`),
+    guard: { ...whenBound, onFailure: "block" },
+  };
+}
+
+/** Node starts for every event here, so `onFailure` would let a broken install block unrelated conversations. */
+function withoutShell({ node, hook, stateDir }: HookPaths): Commands {
+  const always = { ...command(node), args: [hook, stateDir] };
+  return { always, whenBound: always, whenBoundOrResuming: always, guard: always };
+}
+
+function command(text: string): HookCommand {
+  return { type: "command", command: text, timeout: TIMEOUT_SECONDS };
+}
+
+function quote(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
