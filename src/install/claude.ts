@@ -1,0 +1,66 @@
+import { type PlatformPath, posix, win32 } from "node:path";
+import { hooksConfig } from "../hosts/claude/hooks-config.ts";
+import type { Capability } from "../protocol/roles.ts";
+import { formatPage } from "./frontmatter.ts";
+import { launchers } from "./launchers.ts";
+import type { Source } from "./source.ts";
+import type { RenderedFile, Target } from "./target.ts";
+
+const PLUGIN_DIR = "skills/cs-scientist";
+
+const TOOLS: Record<Capability, string[]> = { read: ["Read", "Grep"], write: ["Write", "Edit"] };
+
+/** Claude Code loads a plugin folder below skills/ by itself, so no settings file is edited. */
+export const claude: Target = {
+  id: "claude",
+  title: "Claude Code",
+  configVariable: "CLAUDE_CONFIG_DIR",
+  ownDir: PLUGIN_DIR,
+
+  configDir({ platform, env, home }) {
+    const { join, resolve } = pathsOf(platform);
+    return resolve(env.CLAUDE_CONFIG_DIR || join(home, ".claude"));
+  },
+
+  render(source, machine) {
+    const { version, description } = source;
+    const { node, stateDir, platform } = machine;
+    const hook = pathsOf(platform).join(claude.configDir(machine), PLUGIN_DIR, "dist/hook.cjs");
+    return [
+      ...source.program,
+      ...launchers(machine),
+      ...source.agents.map(agentFile),
+      jsonFile("hooks/hooks.json", hooksConfig({ node, hook, stateDir, platform })),
+      ...source.skills.map(commandFile),
+      jsonFile(".claude-plugin/plugin.json", { name: "cs-scientist", version, description }),
+    ].map((file) => ({ ...file, path: `${PLUGIN_DIR}/${file.path}` }));
+  },
+};
+
+function pathsOf(platform: NodeJS.Platform): PlatformPath {
+  return platform === "win32" ? win32 : posix;
+}
+
+function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
+  const tools = capabilities.flatMap((capability) => TOOLS[capability]);
+  const isolation = tools.length === 0 ? { omitClaudeMd: true } : {};
+  return {
+    path: `agents/${name}.md`,
+    content: formatPage({ fields: { name, description: fields.description, tools, ...isolation }, body }),
+  };
+}
+
+/**
+ * A command and no SKILL.md, which opencode would load from here a second time. `name` makes the bare /NAME work,
+ * and one that the model cannot invoke costs other conversations no context.
+ */
+function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
+  return {
+    path: `commands/${name}.md`,
+    content: formatPage({ fields: { ...fields, name, "disable-model-invocation": true }, body }),
+  };
+}
+
+function jsonFile(path: string, value: unknown): RenderedFile {
+  return { path, content: `${JSON.stringify(value, null, 2)}\n` };
+}

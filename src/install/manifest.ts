@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod/mini";
+import { refused } from "../protocol/fault.ts";
+import type { Machine, Target } from "./target.ts";
+
+export const MANIFEST_FORMAT = 1;
+
+// Uninstall deletes the files named here, so none may lie outside the config folder.
+const InnerPath = z
+  .string()
+  .check(z.refine((path) => path.split("/").every((part) => /^(?!\.{0,2}$)[^\\:]+$/.test(part))));
+
+const Manifest = z.object({
+  format: z.literal(MANIFEST_FORMAT),
+  version: z.string(),
+  /** False from before the first change until after the last. */
+  complete: z.boolean(),
+  /** The hashes under which a file counts as ours: one, or the old and the new while it is being replaced. */
+  files: z.record(InnerPath, z.array(z.string())),
+  /** The folders that the installer made. "." is the config folder, and ".." its parent. */
+  folders: z.array(z.string()),
+});
+export type Manifest = z.infer<typeof Manifest>;
+
+/** Where one host's install lives. Paths in a manifest or a plan are relative to `configDir`. */
+export interface Site {
+  configDir: string;
+  manifestPath: string;
+}
+
+export function siteOf(target: Target, machine: Machine): Site {
+  return { configDir: target.configDir(machine), manifestPath: `${target.ownDir}/install-manifest.json` };
+}
+
+export function hasManifest(site: Site): boolean {
+  return existsSync(join(site.configDir, site.manifestPath));
+}
+
+export function readManifest(site: Site): Manifest | "missing" | "damaged" {
+  if (!hasManifest(site)) return "missing";
+  const path = join(site.configDir, site.manifestPath);
+  const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+  let value: { format?: unknown } | null;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return "damaged";
+  }
+  if (typeof value?.format === "number" && value.format > MANIFEST_FORMAT) {
+    throw refused(`${path} comes from a newer cs-scientist (format ${value.format}). Use that release or a later one.`);
+  }
+  return Manifest.safeParse(value).data ?? "damaged";
+}
+
+export function formatManifest(manifest: Manifest): string {
+  return `${JSON.stringify(manifest, null, 2)}\n`;
+}
+
+/** Blind to CRLF: a dotfiles repository that converts line ends has edited nothing. */
+export function hashOf(content: string | Buffer): string {
+  const bytes = Buffer.from(content).toString("latin1").replaceAll("\r\n", "\n");
+  return createHash("sha256").update(bytes, "latin1").digest("hex");
+}

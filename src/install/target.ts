@@ -1,0 +1,33 @@
+import type { Source } from "./source.ts";
+
+/** The machine that an install is rendered for. Injected, so that Windows can be tested anywhere. */
+export interface Machine {
+  platform: NodeJS.Platform;
+  env: NodeJS.ProcessEnv;
+  home: string;
+  /** The absolute path of Node. */
+  node: string;
+  /** The user-state folder. */
+  stateDir: string;
+}
+
+export interface RenderedFile {
+  /** Relative to the host's config folder, with forward slashes. */
+  path: string;
+  content: string | Buffer;
+  executable?: boolean;
+}
+
+/** All that the installer knows about one host. */
+export interface Target {
+  /** Its flag, without the dashes, and the name of its program. */
+  id: "claude" | "opencode";
+  title: string;
+  /** The variable that moves its config folder. */
+  configVariable: string;
+  configDir(machine: Machine): string;
+  /** The folder that is ours alone and holds the manifest, relative to the config folder. */
+  ownDir: string;
+  /** In writing order: each file comes after those it needs, and the one that switches the install on is last. */
+  render(source: Source, machine: Machine): RenderedFile[];
+}

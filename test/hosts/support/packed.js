@@ -1,0 +1,74 @@
+// The package as a user gets it: packed by npm, and installed from the tarball.
+//
+//   const { bin, pluginDir } = installPacked(world);   // `npm i -g`, then `cs-scientist install --claude`
+//
+// `world` is anything with a throwaway `home` and, optionally, the `env` to install under. The package goes beside
+// that home, into a folder that is not on PATH: inside a host, `cs-scientist` is then the plugin's own copy.
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import * as fs from "node:fs";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+const root = fileURLToPath(new URL("../../..", import.meta.url));
+const store = join(root, ".build/packed");
+
+/** The path of the tarball of the present build. It is packed once, and again only when its content changes. */
+export function tarball() {
+  const { files } = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
+  const entries = ["package.json", "README.md", "LICENSE", ...files].filter((entry) =>
+    fs.existsSync(join(root, entry)),
+  );
+  const path = join(store, `${contentHash(entries)}.tgz`);
+  if (fs.existsSync(path)) return path;
+
+  fs.mkdirSync(store, { recursive: true });
+  const stage = fs.mkdtempSync(join(store, "stage-"));
+  try {
+    for (const entry of entries) fs.cpSync(join(root, entry), join(stage, entry), { recursive: true });
+    // npm runs `prepare` on packing, and a rebuild would pull dist/ from under the test files running beside this one.
+    fs.mkdirSync(join(stage, "scripts"));
+    fs.writeFileSync(join(stage, "scripts/prepare.js"), "");
+    const [{ filename }] = JSON.parse(npm(["pack", "--json"], stage));
+    fs.renameSync(join(stage, filename), path);
+  } finally {
+    fs.rmSync(stage, { recursive: true, force: true });
+  }
+  return path;
+}
+
+/** `npm i -g` of the tarball, and nothing else. */
+export function installTarball(prefix) {
+  fs.mkdirSync(prefix, { recursive: true });
+  npm(["install", "--global", "--prefix", prefix, tarball()], prefix);
+  const binDir = join(prefix, "bin");
+  return { binDir, bin: join(binDir, "cs-scientist"), packageDir: join(prefix, "lib/node_modules/cs-scientist") };
+}
+
+export function installPacked({ home, env, prefix = `${home}-npm` }) {
+  const installed = installTarball(prefix);
+  execFileSync(process.execPath, [installed.bin, "install", "--claude"], {
+    cwd: dirname(prefix),
+    env: { ...env, HOME: home },
+    stdio: "pipe",
+  });
+  return { ...installed, pluginDir: join(env?.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "skills/cs-scientist") };
+}
+
+/** The tarball has no dependencies, so npm needs neither a registry nor the settings of whoever runs the tests. */
+function npm(args, folder) {
+  const env = { PATH: process.env.PATH, HOME: join(folder, ".npm-home") };
+  const quiet = ["--offline", "--no-audit", "--no-fund", "--no-update-notifier"];
+  return execFileSync("npm", [...args, ...quiet], { cwd: folder, env, encoding: "utf8", stdio: "pipe" });
+}
+
+function contentHash(entries) {
+  const hash = createHash("sha256");
+  const add = (path) => {
+    const full = join(root, path);
+    if (fs.statSync(full).isDirectory()) for (const name of fs.readdirSync(full).sort()) add(`${path}/${name}`);
+    else hash.update(`\0${path}\0`).update(fs.readFileSync(full));
+  };
+  for (const entry of entries) add(entry);
+  return hash.digest("hex").slice(0, 16);
+}
