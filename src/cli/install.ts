@@ -49,7 +49,7 @@ function report(plan: Plan, { title, ownDir }: Target, version: string, present:
   }
   if (plan.before?.complete === false)
     console.log(`${title}: an earlier run was interrupted; this one made up for it.`);
-  const replaced = plan.before && plan.before.version !== version ? `, replacing ${plan.before.version},` : "";
+  const replaced = plan.before?.version && plan.before.version !== version ? `, replacing ${plan.before.version},` : "";
   console.log(`${title}: installed cs-scientist ${version}${replaced} in ${where}`);
   console.log(
     `${present ? `Start ${title} anew` : `${title} itself was not found. Install it`}, then type /cs-scientist.`,

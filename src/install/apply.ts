@@ -11,12 +11,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { formatManifest, type Manifest, type Site } from "./manifest.ts";
+import { formatManifest, type Manifest, PARTIAL, type Site } from "./manifest.ts";
 import { type Change, changesNothing, type Plan } from "./plan.ts";
 import type { RenderedFile } from "./target.ts";
-
-/** No host loads a file with this ending. */
-const PARTIAL = ".partial";
 
 /** Throws the system's error for the first folder that the plan could not change. */
 export function checkWritable(plan: Plan): void {

@@ -8,7 +8,7 @@ import type { RenderedFile, Target } from "./target.ts";
 
 const PLUGIN_DIR = "skills/cs-scientist";
 
-const TOOLS: Record<Capability, string[]> = { read: ["Read", "Grep"], write: ["Write", "Edit"] };
+const TOOLS: Record<Capability, string[]> = { read: ["Read", "Glob", "Grep"], write: ["Write", "Edit"] };
 
 /** Claude Code loads a plugin folder below skills/ by itself, so no settings file is edited. */
 export const claude: Target = {

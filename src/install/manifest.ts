@@ -1,11 +1,14 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import * as z from "zod/mini";
 import { refused } from "../protocol/fault.ts";
 import type { Machine, Target } from "./target.ts";
 
 export const MANIFEST_FORMAT = 1;
+
+/** The ending of a file while it is being written. No host loads one. */
+export const PARTIAL = ".partial";
 
 // Uninstall deletes the files named here, so none may lie outside the config folder.
 const InnerPath = z
@@ -35,12 +38,16 @@ export function siteOf(target: Target, machine: Machine): Site {
 }
 
 export function hasManifest(site: Site): boolean {
-  return existsSync(join(site.configDir, site.manifestPath));
+  return ["", PARTIAL].some((ending) => existsSync(join(site.configDir, site.manifestPath + ending)));
 }
 
 export function readManifest(site: Site): Manifest | "missing" | "damaged" {
   if (!hasManifest(site)) return "missing";
   const path = join(site.configDir, site.manifestPath);
+  if (!existsSync(path)) {
+    // Killed while writing the first manifest: nothing else had been written yet.
+    return { format: MANIFEST_FORMAT, version: "", complete: false, files: {}, folders: [dirname(site.manifestPath)] };
+  }
   const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
   let value: { format?: unknown } | null;
   try {

@@ -33,7 +33,7 @@ export function readSource(root: string = packageRoot()): Source {
   const { name, version, description } = JSON.parse(read("package.json").toString());
   // Entry points go last, so that during an upgrade none of them names a piece that has yet to arrive.
   const entries = ["dist/cli.cjs", "dist/hook.cjs"];
-  const pieces = [...filesBelow(root, "dist"), ...filesBelow(root, ".cs-scientist/examples")];
+  const pieces = ["LICENSE", ...filesBelow(root, "dist"), ...filesBelow(root, ".cs-scientist/examples")];
   const copied = [...pieces.filter((path) => !entries.includes(path)), ...entries];
   return {
     version,

@@ -1,0 +1,112 @@
+// The routes that start from source fetch the build tools, so they use the npm settings and cache of whoever runs them.
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { installTarball, tarball } from "../hosts/support/packed.js";
+import { cli, put, ROOT, scratch } from "./support.js";
+
+const { version } = JSON.parse(fs.readFileSync(join(ROOT, "package.json"), "utf8"));
+const output = (command, args, options) => execFileSync(command, args, { encoding: "utf8", stdio: "pipe", ...options });
+const npmSetting = (name) => output("npm", ["config", "get", name]).trim();
+const NPM_ENV = {
+  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(npm_|XDG_|CLAUDE_)/.test(name))),
+  npm_config_registry: npmSetting("registry"),
+  npm_config_userconfig: npmSetting("userconfig"),
+  npm_config_cache: npmSetting("cache"),
+  npm_config_prefer_offline: "true",
+  npm_config_audit: "false",
+  npm_config_update_notifier: "false",
+};
+
+function setUp(t) {
+  const dir = join(scratch(t), "José's files");
+  const [home, project, prefix] = ["home", "project", "prefix"].map((name) => join(dir, name));
+  fs.mkdirSync(home, { recursive: true });
+  put(join(project, "package.json"), "{}");
+  const env = { ...NPM_ENV, HOME: home };
+  return { dir, home, project, prefix, env, npm: (args, cwd = project) => output("npm", args, { cwd, env }) };
+}
+
+/** The working tree as a clone would have it: no build, no node_modules. */
+function freshClone(dir) {
+  const clone = join(dir, "clone");
+  const skipped = /^(\.git|\.build|dist|node_modules|test|input|output)$/;
+  for (const name of fs.readdirSync(ROOT).filter((entry) => !skipped.test(entry))) {
+    fs.cpSync(join(ROOT, name), join(clone, name), { recursive: true });
+  }
+  return clone;
+}
+
+function gitUrl(t) {
+  const cwd = freshClone(scratch(t));
+  const env = { PATH: process.env.PATH, HOME: cwd };
+  const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+  for (const args of [["init"], ["add", "."], [...identity, "commit", "-m", "Release"]])
+    output("git", args, { cwd, env });
+  return `git+${pathToFileURL(cwd)}`;
+}
+
+/** npm left HOME alone; the command installs; and the host's copy works, and removes itself, with the package gone. */
+function assertWorks(bin, packageDir, { home, project }) {
+  const options = { cwd: project, env: { HOME: home, PATH: process.env.PATH } };
+  assert.deepEqual(fs.readdirSync(home), []);
+  output(bin, ["install", "--claude"], options);
+  fs.rmSync(packageDir, { recursive: true });
+
+  const copy = join(home, ".claude/skills/cs-scientist/bin/cs-scientist");
+  assert.equal(output(copy, ["--version"], options).trim(), version);
+  assert.match(spawnSync(copy, ["install", "--claude"], options).stderr.toString(), /host's own copy/);
+  output(copy, ["uninstall", "--claude"], options);
+  assert.deepEqual(fs.readdirSync(home), []);
+}
+
+for (const [name, spec] of Object.entries({ "the tarball": tarball, "a git URL": gitUrl })) {
+  test(`${name} installs globally`, (t) => {
+    const machine = setUp(t);
+    const { prefix, npm } = machine;
+    npm(["install", "--global", "--prefix", prefix, spec(t)]);
+    assertWorks(join(prefix, "bin/cs-scientist"), join(prefix, "lib/node_modules/cs-scientist"), machine);
+  });
+
+  test(`${name} installs as a dependency, and brings no other`, (t) => {
+    const machine = setUp(t);
+    const modules = join(machine.project, "node_modules");
+    machine.npm(["install", spec(t)]);
+    assert.deepEqual(
+      fs.readdirSync(modules).filter((entry) => !entry.startsWith(".")),
+      ["cs-scientist"],
+    );
+    assertWorks(join(modules, ".bin/cs-scientist"), join(modules, "cs-scientist"), machine);
+  });
+}
+
+test("`npm i -g .` builds a fresh clone and links it", (t) => {
+  const machine = setUp(t);
+  const clone = freshClone(machine.dir);
+  machine.npm(["install", "--global", "--prefix", machine.prefix, "."], clone);
+  assertWorks(join(machine.prefix, "bin/cs-scientist"), clone, machine);
+});
+
+test("`node bin/install.js` builds a fresh clone, and builds it again after the source has changed", (t) => {
+  const { dir, home, env } = setUp(t);
+  const clone = freshClone(dir);
+  const install = () => cli(["--claude"], env, { entry: join(clone, "bin/install.js") });
+  assert.match(install().stdout, /^Claude Code: installed/);
+  fs.appendFileSync(join(clone, "src/cli/main.ts"), 'console.log("a later commit");');
+  install();
+  const entry = join(home, ".claude/skills/cs-scientist/dist/start.cjs");
+  assert.match(cli(["--version"], { HOME: home }, { entry }).stdout, /a later commit/);
+});
+
+test("the package's own bin/install.js needs no build, and refuses a Node that is too old", (t) => {
+  const { dir, home, prefix } = setUp(t);
+  const entry = join(installTarball(prefix).packageDir, "bin/install.js");
+  put(join(dir, "old.cjs"), 'Object.defineProperty(process.versions, "node", { value: "20.18.1" });');
+  const old = cli(["--claude"], { HOME: home, NODE_OPTIONS: "--require ./old.cjs" }, { entry, cwd: dir });
+  assert.match(old.stderr, /needs Node 20\.19 or later, and this is 20\.18\.1/);
+  assert.deepEqual(fs.readdirSync(home), []);
+  assert.match(cli(["--claude"], { HOME: home }, { entry }).stdout, /^Claude Code: installed/);
+});
