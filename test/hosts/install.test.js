@@ -15,7 +15,8 @@ async function setUp(t) {
   let command;
   const model = await startModel(t, ({ toolResults }) => toolResults[0]?.text ?? call("Bash", { command }));
   const world = makeWorld(t, { model });
-  world.env.CLAUDE_CONFIG_DIR = join(world.home, "Zoë's config");
+  // No quote: Claude Code keeps a folder with one off its shell's PATH.
+  world.env.CLAUDE_CONFIG_DIR = join(world.home, "Zoë config");
   async function converse(line = "echo unrelated") {
     command = line;
     const from = model.requests.length;
@@ -58,6 +59,29 @@ test("Claude Code loads the plugin, at little cost to an unrelated conversation,
   assert.equal((await converse("cs-scientist --version")).result, version);
   fs.rmSync(join(world.bin, "node"));
   assert.equal((await converse()).result, "unrelated");
+});
+
+test("Claude Code gives each installed agent only its role's tools, and the critic no CLAUDE.md", async (t) => {
+  const roles = ["cs-scientist-critic", "mastery-builder"];
+  const dispatch = (role) =>
+    call("Agent", { subagent_type: `cs-scientist:${role}`, description: "Work", prompt: `For ${role}` });
+  const model = await startModel(t, ({ isSubagent, calls }) =>
+    isSubagent || calls.length > 0 ? "Done." : roles.map(dispatch),
+  );
+  const world = makeWorld(t, { model });
+  fs.writeFileSync(join(world.project, "CLAUDE.md"), "HOUSE-RULE");
+  installPacked(world);
+  await runClaude(world, "Go.", { args: ["--allowedTools", "Agent"] });
+
+  const [critic, builder] = roles.map((role) =>
+    model.requests.find(({ isSubagent, raw }) => isSubagent && raw.includes(`For ${role}`)),
+  );
+  assert.deepEqual(critic.tools, []);
+  assert.deepEqual(builder.tools.toSorted(), ["Edit", "Glob", "Grep", "Read", "Write"]);
+  assert.deepEqual(
+    [critic, builder].map(({ raw }) => raw.includes("HOUSE-RULE")),
+    [false, true],
+  );
 });
 
 test("an install killed just before its last file leaves Claude Code working, and the next one finishes it", async (t) => {
