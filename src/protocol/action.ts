@@ -42,10 +42,14 @@ export interface AgentAction extends ActionBase {
   resume: string | null;
   /** The instance at work on it, once a driver knows. */
   instance: string | null;
+  /** Files that the task tells the agent to read. */
+  reads: string[];
   /** Project files that the agent may write, besides its result file. */
   writes: string[];
   notes: Note[];
   rejections: number;
+  /** Why the last result was refused. */
+  problems: Ref | null;
   /** Calls that ended with no result. */
   failures: number;
 }
@@ -56,8 +60,20 @@ export interface HumanAction extends ActionBase {
   prompt: Ref;
   /** Null for free text. */
   options: string[] | null;
-  /** Set when the engine asks and not a step: what the question is about. */
-  interruption: { kind: string; about: string } | null;
+  /** Why the session is blocked; null when asking is an ordinary part of the work. */
+  blocked: string | null;
+  /** Set when the engine asks and not a step. */
+  interruption: Interruption | null;
 }
 
+export type Interruption =
+  | { kind: "needs_input"; question: Ref }
+  | { kind: "stuck" }
+  | { kind: "guidance" }
+  | { kind: "instance_lost"; thread: string }
+  | { kind: "artifact_changed"; paths: string[] }
+  | { kind: "interjection"; text: Ref };
+
 export type Action = AgentAction | HumanAction;
+
+export const MANUAL: Driver = { kind: "manual", token: "manual", scope: "manual" };

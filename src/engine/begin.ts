@@ -1,0 +1,27 @@
+import type { Driver } from "../protocol/action.ts";
+import type { Flags, Settings } from "../protocol/settings.ts";
+import type { Mode, Opening } from "./mode.ts";
+import { enterStep } from "./route.ts";
+import type { Turn } from "./turn.ts";
+
+export interface Beginning {
+  id: string;
+  opening: Opening<unknown>;
+  settings: Settings;
+  flags: Flags;
+  driver: Driver;
+}
+
+export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, driver }: Beginning): void {
+  turn.emit({ type: "session_started", id, mode: mode.name, topic: opening.topic, gates: mode.gates });
+  turn.emit({ type: "settings_changed", settings, flags });
+  turn.emit({ type: "driver_changed", driver });
+  const [phase = ""] = Object.keys(mode.phases);
+  const summary = `Started a ${mode.name} session.`;
+  turn.emit({
+    type: "logged",
+    entry: { ts: turn.at, agent: "cs-scientist", phase, action_type: "session_init", summary, result: null, iteration: 0 },
+  });
+  opening.begin(turn);
+  enterStep(turn, mode, mode.start);
+}

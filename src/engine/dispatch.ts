@@ -1,0 +1,63 @@
+import type { AgentAction, Driver } from "../protocol/action.ts";
+import type { Failure } from "../protocol/events.ts";
+import { badInput, refused } from "../protocol/fault.ts";
+import { dueAgentAction, runningActions, spentBudget } from "./actions.ts";
+import { askAboutStuck } from "./interruptions.ts";
+import { agentStepOf, type Mode } from "./mode.ts";
+import type { Turn } from "./turn.ts";
+
+const MOST_FAILURES = 3;
+
+const FAILURE_TEXT: Record<Failure, string> = {
+  timeout: "ran past its time limit (limits.agent_seconds)",
+  threw: "ended with an error",
+  null: "ended with no reply",
+};
+
+export function claim(turn: Turn, mode: Mode, id: string): AgentAction {
+  const action = dueAgentAction(turn.state, id);
+  if (action.state === "running") throw refused(`${id} has been dispatched already. Wait for its result.`);
+  const spent = spentBudget(turn.state);
+  if (spent) throw refused(`${id} cannot be dispatched: ${spent}.`);
+  const most = turn.state.settings.limits.parallel_agents;
+  if (runningActions(turn.state).filter(({ kind }) => kind === "invoke_agent").length >= most) {
+    throw refused(`${most} agents are running already (limits.parallel_agents). Wait for one to finish.`);
+  }
+  turn.emit({ type: "action_claimed", id });
+  const summary = `${action.resume ? "Resumed" : "Dispatched"} ${action.role} for ${id} (${action.step}).`;
+  turn.log(gateOf(mode, action) ? "gate_dispatch" : "subagent_dispatch", summary);
+  return dueAgentAction(turn.state, id);
+}
+
+/** Records who is at work on an action, and refuses anyone but the instance that it calls for. */
+export function assign(turn: Turn, id: string, instance: string, driver: Driver): void {
+  const action = dueAgentAction(turn.state, id);
+  if (!/^[^\s\p{Cc}]{1,200}$/u.test(instance)) {
+    throw badInput("An instance id is 1 to 200 characters with no spaces. Give the id that your agent's host gave it.");
+  }
+  const expected = action.instance ?? action.resume;
+  if (expected && expected !== instance) {
+    throw refused(
+      `${id} belongs to the ${action.role} instance ${expected}, not ${instance}. ` +
+        `Resume that instance; if that cannot be done: cs-scientist submit ${id} --instance-lost`,
+    );
+  }
+  if (!expected && Object.hasOwn(turn.state.instances, instance)) {
+    throw refused(`${id} needs a new ${action.role}, and ${instance} has worked in this session. Start a new instance.`);
+  }
+  if (!action.instance) turn.emit({ type: "instance_assigned", id, instance, scope: driver.scope });
+}
+
+export function fail(turn: Turn, id: string, failure: Failure): void {
+  const action = dueAgentAction(turn.state, id);
+  turn.emit({ type: "action_released", id, failure });
+  turn.log("subagent_return", `The call for ${id} ${FAILURE_TEXT[failure]}.`, failure, action.role);
+  if (action.failures + 1 < MOST_FAILURES) return;
+  turn.emit({ type: "action_withdrawn", id, reason: "its calls keep failing" });
+  askAboutStuck(turn, action, `gave no result ${MOST_FAILURES} times`, `The last call ${FAILURE_TEXT[failure]}.`);
+}
+
+export function gateOf(mode: Mode, action: AgentAction): string | undefined {
+  const step = agentStepOf(mode, action);
+  return step.kind === "judge" ? step.gate : undefined;
+}

@@ -1,0 +1,149 @@
+import type { Action, AgentAction, Driver, Ref } from "../protocol/action.ts";
+import type { Commit, Event } from "../protocol/events.ts";
+import { refused } from "../protocol/fault.ts";
+import { isToolless } from "../protocol/roles.ts";
+import { DEFAULTS } from "../protocol/settings.ts";
+import type { State } from "./state.ts";
+
+const RECENT_ENTRIES = 5;
+
+export function applyCommit(state: State, commit: Commit): State {
+  return seal(commit.events.reduce(evolve, state), commit);
+}
+
+/** Adds what a commit says beside its events. */
+export function seal(state: State, { seq, at, views }: Pick<Commit, "seq" | "at" | "views">): State {
+  return { ...state, seq, startedAt: state.startedAt || at, updatedAt: at, views: { ...state.views, ...views } };
+}
+
+export function evolve(state: State, event: Event): State {
+  return { ...state, ...change(state, event) };
+}
+
+function change(state: State, event: Event): Partial<State> {
+  switch (event.type) {
+    case "session_started": {
+      const gates = Object.fromEntries(event.gates.map((gate) => [gate, "pending" as const]));
+      return { id: event.id, mode: event.mode, topic: event.topic, gates };
+    }
+    case "settings_changed": {
+      // Settings that came after the journal was written take their defaults.
+      const limits = { ...DEFAULTS.limits, ...event.settings.limits };
+      return { settings: { ...DEFAULTS, ...event.settings, limits }, flags: event.flags };
+    }
+    case "verifier_declared":
+      return { verifier: event.verifier };
+    case "driver_changed":
+      return { driver: event.driver, lastDriver: event.driver ?? state.lastDriver };
+    case "status_changed":
+      return { status: event.status, reason: event.reason };
+    case "session_ended":
+      return { status: event.status, reason: null, outcome: event.outcome, resultPath: event.result };
+    case "step_entered":
+      return { step: event.step };
+    case "phase_entered":
+      return { phase: event.phase, phaseGoal: event.goal, iteration: state.iteration + Number(event.returned) };
+    case "action_opened":
+      return opened(state, event.action);
+    case "action_claimed":
+      return { calls: state.calls + 1, ...patch(state, event.id, () => ({ state: "running" })) };
+    case "instance_assigned":
+      return {
+        instances: { ...state.instances, [event.instance]: event.scope },
+        ...patch(state, event.id, () => ({ instance: event.instance })),
+      };
+    case "action_released":
+      return patch(state, event.id, (action) => ({
+        state: "open",
+        instance: null,
+        failures: action.failures + (event.failure ? 1 : 0),
+      }));
+    case "result_rejected":
+      return patch(state, event.id, (action) => ({
+        state: "open",
+        resume: action.instance ?? action.resume,
+        instance: null,
+        rejections: action.rejections + 1,
+        problems: event.problems,
+      }));
+    case "action_reprompted": {
+      const notes = state.notes.filter((note) => !event.notes.some(({ text }) => text.path === note.text.path));
+      return { notes, ...patch(state, event.id, () => ({ prompt: event.prompt, notes: event.notes })) };
+    }
+    case "action_withdrawn": {
+      const action = state.actions.find(({ id }) => id === event.id);
+      const unread = action?.kind === "invoke_agent" ? action.notes : [];
+      return { actions: state.actions.filter((open) => open !== action), notes: [...unread, ...state.notes] };
+    }
+    case "result_accepted":
+      return closed(state, event.id, event.result, event.via);
+    case "answer_accepted":
+      return closed(state, event.id, event.answer, event.via);
+    case "cost_added":
+      return { costUsd: (state.costUsd ?? 0) + event.usd };
+    case "thread_changed":
+      return { threads: put(state.threads, event.thread, event.instance) };
+    case "artifact_accepted":
+      return { artifacts: put(state.artifacts, event.artifact.path, event.artifact), lastArtifact: event.artifact.path };
+    case "gate_changed":
+      return event.gate in state.gates ? { gates: put(state.gates, event.gate, event.status) } : {};
+    case "review_changed":
+      return { reviews: put(state.reviews, event.step, event.review) };
+    case "goal_changed": {
+      const at = state.goals.findIndex(({ text }) => text === event.goal.text);
+      return { goals: at < 0 ? [...state.goals, event.goal] : state.goals.with(at, event.goal) };
+    }
+    case "note_added":
+      return { notes: [...state.notes, event.note] };
+    case "interjected":
+      return { interjections: [...state.interjections, event.text] };
+    case "knowledge_added":
+      return { knowledge: [...state.knowledge, event.entries] };
+    case "remembered":
+      return { memory: { ...state.memory, [event.key]: event.value } };
+    case "appended":
+      return { memory: { ...state.memory, [event.key]: [...((state.memory[event.key] as unknown[]) ?? []), event.item] } };
+    case "caveat_changed":
+      return { caveats: put(state.caveats, event.key, event.text) };
+    case "logged":
+      return { recent: [...state.recent, event.entry].slice(-RECENT_ENTRIES) };
+    case "gate_judged":
+    case "announced":
+      return {};
+    default:
+      throw refused(
+        `The journal holds an event "${(event satisfies never as Event).type}" from a newer release. Upgrade cs-scientist.`,
+      );
+  }
+}
+
+function opened(state: State, action: Action): Partial<State> {
+  const common = { actions: [...state.actions, action], actionCount: state.actionCount + 1 };
+  const visits = put(state.visits, action.step, action.visit);
+  if (action.kind === "invoke_agent") return { ...common, visits, notes: isToolless(action.role) ? state.notes : [] };
+  const { interruption } = action;
+  const asked = interruption?.kind === "interjection" ? interruption.text.path : null;
+  return { ...common, visits, interjections: state.interjections.filter(({ path }) => path !== asked) };
+}
+
+function closed(state: State, id: string, result: Ref, via: Driver["kind"]): Partial<State> {
+  const action = state.actions.find((open) => open.id === id);
+  return {
+    actions: state.actions.filter((open) => open !== action),
+    results: action ? put(state.results, action.step, result) : state.results,
+    onCallersWord: state.onCallersWord + Number(via === "manual"),
+  };
+}
+
+function patch(state: State, id: string, changes: (action: AgentAction) => Partial<AgentAction>): Partial<State> {
+  return {
+    actions: state.actions.map((action) =>
+      action.id === id && action.kind === "invoke_agent" ? { ...action, ...changes(action) } : action,
+    ),
+  };
+}
+
+function put<T>(record: Record<string, T>, key: string, value: T | null): Record<string, T> {
+  const { [key]: _, ...rest } = record;
+  return value === null ? rest : { ...record, [key]: value };
+}

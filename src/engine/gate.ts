@@ -1,0 +1,157 @@
+import type { AgentAction, Ref } from "../protocol/action.ts";
+import { readFullEnvelope } from "../protocol/envelope.ts";
+import type { Review } from "../protocol/events.ts";
+import { DIAGNOSIS_FIELDS, readVerdict, type Verdict } from "../protocol/verdict.ts";
+import { setPhaseGoal } from "./goals.ts";
+import { ABORT, type JudgeStep, judge, type Steps } from "./mode.ts";
+import type { Scene, Turn } from "./turn.ts";
+
+const MOST_REVISIONS = 2;
+const FRESH: Review = { revisions: 0, consulted: false };
+
+export interface Gate<Memory> {
+  id: string;
+  phase: string;
+  criteria(scene: Scene<Memory>): string[];
+  /** The stored files that the verdict is bound to. */
+  artifacts(scene: Scene<Memory>): Ref[];
+  /** How the critic sees them; by default, as they are. */
+  show?(scene: Scene<Memory>): string;
+  /** The field that a consultant would need to know. */
+  domain(scene: Scene<Memory>): string;
+  /** The step that a failure goes back to. */
+  author: string;
+  /** The step after a pass or an override. */
+  onward: string;
+}
+
+export interface Consultation<Memory> {
+  domain(scene: Scene<Memory>): string;
+  failures(scene: Scene<Memory>): string;
+  artifact(scene: Scene<Memory>): string;
+  onward: string;
+}
+
+/** A gate's steps, entered at `name`: the critic, and for its failures the consultant and the person. */
+export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memory> {
+  const { id, phase, author, onward } = gate;
+  const show = (scene: Scene<Memory>): string =>
+    gate.show?.(scene) ??
+    gate
+      .artifacts(scene)
+      .map((ref) => scene.read(ref))
+      .join("\n\n");
+  const lastVerdict = (scene: Scene<Memory>): Verdict => {
+    const reading = readVerdict(scene.read(scene.result(name)), id, 0);
+    if ("problems" in reading) throw new Error(`The accepted verdict of ${name} cannot be read.`);
+    return reading.value;
+  };
+
+  return {
+    [name]: judge<Memory, Verdict>({
+      phase,
+      role: "cs-scientist-critic",
+      gate: id,
+      payload: (scene) => ({
+        GATE: id,
+        CRITERIA: gate
+          .criteria(scene)
+          .map((criterion, at) => `- C${at + 1}: ${criterion}\n`)
+          .join(""),
+        ARTIFACT: `${show(scene)}\n`,
+      }),
+      read: (reply, scene) => readVerdict(reply, id, gate.criteria(scene).length),
+      accept: (turn, verdict, action) => routeVerdict(turn, name, gate, verdict, action),
+      routes: { pass: onward, revise: author, consult: `${name}.consult`, person: `${name}.blocked` },
+    }),
+    [`${name}.consult`]: consultStep({
+      domain: gate.domain,
+      failures: (scene) => failureList(lastVerdict(scene)),
+      artifact: show,
+      onward: author,
+    }),
+    [`${name}.blocked`]: {
+      kind: "ask",
+      gateId: id,
+      template: "engine/gate-blocked",
+      data: (scene) => ({ gate: id, ...lastVerdict(scene), files: gate.artifacts(scene).map((ref) => scene.pathOf(ref)) }),
+      options: ["retry", "override", "abort"],
+      blocked: `${id} did not pass, and a person must decide.`,
+      accept(turn, choice) {
+        if (choice === "override") turn.emit({ type: "caveat_changed", key: name, text: `override: ${id}` });
+        return choice;
+      },
+      routes: { retry: `${name}.guidance`, override: onward, abort: ABORT },
+    },
+    [`${name}.guidance`]: {
+      kind: "ask",
+      gateId: id,
+      template: "engine/guidance",
+      data: () => ({}),
+      blocked: `${id} did not pass, and its author waits for guidance.`,
+      accept(turn, guidance) {
+        turn.note(`What the critic found at ${id}`, failureList(lastVerdict(turn)));
+        turn.note("Guidance from the user", guidance);
+        setPhaseGoal(turn, "active");
+        return "revise";
+      },
+      routes: { revise: author },
+    },
+  };
+}
+
+/** Has a new consultant diagnose a failure, and passes the diagnosis to the next worker. */
+export function consultStep<Memory>({ domain, failures, artifact, onward }: Consultation<Memory>): JudgeStep<Memory> {
+  return judge<Memory, Record<string, string>>({
+    role: "cs-scientist-consultant",
+    payload: (scene) => ({
+      DOMAIN: domain(scene),
+      GATE_DIAGNOSIS: failures(scene),
+      FAILED_ARTIFACT: `${artifact(scene)}\n`,
+    }),
+    read: (reply) => readFullEnvelope(reply, DIAGNOSIS_FIELDS),
+    accept(turn, diagnosis) {
+      turn.note("A consultant's diagnosis", DIAGNOSIS_FIELDS.map((key) => `${key}: ${diagnosis[key]}`).join("\n\n"));
+      return "done";
+    },
+    routes: { done: onward },
+  });
+}
+
+function routeVerdict<Memory>(
+  turn: Turn<Memory>,
+  name: string,
+  gate: Gate<Memory>,
+  verdict: Verdict,
+  action: AgentAction,
+): string {
+  const { id } = gate;
+  const passed = verdict.verdict === "PASS";
+  turn.emit({ type: "gate_judged", gate: id, verdict: verdict.verdict, action: action.id, artifacts: gate.artifacts(turn) });
+  turn.emit({ type: "gate_changed", gate: id, status: passed ? "pass" : "fail" });
+  turn.log("gate_return", `The critic judged ${id} at ${action.id}.`, verdict.verdict, action.role);
+
+  const review = turn.state.reviews[name] ?? FRESH;
+  const domain = verdict.failures.some(({ kind }) => kind === "domain");
+  const exhausted = domain ? review.consulted : review.revisions >= MOST_REVISIONS;
+  if (verdict.verdict === "FAIL" && !exhausted) {
+    const spent = domain ? { consulted: true } : { revisions: review.revisions + 1 };
+    turn.emit({ type: "review_changed", step: name, review: { ...review, ...spent } });
+    turn.note(`What the critic found at ${id}`, failureList(verdict));
+    return domain ? "consult" : "revise";
+  }
+
+  turn.emit({ type: "review_changed", step: name, review: FRESH });
+  if (passed) {
+    if (name in turn.state.caveats) turn.emit({ type: "caveat_changed", key: name, text: null });
+    setPhaseGoal(turn, "active");
+    return "pass";
+  }
+  setPhaseGoal(turn, "blocked", `${id} did not pass (${turn.pathOf(turn.result(name))})`, "the gate passes");
+  turn.log("goal_update", `${id} blocks the goal of ${turn.state.phase}.`, "blocked");
+  return "person";
+}
+
+function failureList({ failures, questions }: Verdict): string {
+  return [...failures.map(({ text }) => text), ...questions].map((line) => `- ${line}\n`).join("");
+}

@@ -1,0 +1,125 @@
+import type { AgentAction, HumanAction, Interruption, Ref } from "../protocol/action.ts";
+import { refused } from "../protocol/fault.ts";
+import { isToolless } from "../protocol/roles.ts";
+import { dueActions } from "./actions.ts";
+import { changedArtifacts } from "./artifacts.ts";
+import { abort, pause, withdrawAll } from "./lifecycle.ts";
+import { agentStepOf, type Mode, stepOf, threadOf } from "./mode.ts";
+import { openQuestion, type Question } from "./open.ts";
+import { repromptWorkers } from "./prompts.ts";
+import { enterStep } from "./route.ts";
+import type { Turn } from "./turn.ts";
+
+// Questions that any step can raise. Once one is answered, the step that it interrupted opens again.
+
+function interrupt(turn: Turn, interruption: Interruption, question: Omit<Question, "gateId" | "template">): void {
+  const { kind } = interruption;
+  const template = `engine/${kind.replace("_", "-")}`;
+  openQuestion(turn, `(${kind})`, { ...question, gateId: kind.toUpperCase(), template, interruption });
+}
+
+export function askForInput(turn: Turn, action: AgentAction, text: string): void {
+  const question = turn.keep("question.md", text);
+  const blocked = `${action.role} needs an answer from the user.`;
+  interrupt(turn, { kind: "needs_input", question }, { data: { role: action.role, question: text }, blocked });
+}
+
+/** `cause` is the runtime's own words and goes into the state; `detail` may be a model's and stays in a file. */
+export function askAboutStuck(turn: Turn, action: AgentAction, cause: string, detail: string): void {
+  if (askAboutChanges(turn)) return;
+  const blocked = `${action.role} ${cause} at ${action.id}.`;
+  interrupt(turn, { kind: "stuck" }, { data: { blocked, detail }, options: ["retry", "abort"], blocked });
+}
+
+export function askAboutInterjection(turn: Turn, text: Ref): void {
+  const options = ["hint", "question", "pause"];
+  interrupt(turn, { kind: "interjection", text }, { data: { text: turn.read(text) }, options });
+}
+
+function askAboutChanges(turn: Turn): boolean {
+  const paths = changedArtifacts(turn).map(({ path }) => path);
+  if (paths.length === 0) return false;
+  const gone = paths.some((path) => !turn.fileText(path).trim());
+  const blocked = `${paths.join(", ")} changed after being accepted.`;
+  const options = ["restore", gone ? "abort" : "rejudge"];
+  interrupt(turn, { kind: "artifact_changed", paths }, { data: { paths, gone }, options, blocked });
+  return true;
+}
+
+/** Asks about changed artifacts, unless an agent at work or under correction may yet put them back. */
+export function watchArtifacts(turn: Turn): void {
+  const busy = dueActions(turn.state).some((action) =>
+    action.kind === "human_gate" ? action.interruption : action.state === "running" || action.rejections > 0,
+  );
+  if (!busy) askAboutChanges(turn);
+}
+
+export function loseInstance(turn: Turn, mode: Mode, action: AgentAction): void {
+  const { id, role, resume } = action;
+  if (!resume) throw refused(`${id} resumes no instance, so none can be lost. Start a new ${role} for it.`);
+  const step = agentStepOf(mode, action);
+  const thread = threadOf(turn, action.step, step);
+  const carried = thread !== null && turn.state.threads[thread] === resume;
+  turn.emit({ type: "action_withdrawn", id, reason: "its instance cannot be resumed" });
+  if (carried && step.kind === "worker" && step.sameInstance) {
+    const blocked = `The ${role} instance ${resume} cannot be resumed.`;
+    interrupt(turn, { kind: "instance_lost", thread }, { data: { role, blocked }, options: ["replace", "stop"], blocked });
+    return;
+  }
+  if (carried) turn.emit({ type: "thread_changed", thread, instance: null });
+  turn.log("subagent_return", `The instance for ${id} cannot be resumed, so a new one takes over.`, "replaced", role);
+}
+
+export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction, answer: string): void {
+  const { interruption } = action;
+  if (answer === "abort" && action.options) {
+    abort(turn);
+    return;
+  }
+  switch (interruption?.kind) {
+    case "needs_input":
+      turn.note("The question that was asked", interruption.question);
+      turn.note("The user's answer", answer);
+      break;
+    case "stuck": {
+      const step = stepOf(mode, turn.state.step);
+      if ("role" in step && !isToolless(step.role)) interrupt(turn, { kind: "guidance" }, { data: {} });
+      break;
+    }
+    case "guidance":
+      turn.note("Guidance from the user", answer);
+      break;
+    case "instance_lost":
+      if (answer === "replace") replaceInstance(turn, interruption.thread);
+      else pause(turn, "an instance cannot be resumed here; go back to where it was started, or resume and replace it");
+      break;
+    case "artifact_changed":
+      if (answer === "rejudge") rejudge(turn, mode, interruption.paths, action.id);
+      else for (const path of interruption.paths) turn.write(path, turn.bytes(turn.accepted(path)));
+      break;
+    case "interjection":
+      if (answer === "hint") addHint(turn, mode, interruption.text);
+      else pause(turn, answer === "pause" ? "the user asked" : "the user has a question");
+  }
+}
+
+export function addHint(turn: Turn, mode: Mode, text: string | Ref): void {
+  turn.note("A hint from the user", text);
+  repromptWorkers(turn, mode);
+}
+
+function replaceInstance(turn: Turn, thread: string): void {
+  turn.emit({ type: "thread_changed", thread, instance: null });
+  turn.emit({ type: "caveat_changed", key: `replaced ${thread}`, text: `instance replaced: ${thread}` });
+}
+
+function rejudge(turn: Turn, mode: Mode, paths: string[], actionId: string): void {
+  for (const path of paths) {
+    const bytes = turn.world.file(path);
+    if (!bytes) throw refused(`${path} is gone, so it cannot be judged. Put it back, or answer: restore`);
+    turn.acceptFile(path, bytes, actionId);
+  }
+  withdrawAll(turn, "an artifact changed");
+  const step = mode.rejudge(turn, paths);
+  if (step) enterStep(turn, mode, step);
+}

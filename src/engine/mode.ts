@@ -1,0 +1,139 @@
+import type { ZodMiniType } from "zod/mini";
+import type { AgentAction, HumanAction } from "../protocol/action.ts";
+import type { Payload } from "../protocol/envelope.ts";
+import type { Reading } from "../protocol/reading.ts";
+import type { Role } from "../protocol/roles.ts";
+import type { Scene, Turn, World } from "./turn.ts";
+
+/** Says what is wrong with a result; nothing, if it passes. */
+export type Check<Memory, Result> = (scene: Scene<Memory>, result: Result) => string[];
+
+interface StepBase {
+  /** Absent on a step that stays in the phase it finds. */
+  phase?: string;
+  /** Every way out, by name. */
+  routes: Record<string, string>;
+}
+
+/** A step for an agent with tools, which writes result.json. */
+export interface WorkerStep<Memory, Result = unknown> extends StepBase {
+  kind: "worker";
+  role: Role;
+  template: string;
+  data(scene: Scene<Memory>): object;
+  result: ZodMiniType<Result>;
+  reads?(scene: Scene<Memory>): string[];
+  /** The files that it must deliver. They are copied and watched once accepted. */
+  writes?(scene: Scene<Memory>): string[];
+  check?(scene: Scene<Memory>, result: Result): string[];
+  /** Steps with the same thread go to the same instance. By default a step is its own thread. */
+  thread?(scene: Scene<Memory>): string;
+  /** Its instance must be named, and only a person may replace it. */
+  sameInstance?: boolean;
+  opened?(turn: Turn<Memory>, action: AgentAction): void;
+  /** Records what follows from an accepted result, and names the route. */
+  accept(turn: Turn<Memory>, result: Result, action: AgentAction): string;
+}
+
+/** A step for a new agent with no tools, which gets a payload and replies in an envelope. */
+export interface JudgeStep<Memory, Result = unknown> extends StepBase {
+  kind: "judge";
+  role: Role;
+  /** The gate that it decides, if any. */
+  gate?: string;
+  payload(scene: Scene<Memory>): Payload;
+  read(reply: string, scene: Scene<Memory>): Reading<Result>;
+  accept(turn: Turn<Memory>, result: Result, action: AgentAction): string;
+}
+
+/** A step for the person. With no `options` it takes free text. */
+export interface AskStep<Memory> extends StepBase {
+  kind: "ask";
+  gateId: string;
+  template: string;
+  data(scene: Scene<Memory>): object;
+  options?: string[];
+  /** Set when the question means that the work is blocked. */
+  blocked?: string;
+  accept(turn: Turn<Memory>, answer: string, action: HumanAction): string;
+}
+
+/** A step that code takes alone. */
+export interface DecideStep<Memory> extends StepBase {
+  kind: "decide";
+  decide(turn: Turn<Memory>): string;
+}
+
+export interface EndStep<Memory> extends StepBase {
+  kind: "end";
+  /** Writes what is left to write, and says where the result is. */
+  finish(turn: Turn<Memory>): string;
+}
+
+export type AgentStep<Memory> = WorkerStep<Memory> | JudgeStep<Memory>;
+export type Step<Memory> = AgentStep<Memory> | AskStep<Memory> | DecideStep<Memory> | EndStep<Memory>;
+export type Steps<Memory> = Record<string, Step<Memory>>;
+
+/** The route target that ends a session with no result. */
+export const ABORT = "abort";
+
+/** What the person brought. */
+export interface Intake {
+  text: string;
+  bytes: Uint8Array;
+  /** Set when it came as a file. */
+  path: string | null;
+  /** Its first telling words, in ASCII. */
+  words: string[];
+  /** The name that they chose, in ASCII kebab case. */
+  name: string | null;
+  at: string;
+}
+
+export interface Opening<Memory> {
+  topic: string;
+  begin(turn: Turn<Memory>): void;
+}
+
+export interface View {
+  path: string;
+  text: string;
+}
+
+export interface Mode<Memory = unknown> {
+  name: string;
+  /** In order, each with the goal that opens and closes with it. */
+  phases: Record<string, (scene: Scene<Memory>) => string>;
+  gates: string[];
+  start: string;
+  steps: Steps<Memory>;
+  open(intake: Intake, world: World): Opening<Memory>;
+  /** Where to go to judge changed artifacts again; null when nothing judges them. */
+  rejudge(turn: Turn<Memory>, paths: string[]): string | null;
+  views?(scene: Scene<Memory>): View[];
+}
+
+/** Ties a step's checks and routing to its schema, then forgets the type so that steps fit in one table. */
+export function worker<Memory, Result>(step: Omit<WorkerStep<Memory, Result>, "kind">): WorkerStep<Memory> {
+  return { kind: "worker", ...step };
+}
+
+export function judge<Memory, Result>(step: Omit<JudgeStep<Memory, Result>, "kind">): JudgeStep<Memory> {
+  return { kind: "judge", ...step };
+}
+
+export function stepOf(mode: Mode, name: string): Step<unknown> {
+  const step = mode.steps[name];
+  if (!step) throw new Error(`Mode ${mode.name} has no step ${name}.`);
+  return step;
+}
+
+export function agentStepOf(mode: Mode, action: Pick<AgentAction, "step">): AgentStep<unknown> {
+  const step = stepOf(mode, action.step);
+  if (step.kind !== "worker" && step.kind !== "judge") throw new Error(`Step ${action.step} is not an agent's.`);
+  return step;
+}
+
+export function threadOf(scene: Scene, name: string, step: AgentStep<unknown>): string | null {
+  return step.kind === "worker" ? (step.thread?.(scene) ?? name) : null;
+}

@@ -1,0 +1,57 @@
+import type { AgentAction, HumanAction, Interruption } from "../protocol/action.ts";
+import { type AgentStep, type Mode, threadOf } from "./mode.ts";
+import { writePrompt } from "./prompts.ts";
+import type { Turn } from "./turn.ts";
+
+export interface Question {
+  gateId: string;
+  template: string;
+  data: object;
+  options?: string[];
+  blocked?: string;
+  interruption?: Interruption;
+}
+
+export function openAgentAction(turn: Turn, mode: Mode, name: string, step: AgentStep<unknown>): void {
+  const thread = threadOf(turn, name, step);
+  const worker = step.kind === "worker" ? step : null;
+  const draft: AgentAction = {
+    ...identity(turn, name),
+    kind: "invoke_agent",
+    role: step.role,
+    prompt: { path: "", hash: "" },
+    resume: (thread && turn.state.threads[thread]) || null,
+    instance: null,
+    reads: worker?.reads?.(turn) ?? [],
+    writes: worker?.writes?.(turn) ?? [],
+    notes: worker ? turn.state.notes : [],
+    rejections: 0,
+    problems: null,
+    failures: 0,
+  };
+  // The prompt's Iron Rule block shows the session as it is with this action open.
+  const before = turn.state;
+  turn.state = { ...before, actions: [...before.actions, draft], updatedAt: turn.at };
+  const action = { ...draft, prompt: writePrompt(turn, mode, draft, "prompt.md") };
+  turn.state = before;
+  turn.emit({ type: "action_opened", action });
+  worker?.opened?.(turn, action);
+}
+
+export function openQuestion(turn: Turn, name: string, question: Question): void {
+  const base = identity(turn, name);
+  const action: HumanAction = {
+    ...base,
+    kind: "human_gate",
+    gateId: question.gateId,
+    prompt: turn.store(`actions/${base.id}/prompt.md`, turn.world.render(question.template, question.data)),
+    options: question.options ?? null,
+    blocked: question.blocked ?? null,
+    interruption: question.interruption ?? null,
+  };
+  turn.emit({ type: "action_opened", action });
+}
+
+function identity({ state }: Turn, step: string): Pick<AgentAction, "id" | "step" | "visit" | "state"> {
+  return { id: `a${state.actionCount + 1}`, step, visit: (state.visits[step] ?? 0) + 1, state: "open" };
+}

@@ -1,0 +1,55 @@
+import type { AgentAction, Ref } from "../protocol/action.ts";
+import { dispatchEnvelope } from "../protocol/envelope.ts";
+import { resultPath } from "../protocol/paths.ts";
+import { isToolless } from "../protocol/roles.ts";
+import { jsonSchemaText } from "../protocol/schema.ts";
+import { agentStepOf, type Mode } from "./mode.ts";
+import type { Scene, Turn } from "./turn.ts";
+import { ironRule } from "./views.ts";
+
+/** Parts a prompt file's role from its task. The file is complete alone; a host has the role already. */
+const DIVIDER = "\n\n<!-- task -->\n\n";
+
+export function splitPrompt(prompt: string): { rolePrompt: string; handoff: string } {
+  const at = prompt.indexOf(DIVIDER);
+  return { rolePrompt: prompt.slice(0, at), handoff: prompt.slice(at + DIVIDER.length) };
+}
+
+export function writePrompt(turn: Turn, mode: Mode, action: AgentAction, file: string): Ref {
+  const text = turn.world.rolePrompt(action.role) + DIVIDER + handoff(turn, mode, action);
+  return turn.store(`actions/${action.id}/${file}`, text);
+}
+
+/** Writes an open action's prompt anew, with the notes that came since. The earlier prompt stays on disk. */
+export function reprompt(turn: Turn, mode: Mode, action: AgentAction): void {
+  const notes = isToolless(action.role) ? [] : [...action.notes, ...turn.state.notes];
+  const number = Number(/-(\d+)\.md$/.exec(action.prompt.path)?.[1] ?? 1) + 1;
+  const prompt = writePrompt(turn, mode, { ...action, notes }, `prompt-${number}.md`);
+  turn.emit({ type: "action_reprompted", id: action.id, prompt, notes });
+}
+
+/** Brings changed goals and new notes to the workers that have not set out yet. */
+export function repromptWorkers(turn: Turn, mode: Mode): void {
+  for (const action of turn.state.actions) {
+    if (action.kind === "invoke_agent" && action.state === "open" && !isToolless(action.role)) reprompt(turn, mode, action);
+  }
+}
+
+// A correction repeats the whole task, so that a replacement instance can take it too.
+function handoff(scene: Scene, mode: Mode, action: AgentAction): string {
+  const step = agentStepOf(mode, action);
+  const problems = action.problems && scene.read(action.problems);
+  if (step.kind === "judge") {
+    return dispatchEnvelope(step.role, { ...(problems && { LAST_REPLY_REFUSED: problems }), ...step.payload(scene) });
+  }
+  return scene.world.render("engine/worker", {
+    problems,
+    task: scene.world.render(step.template, step.data(scene)).trim(),
+    schema: jsonSchemaText(step.result),
+    notes: action.notes.map(({ title, text }) => ({ title, text: scene.read(text).trimEnd() })),
+    id: action.id,
+    writes: action.writes,
+    resultFile: resultPath(scene.state.id, action.id),
+    ironRule: ironRule(scene),
+  });
+}

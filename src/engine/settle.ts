@@ -1,0 +1,56 @@
+import { dueActions, runningActions, spentBudget } from "./actions.ts";
+import { askAboutInterjection, loseInstance } from "./interruptions.ts";
+import { complete, pause } from "./lifecycle.ts";
+import { type Mode, stepOf } from "./mode.ts";
+import { openAgentAction, openQuestion } from "./open.ts";
+import { closePhase, takeRoute } from "./route.ts";
+import { isFinished } from "./state.ts";
+import type { Turn } from "./turn.ts";
+
+/** Goes on until something outside the engine must act, or the session ends. */
+export function settle(turn: Turn, mode: Mode): void {
+  while (!isFinished(turn.state) && advance(turn, mode));
+}
+
+function advance(turn: Turn, mode: Mode): boolean {
+  const { state } = turn;
+  const due = dueActions(state);
+  if (due.length === 0) {
+    runStep(turn, mode);
+    return true;
+  }
+  if (state.status !== "active" || runningActions(state).length > 0) return false;
+  const agents = due.filter((action) => action.kind === "invoke_agent");
+  if (agents.length === 0) return false;
+
+  const [interjection] = state.interjections;
+  const foreign = agents.find(({ resume }) => resume && state.driver && state.instances[resume] !== state.driver.scope);
+  const spent = spentBudget(state);
+  if (interjection) askAboutInterjection(turn, interjection);
+  else if (foreign) loseInstance(turn, mode, foreign);
+  else if (spent) pause(turn, spent);
+  else return false;
+  return true;
+}
+
+function runStep(turn: Turn, mode: Mode): void {
+  const name = turn.state.step;
+  const step = stepOf(mode, name);
+  switch (step.kind) {
+    case "worker":
+    case "judge":
+      openAgentAction(turn, mode, name, step);
+      break;
+    case "ask":
+      openQuestion(turn, name, { ...step, data: step.data(turn) });
+      break;
+    case "decide":
+      takeRoute(turn, mode, step.decide(turn));
+      break;
+    case "end": {
+      const result = step.finish(turn);
+      closePhase(turn, `The result is ${result}.`);
+      complete(turn, result);
+    }
+  }
+}

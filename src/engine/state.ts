@@ -1,0 +1,109 @@
+import type { Action, Driver, Note, Ref } from "../protocol/action.ts";
+import type { Artifact, Review, Status } from "../protocol/events.ts";
+import type { GateStatus, Goal, LogEntry } from "../protocol/records.ts";
+import { DEFAULTS, type Flags, type Settings } from "../protocol/settings.ts";
+
+/** The journal, folded. It holds what the next decision needs and no history, so it stays small. */
+export interface State {
+  id: string;
+  mode: string;
+  topic: string;
+  verifier: string;
+  seq: number;
+  startedAt: string;
+  updatedAt: string;
+  settings: Settings;
+  flags: Flags;
+
+  status: Status;
+  /** Why it is paused. */
+  reason: string | null;
+  driver: Driver | null;
+  lastDriver: Driver | null;
+  outcome: string | null;
+  resultPath: string | null;
+  /** What the outcome must admit, such as an override. */
+  caveats: Record<string, string>;
+
+  step: string;
+  phase: string;
+  phaseGoal: string | null;
+  iteration: number;
+  /** The open ones. */
+  actions: Action[];
+  actionCount: number;
+  visits: Record<string, number>;
+  calls: number;
+  costUsd: number | null;
+  /** Results and answers taken on a caller's word. */
+  onCallersWord: number;
+
+  /** Each step's latest accepted result or answer. */
+  results: Record<string, Ref>;
+  artifacts: Record<string, Artifact>;
+  lastArtifact: string | null;
+  /** The scope of every instance seen. */
+  instances: Record<string, string>;
+  /** The instance that carries each line of work. */
+  threads: Record<string, string>;
+  gates: Record<string, GateStatus>;
+  reviews: Record<string, Review>;
+  goals: Goal[];
+  /** For the next worker. */
+  notes: Note[];
+  interjections: Ref[];
+  knowledge: Ref[];
+  /** The mode's own facts. */
+  memory: Record<string, unknown>;
+  recent: LogEntry[];
+  views: Record<string, string>;
+}
+
+export function emptyState(): State {
+  return {
+    id: "",
+    mode: "",
+    topic: "",
+    verifier: "",
+    seq: 0,
+    startedAt: "",
+    updatedAt: "",
+    settings: DEFAULTS,
+    flags: {},
+    status: "active",
+    reason: null,
+    driver: null,
+    lastDriver: null,
+    outcome: null,
+    resultPath: null,
+    caveats: {},
+    step: "",
+    phase: "",
+    phaseGoal: null,
+    iteration: 0,
+    actions: [],
+    actionCount: 0,
+    visits: {},
+    calls: 0,
+    costUsd: null,
+    onCallersWord: 0,
+    results: {},
+    artifacts: {},
+    lastArtifact: null,
+    instances: {},
+    threads: {},
+    gates: {},
+    reviews: {},
+    goals: [],
+    notes: [],
+    interjections: [],
+    knowledge: [],
+    memory: {},
+    recent: [],
+    views: {},
+  };
+}
+
+export function isFinished(state: Pick<State, "status">): boolean {
+  return state.status === "completed" || state.status === "aborted";
+}

@@ -1,0 +1,149 @@
+import type { Ref } from "../protocol/action.ts";
+import type { Event } from "../protocol/events.ts";
+import { hashOf } from "../protocol/hash.ts";
+import { sessionPath } from "../protocol/paths.ts";
+import type { KnowledgeEntry, LogType } from "../protocol/records.ts";
+import { decodeText, jsonDocument, plural } from "../protocol/text.ts";
+import { evolve } from "./evolve.ts";
+import type { State } from "./state.ts";
+
+export const RUNTIME = "cs-scientist";
+
+/** All that the engine may know beyond its state. The caller supplies it, which keeps the engine pure. */
+export interface World {
+  /** A project file as it is now; null if there is none. */
+  file(path: string): Uint8Array | null;
+  exists(path: string): boolean;
+  /** A file that the journal names. */
+  stored(ref: Ref): Uint8Array;
+  render(template: string, data: object): string;
+  rolePrompt(role: string): string;
+}
+
+/** A project file that the runtime writes. What is there is set aside, unless it has the hash `replaces`. */
+export interface Output {
+  path: string;
+  content: Uint8Array;
+  replaces: string | null;
+}
+
+/** A turn, for reading only. */
+export type Scene<Memory = unknown> = Readonly<
+  Pick<Turn<Memory>, "state" | "at" | "world" | "memory" | "read" | "result" | "accepted" | "pathOf" | "fileText">
+>;
+
+/** One decision in the making: the events and files that become one journal line, or nothing if it throws. */
+export class Turn<Memory = unknown> {
+  state: State;
+  readonly at: string;
+  readonly world: World;
+  readonly events: Event[] = [];
+  /** By path in the session folder. */
+  readonly files = new Map<string, Uint8Array>();
+  readonly outputs: Output[] = [];
+
+  constructor(state: State, at: string, world: World) {
+    this.state = state;
+    this.at = at;
+    this.world = world;
+  }
+
+  get memory(): Memory {
+    return this.state.memory as Memory;
+  }
+
+  emit(event: Event): void {
+    this.events.push(event);
+    this.state = evolve(this.state, event);
+  }
+
+  /** Memory goes into the journal: keep text by models and sources out of it, and hold a Ref instead. */
+  remember<Key extends keyof Memory & string>(key: Key, value: Memory[Key]): void {
+    this.emit({ type: "remembered", key, value });
+  }
+
+  append<Key extends keyof Memory & string>(key: Key, item: Memory[Key] extends (infer Item)[] ? Item : never): void {
+    this.emit({ type: "appended", key, item });
+  }
+
+  log(type: LogType, summary: string, result: string | null = null, agent = RUNTIME): void {
+    const { phase, iteration } = this.state;
+    this.emit({ type: "logged", entry: { ts: this.at, agent, phase, action_type: type, summary, result, iteration } });
+  }
+
+  /** A line for the person, shown by whichever driver is at work. */
+  announce(text: string): void {
+    this.emit({ type: "announced", text });
+  }
+
+  store(path: string, content: string | Uint8Array): Ref {
+    const bytes = Buffer.from(content);
+    this.files.set(path, bytes);
+    return { path, hash: hashOf(bytes) };
+  }
+
+  /** Stores a file that belongs to no action, under a name of its own. */
+  keep(name: string, content: string | Uint8Array): Ref {
+    return this.store(`notes/${this.state.seq + 1}-${this.files.size + 1}-${name}`, content);
+  }
+
+  /** Passes text to the next worker, verbatim. */
+  note(title: string, text: string | Ref): void {
+    this.emit({ type: "note_added", note: { title, text: typeof text === "string" ? this.keep("note.md", text) : text } });
+  }
+
+  /** Adds entries to the knowledge base, or replaces those with the same id. */
+  know(entries: KnowledgeEntry[]): void {
+    this.emit({ type: "knowledge_added", entries: this.keep("knowledge.json", jsonDocument(entries)) });
+    this.log("kb_update", `Recorded ${plural(entries.length, "item")} in the knowledge base.`);
+  }
+
+  /** Keeps a copy of a project file and watches it from now on. */
+  acceptFile(path: string, content: Uint8Array, action: string): void {
+    const folder = `actions/${action}/files`;
+    const name = path.slice(path.lastIndexOf("/") + 1);
+    const copy = this.store(`${folder}/${this.files.has(`${folder}/${name}`) ? `${this.files.size}-` : ""}${name}`, content);
+    this.emit({ type: "artifact_accepted", artifact: { path, copy, action } });
+  }
+
+  write(path: string, content: string | Uint8Array): void {
+    this.outputs.push({ path, content: Buffer.from(content), replaces: this.state.artifacts[path]?.copy.hash ?? null });
+  }
+
+  /** Writes a project file, and watches it like one that a worker wrote. */
+  publish(path: string, text: string, action: string): void {
+    this.write(path, text);
+    this.acceptFile(path, Buffer.from(text), action);
+  }
+
+  bytes(ref: Ref): Uint8Array {
+    return this.files.get(ref.path) ?? this.world.stored(ref);
+  }
+
+  read(ref: Ref): string {
+    return decodeText(this.bytes(ref));
+  }
+
+  /** A step's latest accepted result, reply or answer. */
+  result(step: string): Ref {
+    const ref = this.state.results[step];
+    if (!ref) throw new Error(`Step ${step} has no result yet.`);
+    return ref;
+  }
+
+  /** The copy of a project file as it was accepted. */
+  accepted(path: string): Ref {
+    const artifact = this.state.artifacts[path];
+    if (!artifact) throw new Error(`${path} has not been accepted.`);
+    return artifact.copy;
+  }
+
+  fileText(path: string): string {
+    const bytes = this.world.file(path);
+    return bytes ? decodeText(bytes) : "";
+  }
+
+  pathOf(ref: Ref): string {
+    return sessionPath(this.state.id, ref.path);
+  }
+}

@@ -1,0 +1,13 @@
+import type { Mode } from "../engine/mode.ts";
+import { badInput } from "../protocol/fault.ts";
+import { MODES, type ModeName } from "../protocol/settings.ts";
+
+const LOADERS: Record<ModeName, () => Promise<Mode>> = {
+  learn: async () => (await import("./learn/index.ts")).learn as Mode,
+};
+
+export async function loadMode(name: string): Promise<Mode> {
+  const known = MODES.find((mode) => mode === name.toLowerCase());
+  if (!known) throw badInput(`There is no mode "${name}". Use one of: ${MODES.join(", ")}`);
+  return LOADERS[known]();
+}

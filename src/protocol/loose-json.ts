@@ -1,0 +1,30 @@
+import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import type { Reading } from "./reading.ts";
+
+/** JSON as models and people write it: in a code fence, with comments, trailing commas or bold keys. */
+export function readLooseJson(text: string): Reading<unknown> {
+  const bare = text.replace(/^\uFEFF/, "");
+  const fence = /^\s*[{[/]/.test(bare) ? null : /^[ \t]*(?:```|~~~).*\n/m.exec(bare);
+  const start = fence ? fence.index + fence[0].length : 0;
+  const end = fence ? bare.lastIndexOf(fence[0].trim().slice(0, 3)) : -1;
+  const body = bare.slice(start, end > start ? end : undefined).replace(/\*\*("\w+")\*\*(?=\s*:)/g, "$1");
+  const errors: ParseError[] = [];
+  try {
+    const value: unknown = parse(body, errors, { allowTrailingComma: true });
+    const [error] = errors;
+    if (!error) return { value: plainKeys(value) };
+    const line = bare.slice(0, start + error.offset).split("\n").length;
+    return { problems: [`expected JSON, found ${printParseErrorCode(error.error)} on line ${line}`] };
+  } catch (error) {
+    if (error instanceof RangeError) return { problems: ["expected JSON, found nesting too deep to read"] };
+    throw error;
+  }
+}
+
+function plainKeys(value: unknown): unknown {
+  if (Array.isArray(value)) return value.map(plainKeys);
+  if (typeof value !== "object" || value === null) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key.replace(/^\*\*(.+)\*\*$/, "$1"), plainKeys(item)]),
+  );
+}

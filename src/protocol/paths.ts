@@ -1,0 +1,10 @@
+export const SESSIONS_FOLDER = ".cs-scientist";
+
+/** Relative to the project root, with forward slashes on every system. */
+export function sessionPath(id: string, file: string): string {
+  return `${SESSIONS_FOLDER}/${id}/${file}`;
+}
+
+export function resultPath(id: string, actionId: string): string {
+  return sessionPath(id, `actions/${actionId}/result.json`);
+}

@@ -1,0 +1,63 @@
+export const GATES = [
+  "GATE_1",
+  "GATE_2",
+  "GATE_3",
+  "GATE_1_DEV",
+  "GATE_2_DEV",
+  "GATE_1_TEACH",
+  "GATE_2_TEACH",
+  "GATE_3_TEACH",
+  "GATE_1_LEARN",
+] as const;
+
+export const LOG_TYPES = [
+  "session_init",
+  "session_resume",
+  "phase_enter",
+  "phase_complete",
+  "gate_dispatch",
+  "gate_return",
+  "subagent_dispatch",
+  "subagent_return",
+  "kb_update",
+  "goal_update",
+  "verifier_run",
+  "human_answer",
+] as const;
+
+export const PRIORITIES = ["HIGH", "MEDIUM", "LOW"] as const;
+
+export type GateStatus = "pending" | "pass" | "fail";
+export type LogType = (typeof LOG_TYPES)[number];
+export type Priority = (typeof PRIORITIES)[number];
+
+/** A line of activity_log.jsonl. */
+export interface LogEntry {
+  ts: string;
+  agent: string;
+  phase: string;
+  action_type: LogType;
+  summary: string;
+  result: string | null;
+  iteration: number;
+}
+
+/** A goal is known by its text. */
+export interface Goal {
+  text: string;
+  priority: Priority;
+  phase: string;
+  status: "active" | "completed" | "blocked";
+  /** Its result when completed; what blocks it when blocked. */
+  detail: string;
+  /** The phase it closed in when completed; what would unblock it when blocked. */
+  when: string;
+}
+
+export interface KnowledgeEntry {
+  id: string;
+  section: string;
+  /** As it stands between the brackets. */
+  tag: string;
+  text: string;
+}

@@ -1,0 +1,37 @@
+import en from "zod/v4/locales/en.js";
+import * as z from "zod/mini";
+import type { Reading } from "./reading.ts";
+import { oneLine } from "./text.ts";
+
+const MOST_PROBLEMS = 20;
+
+/** A string that says something. The description reaches the worker's prompt. */
+export function words(description?: string): z.ZodMiniString<string> {
+  const schema = z.string().check(z.trim(), z.minLength(1));
+  return description ? described(schema, description) : schema;
+}
+
+export function described<T extends z.ZodMiniType>(schema: T, description: string): T {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+
+export function conform<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T> {
+  const parsed = schema.safeParse(input, { error: en().localeError, reportInput: true });
+  if (parsed.success) return { value: parsed.data };
+  return {
+    problems: parsed.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
+      const shown = issue.code !== "invalid_type" && issue.input !== undefined && typeof issue.input !== "object";
+      const found = shown ? `; found ${oneLine(JSON.stringify(issue.input), 60)}` : "";
+      return `${z.core.toDotPath(issue.path) || "the top level"}: ${issue.message}${found}`;
+    }),
+  };
+}
+
+export function jsonSchemaText(schema: z.ZodMiniType): string {
+  const { $schema: _, ...document } = z.toJSONSchema(schema, { io: "input" });
+  // Only bulk, to a model.
+  const noise = (key: string, value: unknown): boolean =>
+    key === "additionalProperties" || key === "minLength" || Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
+  return JSON.stringify(document, (key, value) => (noise(key, value) ? undefined : value));
+}

@@ -1,0 +1,42 @@
+import type { Role } from "./roles.ts";
+
+export const DEPTHS = ["quick", "standard", "deep"] as const;
+export const MODES = ["learn"] as const;
+
+export type Depth = (typeof DEPTHS)[number];
+export type ModeName = (typeof MODES)[number];
+
+export const LIMITS = {
+  topic_bytes: 1024 ** 2,
+  result_bytes: 2 * 1024 ** 2,
+  agent_seconds: 20 * 60,
+  parallel_agents: 4,
+};
+
+/** Spelled as in .cs-scientist/config.json. */
+export interface Settings {
+  depth: Depth;
+  host: string | null;
+  model: string | null;
+  critic_model: string | null;
+  models: Partial<Record<Role, string>>;
+  budget_usd: number | null;
+  max_calls: number;
+  yes: boolean;
+  limits: typeof LIMITS;
+}
+
+/** What a command line may set; it outranks the config file for the rest of the session. */
+export type Flags = Partial<Omit<Settings, "models" | "limits">>;
+
+export const DEFAULTS: Settings = {
+  depth: "standard",
+  host: null,
+  model: null,
+  critic_model: null,
+  models: {},
+  budget_usd: null,
+  max_calls: 150,
+  yes: false,
+  limits: LIMITS,
+};

@@ -1,0 +1,65 @@
+import { listItems, readEnvelope } from "./envelope.ts";
+import type { Reading } from "./reading.ts";
+import { oneLine } from "./text.ts";
+
+export const VERDICTS = ["PASS", "FAIL", "HUMAN_REQUIRED"] as const;
+export const DIAGNOSIS_FIELDS = ["ROOT_CAUSE", "CORRECTION", "WHY_APPROACH_FAILED"] as const;
+export const VERDICT_FIELDS = ["VERDICT", "GATE", "CRITERIA", "FAILURES", "HUMAN_QUESTIONS", "PASS_NOTES"] as const;
+
+export interface Verdict {
+  verdict: (typeof VERDICTS)[number];
+  criteria: { id: string; met: boolean; reason: string }[];
+  failures: { kind: "method" | "domain"; text: string }[];
+  questions: string[];
+}
+
+/** Reads a critic's reply, and refuses one that does not add up. */
+export function readVerdict(reply: string, gate: string, criteriaCount: number): Reading<Verdict> {
+  const envelope = readEnvelope(reply, VERDICT_FIELDS);
+  if ("problems" in envelope) return envelope;
+  const fields = envelope.value;
+  const problems: string[] = [];
+  const found = (text: string): string => (text ? `"${oneLine(text, 60)}"` : "none");
+
+  const verdict = VERDICTS.find((word) => word === bare(fields.VERDICT));
+  if (!verdict) problems.push(`VERDICT: expected one of ${VERDICTS.join(", ")} alone, found ${found(fields.VERDICT)}`);
+  if (bare(fields.GATE) !== gate) problems.push(`GATE: expected ${gate}, found ${found(fields.GATE)}`);
+
+  const criteria = listItems(fields.CRITERIA).flatMap(readCriterion);
+  for (let number = 1; number <= criteriaCount; number++) {
+    const answers = criteria.filter(({ id }) => id === `C${number}`);
+    if (answers.length !== 1 || !answers[0]?.reason) {
+      problems.push(`CRITERIA: expected one line "- C${number}: met" or "- C${number}: unmet", followed by a reason`);
+    }
+  }
+
+  const failures = listItems(fields.FAILURES).flatMap((text): Verdict["failures"] => {
+    const kind = /\[(method|domain)\]/i.exec(text)?.[1]?.toLowerCase();
+    if (kind === "method" || kind === "domain") return [{ kind, text }];
+    problems.push(`FAILURES: expected [method] or [domain] on ${found(text)}; with no failures, write "none"`);
+    return [];
+  });
+  const questions = listItems(fields.HUMAN_QUESTIONS);
+  const unmet = criteria.filter(({ met }) => !met).map(({ id }) => id);
+
+  if (verdict === "PASS" && unmet.length > 0) problems.push(`PASS needs every criterion met, found ${unmet} unmet`);
+  if (verdict === "PASS" && failures.length > 0) problems.push("PASS needs FAILURES to be none; remarks go in PASS_NOTES");
+  if (verdict === "FAIL" && (failures.length === 0 || unmet.length === 0)) {
+    problems.push("FAIL needs an unmet criterion and at least one entry under FAILURES");
+  }
+  if (verdict === "HUMAN_REQUIRED" && questions.length === 0) {
+    problems.push("HUMAN_REQUIRED needs at least one entry under HUMAN_QUESTIONS");
+  }
+  return verdict && problems.length === 0 ? { value: { verdict, criteria, failures, questions } } : { problems };
+}
+
+function bare(field: string): string {
+  return field.replace(/[*`.]/g, "").trim().toUpperCase();
+}
+
+function readCriterion(item: string): Verdict["criteria"] {
+  const plain = oneLine(item.replace(/[*`]/g, ""));
+  const [, id, word, reason = ""] = /^(C\d+)(?: ?\([^)]*\))?[ :：–—-]+(met|unmet|not met)\b(?! ?[/|])(.*)$/i.exec(plain) ?? [];
+  if (!id || !word) return [];
+  return [{ id: id.toUpperCase(), met: word.toLowerCase() === "met", reason: reason.replace(/^[ :：,.;–—-]+/, "") }];
+}

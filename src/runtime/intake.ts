@@ -1,0 +1,56 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import type { Intake } from "../engine/mode.ts";
+import { badInput } from "../protocol/fault.ts";
+import type { Flags, Settings } from "../protocol/settings.ts";
+import { decodeText, looksBinary } from "../protocol/text.ts";
+import { localIso } from "../protocol/time.ts";
+import { asciiWords, tellingWords } from "./topic-words.ts";
+import { readUpTo } from "./world.ts";
+
+export interface StartRequest {
+  mode: string;
+  /** The topic itself, or the path of a file that holds it. */
+  topic?: string | Uint8Array;
+  file?: string;
+  name?: string;
+  settings?: Flags;
+  /** Where relative paths start; by default the project root. */
+  cwd?: string;
+}
+
+export async function readIntake(root: string, request: StartRequest, { limits }: Settings): Promise<Intake> {
+  const { bytes, path } = readTopic(root, request, limits.topic_bytes);
+  const what = path ?? "The topic";
+  const remedy = `Give it as text or as a text file: cs-scientist run ${request.mode} "TEXT", or --file PATH`;
+  if (bytes.length > limits.topic_bytes) {
+    throw badInput(`${what} is over ${limits.topic_bytes} bytes. Shorten it, or raise limits.topic_bytes in .cs-scientist/config.json.`);
+  }
+  const text = decodeText(bytes);
+  if (looksBinary(text)) throw badInput(`${what} is binary, not text. ${remedy}`);
+  if (!text.trim()) throw badInput(`${what} is empty. ${remedy}`);
+
+  const chosen = request.name === undefined ? null : await asciiWords(request.name);
+  if (chosen?.length === 0) throw badInput(`--name "${request.name}" has no letters or digits. Choose another name.`);
+  const words = tellingWords(chosen ?? (await asciiWords(text)));
+  return { text, bytes, path, words, name: chosen?.join("-").slice(0, 100) ?? null, at: localIso(new Date()) };
+}
+
+function readTopic(root: string, { topic, file, cwd = root }: StartRequest, limit: number): Pick<Intake, "bytes" | "path"> {
+  if (file !== undefined && topic !== undefined) throw badInput("Both a topic and --file were given. Give one of them.");
+  const given = file ?? (typeof topic === "string" && !topic.includes("\n") ? topic.trim() : "");
+  // "Node.js" is a topic, while "notes/question.md" is a file that is not there.
+  const meantAsFile = file !== undefined || /^(?!\w+:\/\/)\S+\.(?:md|markdown|txt)$/i.test(given);
+  const bytes = meantAsFile || /[./\\]/.test(given) ? readUpTo(resolve(cwd, given), limit) : null;
+  if (bytes) return { bytes, path: projectPath(root, realpathSync(resolve(cwd, given))) };
+  if (!meantAsFile) return { bytes: Buffer.from(topic ?? ""), path: null };
+  const why = existsSync(resolve(cwd, given)) ? "is not a regular file" : "does not exist";
+  throw badInput(`${given} ${why} (looked in ${cwd}). Check the path, or give the topic as text.`);
+}
+
+/** Relative to the root for a file in the project, absolute for any other. */
+export function projectPath(root: string, file: string): string {
+  const path = relative(root, file);
+  const outside = path === ".." || path.startsWith(`..${sep}`) || isAbsolute(path);
+  return (outside ? file : path).split(sep).join("/");
+}

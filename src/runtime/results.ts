@@ -1,0 +1,107 @@
+import { answer as decideAnswer } from "../engine/answer.ts";
+import { dueAgentAction } from "../engine/actions.ts";
+import * as dispatch from "../engine/dispatch.ts";
+import * as interruptions from "../engine/interruptions.ts";
+import { changeDriver, mustBeActive, mustBeUnfinished } from "../engine/lifecycle.ts";
+import type { Mode } from "../engine/mode.ts";
+import { splitPrompt } from "../engine/prompts.ts";
+import { submit as decideResult, type Submission } from "../engine/submit.ts";
+import type { Turn } from "../engine/turn.ts";
+import type { AgentAction, Driver } from "../protocol/action.ts";
+import type { Failure } from "../protocol/events.ts";
+import type { Role } from "../protocol/roles.ts";
+import type { Settings } from "../protocol/settings.ts";
+import type { Place } from "../store/project.ts";
+import { mustHold } from "./authority.ts";
+import { type Outcome, transact } from "./transact.ts";
+
+export interface Claim {
+  action: AgentAction;
+  /** The prompt file less its role prompt. */
+  handoff: string;
+  rolePrompt: string;
+  model: string | null;
+  timeoutMs: number;
+}
+
+export interface Submitted {
+  accepted: boolean;
+  problems: string[];
+  /** After a refusal: whether the same instance may correct it. If not, the person is asked. */
+  stillOpen: boolean;
+  notices: string[];
+}
+
+export async function claim(place: Place, id: string, driver: Driver): Promise<Claim> {
+  const { value } = await drive(place, driver, (turn, mode) => {
+    const action = dispatch.claim(turn, mode, id);
+    const { settings } = turn.state;
+    const timeoutMs = settings.limits.agent_seconds * 1000;
+    return { action, ...splitPrompt(turn.read(action.prompt)), model: modelFor(action.role, settings), timeoutMs };
+  });
+  return value;
+}
+
+export async function assign(place: Place, id: string, driver: Driver, instance: string): Promise<void> {
+  await drive(place, driver, (turn) => dispatch.assign(turn, id, instance, driver));
+}
+
+export async function submit(
+  place: Place,
+  id: string,
+  driver: Driver,
+  submission: Submission & { costUsd?: number },
+): Promise<Submitted> {
+  const { value, state, notices } = await drive(place, driver, (turn, mode) => {
+    addCost(turn, id, submission.costUsd);
+    return decideResult(turn, mode, id, driver, submission);
+  });
+  return { accepted: value.length === 0, problems: value, stillOpen: state.actions.some((open) => open.id === id), notices };
+}
+
+export async function fail(
+  place: Place,
+  id: string,
+  driver: Driver,
+  { reason, costUsd }: { reason: Failure; costUsd?: number },
+): Promise<void> {
+  await drive(place, driver, (turn) => {
+    addCost(turn, id, costUsd);
+    dispatch.fail(turn, id, reason);
+  });
+}
+
+export async function loseInstance(place: Place, id: string, driver: Driver): Promise<void> {
+  await drive(place, driver, (turn, mode) => interruptions.loseInstance(turn, mode, dueAgentAction(turn.state, id)));
+}
+
+/** A question can be answered while the session is paused, and answering takes the session from no one. */
+export async function answer(place: Place, id: string, driver: Driver, text: string): Promise<{ notices: string[] }> {
+  const { notices } = await transact(place, (turn, mode) => {
+    mustBeUnfinished(turn.state);
+    mustHold(turn.state, driver);
+    decideAnswer(turn, mode, id, driver, text);
+  });
+  return { notices };
+}
+
+export async function interject(place: Place, driver: Driver, text: string): Promise<void> {
+  await drive(place, driver, (turn) => turn.emit({ type: "interjected", text: turn.keep("typed.md", text) }));
+}
+
+function drive<T>(place: Place, driver: Driver, decide: (turn: Turn, mode: Mode) => T): Promise<Outcome<T>> {
+  return transact(place, (turn, mode) => {
+    mustBeActive(turn.state);
+    mustHold(turn.state, driver);
+    if (turn.state.driver?.token !== driver.token) changeDriver(turn, driver);
+    return decide(turn, mode);
+  });
+}
+
+function addCost(turn: Turn, id: string, usd: number | undefined): void {
+  if (usd !== undefined && Number.isFinite(usd) && usd >= 0) turn.emit({ type: "cost_added", id, usd });
+}
+
+function modelFor(role: Role, settings: Settings): string | null {
+  return (role === "cs-scientist-critic" ? settings.critic_model : null) ?? settings.models[role] ?? settings.model;
+}

@@ -1,0 +1,41 @@
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { begin } from "../engine/begin.ts";
+import type { Intake } from "../engine/mode.ts";
+import { settle } from "../engine/settle.ts";
+import { emptyState } from "../engine/state.ts";
+import { Turn } from "../engine/turn.ts";
+import { loadMode } from "../modes/index.ts";
+import type { Driver } from "../protocol/action.ts";
+import { SESSIONS_FOLDER } from "../protocol/paths.ts";
+import { withLock } from "../store/lock.ts";
+import { type Place, sessionDir } from "../store/project.ts";
+import { givenOnly, resolveSettings } from "./config.ts";
+import { readIntake, type StartRequest } from "./intake.ts";
+import { finish } from "./transact.ts";
+import { worldOf } from "./world.ts";
+
+export async function start(root: string, request: StartRequest, driver: Driver): Promise<Place> {
+  const mode = await loadMode(request.mode);
+  const flags = givenOnly(request.settings ?? {});
+  const settings = resolveSettings(root, flags);
+  const intake = await readIntake(root, request, settings);
+  // The project's own lock, so that two starts in one second take different names.
+  return withLock(join(root, SESSIONS_FOLDER), () => {
+    const place = freePlace(root, mode.name, intake);
+    const turn = new Turn(emptyState(), intake.at, worldOf(place, settings));
+    begin(turn, mode, { id: place.id, opening: mode.open(intake, turn.world), settings, flags, driver });
+    settle(turn, mode);
+    mkdirSync(sessionDir(place));
+    finish(place, turn, mode, null, new Set());
+    return place;
+  });
+}
+
+function freePlace(root: string, mode: string, { words, at }: Intake): Place {
+  const slug = words.slice(0, 3).join("-") || "session";
+  for (let copy = 1; ; copy++) {
+    const place = { root, id: `${slug}${copy > 1 ? `-${copy}` : ""}_${mode}_${at.slice(0, 10).replaceAll("-", "")}` };
+    if (!existsSync(sessionDir(place))) return place;
+  }
+}

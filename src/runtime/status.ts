@@ -1,0 +1,109 @@
+import { join } from "node:path";
+import { shortHash } from "../protocol/hash.ts";
+import { sessionPath } from "../protocol/paths.ts";
+import { readIfThere } from "../store/files.ts";
+import { driverName } from "../engine/lifecycle.ts";
+import { type SessionState, sessionState } from "../engine/report.ts";
+import { isFinished, type State } from "../engine/state.ts";
+import type { Status } from "../protocol/events.ts";
+import type { Goal, LogEntry } from "../protocol/records.ts";
+import { oneLine, plural } from "../protocol/text.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
+import { mustHaveIronRuleFiles } from "../store/views.ts";
+import { liveDriver } from "./authority.ts";
+
+/** `status --json`. */
+export interface StatusReport {
+  session: string;
+  status: Status;
+  state: SessionState;
+  gates: State["gates"];
+  goals: Pick<Goal, "text" | "priority" | "phase" | "status">[];
+  recent: LogEntry[];
+  driver: { kind: string; host: string | null } | null;
+  calls: number;
+  cost_usd: number | null;
+  on_callers_word: number;
+  caveats: string[];
+  outcome: string | null;
+  result: string | null;
+}
+
+const MARKS: Record<Goal["status"], string> = { active: "[ ]", blocked: "[!]", completed: "[x]" };
+
+/** Lets a status show what the person has just written in goals.md. It takes the lock only then. */
+export async function takeInGoalEdits(place: Place): Promise<void> {
+  const path = sessionPath(place.id, "goals.md");
+  const content = readIfThere(join(place.root, path));
+  if (content && shortHash(content) !== peek(place).views[path]) {
+    await (await import("./transact.ts")).transact(place, () => undefined);
+  }
+}
+
+export function statusJson(place: Place): StatusReport {
+  const state = load(place);
+  return {
+    session: state.id,
+    status: state.status,
+    state: sessionState(state),
+    gates: state.gates,
+    goals: state.goals.map(({ text, priority, phase, status }) => ({ text, priority, phase, status })),
+    recent: state.recent,
+    driver: state.driver && { kind: state.driver.kind, host: state.driver.host ?? null },
+    calls: state.calls,
+    cost_usd: state.costUsd,
+    on_callers_word: state.onCallersWord,
+    caveats: Object.values(state.caveats),
+    outcome: state.outcome,
+    result: state.resultPath,
+  };
+}
+
+export function statusText(place: Place): string {
+  const state = load(place);
+  const { phase_status, blocked_reason, next_action } = sessionState(state);
+  const cost = state.costUsd === null ? "cost not known" : `$${state.costUsd.toFixed(2)}`;
+  const gates = Object.entries(state.gates).map(([gate, status]) => `${gate} ${status}`);
+  const rows: [string, string | null | false][] = [
+    ["Session", `${state.id} (${state.mode})`],
+    ["Topic", oneLine(state.topic, 200)],
+    ["Phase", `${state.phase}, ${phase_status}`],
+    ["Blocked", blocked_reason],
+    ["Gates", gates.join(", ")],
+    ["Driver", driverText(state)],
+    ["Calls", `${state.calls} of ${state.settings.max_calls}, ${cost}`],
+    ["Manual", state.onCallersWord > 0 && `${plural(state.onCallersWord, "result")} taken on the caller's word`],
+    ["Caveats", Object.values(state.caveats).join("; ")],
+    ["Outcome", state.outcome],
+  ];
+  const goals = state.goals.map(({ status, text, detail }) => `  ${MARKS[status]} ${text}${status === "blocked" ? ` (${detail})` : ""}`);
+  const recent = state.recent.map(({ ts, summary, result }) => `  ${ts.slice(11, 19)}  ${summary}${result ? ` [${oneLine(result, 60)}]` : ""}`);
+  const block = [`SESSION: ${state.id}`, `TOPIC: ${oneLine(state.topic, 200)}`, `NEXT_ACTION: ${next_action}`];
+  const sections = [
+    rows.flatMap(([label, value]) => (value ? [`${label.padEnd(9)}${value}`] : [])),
+    ["Goals", ...goals],
+    ["Last actions", ...recent],
+    [`Next: ${next_action}`],
+    ...(isFinished(state) ? [] : [["To resume in a new conversation, paste:"], block]),
+  ];
+  return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
+}
+
+/** The session that a message names, if it starts with the block that `status` prints. */
+export function parseResumeBlock(text: string): string | null {
+  const id = /^\s*(?:```\w*\s*)?SESSION: *([a-z0-9-]+_[a-z]+_\d{8})\s+TOPIC:/.exec(text)?.[1];
+  return id && text.includes("NEXT_ACTION:") ? id : null;
+}
+
+function load(place: Place): State {
+  const state = peek(place);
+  mustHaveIronRuleFiles(place);
+  return state;
+}
+
+function driverText(state: State): string | null {
+  const { driver, lastDriver } = state;
+  if (!driver) return lastDriver?.kind === "replay" ? "replay of recorded replies" : null;
+  return driver.kind === "manual" || liveDriver(state) ? driverName(driver) : `${driverName(driver)}, no longer running`;
+}

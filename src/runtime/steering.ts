@@ -1,0 +1,84 @@
+import { spentBudget } from "../engine/actions.ts";
+import * as goals from "../engine/goals.ts";
+import * as lifecycle from "../engine/lifecycle.ts";
+import { reprompt, repromptWorkers } from "../engine/prompts.ts";
+import { isFinished } from "../engine/state.ts";
+import type { Driver } from "../protocol/action.ts";
+import { refused } from "../protocol/fault.ts";
+import { hashOf } from "../protocol/hash.ts";
+import type { Flags } from "../protocol/settings.ts";
+import { withLock } from "../store/lock.ts";
+import { settleJournal } from "../store/mend.ts";
+import { type Place, sessionDir } from "../store/project.ts";
+import { givenOnly, resolveSettings } from "./config.ts";
+import { transact } from "./transact.ts";
+
+export async function resume(place: Place, driver: Driver, given: Flags = {}): Promise<void> {
+  await transact(place, (turn) => {
+    lifecycle.mustBeUnfinished(turn.state);
+    const flags = { ...turn.state.flags, ...givenOnly(given) };
+    // Depth has shaped the steps taken so far.
+    const settings = { ...resolveSettings(place.root, flags), depth: turn.state.settings.depth };
+    if (JSON.stringify([settings, flags]) !== JSON.stringify([turn.state.settings, turn.state.flags])) {
+      turn.emit({ type: "settings_changed", settings, flags });
+    }
+    const spent = turn.state.actions.every(({ kind }) => kind === "invoke_agent") && spentBudget(turn.state);
+    if (spent) throw refused(`Session ${place.id} cannot go on: ${spent}.`);
+    lifecycle.resume(turn, driver);
+  });
+}
+
+/** With `by`, a driver pauses only a session that it still has. */
+export async function pause(place: Place, reason = "the user asked", by?: Driver): Promise<void> {
+  await transact(place, (turn) => {
+    if (by && turn.state.driver?.token !== by.token) return;
+    lifecycle.mustBeUnfinished(turn.state);
+    if (turn.state.status === "paused") return;
+    lifecycle.pause(turn, reason);
+    if (!by) turn.log("human_answer", "The user paused the session.", "pause", "user");
+  });
+}
+
+/** The driver leaves, and the session stays open to any other. */
+export async function release(place: Place, driver: Driver): Promise<void> {
+  await transact(place, (turn) => {
+    if (turn.state.driver?.token === driver.token) lifecycle.changeDriver(turn, null);
+  });
+}
+
+export async function abort(place: Place): Promise<void> {
+  await transact(place, (turn) => {
+    lifecycle.mustBeUnfinished(turn.state);
+    lifecycle.abort(turn);
+  });
+}
+
+export async function changeGoal(place: Place, change: goals.GoalChange): Promise<string> {
+  const { value } = await transact(place, (turn, mode) => {
+    const line = goals.changeGoal(turn, change);
+    repromptWorkers(turn, mode);
+    return line;
+  });
+  return value;
+}
+
+/** Rebuilds the views, and the prompts of open actions, from the journal. Says what it did. */
+export async function repair(place: Place, { journal }: { journal?: "keep" | "discard" } = {}): Promise<string[]> {
+  const settled = journal ? [withLock(sessionDir(place), () => settleJournal(place, journal))] : [];
+  const { notices, rebuilt } = await transact(
+    place,
+    (turn, mode) => {
+      if (journal && !isFinished(turn.state)) turn.log("human_answer", "The user ruled on the journal.", journal, "user");
+      for (const action of turn.state.actions) {
+        const found = turn.world.file(turn.pathOf(action.prompt));
+        if (found && hashOf(found) === action.prompt.hash) continue;
+        if (action.kind === "invoke_agent") reprompt(turn, mode, action);
+        else turn.emit({ type: "action_withdrawn", id: action.id, reason: "its prompt was damaged" });
+        turn.announce(`The prompt of ${action.id} was damaged and has been written anew.`);
+      }
+    },
+    { repairing: true },
+  );
+  const lines = [...settled, ...notices, ...rebuilt.map((path) => `Rebuilt ${path}.`)];
+  return lines.length > 0 ? lines : ["Every view matches the journal."];
+}

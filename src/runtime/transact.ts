@@ -1,0 +1,80 @@
+import { takeInGoals } from "../engine/goals.ts";
+import type { Mode } from "../engine/mode.ts";
+import { repromptWorkers } from "../engine/prompts.ts";
+import { settle } from "../engine/settle.ts";
+import type { State } from "../engine/state.ts";
+import { Turn } from "../engine/turn.ts";
+import { renderViews } from "../engine/views.ts";
+import { loadMode } from "../modes/index.ts";
+import { readGoalLines } from "../protocol/goals-file.ts";
+import { sessionPath } from "../protocol/paths.ts";
+import { decodeText } from "../protocol/text.ts";
+import { localIso } from "../protocol/time.ts";
+import { commit } from "../store/commit.ts";
+import { peek } from "../store/load.ts";
+import { withLock } from "../store/lock.ts";
+import { loadForWriting } from "../store/mend.ts";
+import { type Place, sessionDir } from "../store/project.ts";
+import { setAside } from "../store/set-aside.ts";
+import { type Inspection, inspectViews, mustHaveIronRuleFiles } from "../store/views.ts";
+import { worldOf } from "./world.ts";
+
+export interface Outcome<T> {
+  value: T;
+  state: State;
+  /** Lines for the person. */
+  notices: string[];
+  /** The views that had to be written again. */
+  rebuilt: string[];
+}
+
+/** One turn of the cycle under the lock: load, check the views, decide, settle, commit. If `decide` throws, nothing moves. */
+export async function transact<T>(
+  place: Place,
+  decide: (turn: Turn, mode: Mode) => T,
+  { repairing = false } = {},
+): Promise<Outcome<T>> {
+  const mode = await loadMode(peek(place).mode);
+  return withLock(sessionDir(place), () => {
+    const { state, head, log, notices } = loadForWriting(place);
+    if (!repairing) mustHaveIronRuleFiles(place);
+    const turn = new Turn(state, now(state), worldOf(place, state.settings));
+    const { outdated, edited } = inspectViews(place, state, repairing ? null : log, repairing);
+    for (const notice of notices) report(turn, notice);
+    takeInEdits(place, turn, mode, edited);
+    const value = decide(turn, mode);
+    settle(turn, mode);
+    const idle = turn.events.length === 0 && outdated.size === 0 && log !== null;
+    const after = idle ? state : finish(place, turn, mode, head, outdated);
+    const announced = turn.events.flatMap((event) => (event.type === "announced" ? [event.text] : []));
+    return { value, state: after, notices: announced, rebuilt: [...outdated] };
+  });
+}
+
+export function finish(place: Place, turn: Turn, mode: Mode, head: string | null, outdated: Set<string>): State {
+  if (turn.events.length > 0) turn.state = { ...turn.state, updatedAt: turn.at };
+  return commit(place, { turn, head, views: renderViews(turn, mode), outdated });
+}
+
+/** The clock may be set back; the journal's times never are. */
+function now({ updatedAt }: State): string {
+  return localIso(new Date(Math.max(Date.now(), Date.parse(updatedAt))));
+}
+
+function takeInEdits(place: Place, turn: Turn, mode: Mode, edited: Inspection["edited"]): void {
+  for (const { path, content } of edited) {
+    const kept = setAside(place, path, content);
+    if (path === sessionPath(place.id, "goals.md")) {
+      takeInGoals(turn, readGoalLines(decodeText(content)));
+      turn.log("goal_update", `Took in goals.md; the file as edited is ${kept}.`);
+      repromptWorkers(turn, mode);
+    } else {
+      report(turn, `${path} was edited and has been rebuilt from the journal; the edited file is ${kept}.`);
+    }
+  }
+}
+
+function report(turn: Turn, notice: string): void {
+  turn.log("session_resume", notice, "repaired");
+  turn.announce(notice);
+}

@@ -1,0 +1,48 @@
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { World } from "../engine/turn.ts";
+import { errorCode, refused } from "../protocol/fault.ts";
+import { hashOf } from "../protocol/hash.ts";
+import { sessionPath } from "../protocol/paths.ts";
+import type { Settings } from "../protocol/settings.ts";
+import { readIfThere } from "../store/files.ts";
+import { type Place, sessionDir } from "../store/project.ts";
+import { render, rolePrompt } from "./render.ts";
+
+/** The disk as one turn sees it: each file is read once, so what was checked is what is kept. */
+export function worldOf(place: Place, { limits }: Settings): World {
+  const seen = new Map<string, Uint8Array | null>();
+  return {
+    render,
+    rolePrompt,
+    exists: (path) => existsSync(resolve(place.root, path)),
+    file(path) {
+      if (!seen.has(path)) seen.set(path, readUpTo(resolve(place.root, path), Math.max(limits.result_bytes, limits.topic_bytes)));
+      return seen.get(path) ?? null;
+    },
+    stored(ref) {
+      const content = readIfThere(join(sessionDir(place), ref.path));
+      if (content && hashOf(content) === ref.hash) return content;
+      const remedy = /\/prompt[^/]*$/.test(ref.path) ? "Run: cs-scientist repair" : "Restore it from git or a backup.";
+      throw refused(`${sessionPath(place.id, ref.path)} ${content ? "has been edited" : "is missing"}. ${remedy}`);
+    },
+  };
+}
+
+/** Reads one byte past the limit at most: enough to refuse a file of any size. Null if it is no regular file. */
+export function readUpTo(path: string, limit: number): Buffer | null {
+  try {
+    const stats = statSync(path);
+    if (!stats.isFile()) return null;
+    const buffer = Buffer.alloc(Math.min(stats.size, limit + 1));
+    const descriptor = openSync(path, "r");
+    try {
+      return buffer.subarray(0, readSync(descriptor, buffer));
+    } finally {
+      closeSync(descriptor);
+    }
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"].includes(errorCode(error) ?? "")) return null;
+    throw error;
+  }
+}

@@ -1,0 +1,77 @@
+// What a well-behaved agent would do with each learn-mode handoff.
+//   const agent = learnAgent({ failures: { task01: 1 } });
+//   const { role, action, files, reply } = agent(handoff);   // files: { "root-relative path": text }, result.json last
+// It is given the handoff alone and keeps no count of calls, so a call that is made twice gets the same work twice.
+
+export const SCORES = {
+  question_quality: 5,
+  coverage: 4,
+  clarity: 5,
+  actionability: 4,
+  user_context_fit: 5,
+  transferability: 4,
+};
+
+export const PLAN = {
+  status: "done",
+  title: "Caches without surprises",
+  field: "web caching",
+  kind: "specific",
+  background: [],
+  core_concepts: [{ name: "Expiry", meaning: "An entry is dropped after a set time." }],
+};
+
+export const DIAGNOSIS = `[RETURN → cs-scientist-consultant]
+---
+ROOT_CAUSE: It follows reads only.
+CORRECTION: Add invalidation on writes.
+WHY_APPROACH_FAILED: Staleness arises on writes.
+---`;
+
+/** A critic's reply to a handoff: a pass, or a failure of C1 labelled `method` or `domain`. */
+export function verdictFor(handoff, failure) {
+  const payload = handoff.slice(handoff.lastIndexOf("[DISPATCH → "));
+  const gate = /^GATE: (\S+)/m.exec(payload)[1];
+  const ids = payload.slice(0, payload.indexOf("\nARTIFACT:")).match(/(?<=^- )C\d+(?=:)/gm);
+  const criteria = ids.map((id) => `- ${id}: ${failure && id === "C1" ? "unmet. No bounds." : "met. It says so."}`);
+  return [
+    "[RETURN → cs-scientist-critic]",
+    "---",
+    `VERDICT: ${failure ? "FAIL" : "PASS"}`,
+    `GATE: ${gate}`,
+    "CRITERIA:",
+    ...criteria,
+    failure ? `FAILURES:\n- [${failure}] C1: nothing is left out.` : "FAILURES: none",
+    "HUMAN_QUESTIONS: none",
+    "PASS_NOTES: none",
+    "---",
+  ].join("\n");
+}
+
+/** `failures` says how many evaluations of each task fail before one passes. */
+export function learnAgent({ failures = {} } = {}) {
+  const rounds = {};
+  return (handoff) => {
+    const judge = /\[DISPATCH → (\S+)\]/.exec(handoff)?.[1];
+    if (judge) return { role: judge, files: {}, reply: judge.endsWith("critic") ? verdictFor(handoff) : DIAGNOSIS };
+
+    const action = /^## Action (a\d+)/m.exec(handoff)[1];
+    const [, verb, task] = /^# (Plan|Build|Repair|Evaluate) (\w+)/m.exec(handoff);
+    const files = {};
+    for (const [, path] of handoff.matchAll(/^- Write: `(.+)`$/gm)) {
+      files[path] = `# ${path.split("/").at(-1)}\n\nWritten at ${action}.\n`;
+    }
+    let result = { Plan: PLAN, Build: { status: "done" }, Repair: { status: "done", lesson: "Cover writes too." } }[verb];
+    if (verb === "Evaluate") {
+      rounds[task] = [...new Set([...(rounds[task] ?? []), action])];
+      const file = /deliverables\/[\w-]+\.md/.exec(handoff)[0];
+      result =
+        rounds[task].indexOf(action) < (failures[task] ?? 0)
+          ? { status: "done", scores: { ...SCORES, coverage: 3 }, fixes: [{ dimension: "coverage", file, fix: "Add invalidation." }] }
+          : { status: "done", scores: SCORES, fixes: [] };
+    }
+    files[/^- Result file: `(.+)`$/m.exec(handoff)[1]] = JSON.stringify(result);
+    const role = { Plan: "question-planner", Evaluate: "learning-evaluator" }[verb] ?? "mastery-builder";
+    return { role, action, verb, task, files, reply: "Done." };
+  };
+}
