@@ -11,7 +11,8 @@ export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text:
   const action = dueQuestion(turn.state, id);
   const limit = turn.state.settings.limits.topic_bytes;
   if (!text.trim()) throw badInput(`The answer to ${id} is empty. The question is in ${turn.pathOf(action.prompt)}.`);
-  if (Buffer.byteLength(text) > limit) throw badInput(`The answer is over ${limit} bytes (limits.topic_bytes). Shorten it.`);
+  if (Buffer.byteLength(text) > limit)
+    throw badInput(`The answer is over ${limit} bytes (limits.topic_bytes). Shorten it.`);
   const choice = action.options && choose(action.options, text);
 
   const stored = turn.store(`actions/${id}/answer.md`, text);

@@ -24,7 +24,9 @@ export function fileProblems(scene: Scene, writes: string[]): string[] {
     return scene.fileText(path).trim() ? [] : [`${path} is empty. Write it.`];
   });
   if (writes.length > 0 && !writes.some((path) => differs(scene, path))) {
-    problems.push(`Nothing has changed in ${writes.join(", ")} since the last result. Make the change that was asked for.`);
+    problems.push(
+      `Nothing has changed in ${writes.join(", ")} since the last result. Make the change that was asked for.`,
+    );
   }
   for (const { path, copy, action } of changedArtifacts(scene)) {
     problems.push(

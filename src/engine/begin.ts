@@ -20,7 +20,15 @@ export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, dr
   const summary = `Started a ${mode.name} session.`;
   turn.emit({
     type: "logged",
-    entry: { ts: turn.at, agent: "cs-scientist", phase, action_type: "session_init", summary, result: null, iteration: 0 },
+    entry: {
+      ts: turn.at,
+      agent: "cs-scientist",
+      phase,
+      action_type: "session_init",
+      summary,
+      result: null,
+      iteration: 0,
+    },
   });
   opening.begin(turn);
   enterStep(turn, mode, mode.start);

@@ -43,7 +43,9 @@ export function assign(turn: Turn, id: string, instance: string, driver: Driver)
     );
   }
   if (!expected && Object.hasOwn(turn.state.instances, instance)) {
-    throw refused(`${id} needs a new ${action.role}, and ${instance} has worked in this session. Start a new instance.`);
+    throw refused(
+      `${id} needs a new ${action.role}, and ${instance} has worked in this session. Start a new instance.`,
+    );
   }
   if (!action.instance) turn.emit({ type: "instance_assigned", id, instance, scope: driver.scope });
 }

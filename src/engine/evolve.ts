@@ -84,7 +84,10 @@ function change(state: State, event: Event): Partial<State> {
     case "thread_changed":
       return { threads: put(state.threads, event.thread, event.instance) };
     case "artifact_accepted":
-      return { artifacts: put(state.artifacts, event.artifact.path, event.artifact), lastArtifact: event.artifact.path };
+      return {
+        artifacts: put(state.artifacts, event.artifact.path, event.artifact),
+        lastArtifact: event.artifact.path,
+      };
     case "gate_changed":
       return event.gate in state.gates ? { gates: put(state.gates, event.gate, event.status) } : {};
     case "review_changed":
@@ -102,7 +105,9 @@ function change(state: State, event: Event): Partial<State> {
     case "remembered":
       return { memory: { ...state.memory, [event.key]: event.value } };
     case "appended":
-      return { memory: { ...state.memory, [event.key]: [...((state.memory[event.key] as unknown[]) ?? []), event.item] } };
+      return {
+        memory: { ...state.memory, [event.key]: [...((state.memory[event.key] as unknown[]) ?? []), event.item] },
+      };
     case "caveat_changed":
       return { caveats: put(state.caveats, event.key, event.text) };
     case "logged":

@@ -74,7 +74,11 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       kind: "ask",
       gateId: id,
       template: "engine/gate-blocked",
-      data: (scene) => ({ gate: id, ...lastVerdict(scene), files: gate.artifacts(scene).map((ref) => scene.pathOf(ref)) }),
+      data: (scene) => ({
+        gate: id,
+        ...lastVerdict(scene),
+        files: gate.artifacts(scene).map((ref) => scene.pathOf(ref)),
+      }),
       options: ["retry", "override", "abort"],
       blocked: `${id} did not pass, and a person must decide.`,
       accept(turn, choice) {
@@ -127,7 +131,13 @@ function routeVerdict<Memory>(
 ): string {
   const { id } = gate;
   const passed = verdict.verdict === "PASS";
-  turn.emit({ type: "gate_judged", gate: id, verdict: verdict.verdict, action: action.id, artifacts: gate.artifacts(turn) });
+  turn.emit({
+    type: "gate_judged",
+    gate: id,
+    verdict: verdict.verdict,
+    action: action.id,
+    artifacts: gate.artifacts(turn),
+  });
   turn.emit({ type: "gate_changed", gate: id, status: passed ? "pass" : "fail" });
   turn.log("gate_return", `The critic judged ${id} at ${action.id}.`, verdict.verdict, action.role);
 

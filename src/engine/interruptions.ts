@@ -63,7 +63,11 @@ export function loseInstance(turn: Turn, mode: Mode, action: AgentAction): void 
   turn.emit({ type: "action_withdrawn", id, reason: "its instance cannot be resumed" });
   if (carried && step.kind === "worker" && step.sameInstance) {
     const blocked = `The ${role} instance ${resume} cannot be resumed.`;
-    interrupt(turn, { kind: "instance_lost", thread }, { data: { role, blocked }, options: ["replace", "stop"], blocked });
+    interrupt(
+      turn,
+      { kind: "instance_lost", thread },
+      { data: { role, blocked }, options: ["replace", "stop"], blocked },
+    );
     return;
   }
   if (carried) turn.emit({ type: "thread_changed", thread, instance: null });

@@ -6,13 +6,16 @@ import { isFinished, type State } from "./state.ts";
 import type { Turn } from "./turn.ts";
 
 export function mustBeUnfinished(state: State): void {
-  if (isFinished(state)) throw refused(`Session ${state.id} is ${state.status}. Start a new one: cs-scientist run ${state.mode}`);
+  if (isFinished(state))
+    throw refused(`Session ${state.id} is ${state.status}. Start a new one: cs-scientist run ${state.mode}`);
 }
 
 export function mustBeActive(state: State): void {
   mustBeUnfinished(state);
   if (state.status === "paused") {
-    throw refused(`Session ${state.id} is paused: ${state.reason}. To go on: cs-scientist resume --session ${state.id}`);
+    throw refused(
+      `Session ${state.id} is paused: ${state.reason}. To go on: cs-scientist resume --session ${state.id}`,
+    );
   }
 }
 

@@ -31,7 +31,8 @@ export function reprompt(turn: Turn, mode: Mode, action: AgentAction): void {
 /** Brings changed goals and new notes to the workers that have not set out yet. */
 export function repromptWorkers(turn: Turn, mode: Mode): void {
   for (const action of turn.state.actions) {
-    if (action.kind === "invoke_agent" && action.state === "open" && !isToolless(action.role)) reprompt(turn, mode, action);
+    if (action.kind === "invoke_agent" && action.state === "open" && !isToolless(action.role))
+      reprompt(turn, mode, action);
   }
 }
 

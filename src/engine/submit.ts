@@ -31,7 +31,8 @@ export function submit(turn: Turn, mode: Mode, id: string, driver: Driver, { ins
   const open = dueAgentAction(turn.state, id);
   const step = agentStepOf(mode, open);
   if (open.state === "open") {
-    if (driver.kind !== "manual") throw refused(`${id} is not running, so this result is stale. Run: cs-scientist next`);
+    if (driver.kind !== "manual")
+      throw refused(`${id} is not running, so this result is stale. Run: cs-scientist next`);
     claim(turn, mode, id);
   }
   if (instance === undefined && !open.instance && step.kind === "worker" && step.sameInstance) {
@@ -49,15 +50,22 @@ export function submit(turn: Turn, mode: Mode, id: string, driver: Driver, { ins
     return reject(turn, mode, action, null, [`The result is over ${limit} bytes (limits.result_bytes). Shorten it.`]);
   }
   const delivery = { action, bytes, via: driver.kind };
-  const problems = step.kind === "judge" ? takeReply(turn, mode, step, delivery) : takeResult(turn, mode, step, delivery);
+  const problems =
+    step.kind === "judge" ? takeReply(turn, mode, step, delivery) : takeResult(turn, mode, step, delivery);
   return problems.length > 0 ? reject(turn, mode, action, bytes, problems) : [];
 }
 
 function takeReply(turn: Turn, mode: Mode, step: JudgeStep<unknown>, { action, bytes, via }: Delivery): string[] {
   const reading = step.read(decodeText(bytes), turn);
   if ("problems" in reading) return reading.problems;
-  turn.emit({ type: "result_accepted", id: action.id, result: turn.store(`actions/${action.id}/reply.md`, bytes), via });
-  if (!step.gate) turn.log("subagent_return", `Accepted the reply to ${action.id} (${action.step}).`, "done", action.role);
+  turn.emit({
+    type: "result_accepted",
+    id: action.id,
+    result: turn.store(`actions/${action.id}/reply.md`, bytes),
+    via,
+  });
+  if (!step.gate)
+    turn.log("subagent_return", `Accepted the reply to ${action.id} (${action.step}).`, "done", action.role);
   takeRoute(turn, mode, step.accept(turn, reading.value, action));
   return [];
 }
@@ -102,7 +110,12 @@ function reject(turn: Turn, mode: Mode, action: AgentAction, bytes: Uint8Array |
   const list = problems.map((problem) => `- ${problem}\n`).join("");
   const result = bytes && turn.store(`${name}.txt`, bytes);
   turn.emit({ type: "result_rejected", id, result, problems: turn.store(`${name}-problems.md`, list) });
-  turn.log("subagent_return", `Refused the result of ${id} for ${plural(problems.length, "problem")}.`, "rejected", role);
+  turn.log(
+    "subagent_return",
+    `Refused the result of ${id} for ${plural(problems.length, "problem")}.`,
+    "rejected",
+    role,
+  );
   if (action.rejections < MOST_CORRECTIONS) {
     reprompt(turn, mode, dueAgentAction(turn.state, id));
   } else {

@@ -89,7 +89,10 @@ export class Turn<Memory = unknown> {
 
   /** Passes text to the next worker, verbatim. */
   note(title: string, text: string | Ref): void {
-    this.emit({ type: "note_added", note: { title, text: typeof text === "string" ? this.keep("note.md", text) : text } });
+    this.emit({
+      type: "note_added",
+      note: { title, text: typeof text === "string" ? this.keep("note.md", text) : text },
+    });
   }
 
   /** Adds entries to the knowledge base, or replaces those with the same id. */
@@ -102,7 +105,10 @@ export class Turn<Memory = unknown> {
   acceptFile(path: string, content: Uint8Array, action: string): void {
     const folder = `actions/${action}/files`;
     const name = path.slice(path.lastIndexOf("/") + 1);
-    const copy = this.store(`${folder}/${this.files.has(`${folder}/${name}`) ? `${this.files.size}-` : ""}${name}`, content);
+    const copy = this.store(
+      `${folder}/${this.files.has(`${folder}/${name}`) ? `${this.files.size}-` : ""}${name}`,
+      content,
+    );
     this.emit({ type: "artifact_accepted", artifact: { path, copy, action } });
   }
 

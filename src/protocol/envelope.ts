@@ -16,7 +16,10 @@ export function dispatchEnvelope(role: string, payload: Payload): string {
 export function readEnvelope<Key extends string>(reply: string, keys: readonly Key[]): Reading<Record<Key, string>> {
   const lines = reply.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
   const opening = lines.findIndex((line) => /^[\s*#`]*\[RETURN\b/i.test(line));
-  const heading = new RegExp(`^ {0,3}(?:#{1,6} )?[*_]{0,2}(${keys.join("|")})[*_]{0,2}(?: ?[:：](?:\\*\\*|__)?(.*)|\\s*)$`, "is");
+  const heading = new RegExp(
+    `^ {0,3}(?:#{1,6} )?[*_]{0,2}(${keys.join("|")})[*_]{0,2}(?: ?[:：](?:\\*\\*|__)?(.*)|\\s*)$`,
+    "is",
+  );
   const fields = new Map<string, string[]>();
   let current: string[] | undefined;
   for (const line of lines.slice(opening + 1)) {

@@ -43,7 +43,8 @@ export function readVerdict(reply: string, gate: string, criteriaCount: number):
   const unmet = criteria.filter(({ met }) => !met).map(({ id }) => id);
 
   if (verdict === "PASS" && unmet.length > 0) problems.push(`PASS needs every criterion met, found ${unmet} unmet`);
-  if (verdict === "PASS" && failures.length > 0) problems.push("PASS needs FAILURES to be none; remarks go in PASS_NOTES");
+  if (verdict === "PASS" && failures.length > 0)
+    problems.push("PASS needs FAILURES to be none; remarks go in PASS_NOTES");
   if (verdict === "FAIL" && (failures.length === 0 || unmet.length === 0)) {
     problems.push("FAIL needs an unmet criterion and at least one entry under FAILURES");
   }
@@ -59,7 +60,8 @@ function bare(field: string): string {
 
 function readCriterion(item: string): Verdict["criteria"] {
   const plain = oneLine(item.replace(/[*`]/g, ""));
-  const [, id, word, reason = ""] = /^(C\d+)(?: ?\([^)]*\))?[ :：–—-]+(met|unmet|not met)\b(?! ?[/|])(.*)$/i.exec(plain) ?? [];
+  const [, id, word, reason = ""] =
+    /^(C\d+)(?: ?\([^)]*\))?[ :：–—-]+(met|unmet|not met)\b(?! ?[/|])(.*)$/i.exec(plain) ?? [];
   if (!id || !word) return [];
   return [{ id: id.toUpperCase(), met: word.toLowerCase() === "met", reason: reason.replace(/^[ :：,.;–—-]+/, "") }];
 }

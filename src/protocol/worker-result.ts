@@ -4,9 +4,7 @@ import type { Reading } from "./reading.ts";
 import { conform, words } from "./schema.ts";
 
 export type WorkerResult<T> =
-  | { status: "done"; result: T }
-  | { status: "needs_input"; question: string }
-  | { status: "blocked"; reason: string };
+  { status: "done"; result: T } | { status: "needs_input"; question: string } | { status: "blocked"; reason: string };
 
 const Status = z.object({ status: z.enum(["done", "needs_input", "blocked"]) });
 const NeedsInput = z.object({ status: z.literal("needs_input"), question: words() });

@@ -23,6 +23,8 @@ export function mustHold(state: State, driver: Driver): void {
 export function mustBePerson(state: State, command: string): void {
   const pid = liveDriver(state)?.pid;
   if (process.env.CS_SCIENTIST_AGENT || (pid !== undefined && descendsFrom(pid))) {
-    throw refused(`"cs-scientist ${command}" is for the person, not for an agent of this session. Go on with your own action.`);
+    throw refused(
+      `"cs-scientist ${command}" is for the person, not for an agent of this session. Go on with your own action.`,
+    );
   }
 }

@@ -28,7 +28,8 @@ function readConfig(root: string): Config {
   if (!text.trim()) return {};
   const json = readLooseJson(text);
   const reading = "problems" in json ? json : conform(configSchema(), json.value);
-  if ("problems" in reading) throw badInput(`${CONFIG}: ${reading.problems.join("; ")}. Correct the file and try again.`);
+  if ("problems" in reading)
+    throw badInput(`${CONFIG}: ${reading.problems.join("; ")}. Correct the file and try again.`);
   return reading.value;
 }
 

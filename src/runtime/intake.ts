@@ -24,7 +24,9 @@ export async function readIntake(root: string, request: StartRequest, { limits }
   const what = path ?? "The topic";
   const remedy = `Give it as text or as a text file: cs-scientist run ${request.mode} "TEXT", or --file PATH`;
   if (bytes.length > limits.topic_bytes) {
-    throw badInput(`${what} is over ${limits.topic_bytes} bytes. Shorten it, or raise limits.topic_bytes in .cs-scientist/config.json.`);
+    throw badInput(
+      `${what} is over ${limits.topic_bytes} bytes. Shorten it, or raise limits.topic_bytes in .cs-scientist/config.json.`,
+    );
   }
   const text = decodeText(bytes);
   if (looksBinary(text)) throw badInput(`${what} is binary, not text. ${remedy}`);
@@ -36,8 +38,13 @@ export async function readIntake(root: string, request: StartRequest, { limits }
   return { text, bytes, path, words, name: chosen?.join("-").slice(0, 100) ?? null, at: localIso(new Date()) };
 }
 
-function readTopic(root: string, { topic, file, cwd = root }: StartRequest, limit: number): Pick<Intake, "bytes" | "path"> {
-  if (file !== undefined && topic !== undefined) throw badInput("Both a topic and --file were given. Give one of them.");
+function readTopic(
+  root: string,
+  { topic, file, cwd = root }: StartRequest,
+  limit: number,
+): Pick<Intake, "bytes" | "path"> {
+  if (file !== undefined && topic !== undefined)
+    throw badInput("Both a topic and --file were given. Give one of them.");
   const given = file ?? (typeof topic === "string" && !topic.includes("\n") ? topic.trim() : "");
   // "Node.js" is a topic, while "notes/question.md" is a file that is not there.
   const meantAsFile = file !== undefined || /^(?!\w+:\/\/)\S+\.(?:md|markdown|txt)$/i.test(given);

@@ -1,10 +1,12 @@
+import type Handlebars from "handlebars";
+import runtime from "handlebars/runtime.js";
 import { roles, templates } from "#templates";
-import Handlebars from "handlebars/runtime.js";
 
 export function render(name: string, data: object): string {
   const specification = templates[name];
   if (!specification) throw new Error(`There is no template ${name}.`);
-  return Handlebars.template(specification())(data);
+  // The runtime-only entry point ships no types of its own.
+  return (runtime as unknown as typeof Handlebars).template(specification())(data);
 }
 
 export function rolePrompt(role: string): string {

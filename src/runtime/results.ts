@@ -1,5 +1,5 @@
-import { answer as decideAnswer } from "../engine/answer.ts";
 import { dueAgentAction } from "../engine/actions.ts";
+import { answer as decideAnswer } from "../engine/answer.ts";
 import * as dispatch from "../engine/dispatch.ts";
 import * as interruptions from "../engine/interruptions.ts";
 import { changeDriver, mustBeActive, mustBeUnfinished } from "../engine/lifecycle.ts";
@@ -56,7 +56,12 @@ export async function submit(
     addCost(turn, id, submission.costUsd);
     return decideResult(turn, mode, id, driver, submission);
   });
-  return { accepted: value.length === 0, problems: value, stillOpen: state.actions.some((open) => open.id === id), notices };
+  return {
+    accepted: value.length === 0,
+    problems: value,
+    stillOpen: state.actions.some((open) => open.id === id),
+    notices,
+  };
 }
 
 export async function fail(

@@ -1,13 +1,13 @@
 import { join } from "node:path";
-import { shortHash } from "../protocol/hash.ts";
-import { sessionPath } from "../protocol/paths.ts";
-import { readIfThere } from "../store/files.ts";
 import { driverName } from "../engine/lifecycle.ts";
 import { type SessionState, sessionState } from "../engine/report.ts";
 import { isFinished, type State } from "../engine/state.ts";
 import type { Status } from "../protocol/events.ts";
+import { shortHash } from "../protocol/hash.ts";
+import { sessionPath } from "../protocol/paths.ts";
 import type { Goal, LogEntry } from "../protocol/records.ts";
 import { oneLine, plural } from "../protocol/text.ts";
+import { readIfThere } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { mustHaveIronRuleFiles } from "../store/views.ts";
@@ -77,8 +77,12 @@ export function statusText(place: Place): string {
     ["Caveats", Object.values(state.caveats).join("; ")],
     ["Outcome", state.outcome],
   ];
-  const goals = state.goals.map(({ status, text, detail }) => `  ${MARKS[status]} ${text}${status === "blocked" ? ` (${detail})` : ""}`);
-  const recent = state.recent.map(({ ts, summary, result }) => `  ${ts.slice(11, 19)}  ${summary}${result ? ` [${oneLine(result, 60)}]` : ""}`);
+  const goals = state.goals.map(
+    ({ status, text, detail }) => `  ${MARKS[status]} ${text}${status === "blocked" ? ` (${detail})` : ""}`,
+  );
+  const recent = state.recent.map(
+    ({ ts, summary, result }) => `  ${ts.slice(11, 19)}  ${summary}${result ? ` [${oneLine(result, 60)}]` : ""}`,
+  );
   const block = [`SESSION: ${state.id}`, `TOPIC: ${oneLine(state.topic, 200)}`, `NEXT_ACTION: ${next_action}`];
   const sections = [
     rows.flatMap(([label, value]) => (value ? [`${label.padEnd(9)}${value}`] : [])),
@@ -105,5 +109,7 @@ function load(place: Place): State {
 function driverText(state: State): string | null {
   const { driver, lastDriver } = state;
   if (!driver) return lastDriver?.kind === "replay" ? "replay of recorded replies" : null;
-  return driver.kind === "manual" || liveDriver(state) ? driverName(driver) : `${driverName(driver)}, no longer running`;
+  return driver.kind === "manual" || liveDriver(state)
+    ? driverName(driver)
+    : `${driverName(driver)}, no longer running`;
 }

@@ -68,7 +68,8 @@ export async function repair(place: Place, { journal }: { journal?: "keep" | "di
   const { notices, rebuilt } = await transact(
     place,
     (turn, mode) => {
-      if (journal && !isFinished(turn.state)) turn.log("human_answer", "The user ruled on the journal.", journal, "user");
+      if (journal && !isFinished(turn.state))
+        turn.log("human_answer", "The user ruled on the journal.", journal, "user");
       for (const action of turn.state.actions) {
         const found = turn.world.file(turn.pathOf(action.prompt));
         if (found && hashOf(found) === action.prompt.hash) continue;

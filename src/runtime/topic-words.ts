@@ -9,12 +9,19 @@ const FILLER = new Set(
 
 /** A text's words in lower-case ASCII: accents are folded and other scripts transliterated. */
 export async function asciiWords(text: string): Promise<string[]> {
-  let plain = text.slice(0, 2000).normalize("NFC").replace(/https?:\/\/\S+|['’](?:s|m|d|t)\b/g, " ");
+  let plain = text
+    .slice(0, 2000)
+    .normalize("NFC")
+    .replace(/https?:\/\/\S+|['’](?:s|m|d|t)\b/g, " ");
   if (/[^\p{ASCII}]/u.test(plain)) {
     const { default: anyAscii } = await import("any-ascii");
     plain = anyAscii(plain.replace(/\p{Script=Han}/gu, " $& ").replace(/\p{Extended_Pictographic}/gu, " "));
   }
-  const words = plain.toLowerCase().replaceAll("'", "").match(/[a-z0-9]+/g) ?? [];
+  const words =
+    plain
+      .toLowerCase()
+      .replaceAll("'", "")
+      .match(/[a-z0-9]+/g) ?? [];
   return words.map((word) => word.slice(0, 24));
 }
 

@@ -17,7 +17,8 @@ export function worldOf(place: Place, { limits }: Settings): World {
     rolePrompt,
     exists: (path) => existsSync(resolve(place.root, path)),
     file(path) {
-      if (!seen.has(path)) seen.set(path, readUpTo(resolve(place.root, path), Math.max(limits.result_bytes, limits.topic_bytes)));
+      if (!seen.has(path))
+        seen.set(path, readUpTo(resolve(place.root, path), Math.max(limits.result_bytes, limits.topic_bytes)));
       return seen.get(path) ?? null;
     },
     stored(ref) {

@@ -60,6 +60,7 @@ export function decodeLine(text: string, before: Line | undefined, name: string)
     );
   }
   if (SUM.exec(text)?.[1] !== shortHash(text.replace(SUM, "}"))) return "has been edited";
-  if (commit.prev !== (before?.hash ?? null)) return "does not follow the line before it: one was removed, moved or edited";
+  if (commit.prev !== (before?.hash ?? null))
+    return "does not follow the line before it: one was removed, moved or edited";
   return { commit, text, hash: hashOf(text) };
 }

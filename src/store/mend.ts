@@ -20,7 +20,9 @@ export function loadForWriting(place: Place): Loaded {
   if (checkpoint) return { ...checkpoint, notices: [] };
   const journal = trustedJournal(place);
   const kept = journal.tidy ? null : rewrite(place, journal, journal.lines);
-  const notices = journal.torn ? [`The journal's last line was cut short and is mended; the file as found is ${kept}.`] : [];
+  const notices = journal.torn
+    ? [`The journal's last line was cut short and is mended; the file as found is ${kept}.`]
+    : [];
   const last = journal.lines.at(-1);
   if (last) writeHead(place, last, true);
   return { state: fold(journal.lines), head: last?.hash ?? null, log: null, notices };
@@ -35,11 +37,14 @@ export function settleJournal(place: Place, decision: "keep" | "discard"): strin
   const ours = journal.lines.findIndex(({ hash }) => hash === journal.known?.hash);
   const lines = decision === "discard" && ours >= 0 ? journal.lines.slice(0, ours + 1) : journal.lines;
   const last = lines.at(-1);
-  if (!last) throw refused("The journal has no sound first line. Restore it from git or a backup, or start a new session.");
+  if (!last)
+    throw refused("The journal has no sound first line. Restore it from git or a backup, or start a new session.");
   const cut = !journal.tidy || lines.length < journal.lines.length;
   const kept = cut && rewrite(place, journal, lines);
   writeHead(place, last, true);
-  return kept ? `The journal now ends at line ${lines.length}; the file as found is ${kept}.` : "The journal is kept as it is.";
+  return kept
+    ? `The journal now ends at line ${lines.length}; the file as found is ${kept}.`
+    : "The journal is kept as it is.";
 }
 
 function rewrite(place: Place, journal: Replay, lines: Line[]): string {

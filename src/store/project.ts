@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, realpathSync } from "node:fs";
+import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { SESSIONS_FOLDER, sessionPath } from "../protocol/paths.ts";
 
@@ -7,13 +8,15 @@ export interface Place {
   id: string;
 }
 
-/** The git root; with none, the nearest folder that holds sessions or settings; else the working folder. */
+/** The nearest folder that is a git root or holds sessions or settings; else the working folder. */
 export function findRoot(cwd: string): string {
   const start = realpathSync(cwd);
-  const chain = [start];
-  for (let folder = start; dirname(folder) !== folder; folder = dirname(folder)) chain.push(dirname(folder));
-  const holding = (name: string): string | undefined => chain.find((folder) => existsSync(join(folder, name)));
-  return holding(".git") ?? holding(SESSIONS_FOLDER) ?? start;
+  for (let folder = start; ; folder = dirname(folder)) {
+    if (existsSync(join(folder, ".git"))) return folder;
+    // One run from the home folder must not make it the project of every folder below.
+    if (dirname(folder) === folder || folder === homedir()) return start;
+    if (existsSync(join(folder, SESSIONS_FOLDER))) return folder;
+  }
 }
 
 export function sessionDir({ root, id }: Place): string {

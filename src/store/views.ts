@@ -21,7 +21,9 @@ export interface Inspection {
 export function mustHaveIronRuleFiles(place: Place): void {
   const missing = ["session_state.json", "goals.md"].find((name) => !existsSync(join(sessionDir(place), name)));
   if (missing) {
-    throw refused(`${sessionPath(place.id, missing)} is missing. Rebuild it: cs-scientist repair --session ${place.id}`);
+    throw refused(
+      `${sessionPath(place.id, missing)} is missing. Rebuild it: cs-scientist repair --session ${place.id}`,
+    );
   }
 }
 
@@ -37,7 +39,8 @@ export function inspectViews(place: Place, state: State, logSignature: string | 
     // People move a finished result elsewhere; only `repair` brings its files back.
     if (found === hash || (!content && isFinished(state) && !repairing)) continue;
     inspection.outdated.add(path);
-    if (content && !history().some(({ commit }) => commit.views[path] === found)) inspection.edited.push({ path, content });
+    if (content && !history().some(({ commit }) => commit.views[path] === found))
+      inspection.edited.push({ path, content });
   }
 
   const path = logPath(place);

@@ -61,13 +61,19 @@ export function learnAgent({ failures = {} } = {}) {
     for (const [, path] of handoff.matchAll(/^- Write: `(.+)`$/gm)) {
       files[path] = `# ${path.split("/").at(-1)}\n\nWritten at ${action}.\n`;
     }
-    let result = { Plan: PLAN, Build: { status: "done" }, Repair: { status: "done", lesson: "Cover writes too." } }[verb];
+    let result = { Plan: PLAN, Build: { status: "done" }, Repair: { status: "done", lesson: "Cover writes too." } }[
+      verb
+    ];
     if (verb === "Evaluate") {
       rounds[task] = [...new Set([...(rounds[task] ?? []), action])];
       const file = /deliverables\/[\w-]+\.md/.exec(handoff)[0];
       result =
         rounds[task].indexOf(action) < (failures[task] ?? 0)
-          ? { status: "done", scores: { ...SCORES, coverage: 3 }, fixes: [{ dimension: "coverage", file, fix: "Add invalidation." }] }
+          ? {
+              status: "done",
+              scores: { ...SCORES, coverage: 3 },
+              fixes: [{ dimension: "coverage", file, fix: "Add invalidation." }],
+            }
           : { status: "done", scores: SCORES, fixes: [] };
     }
     files[/^- Result file: `(.+)`$/m.exec(handoff)[1]] = JSON.stringify(result);

@@ -9,9 +9,13 @@ export function backgroundIsQuoted(scene: LearnScene, { background }: Plan): str
   const [asked, agreed] = [scene.fileText(question), scene.fileText(contract)];
   return background.flatMap(({ quote }, at) => {
     if (!containsQuote(asked, quote)) {
-      return [`background[${at}].quote is not in ${question}. Copy one unbroken passage exactly, typos too, or drop the item.`];
+      return [
+        `background[${at}].quote is not in ${question}. Copy one unbroken passage exactly, typos too, or drop the item.`,
+      ];
     }
-    return containsQuote(agreed, quote) ? [] : [`background[${at}].quote is not in ${contract}. Give it there beside its item.`];
+    return containsQuote(agreed, quote)
+      ? []
+      : [`background[${at}].quote is not in ${contract}. Give it there beside its item.`];
   });
 }
 
@@ -37,11 +41,15 @@ export function evaluationAddsUp(task: Task, evaluation: Evaluation): string[] {
     .map((name) => `${name} is under ${PASS_MARK} with no entry in fixes. Say what would raise it.`);
   for (const [at, { file }] of evaluation.fixes.entries()) {
     if (!task.files.some((name) => file.includes(name))) {
-      problems.push(`fixes[${at}].file must be one of this task's: ${task.files.map((name) => `deliverables/${name}`).join(", ")}`);
+      problems.push(
+        `fixes[${at}].file must be one of this task's: ${task.files.map((name) => `deliverables/${name}`).join(", ")}`,
+      );
     }
   }
   if (low.length > 0 && [evaluation.verdict, evaluation.judgment].some((claim) => /^pass$/i.test(String(claim)))) {
-    problems.push(`The result says PASS with ${low.join(", ")} under ${PASS_MARK}. Give scores and fixes only: the runtime judges.`);
+    problems.push(
+      `The result says PASS with ${low.join(", ")} under ${PASS_MARK}. Give scores and fixes only: the runtime judges.`,
+    );
   }
   return problems;
 }

@@ -35,5 +35,9 @@ export function packIndex(scene: LearnScene): string {
 
 // On one line each, so that no fix can pose as the verdict line that tools look for.
 function fixLines({ fixes }: Evaluation): Evaluation["fixes"] {
-  return fixes.map(({ dimension, file, fix }) => ({ dimension, file: oneLine(file), fix: oneLine(fix).replaceAll("判定：", "判定: ") }));
+  return fixes.map(({ dimension, file, fix }) => ({
+    dimension,
+    file: oneLine(file),
+    fix: oneLine(fix).replaceAll("判定：", "判定: "),
+  }));
 }

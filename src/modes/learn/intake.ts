@@ -15,7 +15,10 @@ export function openPack(intake: Intake, world: World): Opening<Memory> {
       if (!intake.path) turn.write(source, intake.bytes);
       // Agents' tools read UTF-8 only.
       const copy = encodingOf(intake.bytes) === "utf-8" ? null : turn.store("question-utf8.md", intake.text);
-      turn.emit({ type: "verifier_declared", verifier: "An evaluator's scores against a contract written first; no claim is verified (level 4)" });
+      turn.emit({
+        type: "verifier_declared",
+        verifier: "An evaluator's scores against a contract written first; no claim is verified (level 4)",
+      });
       turn.remember("name", name);
       turn.remember("source", source);
       turn.remember("readable", copy ? turn.pathOf(copy) : source);

@@ -23,7 +23,13 @@ export function record(turn: LearnTurn, type: string, fields: Record<string, unk
 }
 
 /** Records that an agent sets out. Picking up after a question or a gate's failure is still the same piece of work. */
-export function recordDispatch(turn: LearnTurn, action: AgentAction, task: string, round: number, reason: string): void {
+export function recordDispatch(
+  turn: LearnTurn,
+  action: AgentAction,
+  task: string,
+  round: number,
+  reason: string,
+): void {
   const { role, resume } = action;
   const instruction = turn.pathOf(action.prompt);
   if (!resume) record(turn, "agent_started", { role, task, instruction });
@@ -59,7 +65,15 @@ function runState(scene: LearnScene): object {
     const files = { outputs: deliverables(scene, task), report: reportPath(scene, task) };
     return [
       task.id,
-      { title: task.title, status, builder_id: builder, evaluator_id: evaluator, iterations: repairs, judgment, ...files },
+      {
+        title: task.title,
+        status,
+        builder_id: builder,
+        evaluator_id: evaluator,
+        iterations: repairs,
+        judgment,
+        ...files,
+      },
     ];
   });
   return {

@@ -25,7 +25,8 @@ const MOST_REPAIRS = 2;
 export function taskSteps(task: Task, onward: string): Steps<Memory> {
   const { id } = task;
   const [build, evaluate, consult, repair] = [`${id}.build`, `${id}.evaluate`, `${id}.consult`, `${id}.repair`];
-  const earlier = (scene: LearnScene): string[] => TASKS.slice(0, TASKS.indexOf(task)).flatMap((other) => deliverables(scene, other));
+  const earlier = (scene: LearnScene): string[] =>
+    TASKS.slice(0, TASKS.indexOf(task)).flatMap((other) => deliverables(scene, other));
   const data = (scene: LearnScene): object => ({
     ...packPaths(scene),
     task,
@@ -36,9 +37,24 @@ export function taskSteps(task: Task, onward: string): Steps<Memory> {
   });
   const reads = (scene: LearnScene): string[] => {
     const { question, contract, guide, lessons } = packPaths(scene);
-    return [question, contract, guide, lessons, ...earlier(scene), ...deliverables(scene, task), reportPath(scene, task)];
+    return [
+      question,
+      contract,
+      guide,
+      lessons,
+      ...earlier(scene),
+      ...deliverables(scene, task),
+      reportPath(scene, task),
+    ];
   };
-  const builder = { phase: "BUILD", role: "mastery-builder", thread: () => `${id}.builder`, sameInstance: true, data, reads } as const;
+  const builder = {
+    phase: "BUILD",
+    role: "mastery-builder",
+    thread: () => `${id}.builder`,
+    sameInstance: true,
+    data,
+    reads,
+  } as const;
   const built = (turn: LearnTurn, action: AgentAction, repairs: number): string => {
     updateTask(turn, task, { builder: action.instance, repairs, unjudged: true });
     recordFinish(turn, action, id);
@@ -119,10 +135,21 @@ function judgeRound(turn: LearnTurn, task: Task, evaluation: Evaluation, action:
   const report = reportPath(turn, task);
   const artifacts = deliverables(turn, task).map((path) => turn.accepted(path));
   turn.emit({ type: "gate_judged", gate: id, verdict, action: action.id, artifacts });
-  updateTask(turn, task, { evaluator: action.instance, unjudged: false, rounds: [...rounds, turn.result(action.step)] });
+  updateTask(turn, task, {
+    evaluator: action.instance,
+    unjudged: false,
+    rounds: [...rounds, turn.result(action.step)],
+  });
   turn.publish(report, evaluationReport(turn, task), action.id);
   const { role, instance } = action;
-  record(turn, "evaluation_finished", { role, task: id, instance_id: instance, report, judgment: verdict, round: rounds.length });
+  record(turn, "evaluation_finished", {
+    role,
+    task: id,
+    instance_id: instance,
+    report,
+    judgment: verdict,
+    round: rounds.length,
+  });
 
   if (verdict === "FAIL" && repairs < MOST_REPAIRS) {
     updateTask(turn, task, { judgment: "FAIL" });
@@ -131,6 +158,8 @@ function judgeRound(turn: LearnTurn, task: Task, evaluation: Evaluation, action:
   const judgment = verdict === "PASS" ? "PASS" : "LOW_QUALITY_PASS";
   updateTask(turn, task, { judgment, status: verdict === "PASS" ? STATUS.passed : STATUS.low });
   turn.emit({ type: "caveat_changed", key: id, text: verdict === "PASS" ? null : `LOW_QUALITY_PASS: ${id}` });
-  turn.announce(`Task ${TASKS.indexOf(task) + 1} of ${TASKS.length} (${task.title}): ${plural(repairs, "repair")}, ${judgment}`);
+  turn.announce(
+    `Task ${TASKS.indexOf(task) + 1} of ${TASKS.length} (${task.title}): ${plural(repairs, "repair")}, ${judgment}`,
+  );
   return "settled";
 }

@@ -1,0 +1,43 @@
+import { mkdirSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { player } from "../hosts/replay/player.ts";
+import { readRecording } from "../hosts/replay/recording.ts";
+import { loadMode } from "../modes/index.ts";
+import type { Driver } from "../protocol/action.ts";
+import { badInput } from "../protocol/fault.ts";
+import { MODES } from "../protocol/settings.ts";
+import { start } from "../runtime/index.ts";
+import { sessionIds } from "../store/project.ts";
+import { driveSession } from "./drive.ts";
+import { notify } from "./output.ts";
+
+export async function demoCommand(
+  name: string | undefined,
+  options: { dir?: string; json?: boolean },
+): Promise<number> {
+  const mode = await loadMode(name ?? MODES[0]);
+  const recording = readRecording(join(import.meta.dirname, ".."), mode.name);
+  const root = stage(options.dir);
+  notify([
+    `This is a replay of a recorded ${mode.name} session: no model is called, and every check really runs.`,
+    recording.provenance,
+    `Folder: ${root}`,
+  ]);
+  const driver: Driver = { kind: "replay", token: `replay-${process.pid}`, scope: "replay", pid: process.pid };
+  const topic = readFileSync(join(recording.folder, recording.topic));
+  const place = await start(
+    root,
+    { mode: mode.name, topic, name: recording.name, settings: recording.settings },
+    driver,
+  );
+  return driveSession({ place, driver, ...player(recording), json: options.json });
+}
+
+function stage(dir: string | undefined): string {
+  if (dir === undefined) return realpathSync(mkdtempSync(join(tmpdir(), "cs-scientist-demo-")));
+  mkdirSync(resolve(dir), { recursive: true });
+  const root = realpathSync(dir);
+  if (sessionIds(root).length > 0) throw badInput(`${dir} holds a session already. Give --dir a new folder.`);
+  return root;
+}

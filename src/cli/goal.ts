@@ -1,0 +1,22 @@
+import { badInput, EXIT } from "../protocol/fault.ts";
+import type { Priority } from "../protocol/records.ts";
+import { changeGoal } from "../runtime/index.ts";
+import { placeToSteer, type SessionOptions } from "./options.ts";
+import { print } from "./output.ts";
+
+interface GoalOptions extends SessionOptions {
+  priority?: Priority;
+  reason?: string;
+  until?: string;
+}
+
+export async function goalCommand(verb: string, text: string, options: GoalOptions): Promise<number> {
+  if (verb !== "add" && verb !== "done" && verb !== "block") {
+    throw badInput(`"${verb}" is not something to do with a goal. Use: cs-scientist goal add|done|block TEXT`);
+  }
+  const place = placeToSteer(options, "goal");
+  const { priority, reason, until } = options;
+  const line = await changeGoal(place, { verb, text, priority, reason, until });
+  print(options, { session: place.id, notices: [line] }, line);
+  return EXIT.done;
+}

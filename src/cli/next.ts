@@ -1,0 +1,37 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { EXIT } from "../protocol/fault.ts";
+import { liveDriver } from "../runtime/authority.ts";
+import { ironRule, type Next, next } from "../runtime/index.ts";
+import { render } from "../runtime/render.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
+import { placeOf, type SessionOptions } from "./options.ts";
+import { notify, print } from "./output.ts";
+
+export async function nextCommand(options: SessionOptions): Promise<number> {
+  const place = placeOf(options);
+  if (!options.json && liveDriver(peek(place))?.kind === "host") {
+    print(options, null, await (await import("../hosts/relay/next.ts")).relayNext(place));
+    return EXIT.done;
+  }
+  const due = await next(place);
+  notify(due.notices);
+  print(options, due, options.json ? "" : await manualText(place, due));
+  return EXIT.done;
+}
+
+async function manualText(place: Place, { actions, outcome, result }: Next): Promise<string> {
+  return render("cli/next", {
+    ironRule: await ironRule(place),
+    agents: actions.filter((action) => action.action === "invoke_agent"),
+    questions: actions
+      .filter((action) => action.action === "human_gate")
+      .map((action) => ({
+        ...action,
+        text: readFileSync(join(place.root, action.gate_prompt_file), "utf8").trimEnd(),
+      })),
+    outcome,
+    result,
+  });
+}

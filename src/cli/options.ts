@@ -1,0 +1,49 @@
+import type { Depth, Flags } from "../protocol/settings.ts";
+import { mustBePerson } from "../runtime/authority.ts";
+import type { StartRequest } from "../runtime/index.ts";
+import { chooseSession } from "../runtime/sessions.ts";
+import { peek } from "../store/load.ts";
+import { findRoot, type Place } from "../store/project.ts";
+import { readStdin } from "./stdin.ts";
+
+export interface SessionOptions {
+  session?: string;
+  json?: boolean;
+}
+
+export interface SettingOptions {
+  host?: string;
+  model?: string;
+  criticModel?: string;
+  budgetUsd?: number;
+  maxCalls?: number;
+  yes?: boolean;
+  depth?: Depth;
+}
+
+export interface InputOptions extends SettingOptions {
+  file?: string;
+  name?: string;
+  json?: boolean;
+}
+
+export function placeOf({ session }: SessionOptions): Place {
+  return chooseSession(findRoot(process.cwd()), session);
+}
+
+/** The session, for a command that none of its agents may use. */
+export function placeToSteer(options: SessionOptions, command: string): Place {
+  const place = placeOf(options);
+  mustBePerson(peek(place), command);
+  return place;
+}
+
+export function flagsOf({ depth, host, model, criticModel, budgetUsd, maxCalls, yes }: SettingOptions): Flags {
+  return { depth, host, model, critic_model: criticModel, budget_usd: budgetUsd, max_calls: maxCalls, yes };
+}
+
+export async function requestOf(mode: string, topic: string | undefined, options: InputOptions): Promise<StartRequest> {
+  const input =
+    options.file === "-" && topic === undefined ? { topic: await readStdin() } : { topic, file: options.file };
+  return { mode, ...input, name: options.name, settings: flagsOf(options), cwd: process.cwd() };
+}

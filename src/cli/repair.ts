@@ -1,0 +1,19 @@
+import { EXIT } from "../protocol/fault.ts";
+import { mustBePerson } from "../runtime/authority.ts";
+import { repair } from "../runtime/index.ts";
+import { fold, readJournal } from "../store/replay.ts";
+import { placeOf, type SessionOptions } from "./options.ts";
+import { print } from "./output.ts";
+
+export async function repairCommand(options: SessionOptions & { journal?: "keep" | "discard" }): Promise<number> {
+  const place = placeOf(options);
+  if (options.journal) {
+    // Who drives is read from the runtime's own lines: the others are what is in question.
+    const { lines, known } = readJournal(place);
+    const ours = lines.findIndex(({ hash }) => hash === known?.hash);
+    mustBePerson(fold(ours < 0 ? lines : lines.slice(0, ours + 1)), "repair --journal");
+  }
+  const done = await repair(place, options);
+  print(options, { session: place.id, notices: done }, done.join("\n"));
+  return EXIT.done;
+}
