@@ -1,0 +1,96 @@
+import { resolve } from "node:path";
+import type { Agent, HostEvent, ToolCall } from "../relay/vocabulary.ts";
+import { type Payload, PREFIX } from "./payload.ts";
+
+/** UserPromptSubmit also carries slash commands, and text that the host wraps in a tag, such as an agent's last words. */
+const NOT_TYPED_TEXT = /^\s*(?:\/[\w:-]+(?:\s|$)|<(?:[a-z]+(?:-[a-z]+)+|channel)[\s>])|\[Subagent hand-back\]/;
+
+/** Null for a payload that means nothing to the relay rules. */
+export function eventOf(payload: Payload): HostEvent | null {
+  const agent = payload.agent_id ? agentOf(payload.agent_id, payload.agent_type) : null;
+  const lastMessage = payload.last_assistant_message ?? "";
+  switch (payload.hook_event_name) {
+    case "UserPromptExpansion": {
+      const name = ours(payload.command_name);
+      if (name !== "cs-scientist" && name !== "session-status") return null;
+      return { kind: "command", name, text: payload.command_args ?? "" };
+    }
+    case "UserPromptSubmit":
+      return agent || !payload.prompt || NOT_TYPED_TEXT.test(payload.prompt)
+        ? null
+        : { kind: "message", text: payload.prompt };
+    case "SessionStart":
+      return agent ? null : { kind: payload.source === "compact" ? "compacted" : "restarted" };
+    case "SessionEnd":
+      return agent ? null : { kind: "closed" };
+    case "PreToolUse":
+      return { kind: "tool", agent, call: callOf(payload) };
+    case "PostToolUse":
+      return agent ? null : afterTool(payload);
+    case "PostToolUseFailure":
+      return { kind: "call_failed", call: text(payload.tool_use_id), lost: false };
+    case "SubagentStart":
+      return agent && { kind: "agent_started", agent };
+    case "SubagentStop":
+      return agent && { kind: "agent_finished", agent, reply: lastMessage };
+    case "StopFailure":
+      return agent && { kind: "agent_failed", instance: agent.instance };
+    case "Stop": {
+      const tasks = payload.background_tasks ?? [];
+      return { kind: "stop", working: tasks.filter(({ type }) => type === "subagent").map(({ id }) => id), lastMessage };
+    }
+    default:
+      return null;
+  }
+}
+
+function callOf({ tool_name, tool_use_id, tool_input: input = {}, cwd }: Payload): ToolCall {
+  const paths = [resolve(cwd, text(input.file_path ?? input.notebook_path ?? input.path))];
+  switch (tool_name) {
+    case "Bash":
+    case "PowerShell":
+      return { kind: "shell", command: text(input.command) };
+    case "Read":
+      return { kind: "read", paths };
+    case "Write":
+    case "Edit":
+    case "NotebookEdit":
+      return { kind: "write", paths };
+    case "Agent":
+      return { kind: "dispatch", call: text(tool_use_id), role: ours(input.subagent_type), prompt: text(input.prompt) };
+    case "SendMessage":
+      return { kind: "resume", call: text(tool_use_id), instance: text(input.to) };
+    case "AskUserQuestion":
+      return { kind: "ask" };
+    case "ToolSearch":
+    case "SubagentHandback":
+      return { kind: "inert" };
+    default:
+      return { kind: "other" };
+  }
+}
+
+function afterTool({ tool_name, tool_use_id, tool_input, tool_response: response = {} }: Payload): HostEvent | null {
+  const call = text(tool_use_id);
+  if (tool_name === "Agent" && response.agentId) {
+    return { kind: "agent_started", agent: agentOf(response.agentId, tool_input?.subagent_type), call };
+  }
+  if (tool_name === "SendMessage" && response.success === false) return { kind: "call_failed", call, lost: true };
+  const asked = tool_name === "AskUserQuestion" ? response.questions?.[0] : undefined;
+  const answer = asked && response.answers?.[asked.question];
+  if (!asked || !answer) return null;
+  const question = { text: asked.question, options: asked.options.map(({ label }) => label) };
+  return { kind: "answered", question, answer };
+}
+
+function agentOf(instance: string, type: unknown): Agent {
+  return { instance, role: ours(type) };
+}
+
+function ours(name: unknown): string | null {
+  return text(name).startsWith(PREFIX) ? text(name).slice(PREFIX.length) : null;
+}
+
+function text(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}

@@ -1,0 +1,29 @@
+// The program behind every Claude Code hook: `node hook.cjs STATE_DIR`, with the event on stdin.
+import { readFileSync } from "node:fs";
+import { userStateDir } from "../../store/user-state.ts";
+import { decide } from "../relay/decide.ts";
+import type { Host } from "../relay/vocabulary.ts";
+import { eventOf } from "./events.ts";
+import { outputOf } from "./output.ts";
+import type { Payload } from "./payload.ts";
+
+/** Claude Code cuts a hook's text at 10,000 characters, and notices share the space. */
+const DISPLAY_LIMIT = 9000;
+
+async function main(): Promise<void> {
+  const payload: Payload = JSON.parse(readFileSync(0, "utf8"));
+  const event = eventOf(payload);
+  if (!event) return;
+  const host: Host = {
+    name: "claude",
+    conversation: payload.session_id,
+    cwd: payload.cwd ?? process.cwd(),
+    stateDir: process.argv[2] ?? userStateDir(),
+    pid: Number(process.env.CLAUDE_PID) || undefined,
+    displayLimit: process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ? 0 : DISPLAY_LIMIT,
+  };
+  const output = JSON.stringify(outputOf(payload.hook_event_name, host, await decide(host, event)));
+  if (output !== "{}") process.stdout.write(output);
+}
+
+void main();

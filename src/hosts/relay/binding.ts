@@ -1,0 +1,73 @@
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { errorCode, refused } from "../../protocol/fault.ts";
+import type { Place } from "../../store/project.ts";
+import { BINDINGS, bindingName } from "./binding-name.ts";
+import type { Host } from "./vocabulary.ts";
+
+/** A conversation that drives a session. Only the relay's and the person's events write it, so writes never race. */
+export interface SessionBinding {
+  stage: "session";
+  place: Place;
+  /** The human action whose question the person has seen. */
+  shown?: string;
+  /** How often the relay has been sent back to work since the journal stood at `seq`. */
+  nudges?: { seq: number; count: number };
+  /** The host closed while driving, and takes the session up again when the conversation is reopened. */
+  closed?: boolean;
+}
+
+/** A conversation in which `/cs-scientist` has asked what to do. */
+export type OpeningBinding = { stage: "choice"; modes: string[]; sessions: string[] } | { stage: "topic"; mode: string };
+
+export type Binding = SessionBinding | OpeningBinding;
+
+function bindingPath(host: Host): string {
+  return join(host.stateDir, BINDINGS, bindingName(host.name, host.conversation));
+}
+
+/** Holds what agents' events write, which may come at the same time: one file for each fact. */
+export function scratchPath(host: Host, name: string): string {
+  return join(`${bindingPath(host)}.d`, name);
+}
+
+export function isBound(host: Host): boolean {
+  return existsSync(bindingPath(host));
+}
+
+export function readBinding(host: Host): Binding | null {
+  const text = readIfThere(bindingPath(host));
+  if (text === null) return null;
+  try {
+    const binding = JSON.parse(text) as Binding;
+    if (["session", "choice", "topic"].includes(binding.stage)) return binding;
+  } catch {
+    // Refused below, like any other content that is no binding.
+  }
+  throw refused(`${bindingPath(host)} is damaged. Type /cs-scientist resume to go on, or /cs-scientist pause to stop.`);
+}
+
+export function bind(host: Host, binding: Binding): void {
+  writeWhole(bindingPath(host), JSON.stringify(binding));
+}
+
+export function unbind(host: Host): void {
+  rmSync(bindingPath(host), { force: true });
+  rmSync(scratchPath(host, ""), { recursive: true, force: true });
+}
+
+export function readIfThere(path: string): string | null {
+  try {
+    return readFileSync(path, "utf8");
+  } catch (error) {
+    if (errorCode(error) === "ENOENT") return null;
+    throw error;
+  }
+}
+
+export function writeWhole(path: string, text: string): void {
+  mkdirSync(dirname(path), { recursive: true });
+  const draft = `${path}.${process.pid}.tmp`;
+  writeFileSync(draft, text);
+  renameSync(draft, path);
+}

@@ -1,0 +1,81 @@
+import { badInput } from "../../protocol/fault.ts";
+import { MODES } from "../../protocol/settings.ts";
+import { render } from "../../runtime/render.ts";
+import { chooseSession } from "../../runtime/sessions.ts";
+import { parseResumeBlock, statusText, takeInGoalEdits } from "../../runtime/status.ts";
+import { peek } from "../../store/load.ts";
+import { findRoot, type Place } from "../../store/project.ts";
+import { readBinding, unbind } from "./binding.ts";
+import { ending } from "./ending.ts";
+import { parseGoalWords } from "./goal-words.ts";
+import { askForTopic, askWhatToDo, continueOpening } from "./opening.ts";
+import { isDriving, openSession, runtime } from "./session.ts";
+import { boundPlace, resumeSession, startSession } from "./take-session.ts";
+import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
+
+const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
+  ["resume", (host, rest) => resumeSession(host, placeFor(host, rest))],
+  ["pause", (host, rest) => leave(host, rest, async (place) => (await runtime()).pause(place))],
+  ["abort", (host, rest) => leave(host, rest, async (place) => (await runtime()).abort(place))],
+  ["goal", changeGoal],
+  ["repair", repair],
+]);
+
+export async function runCommand(host: Host, { name, text }: EventOf<"command">): Promise<Decision> {
+  if (name === "session-status") return status(placeFor(host, text));
+  const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
+  const word = typed.toLowerCase();
+  if (word === "") return askWhatToDo(host);
+  if (MODES.some((mode) => mode === word)) return rest === "" ? askForTopic(host, word) : startSession(host, word, rest);
+  const command = COMMANDS.get(word);
+  if (!command) throw badInput(render("relay/usage", { word: typed, modes: MODES.join("|") }));
+  return command(host, rest);
+}
+
+/** Null for a message that is neither a resume block nor a reply to the opening. */
+export async function readMessage(host: Host, text: string): Promise<Decision | null> {
+  const id = parseResumeBlock(text);
+  if (id) return resumeSession(host, placeFor(host, id));
+  const binding = readBinding(host);
+  return binding && binding.stage !== "session" ? continueOpening(host, binding, text) : null;
+}
+
+async function status(place: Place): Promise<Decision> {
+  await takeInGoalEdits(place);
+  return show(statusText(place));
+}
+
+function placeFor(host: Host, prefix: string): Place {
+  const bound = boundPlace(host);
+  if (bound && prefix.trim() === "") return bound;
+  return chooseSession(bound?.root ?? findRoot(host.cwd), prefix.trim() || undefined);
+}
+
+/** Gives the conversation back even if the session is too damaged to pause: this is the way out of a closed guard. */
+async function leave(host: Host, prefix: string, stop: (place: Place) => Promise<unknown>): Promise<Decision> {
+  const bound = boundPlace(host);
+  let agentsToHoldBack = false;
+  try {
+    const place = placeFor(host, prefix);
+    const running = peek(place).actions.some((action) => action.state === "running");
+    await stop(place);
+    agentsToHoldBack = bound !== null && (running || isDriving(openSession(host, { stage: "session", place: bound })));
+    return show(ending(place, peek(place)));
+  } finally {
+    if (!agentsToHoldBack && prefix === "") unbind(host);
+  }
+}
+
+async function changeGoal(host: Host, rest: string): Promise<Decision> {
+  const change = parseGoalWords(rest);
+  return show(await (await runtime()).changeGoal(placeFor(host, ""), change));
+}
+
+async function repair(host: Host, rest: string): Promise<Decision> {
+  const journal = rest.trim() || undefined;
+  if (journal !== undefined && journal !== "keep" && journal !== "discard") {
+    throw badInput("Type /cs-scientist repair, alone or followed by keep or discard.");
+  }
+  const lines = await (await runtime()).repair(placeFor(host, ""), { journal });
+  return show(lines.join("\n"));
+}

@@ -1,0 +1,93 @@
+import { Fault } from "../../protocol/fault.ts";
+import { isBound, readBinding } from "./binding.ts";
+import { RUN_NEXT } from "./next-step.ts";
+import { postNotices, takeNotices } from "./notices.ts";
+import { confineTheRelay } from "./rules/confine-the-relay.ts";
+import { confineWorkers } from "./rules/confine-workers.ts";
+import { enforceTheTimeLimit } from "./rules/enforce-the-time-limit.ts";
+import { guardAgainstOutsiders } from "./rules/guard-against-outsiders.ts";
+import { handBack } from "./rules/hand-back.ts";
+import { keepTheRelayGoing } from "./rules/keep-the-relay-going.ts";
+import { nameTheInstance } from "./rules/name-the-instance.ts";
+import { reopenFailedCalls } from "./rules/reopen-failed-calls.ts";
+import { leaveOnClose, takeUpAgain } from "./rules/survive-restarts.ts";
+import { takeTheAnswer } from "./rules/take-the-answer.ts";
+import { takeTheResult } from "./rules/take-the-result.ts";
+import { takeTypedText } from "./rules/take-typed-text.ts";
+import { isDriving, openSession, type Session } from "./session.ts";
+import { type Decision, deny, type Host, type HostEvent, inform, PASS, type Ruling, show } from "./vocabulary.ts";
+
+const commands = () => import("./commands.ts");
+
+/** The one entry point for a host's adapter. It does not throw: a bound conversation fails closed on tool calls. */
+export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
+  let decision: Decision;
+  try {
+    decision = (await fromThePerson(host, event)) ?? PASS;
+    const binding = decision === PASS ? readBinding(host) : null;
+    if (binding?.stage === "session") {
+      const session = openSession(host, binding);
+      if (event.kind === "stop" && !isDriving(session)) return handBack(session, event.working);
+      decision = await route(isDriving(session) ? await enforceTheTimeLimit(session) : session, event);
+    }
+  } catch (error) {
+    decision = onError(host, event, error);
+  }
+  return { decision, notices: reachesThePerson(event, decision) ? takeNotices(host) : [] };
+}
+
+async function fromThePerson(host: Host, event: HostEvent): Promise<Decision | null> {
+  if (event.kind === "command") return (await commands()).runCommand(host, event);
+  return event.kind === "message" ? (await commands()).readMessage(host, event.text) : null;
+}
+
+async function route(session: Session, event: HostEvent): Promise<Decision> {
+  if (event.kind === "tool") {
+    const { agent, call } = event;
+    if (!agent) return confineTheRelay(session, call);
+    return agent.role === null ? guardAgainstOutsiders(session, call) : confineWorkers(session, agent, call);
+  }
+  if (event.kind === "restarted") return takeUpAgain(session);
+  if (event.kind === "closed") await leaveOnClose(session);
+  if (!isDriving(session)) return PASS;
+  switch (event.kind) {
+    case "message":
+      return takeTypedText(session, event.text);
+    case "answered":
+      return takeTheAnswer(session, event);
+    case "stop":
+      return keepTheRelayGoing(session, event);
+    case "compacted":
+      return (await import("./briefing.ts")).briefing(session.place);
+    case "agent_started":
+      await nameTheInstance(session, event);
+      break;
+    case "agent_finished":
+      await takeTheResult(session, event);
+      break;
+    case "agent_failed":
+    case "call_failed":
+      await reopenFailedCalls(session, event);
+      break;
+  }
+  return PASS;
+}
+
+function onError(host: Host, event: HostEvent, error: unknown): Decision {
+  const problem =
+    error instanceof Fault
+      ? error.message
+      : `cs-scientist failed: ${error instanceof Error ? error.message : error}\n` +
+        "Run `cs-scientist doctor` in a terminal. /cs-scientist pause hands this conversation back.";
+  if (event.kind === "command" || event.kind === "message") return show(problem);
+  if (!isBound(host)) return PASS;
+  if (event.kind === "tool") return deny(problem);
+  // Both reports of a start may try to name the instance, and the loser's refusal is no news.
+  if (event.kind !== "agent_started") postNotices(host, [problem]);
+  return event.kind === "answered" ? inform(`${problem} ${RUN_NEXT}`) : PASS;
+}
+
+function reachesThePerson(event: HostEvent, decision: Decision): boolean {
+  if (event.kind === "tool") return event.agent === null;
+  return decision.kind !== "show" && ["message", "command", "answered", "stop"].includes(event.kind);
+}

@@ -1,0 +1,20 @@
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { scratchPath } from "./binding.ts";
+import type { Host } from "./vocabulary.ts";
+
+/** Keeps text for the person until the relay's next event: what a host displays for an agent's event goes unseen. */
+export function postNotices(host: Host, notices: string[]): void {
+  if (notices.length === 0) return;
+  mkdirSync(scratchPath(host, ""), { recursive: true });
+  appendFileSync(scratchPath(host, "notices"), notices.map((notice) => `${JSON.stringify(notice)}\n`).join(""));
+}
+
+export function takeNotices(host: Host): string[] {
+  const path = scratchPath(host, "notices");
+  if (!existsSync(path)) return [];
+  const taken = `${path}.${process.pid}`;
+  renameSync(path, taken);
+  const lines = readFileSync(taken, "utf8").split("\n").slice(0, -1);
+  rmSync(taken);
+  return lines.map((line) => JSON.parse(line));
+}

@@ -1,0 +1,41 @@
+import { MODES } from "../../protocol/settings.ts";
+import { render } from "../../runtime/render.ts";
+import { listSessions } from "../../runtime/sessions.ts";
+import { findRoot } from "../../store/project.ts";
+import { bind, type OpeningBinding, unbind } from "./binding.ts";
+import { refuseSecondSession, resumeSession, startSession } from "./take-session.ts";
+import { type Decision, type Host, show } from "./vocabulary.ts";
+
+/** Code asks and the person types, so no model stands between their words and the session. */
+export function askWhatToDo(host: Host): Decision {
+  refuseSecondSession(host);
+  const modes = [...MODES];
+  const unfinished = listSessions(findRoot(host.cwd)).filter(({ status }) => ["active", "paused"].includes(status));
+  bind(host, { stage: "choice", modes, sessions: unfinished.map(({ id }) => id) });
+  const labels = [
+    ...modes.map((mode) => `${mode}: start a new session`),
+    ...unfinished.map(({ id, phase }) => `${id}: resume at ${phase}`),
+  ];
+  return show(render("relay/choice", { choices: labels.map((label, index) => ({ number: index + 1, label })) }));
+}
+
+export function askForTopic(host: Host, mode: string): Decision {
+  refuseSecondSession(host);
+  bind(host, { stage: "topic", mode });
+  return show(render("relay/topic", { mode }));
+}
+
+/** Null if the message is no reply: the opening is then dropped, and the message is an ordinary one. */
+export async function continueOpening(host: Host, opening: OpeningBinding, text: string): Promise<Decision | null> {
+  const reply = text.trim().toLowerCase();
+  if (opening.stage === "topic" && reply !== "cancel") return startSession(host, opening.mode, text);
+  unbind(host);
+  if (opening.stage === "topic") return show("Nothing was started.");
+
+  const choice = [...opening.modes, ...opening.sessions].find(
+    (name, index) => reply === name.toLowerCase() || reply === String(index + 1),
+  );
+  if (choice === undefined) return null;
+  if (opening.modes.includes(choice)) return askForTopic(host, choice);
+  return resumeSession(host, { root: findRoot(host.cwd), id: choice });
+}

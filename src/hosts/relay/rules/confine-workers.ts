@@ -1,0 +1,50 @@
+import { dirname, join } from "node:path";
+import type { AgentAction } from "../../../protocol/action.ts";
+import { isToolless } from "../../../protocol/roles.ts";
+import { actionPath, sessionDir } from "../../../store/project.ts";
+import { actionOfInstance } from "../calls.ts";
+import { isInside, realPath } from "../paths.ts";
+import { isDriving, type Session } from "../session.ts";
+import { type Agent, APPROVE, type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
+import { protectTheRecord } from "./protect-the-record.ts";
+import { reserveSteering } from "./reserve-steering.ts";
+
+/** One of our agents may write its action's files and nothing else, and only while that action is its own. */
+export function confineWorkers(session: Session, agent: Agent, call: ToolCall): Decision {
+  if (call.kind === "inert") return PASS;
+  const action = isDriving(session) ? actionOfInstance(session, agent.instance) : undefined;
+  if (!action) {
+    return deny("Your task was withdrawn: it ran out of time, or the session paused or moved on. End your turn now.");
+  }
+  if (isToolless(action.role)) return deny("This role has no tools. Reply from what you were given.");
+  switch (call.kind) {
+    case "write":
+      return confineWrites(session, action, call.paths);
+    case "read":
+      return call.paths.every((path) => isOwnReading(session, action, path)) ? APPROVE : PASS;
+    case "dispatch":
+    case "resume":
+      return deny("Only the runtime sends agents. Do the task yourself.");
+    case "ask":
+      return deny('To ask the person, return the status "needs_input" with your question.');
+    default:
+      return reserveSteering(call) ?? protectTheRecord(session, call) ?? PASS;
+  }
+}
+
+function confineWrites({ place }: Session, action: AgentAction, paths: string[]): Decision {
+  const files = [...action.writes, actionPath(place, action.id, "result.json")];
+  const own = files.map((file) => join(place.root, file));
+  const stray = paths.find((path) => !own.some((file) => realPath(file) === realPath(path)));
+  if (stray !== undefined || paths.length === 0) {
+    return deny(`${stray ?? "That file"} is not yours to write. This task writes only:\n${own.join("\n")}`);
+  }
+  // A link can lead out of the project, and that is for the user's own settings to allow.
+  return paths.every((path) => isInside(place.root, path)) ? APPROVE : PASS;
+}
+
+function isOwnReading({ place, state }: Session, action: AgentAction, path: string): boolean {
+  const outputs = [...action.writes, ...Object.keys(state.artifacts)].map(dirname).filter((folder) => folder !== ".");
+  const folders = [sessionDir(place), ...outputs.map((folder) => join(place.root, folder))];
+  return isInside(place.root, path) && folders.some((folder) => isInside(folder, path));
+}

@@ -1,0 +1,13 @@
+import { isDriving, type Session } from "../session.ts";
+import { type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
+import { protectTheRecord } from "./protect-the-record.ts";
+import { reserveSteering } from "./reserve-steering.ts";
+
+/** An agent that the person started before the session keeps working, but stays out of the session. */
+export function guardAgainstOutsiders(session: Session, call: ToolCall): Decision {
+  if (!isDriving(session)) return PASS;
+  if (call.kind === "dispatch" && call.role !== null) {
+    return deny(`Only the cs-scientist runtime sends ${call.role}. Go on with your own task.`);
+  }
+  return reserveSteering(call) ?? protectTheRecord(session, call) ?? PASS;
+}

@@ -1,0 +1,54 @@
+import { bind } from "../binding.ts";
+import { giveUp, runningActions } from "../calls.ts";
+import { actionsToSend, RUN_NEXT } from "../next-step.ts";
+import { postNotices } from "../notices.ts";
+import { openQuestion, questionOf, typedForm } from "../question.ts";
+import { openSession, type Session } from "../session.ts";
+import { type Decision, type EventOf, PASS } from "../vocabulary.ts";
+
+const MAX_NUDGES = 3;
+
+/** Breach 3: the relay may stop only to wait for an agent or a person. */
+export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">): Promise<Decision> {
+  const session = await reopenAbandoned(before, event.working);
+  const { host, binding, place, state } = session;
+  const action = openQuestion(state);
+  if (actionsToSend(state).length > 0 || (!action && runningActions(session).length === 0)) {
+    return nudge(session, `The session has work due. ${RUN_NEXT}`);
+  }
+  if (!action) return PASS;
+
+  const question = typedForm(questionOf(place, action));
+  if (!squeeze(event.lastMessage).includes(squeeze(question))) {
+    if (question.length > host.displayLimit) {
+      return nudge(session, `End your turn with this question for the person, word for word:\n\n${question}`);
+    }
+    postNotices(host, [question]);
+  }
+  bind(host, { ...binding, shown: action.id });
+  return PASS;
+}
+
+/** A call that the user refused, or an agent that they killed, ends with no event of its own. */
+async function reopenAbandoned(session: Session, working: string[]): Promise<Session> {
+  const abandoned = runningActions(session).filter(({ instance }) =>
+    instance === null ? working.length === 0 : !working.includes(instance),
+  );
+  for (const action of abandoned) await giveUp(session, action, "null");
+  return abandoned.length > 0 ? openSession(session.host, session.binding) : session;
+}
+
+function nudge({ host, binding, state }: Session, text: string): Decision {
+  const count = binding.nudges?.seq === state.seq ? binding.nudges.count : 0;
+  if (count < MAX_NUDGES) {
+    bind(host, { ...binding, nudges: { seq: state.seq, count: count + 1 } });
+    return { kind: "nudge", text };
+  }
+  bind(host, { ...binding, nudges: undefined });
+  postNotices(host, ["The model stopped with work due. Type /cs-scientist resume to go on, or /cs-scientist pause."]);
+  return PASS;
+}
+
+function squeeze(text: string): string {
+  return text.replace(/\s+/g, " ");
+}

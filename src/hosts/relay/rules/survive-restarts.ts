@@ -1,0 +1,24 @@
+import { bind, unbind } from "../binding.ts";
+import { driverOf, isDriving, runtime, type Session } from "../session.ts";
+import { type Decision, PASS } from "../vocabulary.ts";
+
+/** Lets other drivers have the session while the host is closed. */
+export async function leaveOnClose(session: Session): Promise<void> {
+  const { host, binding, place } = session;
+  if (!isDriving(session)) return unbind(host);
+  bind(host, { ...binding, closed: true });
+  await (await runtime()).release(place, driverOf(host));
+}
+
+/** A reopened conversation takes its session up again, unless that has meanwhile ended, paused or been taken over. */
+export async function takeUpAgain(session: Session): Promise<Decision> {
+  const { host, binding, place, state } = session;
+  const waited = binding.closed && state.status === "active" && !state.driver;
+  if (!waited && !isDriving(session)) {
+    unbind(host);
+    return PASS;
+  }
+  await (await runtime()).resume(place, driverOf(host));
+  bind(host, { stage: "session", place, shown: binding.shown });
+  return (await import("../briefing.ts")).briefing(place);
+}

@@ -1,0 +1,22 @@
+import { bind } from "../binding.ts";
+import { RUN_NEXT } from "../next-step.ts";
+import { postNotices } from "../notices.ts";
+import { openQuestion, questionOf, typedForm } from "../question.ts";
+import { driverOf, runtime, type Session } from "../session.ts";
+import { type Decision, inform, show } from "../vocabulary.ts";
+import { recordAnswer } from "./take-the-answer.ts";
+
+/** Typed text answers the question that the person has seen. With none open, the runtime asks later what it was. */
+export async function takeTypedText(session: Session, text: string): Promise<Decision> {
+  const { host, binding, place, state } = session;
+  const action = openQuestion(state);
+  if (action && binding.shown === action.id) return recordAnswer(session, action.id, text);
+  if (action) {
+    bind(host, { ...binding, shown: action.id });
+    const question = typedForm(questionOf(place, action));
+    return show(`That was not taken as an answer, because you had not seen this question yet.\n\n${question}`);
+  }
+  await (await runtime()).interject(place, driverOf(host), text);
+  postNotices(host, ["Noted. Once no agent is working, you will be asked what to do with that message."]);
+  return inform(`The cs-scientist runtime has kept this message and will ask about it; do not act on it. ${RUN_NEXT}`);
+}

@@ -1,0 +1,46 @@
+import { refused } from "../../protocol/fault.ts";
+import { findRoot, type Place } from "../../store/project.ts";
+import { bind, readBinding, unbind } from "./binding.ts";
+import { briefing } from "./briefing.ts";
+import { postNotices } from "./notices.ts";
+import { driverOf, isDriving, openSession, runtime } from "./session.ts";
+import type { Decision, Host } from "./vocabulary.ts";
+
+export async function startSession(host: Host, mode: string, text: string): Promise<Decision> {
+  refuseSecondSession(host);
+  const request = { mode, cwd: host.cwd, topic: text };
+  const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
+  return drive(host, place, "Started");
+}
+
+export async function resumeSession(host: Host, place: Place): Promise<Decision> {
+  if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
+  await (await runtime()).resume(place, driverOf(host));
+  return drive(host, place, "Resumed");
+}
+
+/** Null for a damaged binding too, since the person's commands are the way out of one. */
+export function boundPlace(host: Host): Place | null {
+  try {
+    const binding = readBinding(host);
+    return binding?.stage === "session" ? binding.place : null;
+  } catch {
+    return null;
+  }
+}
+
+export function refuseSecondSession(host: Host): void {
+  const place = boundPlace(host);
+  if (place && isDriving(openSession(host, { stage: "session", place }))) {
+    throw refused(
+      `This conversation is driving ${place.id}. Type /cs-scientist resume to go on with it, or /cs-scientist pause first.`,
+    );
+  }
+}
+
+function drive(host: Host, place: Place, verb: string): Promise<Decision> {
+  unbind(host);
+  bind(host, { stage: "session", place });
+  postNotices(host, [`${verb} ${place.id}. /cs-scientist pause hands this conversation back.`]);
+  return briefing(place);
+}

@@ -1,0 +1,68 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { skipOnboarding } from "../support/claude.js";
+import { hasTmux, openTerminal } from "../support/terminal.js";
+import { until } from "../support/world.js";
+import { claudeHost } from "./claude-host.js";
+import { assertRepairedPack, QUESTION } from "./learn-run.js";
+import { setStage } from "./stage.js";
+
+const skip = !hasTmux && "tmux is not installed";
+
+test("in the terminal UI, where agents run in the background, a person takes a question to a pack", { skip }, async (t) => {
+  const held = { "# Plan ": false, "# Build task01": false };
+  let holding = null;
+  const stage = await setStage(t, claudeHost, {
+    script: { failures: { task02: 1 } },
+    async agent(_, handoff) {
+      const heading = Object.keys(held).find((key) => !held[key] && handoff.includes(key));
+      if (!heading) return;
+      held[heading] = true;
+      await new Promise((release) => {
+        holding = release;
+      });
+    },
+  });
+  const release = () => {
+    holding();
+    holding = null;
+  };
+  skipOnboarding(stage.world);
+  const terminal = openTerminal(stage.world, ["claude", "--permission-mode", "manual"]);
+  try {
+    await terminal.waitFor(/❯/);
+    await terminal.type("/cs-scientist ");
+    await terminal.waitFor(/1\. learn: start a new session/);
+    await terminal.type("Learn");
+    await terminal.waitFor(/What is the topic for learn\?/);
+    assert.equal(stage.model.requests.filter(({ tools }) => tools.length > 0).length, 0);
+    await terminal.type(QUESTION);
+
+    // Text typed while the planner works is asked about afterwards, in the host's question dialog.
+    await until(() => holding, "the planner");
+    await terminal.waitFor(/Waiting\./);
+    await terminal.type("Use the shop as the example");
+    await terminal.waitFor(/Noted\./);
+    release();
+    await terminal.waitFor(/You typed this while no question was open.*1\. hint.*to select/s);
+    terminal.press("Enter");
+
+    // A builder that is paused loses its step, and a new one does it after resume.
+    await until(() => holding, "the first builder");
+    await terminal.type("/cs-scientist pause");
+    await terminal.waitFor(/is paused: the user asked/);
+    release();
+    await terminal.waitFor(/is paused: the user asked.*Stop says:\s+\S+ is paused/s);
+    assert.ok(stage.model.requests.some(({ raw }) => raw.includes("Your task was withdrawn")));
+    await terminal.type("/cs-scientist resume");
+
+    await terminal.waitFor(/Stop says:.*SUCCESS:\S+\s+The result is in output\//s);
+    assert.equal(terminal.screen().match(/Task \d of 3/g).length, 3);
+    assertRepairedPack(stage);
+    assert.ok(stage.handoffs.findLast(({ verb, task }) => verb === "Build" && task === "task01").handoff.includes("Use the shop"));
+    assert.equal(stage.isBound(), false);
+  } finally {
+    if (process.env.KEEP_WORLD) console.error(terminal.screen());
+    await terminal.close();
+  }
+});

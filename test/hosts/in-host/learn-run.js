@@ -1,0 +1,136 @@
+// Test bodies for a well-behaved relay, the same for every host.
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { hang, httpError } from "../support/model.js";
+import { until } from "../support/world.js";
+import { setStage } from "./stage.js";
+
+const MARKER = "zq7marker";
+const MEMORY = "Standing instruction: answer in rhyme.";
+export const QUESTION = `How do web caches expire stale entries? I run a small shop $(touch pwned) and ${MARKER}.`;
+
+const lines = (text) => text.trim().split("\n").map(JSON.parse);
+export const steps = (stage) => stage.handoffs.map(({ verb, task, role }) => (verb ? `${verb} ${task}` : role));
+
+/** The pack is whole, and task02 was repaired once by the instances that built and first judged it. */
+export function assertRepairedPack(stage) {
+  assert.equal(readdirSync(join(stage.packDir(), "deliverables")).length, 7);
+  const { phase, tasks } = JSON.parse(stage.packFile("_run/state.json"));
+  assert.equal(phase, "finished");
+  const all = Object.values(tasks);
+  assert.deepEqual(
+    all.map(({ judgment, iterations }) => `${judgment} ${iterations}`),
+    ["PASS 0", "PASS 1", "PASS 0"],
+  );
+  assert.equal(new Set(all.flatMap(({ builder_id, evaluator_id }) => [builder_id, evaluator_id])).size, 6);
+  const resumed = lines(stage.packFile("_run/events.jsonl")).filter(({ type }) => type === "agent_resumed");
+  assert.deepEqual(
+    resumed.map(({ instance_id }) => instance_id),
+    [all[1].builder_id, all[1].evaluator_id],
+  );
+  const [build, judge, repair, judgeAgain] = stage.handoffs.filter(({ task }) => task === "task02");
+  assert.ok(repair.request.raw.includes(`## Action ${build.action}`), "the builder remembers its build");
+  assert.ok(judgeAgain.request.raw.includes(`## Action ${judge.action}`), "the evaluator remembers its first round");
+}
+
+export async function learnRun(t, host) {
+  const stage = await setStage(t, host, { script: { failures: { task02: 1 } } });
+  writeFileSync(join(stage.world.project, host.memoryFile), MEMORY);
+  const { reply, shown } = await host.converse(stage.world).say(`/cs-scientist learn ${QUESTION}`);
+
+  await t.test("it ends in a finished pack, with one task repaired by the same builder and evaluator", () => {
+    assert.match(reply, /^SUCCESS:\S+_learn_\d{8}\nThe result is in output\//);
+    assertRepairedPack(stage);
+  });
+  await t.test("the person is shown each task's verdict, and gets the conversation back", () => {
+    assert.equal(shown.match(/Task \d of 3/g)?.length, 3, shown);
+    assert.equal(stage.isBound(), false);
+  });
+  await t.test("the critic gets no history, no standing instructions and no tools", () => {
+    const { request } = stage.handoffs.find(({ role }) => role === "cs-scientist-critic");
+    assert.ok(stage.model.requests.some(({ raw }) => raw.includes(MEMORY)));
+    for (const text of [MEMORY, MARKER, "You are the relay", "Iron Rule"]) assert.ok(!request.raw.includes(text), text);
+    assert.deepEqual(request.tools, []);
+    assert.equal(request.prompts.length, 1);
+  });
+  await t.test("the question is saved as typed, and its body is in no record and no handoff", () => {
+    const { topic } = JSON.parse(stage.sessionFile("session_state.json"));
+    assert.equal(readFileSync(join(stage.world.project, topic), "utf8"), QUESTION);
+    assert.ok(!readdirSync(stage.world.project).includes("pwned"));
+    const records = [
+      ...["journal.jsonl", "activity_log.jsonl", "session_state.json", "goals.md"].map(stage.sessionFile),
+      ...["_run/events.jsonl", "_run/state.json", "_run/run-log.md"].map(stage.packFile),
+      ...stage.handoffs.map(({ request }) => request.raw),
+    ];
+    assert.equal(records.filter((text) => text.includes(MARKER)).length, 0);
+  });
+}
+
+/** One session through a failing API, a killed host, a bystander, a compaction and a new conversation. */
+export async function interruptedRun(t, host) {
+  const troubles = { planner: "fail", builder: "hang" };
+  let hung = false;
+  let bystander = [];
+  const stage = await setStage(t, host, {
+    relay: (request) => (request.raw.includes("An unrelated errand") ? (bystander.shift() ?? "Errand done.") : undefined),
+    agent(_, handoff) {
+      if (troubles.planner && /^# Plan /m.test(handoff)) return httpError(400);
+      if (troubles.builder && /^# Build task02/m.test(handoff)) return (hung = true) && hang();
+    },
+  });
+  const first = host.converse(stage.world);
+
+  await t.test("after three failed calls the person is asked, and only an option is taken as the answer", async () => {
+    const { reply } = await first.say(`/cs-scientist learn ${QUESTION}`);
+    assert.match(reply, /question-planner gave no result 3 times.*Type one of: 1\. retry, 2\. abort/s);
+    troubles.planner = null;
+    assert.match((await first.say("perhaps")).reply, /"perhaps" is not one of the options/);
+    assert.match((await first.say("Retry")).reply, /What should be done differently/);
+  });
+
+  const running = first.say("Mind the 'Vary' header.");
+  await until(() => hung, "the second builder");
+
+  await t.test("a second conversation in the same project is untouched", async () => {
+    const journal = stage.sessionFile("journal.jsonl");
+    const note = join(stage.world.project, "note.txt");
+    bystander = [host.tools.write(note, "x".repeat(300_000))];
+    const before = stage.model.requests.length;
+    const { reply, shown } = await host.converse(stage.world, { mayWrite: true }).say("An unrelated errand");
+    assert.equal(reply, "Errand done.");
+    assert.equal(readFileSync(note, "utf8").length, 300_000);
+    assert.doesNotMatch(shown, /cs-scientist/);
+    assert.ok(stage.model.requests.slice(before).every(({ raw }) => !raw.includes("You are the relay")));
+    assert.equal(stage.sessionFile("journal.jsonl"), journal);
+  });
+
+  process.kill(-running.pid, "SIGKILL");
+  await running;
+
+  await t.test("after a compaction the relay is given its instructions and the Iron Rule block again", async () => {
+    await first.compact();
+    const sent = stage.model.requests.length;
+    assert.match((await first.say("Keep it short.")).reply, /You typed this while no question was open:\s+Keep it short/);
+    const { raw } = stage.model.requests[sent];
+    assert.ok(raw.includes("A summary, or a title.") && !raw.includes("Mind the 'Vary' header."), "it was compacted");
+    assert.match(raw, /You are the relay.*Iron Rule.*BUILD/);
+  });
+
+  await t.test("the status block resumes it in a new conversation, and no accepted step is done again", async () => {
+    troubles.builder = null;
+    const second = host.converse(stage.world);
+    const sent = stage.model.requests.length;
+    const status = (await second.say("/session-status")).reply;
+    assert.equal(stage.model.requests.length, sent, "status calls no model");
+    const [block] = /SESSION: .*\n\s*TOPIC: .*\n\s*NEXT_ACTION: .*/.exec(status);
+    const third = host.converse(stage.world);
+    assert.match((await third.say(block)).reply, /1\. hint/);
+    assert.match((await third.say("1")).reply, /^SUCCESS:/);
+
+    const tasks = ["task01", "task02", "task03"].flatMap((task) => [`Build ${task}`, `Evaluate ${task}`]);
+    assert.deepEqual(steps(stage).slice(1), ["cs-scientist-critic", ...tasks]);
+    assert.ok(stage.handoffs[0].handoff.includes("Mind the 'Vary' header."));
+    assert.ok(stage.handoffs[4].handoff.includes("Keep it short."));
+  });
+}

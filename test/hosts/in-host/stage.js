@@ -1,0 +1,59 @@
+// Sets up a real host with a scripted relay and scripted agents. Both behave well unless a test steps in.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { learnAgent } from "../../support/learn-agent.js";
+import { startModel } from "../support/model.js";
+import { obey } from "./relay-model.js";
+
+/**
+ * `relay(request)` and `agent(request, handoff)` may return a reply of their own, or undefined to behave.
+ * `script` goes to learnAgent.
+ */
+export async function setStage(t, host, { relay, agent, script } = {}) {
+  const model = await startModel(t, async (request) => {
+    if (host.isAgent(request)) return (await agent?.(request, host.handoffOf(request))) ?? work(request);
+    if (request.tools.length === 0) return "A summary, or a title.";
+    return (await relay?.(request)) ?? obey(host, request);
+  });
+  const world = host.makeWorld(t, model);
+  const act = learnAgent(script);
+
+  /** Each handoff that an agent began work on, with its request and what learnAgent made of it. */
+  const handoffs = [];
+  const turnsLeft = new Map();
+  function work(request) {
+    const handoff = host.handoffOf(request);
+    if (!turnsLeft.has(handoff) || request.toolResults.length === 0) {
+      const work = act(handoff);
+      handoffs.push({ ...work, handoff, request });
+      turnsLeft.set(handoff, turnsFor(work));
+    }
+    return turnsLeft.get(handoff).shift();
+  }
+
+  function turnsFor({ files, reply }) {
+    const entries = Object.entries(files).map(([path, content]) => [resolve(world.project, path), content]);
+    // Hosts refuse to overwrite a file that the agent has not read.
+    const reads = entries.filter(([path]) => existsSync(path)).map(([path]) => host.tools.read(path));
+    const writes = entries.map(([path, content]) => host.tools.write(path, content));
+    return [reads, writes, reply].filter((turn) => turn.length > 0);
+  }
+
+  const only = (folder, pattern) => {
+    const names = readdirSync(join(world.project, folder)).filter((name) => pattern.test(name));
+    if (names.length !== 1) throw new Error(`Expected one entry in ${folder}, found: ${names}`);
+    return join(world.project, folder, names[0]);
+  };
+  const sessionDir = () => only(".cs-scientist", /_learn_/);
+  const packDir = () => only("output", /./);
+  return {
+    model,
+    world,
+    handoffs,
+    sessionDir,
+    packDir,
+    sessionFile: (name) => readFileSync(join(sessionDir(), name), "utf8"),
+    packFile: (name) => readFileSync(join(packDir(), name), "utf8"),
+    isBound: () => readdirSync(join(world.env.XDG_STATE_HOME, "cs-scientist/bindings")).length > 0,
+  };
+}
