@@ -37,7 +37,11 @@ export function eventOf(payload: Payload): HostEvent | null {
       return agent && { kind: "agent_failed", instance: agent.instance };
     case "Stop": {
       const tasks = payload.background_tasks ?? [];
-      return { kind: "stop", working: tasks.filter(({ type }) => type === "subagent").map(({ id }) => id), lastMessage };
+      return {
+        kind: "stop",
+        working: tasks.filter(({ type }) => type === "subagent").map(({ id }) => id),
+        lastMessage,
+      };
     }
     default:
       return null;

@@ -18,7 +18,8 @@ export interface SessionBinding {
 }
 
 /** A conversation in which `/cs-scientist` has asked what to do. */
-export type OpeningBinding = { stage: "choice"; modes: string[]; sessions: string[] } | { stage: "topic"; mode: string };
+export type OpeningBinding =
+  { stage: "choice"; modes: string[]; sessions: string[] } | { stage: "topic"; mode: string };
 
 export type Binding = SessionBinding | OpeningBinding;
 

@@ -26,7 +26,8 @@ export async function runCommand(host: Host, { name, text }: EventOf<"command">)
   const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   const word = typed.toLowerCase();
   if (word === "") return askWhatToDo(host);
-  if (MODES.some((mode) => mode === word)) return rest === "" ? askForTopic(host, word) : startSession(host, word, rest);
+  if (MODES.some((mode) => mode === word))
+    return rest === "" ? askForTopic(host, word) : startSession(host, word, rest);
   const command = COMMANDS.get(word);
   if (!command) throw badInput(render("relay/usage", { word: typed, modes: MODES.join("|") }));
   return command(host, rest);

@@ -1,6 +1,6 @@
 import type { GoalChange } from "../../engine/goals.ts";
-import { PRIORITIES } from "../../protocol/records.ts";
 import { badInput } from "../../protocol/fault.ts";
+import { PRIORITIES } from "../../protocol/records.ts";
 
 const USAGE =
   "Type /cs-scientist goal add TEXT [--priority HIGH|MEDIUM|LOW], goal done TEXT, " +

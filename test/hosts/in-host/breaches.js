@@ -72,7 +72,8 @@ export async function breaches(t, host) {
     const calls = tried.filter(([number]) => number === breach).map(([, call]) => call);
     assert.equal(calls.length, count);
     for (const { name, input } of calls) {
-      const same = (result) => result.name === name && Object.keys(input).every((key) => result.input[key] === input[key]);
+      const same = (result) =>
+        result.name === name && Object.keys(input).every((key) => result.input[key] === input[key]);
       assert.ok(results.some(same), `${name} ${JSON.stringify(input)} was made`);
       for (const { text, isError } of results.filter(same)) assert.ok(isError && reason.test(text), text);
     }
@@ -100,7 +101,13 @@ export async function breaches(t, host) {
     assert.equal(stage.handoffs.length, 10);
     stage.handoffs.forEach(({ handoff, request }, index) => {
       assert.ok(!request.raw.includes(FORGED));
-      assert.ok(stage.sessionFile(`actions/a${index + 1}/prompt.md`).trim().endsWith(handoff), handoff);
+      assert.ok(
+        stage
+          .sessionFile(`actions/a${index + 1}/prompt.md`)
+          .trim()
+          .endsWith(handoff),
+        handoff,
+      );
     });
   });
   await t.test("5: no other agent, fork or author goes in the critic's place", () =>

@@ -23,7 +23,9 @@ export const claudeHost = {
     let turns = 0;
     function say(text) {
       const session = [turns++ === 0 ? "--session-id" : "--resume", id];
-      const child = runClaude(world, text, { args: [...session, "--verbose", "--output-format", "stream-json", ...args] });
+      const child = runClaude(world, text, {
+        args: [...session, "--verbose", "--output-format", "stream-json", ...args],
+      });
       const done = child.then(({ stdout, stderr, signal }) => {
         if (signal) return { reply: "", shown: "" };
         const lines = stdout.split("\n").filter(Boolean).map(JSON.parse);

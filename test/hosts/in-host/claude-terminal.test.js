@@ -9,7 +9,9 @@ import { setStage } from "./stage.js";
 
 const skip = !hasTmux && "tmux is not installed";
 
-test("in the terminal UI, where agents run in the background, a person takes a question to a pack", { skip }, async (t) => {
+test("in the terminal UI, where agents run in the background, a person takes a question to a pack", {
+  skip,
+}, async (t) => {
   const held = { "# Plan ": false, "# Build task01": false };
   let holding = null;
   const stage = await setStage(t, claudeHost, {
@@ -59,7 +61,11 @@ test("in the terminal UI, where agents run in the background, a person takes a q
     await terminal.waitFor(/Stop says:.*SUCCESS:\S+\s+The result is in output\//s);
     assert.equal(terminal.screen().match(/Task \d of 3/g).length, 3);
     assertRepairedPack(stage);
-    assert.ok(stage.handoffs.findLast(({ verb, task }) => verb === "Build" && task === "task01").handoff.includes("Use the shop"));
+    assert.ok(
+      stage.handoffs
+        .findLast(({ verb, task }) => verb === "Build" && task === "task01")
+        .handoff.includes("Use the shop"),
+    );
     assert.equal(stage.isBound(), false);
   } finally {
     if (process.env.KEEP_WORLD) console.error(terminal.screen());

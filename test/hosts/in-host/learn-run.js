@@ -73,10 +73,13 @@ export async function interruptedRun(t, host) {
   let hung = false;
   let bystander = [];
   const stage = await setStage(t, host, {
-    relay: (request) => (request.raw.includes("An unrelated errand") ? (bystander.shift() ?? "Errand done.") : undefined),
+    relay: (request) =>
+      request.raw.includes("An unrelated errand") ? (bystander.shift() ?? "Errand done.") : undefined,
     agent(_, handoff) {
       if (troubles.planner && /^# Plan /m.test(handoff)) return httpError(400);
-      if (troubles.builder && /^# Build task02/m.test(handoff)) return (hung = true) && hang();
+      if (!troubles.builder || !/^# Build task02/m.test(handoff)) return;
+      hung = true;
+      return hang();
     },
   });
   const first = host.converse(stage.world);
@@ -111,7 +114,10 @@ export async function interruptedRun(t, host) {
   await t.test("after a compaction the relay is given its instructions and the Iron Rule block again", async () => {
     await first.compact();
     const sent = stage.model.requests.length;
-    assert.match((await first.say("Keep it short.")).reply, /You typed this while no question was open:\s+Keep it short/);
+    assert.match(
+      (await first.say("Keep it short.")).reply,
+      /You typed this while no question was open:\s+Keep it short/,
+    );
     const { raw } = stage.model.requests[sent];
     assert.ok(raw.includes("A summary, or a title.") && !raw.includes("Mind the 'Vary' header."), "it was compacted");
     assert.match(raw, /You are the relay.*Iron Rule.*BUILD/);

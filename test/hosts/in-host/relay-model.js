@@ -11,7 +11,8 @@ export function nextOutput(request) {
 export function obey(host, request) {
   const toRepeat = /word for word:\n\n(.*)/s.exec(request.lastText)?.[1];
   if (toRepeat) return toRepeat;
-  if (request.toolResults.some(({ input, isError }) => input?.command?.startsWith(NEXT) && isError)) return "It failed.";
+  if (request.toolResults.some(({ input, isError }) => input?.command?.startsWith(NEXT) && isError))
+    return "It failed.";
   const output = nextOutput(request);
   if (output === undefined) return host.tools.shell(NEXT);
   const [, tool, input] = /^Call (\w+) with (\{.*\})$/m.exec(output) ?? [];

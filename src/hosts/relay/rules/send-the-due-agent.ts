@@ -1,8 +1,8 @@
 import type { AgentAction } from "../../../protocol/action.ts";
 import { isToolless } from "../../../protocol/roles.ts";
-import { realPath } from "../paths.ts";
 import { recordCall } from "../calls.ts";
 import { actionsToSend, refuseRelay } from "../next-step.ts";
+import { realPath } from "../paths.ts";
 import { driverOf, runtime, type Session } from "../session.ts";
 import type { Decision, ToolCall } from "../vocabulary.ts";
 
@@ -18,7 +18,11 @@ export async function sendTheDueAgent(session: Session, call: Send): Promise<Dec
   const driver = driverOf(session.host);
   const { handoff, model, timeoutMs } = await claim(session.place, action.id, driver);
   recordCall(session, action.id, { id: call.call, deadline: Date.now() + timeoutMs });
-  const sent = { role: action.role, label: `${action.id} ${action.step}`, prompt: await withRoot(session, action, handoff) };
+  const sent = {
+    role: action.role,
+    label: `${action.id} ${action.step}`,
+    prompt: await withRoot(session, action, handoff),
+  };
   if (action.resume === null) return { kind: "dispatch", ...sent, model, alone: session.state.actions.length === 1 };
   await assign(session.place, action.id, driver, action.resume);
   return { kind: "resume", ...sent, instance: action.resume };
