@@ -65,9 +65,10 @@ function program(): Command {
       ]),
     )
     .action(async (options) => exit((await import("./repair.ts")).repairCommand(options)));
-  onSession("next", "print the session's state and its open actions").action(async (options) =>
-    exit((await import("./next.ts")).nextCommand(options)),
-  );
+  onSession("next", "print the session's state and its open actions")
+    // Added by a host's hook: once a session has paused or ended, nothing in it says that a relay is asking.
+    .addOption(new Option("--relay").hideHelp())
+    .action(async (options) => exit((await import("./next.ts")).nextCommand(options)));
   onSession("submit <id>", "hand in an action's result file, or a tool-less agent's reply on stdin")
     .option("--instance <id>", "the agent instance that did the work")
     .option("--instance-lost", "report that the instance to be resumed cannot be")

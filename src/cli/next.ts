@@ -9,9 +9,9 @@ import type { Place } from "../store/project.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
-export async function nextCommand(options: SessionOptions): Promise<number> {
+export async function nextCommand(options: SessionOptions & { relay?: boolean }): Promise<number> {
   const place = placeOf(options);
-  if (!options.json && liveDriver(peek(place))?.kind === "host") {
+  if (options.relay || (!options.json && liveDriver(peek(place))?.kind === "host")) {
     print(options, null, await (await import("../hosts/relay/next.ts")).relayNext(place));
     return EXIT.done;
   }

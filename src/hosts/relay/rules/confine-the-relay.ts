@@ -5,10 +5,12 @@ import { type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
 import { askTheRuntimesQuestion } from "./ask-the-runtimes-question.ts";
 import { sendTheDueAgent } from "./send-the-due-agent.ts";
 
+const ONLY_NEXT = /^cs-scientist next(?: --session [\w-]+)?(?: --relay)?$/;
+
 /** The relay has three moves: `next`, sending the agent that is due, and putting the open question. Breaches 1, 2, 6. */
 export async function confineTheRelay(session: Session, call: ToolCall): Promise<Decision> {
-  const next = `${NEXT} --session ${session.place.id}`;
-  if (call.kind === "shell" && [NEXT, next].includes(call.command.trim())) {
+  const next = `${NEXT} --session ${session.place.id} --relay`;
+  if (call.kind === "shell" && ONLY_NEXT.test(call.command.trim())) {
     // `next` would hand this relay another driver's work.
     const takenOver = session.state.status === "active" && !isDriving(session);
     return takenOver ? deny(`${ending(session.place, session.state)} End your turn.`) : { kind: "run", command: next };

@@ -1,4 +1,4 @@
-import { dirname, join } from "node:path";
+import { join, resolve } from "node:path";
 import type { AgentAction } from "../../../protocol/action.ts";
 import { isToolless } from "../../../protocol/roles.ts";
 import { actionPath, sessionDir } from "../../../store/project.ts";
@@ -43,8 +43,7 @@ function confineWrites({ place }: Session, action: AgentAction, paths: string[])
   return paths.every((path) => isInside(place.root, path)) ? APPROVE : PASS;
 }
 
-function isOwnReading({ place, state }: Session, action: AgentAction, path: string): boolean {
-  const outputs = [...action.writes, ...Object.keys(state.artifacts)].map(dirname).filter((folder) => folder !== ".");
-  const folders = [sessionDir(place), ...outputs.map((folder) => join(place.root, folder))];
-  return isInside(place.root, path) && folders.some((folder) => isInside(folder, path));
+function isOwnReading({ place }: Session, action: AgentAction, path: string): boolean {
+  const own = [sessionDir(place), ...[...action.reads, ...action.writes].map((file) => resolve(place.root, file))];
+  return isInside(place.root, path) && own.some((file) => isInside(file, path));
 }
