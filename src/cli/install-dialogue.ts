@@ -7,6 +7,7 @@ import type { Plan } from "../install/plan.ts";
 import type { Machine, Target } from "../install/target.ts";
 import { TARGETS } from "../install/targets.ts";
 import { badInput, refused } from "../protocol/fault.ts";
+import { userStateDir } from "../store/user-state.ts";
 
 export interface InstallOptions {
   claude?: boolean;
@@ -20,8 +21,7 @@ export const HOST_FLAGS = TARGETS.map(({ id }) => `--${id}`).join(" or ");
 
 export function thisMachine(): Machine {
   const { platform, env, execPath: node } = process;
-  const stateDir = join(env.XDG_STATE_HOME || join(homedir(), ".local/state"), "cs-scientist");
-  return { platform, env, node, home: homedir(), stateDir };
+  return { platform, env, node, home: homedir(), stateDir: userStateDir(env) };
 }
 
 export function namedTargets(options: InstallOptions): Target[] {
