@@ -1,0 +1,50 @@
+import { stripVTControlCharacters } from "node:util";
+import type { AskPerson } from "../hosts/headless/cycle.ts";
+
+export function onTerminal(): boolean {
+  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+}
+
+/** Models write some of what is shown, and must not be able to move the cursor or retitle the window. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
+}
+
+/** Null when the person presses Ctrl-C or `signal` fires. */
+export function choose(
+  message: string,
+  choices: { name: string; value: string }[],
+  signal?: AbortSignal,
+): Promise<string | null> {
+  return prompt({ type: "select", message, choices }, signal);
+}
+
+/** Null when the person presses Ctrl-C or `signal` fires. */
+export function askText(message: string, signal?: AbortSignal): Promise<string | null> {
+  const validate = (text: string) => text.trim() !== "" || "Type something, or press Ctrl-C to stop.";
+  return prompt({ type: "input", message, validate }, signal);
+}
+
+/** Puts the runtime's questions to whoever is at the terminal. With no terminal, there is no answer. */
+export function askAtTerminal(onInterrupt: () => void): AskPerson {
+  return async ({ action, text, signal }) => {
+    if (!onTerminal()) return null;
+    process.stderr.write(`\n${printable(text).trim()}\n\n`);
+    const choices = action.options?.map((value) => ({ name: printable(value), value }));
+    const reply = await (choices ? choose("Your choice:", choices, signal) : askText("Your answer:", signal));
+    // A prompt takes Ctrl-C as a key, so no SIGINT comes.
+    if (reply === null && !signal.aborted) onInterrupt();
+    return reply;
+  };
+}
+
+async function prompt(question: object, signal?: AbortSignal): Promise<string | null> {
+  const { default: inquirer } = await import("inquirer");
+  const ask = inquirer.createPromptModule({ output: process.stderr, signal });
+  try {
+    return (await ask([{ ...question, name: "reply" } as never])).reply as string;
+  } catch (error) {
+    if (["ExitPromptError", "AbortPromptError"].includes((error as Error).name)) return null;
+    throw error;
+  }
+}

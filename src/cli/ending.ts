@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import type { State } from "../engine/state.ts";
+import type { Ending } from "../hosts/headless/cycle.ts";
+import { EXIT } from "../protocol/fault.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
+import { printable } from "./ask.ts";
+import { print, reportError } from "./output.ts";
+
+interface Format {
+  json?: boolean;
+}
+
+/** Says how a run ended and what to do next. Returns the exit code. */
+export function printEnding(place: Place, ending: Ending, format: Format): number {
+  const state = peek(place);
+  const { id, phase, resultPath } = state;
+  if (ending.kind === "waiting") {
+    const { action, text } = ending;
+    const question = { id: action.id, gate_id: action.gateId, text, options: action.options };
+    const answer = `cs-scientist answer ${action.id} ${action.options ? "CHOICE" : '"TEXT"'} --session ${id}`;
+    const outcome = `FAILED:${id} is waiting for a person in ${phase}. Answer with: ${answer}, then: ${resuming(id)}`;
+    const choices = action.options ? [`Choices: ${action.options.join(", ")}`] : [];
+    const lines = [printable(text).trim(), ...choices, outcome];
+    print(format, { ...documentOf(state, outcome), question }, lines.join("\n\n"));
+    return EXIT.waiting;
+  }
+  const outcome =
+    ending.kind === "taken"
+      ? `FAILED:${id} was taken over by another driver. To follow it: cs-scientist status --session ${id}`
+      : outcomeOf(state);
+  const result = resultPath ? `Result: ${resolve(place.root, resultPath)}\n` : "";
+  print(format, documentOf(state, outcome), result + outcome);
+  return state.status === "completed" ? EXIT.done : EXIT.refused;
+}
+
+export function printFailure(place: Place, error: unknown, format: Format): number {
+  // If the session cannot even be read, that fault is the one to report, and `peek` throws it.
+  const state = peek(place);
+  const code = reportError(error, false);
+  const outcome = outcomeOf(state);
+  print(format, { ...documentOf(state, outcome), error: (error as Error).message }, outcome);
+  return code;
+}
+
+function outcomeOf({ id, phase, outcome, status, reason }: State): string {
+  const why = status === "paused" ? `is paused in ${phase}: ${reason}` : `stopped on an error in ${phase}`;
+  return outcome ?? `FAILED:${id} ${why}. To go on: ${resuming(id)}`;
+}
+
+function resuming(id: string): string {
+  return `cs-scientist resume --session ${id}`;
+}
+
+function documentOf({ id, status, resultPath, calls, costUsd }: State, outcome: string): object {
+  return { session: id, status, outcome, result: resultPath, calls, cost_usd: costUsd, question: null };
+}

@@ -1,0 +1,47 @@
+import { existsSync, statSync } from "node:fs";
+import { constants } from "node:os";
+import { findHost, noHost } from "../hosts/headless/hosts.ts";
+import { badInput } from "../protocol/fault.ts";
+import { MODES, type ModeName } from "../protocol/settings.ts";
+import { resolveSettings } from "../runtime/config.ts";
+import { listSessions } from "../runtime/sessions.ts";
+import { findRoot } from "../store/project.ts";
+import { askText, choose, onTerminal } from "./ask.ts";
+
+const CANCELLED = 128 + constants.signals.SIGINT;
+const NEW_SESSION = "";
+
+const MENU: Record<ModeName, { does: string; asks: string }> = {
+  learn: { does: "turn a question into a study pack", asks: "Your question, or the path of a file that holds it:" },
+};
+
+export async function interactiveCommand(): Promise<number> {
+  if (!onTerminal()) {
+    throw badInput('There is no terminal to ask on. Run: cs-scientist run learn "QUESTION", or: cs-scientist --help');
+  }
+  const root = findRoot(process.cwd());
+  const { host } = resolveSettings(root, {});
+  if (!findHost(host)) throw noHost(host);
+
+  const session = await chooseUnfinished(root);
+  if (session === null) return CANCELLED;
+  if (session !== NEW_SESSION) return (await import("./resume.ts")).resumeCommand({ session });
+
+  const modes = MODES.map((value) => ({ name: `${value}: ${MENU[value].does}`, value }));
+  const mode = (await choose("Mode:", modes)) as ModeName | null;
+  const topic = mode && (await askText(MENU[mode].asks));
+  if (!mode || !topic) return CANCELLED;
+  const { runCommand } = await import("./run.ts");
+  const file = topic.trim();
+  return existsSync(file) && statSync(file).isFile()
+    ? runCommand(mode, undefined, { file })
+    : runCommand(mode, topic, {});
+}
+
+async function chooseUnfinished(root: string): Promise<string | null> {
+  const choices = listSessions(root)
+    .filter(({ status }) => status === "active" || status === "paused")
+    .map(({ id, phase, status }) => ({ name: `Resume ${id} (${status} in ${phase})`, value: id }));
+  if (choices.length === 0) return NEW_SESSION;
+  return choose("What next?", [...choices, { name: "Start a new session", value: NEW_SESSION }]);
+}

@@ -1,0 +1,93 @@
+import type { State } from "../engine/state.ts";
+import type { Progress } from "../hosts/headless/cycle.ts";
+import type { AgentAction } from "../protocol/action.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
+import { printable } from "./ask.ts";
+
+export interface Display {
+  report(progress: Progress): void;
+  close(): void;
+}
+
+interface Working {
+  label: string;
+  since: number;
+  activity?: string;
+}
+
+const MARKS = { accepted: "✔", rejected: "↺", failed: "✖", stopped: "■" };
+
+/** Progress on stderr: a spinner and a line per finished call on a terminal, plain lines anywhere else. */
+export async function openDisplay(place: Place): Promise<Display> {
+  const live = process.stderr.isTTY && process.env.TERM !== "dumb";
+  // Discarding input would take the terminal out of the mode in which Ctrl-C is a signal.
+  const spinner = live ? (await import("ora")).default({ isEnabled: true, discardStdin: false }) : null;
+  const began = Date.now();
+  const working = new Map<string, Working>();
+  let state = peek(place);
+
+  const totals = () => `${clock(Date.now() - began)}, ${spending(state)}`;
+  const print = (text: string) => {
+    spinner?.stop();
+    process.stderr.write(`${printable(text)}\n`);
+  };
+  const spin = () => {
+    if (!spinner || working.size === 0) return;
+    const lines = [...working.values()].map(({ label, since, activity }) =>
+      fit([label, clock(Date.now() - since), activity].filter(Boolean).join("  ")),
+    );
+    spinner.text = [...lines, `${totals()}. Ctrl-C pauses.`].join("\n  ");
+    if (!spinner.isSpinning) spinner.start();
+  };
+  const ticker = setInterval(spin, 1000).unref();
+
+  function report(progress: Progress): void {
+    if (progress.kind === "notice") print(progress.text);
+    else if (progress.kind === "activity") {
+      const work = working.get(progress.action.id);
+      if (work) work.activity = progress.text;
+    } else if (progress.kind === "started") {
+      state = peek(place);
+      const label = labelOf(state, progress.action);
+      working.set(progress.action.id, { label, since: Date.now() });
+      if (!spinner) print(`${label}: started`);
+    } else {
+      const { action, result, problems } = progress;
+      const { label, since } = working.get(action.id) as Working;
+      working.delete(action.id);
+      state = peek(place);
+      const word = result === "accepted" ? "done" : result;
+      print(`${spinner ? `${MARKS[result]} ` : ""}${label}: ${word} after ${clock(Date.now() - since)} (${totals()})`);
+      for (const problem of problems) print(problem.replace(/^/gm, "  "));
+    }
+    spin();
+  }
+
+  return {
+    report,
+    close() {
+      clearInterval(ticker);
+      spinner?.stop();
+    },
+  };
+}
+
+function labelOf({ phase }: State, { id, role, resume }: AgentAction): string {
+  return `${phase} ${id} ${role}${resume ? " (resumed)" : ""}`;
+}
+
+function spending({ calls, costUsd }: State): string {
+  return `${calls} call${calls === 1 ? "" : "s"}${costUsd ? `, $${costUsd.toFixed(2)}` : ""}`;
+}
+
+function clock(ms: number): string {
+  const seconds = Math.round(ms / 1000);
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+function fit(line: string): string {
+  const room = (process.stderr.columns || 80) - 3;
+  const text = printable(line).replace(/\s/g, " ");
+  return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+}

@@ -1,0 +1,40 @@
+import { mustBeUnfinished } from "../engine/lifecycle.ts";
+import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
+import { MANUAL } from "../protocol/action.ts";
+import { EXIT } from "../protocol/fault.ts";
+import { givenOnly, resolveSettings } from "../runtime/config.ts";
+import { resume } from "../runtime/index.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
+import { driveSession } from "./drive.ts";
+import { flagsOf, placeToSteer, type SessionOptions, type SettingOptions } from "./options.ts";
+import { notify, print } from "./output.ts";
+
+type ResumeOptions = SessionOptions & SettingOptions & { manual?: boolean };
+
+export async function resumeCommand(options: ResumeOptions): Promise<number> {
+  const place = placeToSteer(options, "resume");
+  if (options.manual) return handOver(place, options);
+
+  const state = peek(place);
+  mustBeUnfinished(state);
+  const flags = flagsOf(options);
+  const wanted = resolveSettings(place.root, { ...state.flags, ...givenOnly(flags) }).host;
+  const host = findHost(wanted);
+  if (!host) {
+    if (!options.host && (state.driver ?? state.lastDriver)?.kind === "manual") return handOver(place, options);
+    throw noHost(wanted);
+  }
+  const callAgent = await host.load();
+  const driver = headlessDriver(host);
+  await resume(place, driver, flags);
+  notify([`Resumed ${place.id} on ${host.name}.`]);
+  return driveSession({ place, driver, callAgent, json: options.json });
+}
+
+async function handOver(place: Place, options: ResumeOptions): Promise<number> {
+  await resume(place, MANUAL, flagsOf(options));
+  const text = `${place.id} is in the manual cycle. Run: cs-scientist next --session ${place.id}`;
+  print(options, { session: place.id, status: "active" }, text);
+  return EXIT.done;
+}

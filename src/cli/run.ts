@@ -1,0 +1,27 @@
+import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
+import { loadMode } from "../modes/index.ts";
+import { resolveSettings } from "../runtime/config.ts";
+import { start } from "../runtime/index.ts";
+import { readIntake } from "../runtime/intake.ts";
+import { findRoot } from "../store/project.ts";
+import { driveSession } from "./drive.ts";
+import { flagsOf, type InputOptions, requestOf } from "./options.ts";
+import { notify } from "./output.ts";
+
+export async function runCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
+  const root = findRoot(process.cwd());
+  const request = await requestOf(mode, topic, options);
+  const settings = resolveSettings(root, flagsOf(options));
+  const host = findHost(settings.host);
+  if (!host) {
+    // A mistake in the command comes first, or it would show only after the person had installed a host.
+    await loadMode(mode);
+    await readIntake(root, request, settings);
+    throw noHost(settings.host);
+  }
+  const callAgent = await host.load();
+  const driver = headlessDriver(host);
+  const place = await start(root, request, driver);
+  notify([`Started ${place.id} on ${host.name}.`]);
+  return driveSession({ place, driver, callAgent, json: options.json });
+}

@@ -1,0 +1,89 @@
+import { relative, resolve } from "node:path";
+import * as z from "zod/mini";
+import type { Trouble } from "../headless/agent.ts";
+
+const text = z.optional(z.string());
+const number = z.optional(z.number());
+const status = z.optional(z.nullable(z.number()));
+
+/** The parts of `--output-format stream-json` that matter here. */
+const Event = z.object({
+  type: z.string(),
+  subtype: text,
+  content: z.catch(text, undefined),
+  message: z.catch(
+    z.optional(
+      z.object({ content: z.array(z.object({ name: text, input: z.optional(z.object({ file_path: text })) })) }),
+    ),
+    undefined,
+  ),
+  attempt: number,
+  retry_delay_ms: number,
+  error_status: status,
+  is_error: z.optional(z.boolean()),
+  result: text,
+  errors: z.optional(z.array(z.string())),
+  terminal_reason: text,
+  api_error: z.catch(text, undefined),
+  api_error_status: status,
+  total_cost_usd: number,
+  model_usage_since_last_result: z.catch(
+    z.optional(z.record(z.string(), z.object({ costUSD: z.number() }))),
+    undefined,
+  ),
+});
+export type Event = z.infer<typeof Event>;
+
+export function parseEvent(line: string): Event | undefined {
+  try {
+    return Event.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+export function activityOf(event: Event, root: string): string | undefined {
+  if (event.subtype === "api_retry") return `retry ${event.attempt}`;
+  const tool = event.type === "assistant" ? event.message?.content.findLast(({ name }) => name) : undefined;
+  if (!tool) return undefined;
+  const path = tool.input?.file_path;
+  return path ? `${tool.name} ${relative(root, resolve(root, path))}` : tool.name;
+}
+
+/** `total_cost_usd` covers the whole conversation, so on a resumed one it is not this call's cost. */
+export function costOf(result: Event, totalBefore: number | undefined): number | undefined {
+  const { model_usage_since_last_result: usage, total_cost_usd: total } = result;
+  if (usage) return Object.values(usage).reduce((sum, { costUSD }) => sum + costUSD, 0);
+  return total === undefined || totalBefore === undefined ? undefined : Math.max(0, total - totalBefore);
+}
+
+export function explainRetry({ error_status: status }: Event): string {
+  if (status === 429) return "Claude Code is rate-limited, and is trying again.";
+  return `Claude Code ${status ? `got HTTP ${status} from` : "cannot reach"} its API, and is trying again.`;
+}
+
+/** The cause and the cure, from a failed result or from a retry that is not worth waiting for. */
+export function explainApiError(event: Event): Trouble {
+  const status = event.api_error_status ?? event.error_status;
+  const said = event.result ? `It said: ${event.result}\n` : "";
+  if (event.api_error === "no_credential") {
+    return { reason: "Claude Code is not logged in", advice: "Run `claude auth login`, or set ANTHROPIC_API_KEY." };
+  }
+  if (status === 401) {
+    return {
+      reason: "Claude Code's login was refused",
+      advice: "Run `claude auth login`, or check ANTHROPIC_API_KEY.",
+    };
+  }
+  if (status === 429) return { reason: "Claude Code is rate-limited", advice: `${said}Wait for the limit to reset.` };
+  if (status === 404) {
+    return {
+      reason: "Claude Code cannot use the model",
+      advice: `${said}Choose another with --model or --critic-model.`,
+    };
+  }
+  return {
+    reason: `Claude Code got ${status ? `HTTP ${status}` : "no answer"} from its API`,
+    advice: `${said}Check that \`claude -p hello\` works.`,
+  };
+}

@@ -1,0 +1,82 @@
+import { randomUUID } from "node:crypto";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { type AgentCall, type AgentReturn, type CallAgent, HostUnusable } from "../headless/agent.ts";
+import { runHost } from "../headless/process.ts";
+import { commandFor } from "./headless-command.ts";
+import { activityOf, costOf, type Event, explainApiError, explainRetry, parseEvent } from "./headless-events.ts";
+
+/** Long enough to sit out a per-minute limit. Left alone, the host would retry for many minutes. */
+const RETRY_PATIENCE_MS = 90_000;
+
+/** Calls each agent as one `claude -p`. An instance is one of the host's conversations. */
+export function claudeCaller(binary: string): CallAgent {
+  const totals = new Map<string, number>();
+  return async (call) => {
+    const scratch = mkdtempSync(join(tmpdir(), "cs-scientist-"));
+    try {
+      return await callClaude(binary, call, scratch, totals);
+    } finally {
+      rmSync(scratch, { recursive: true, force: true });
+    }
+  };
+}
+
+async function callClaude(
+  binary: string,
+  call: AgentCall,
+  scratch: string,
+  totals: Map<string, number>,
+): Promise<AgentReturn> {
+  const instance = call.action.resume ?? randomUUID();
+  const { args, env } = commandFor(call, instance, scratch);
+  const stop = new AbortController();
+  const seen: { started?: true; result?: Event; hopeless?: Event } = {};
+  let waitedMs = 0;
+  const onLine = (line: string) => {
+    const event = parseEvent(line);
+    if (!event) return;
+    seen.started = true;
+    if (event.type === "result") seen.result = event;
+    const activity = activityOf(event, call.place.root);
+    if (activity) call.onActivity(activity);
+    if (event.subtype === "model_fallback" && event.content) call.onNotice(`Claude Code: ${event.content}`);
+    if (event.subtype !== "api_retry") return;
+
+    const first = event.attempt === 1;
+    waitedMs = (first ? 0 : waitedMs) + (event.retry_delay_ms ?? 0);
+    // One 401 can be a token that is about to be refreshed.
+    if (event.error_status === 401 ? !first : waitedMs > RETRY_PATIENCE_MS) {
+      seen.hopeless = event;
+      stop.abort();
+    } else if (first && event.error_status !== 401) call.onNotice(explainRetry(event));
+  };
+  const cancel = () => stop.abort();
+  call.signal.addEventListener("abort", cancel, { once: true });
+  if (call.signal.aborted) cancel();
+  const exit = await runHost(binary, args, {
+    cwd: call.place.root,
+    env,
+    input: call.handoff,
+    signal: stop.signal,
+    onLine,
+  });
+
+  const { result, hopeless } = seen;
+  const costUsd = result && costOf(result, call.action.resume ? totals.get(instance) : 0);
+  if (result?.total_cost_usd !== undefined) totals.set(instance, result.total_cost_usd);
+  if (hopeless) throw new HostUnusable(explainApiError(hopeless), costUsd);
+  if (result && !result.is_error) return { kind: "replied", instance, reply: result.result ?? "", costUsd };
+  if (call.signal.aborted) return { kind: "failed", detail: "It was stopped.", costUsd };
+
+  const said = exit.startError ?? (result?.result || result?.errors?.join(" ") || exit.stderr.trim());
+  if (call.action.resume && said.includes("No conversation found")) return { kind: "lost" };
+  if (result?.terminal_reason === "api_error") throw new HostUnusable(explainApiError(result), costUsd);
+  const detail = said || (exit.code === undefined ? "a signal ended it" : `it exited with code ${exit.code}`);
+  if (!seen.started) {
+    const advice = `${binary}: ${detail}\nCheck that \`claude -p hello\` works, or run \`claude update\`.`;
+    throw new HostUnusable({ reason: "Claude Code did not start", advice });
+  }
+  return { kind: "failed", detail: `Claude Code gave no result: ${detail}`, costUsd };
+}

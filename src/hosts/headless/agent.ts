@@ -1,0 +1,51 @@
+import type { AgentAction } from "../../protocol/action.ts";
+import { EXIT, Fault } from "../../protocol/fault.ts";
+import type { Place } from "../../store/project.ts";
+
+/** One call of one agent, in words that no host owns. */
+export interface AgentCall {
+  place: Place;
+  /** Its `role` decides the tools, and its `resume` is the instance to continue. */
+  action: AgentAction;
+  rolePrompt: string;
+  handoff: string;
+  /** Null leaves the choice to the host. */
+  model: string | null;
+  /** Every file that the agent may write, as absolute paths: the action's `writes` and its result file. */
+  writable: string[];
+  /** Files that the agent must be able to read, as absolute paths. Some may be outside the project. */
+  readable: string[];
+  /** When it fires, the caller ends every process that it started, and only then returns. */
+  signal: AbortSignal;
+  /** Says in a few words what the agent is doing now. */
+  onActivity(text: string): void;
+  /** Tells the person something that they should not miss. */
+  onNotice(text: string): void;
+}
+
+/** `costUsd` is what this call alone cost, also on a resumed instance. */
+export type AgentReturn =
+  | { kind: "replied"; instance: string; reply: string; costUsd?: number }
+  | { kind: "failed"; detail: string; costUsd?: number }
+  /** The host no longer has the instance that `action.resume` names. */
+  | { kind: "lost" };
+
+export type CallAgent = (call: AgentCall) => Promise<AgentReturn>;
+
+export interface Trouble {
+  /** Goes into the journal, so it quotes nothing that a host or model said. */
+  reason: string;
+  advice: string;
+}
+
+/** Thrown by a caller when no call can work until the person acts, as with a missing login. It pauses the session. */
+export class HostUnusable extends Fault {
+  readonly reason: string;
+  readonly costUsd: number | undefined;
+
+  constructor({ reason, advice }: Trouble, costUsd?: number) {
+    super(`${reason}. ${advice}`, EXIT.refused);
+    this.reason = reason;
+    this.costUsd = costUsd;
+  }
+}

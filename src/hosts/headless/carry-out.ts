@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+import type { AgentAction } from "../../protocol/action.ts";
+import { resultPath } from "../../protocol/paths.ts";
+import { isToolless } from "../../protocol/roles.ts";
+import { claim, fail, loseInstance, submit } from "../../runtime/index.ts";
+import type { Place } from "../../store/project.ts";
+import { type AgentReturn, HostUnusable } from "./agent.ts";
+import type { Cycle } from "./cycle.ts";
+
+/** Claims an action, calls its agent and hands the runtime what came back. Once `stop` fires, nothing is recorded. */
+export async function carryOut(cycle: Cycle, id: string, stop: AbortSignal): Promise<void> {
+  const { place, driver, report } = cycle;
+  const { action, handoff, rolePrompt, model, timeoutMs } = await claim(place, id, driver);
+  const ended = (result: "accepted" | "rejected" | "failed" | "stopped", problems: string[] = []) =>
+    report({ kind: "ended", action, result, problems });
+  report({ kind: "started", action });
+
+  const call = new AbortController();
+  const cancel = () => call.abort();
+  const timer = setTimeout(cancel, Math.min(timeoutMs, LONGEST_TIMER_MS));
+  stop.addEventListener("abort", cancel);
+  let returned: AgentReturn;
+  try {
+    if (stop.aborted) return ended("stopped");
+    returned = await cycle.callAgent({
+      place,
+      action,
+      rolePrompt,
+      handoff,
+      model,
+      writable: writableFiles(place, action),
+      readable: action.reads.map((path) => resolve(place.root, path)),
+      signal: call.signal,
+      onActivity: (text) => report({ kind: "activity", action, text }),
+      onNotice: (text) => report({ kind: "notice", text }),
+    });
+  } catch (error) {
+    // A call that spent nothing never reached the agent, so it does not count against the action.
+    if (error instanceof HostUnusable && error.costUsd && !stop.aborted) {
+      await fail(place, id, driver, { reason: "threw", costUsd: error.costUsd });
+    }
+    ended("stopped");
+    throw error;
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener("abort", cancel);
+  }
+
+  if (stop.aborted) return ended("stopped");
+  if (returned.kind === "lost") {
+    await loseInstance(place, id, driver);
+    return ended("failed", [`The host no longer has the instance ${action.resume}.`]);
+  }
+  if (returned.kind === "failed") {
+    const timedOut = call.signal.aborted;
+    await fail(place, id, driver, { reason: timedOut ? "timeout" : "threw", costUsd: returned.costUsd });
+    return ended("failed", [timedOut ? `No result within the limit of ${timeoutMs / 1000} s.` : returned.detail]);
+  }
+  const { instance, reply, costUsd } = returned;
+  const { accepted, problems, notices } = await submit(place, id, driver, { instance, reply, costUsd });
+  ended(accepted ? "accepted" : "rejected", problems);
+  for (const text of notices) report({ kind: "notice", text });
+}
+
+/** Node fires a longer timer at once. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+function writableFiles(place: Place, action: AgentAction): string[] {
+  if (isToolless(action.role)) return [];
+  return [...action.writes, resultPath(place.id, action.id)].map((path) => resolve(place.root, path));
+}

@@ -1,0 +1,40 @@
+import type { AgentAction, Driver, HumanAction } from "../../protocol/action.ts";
+import type { Place } from "../../store/project.ts";
+import type { CallAgent } from "./agent.ts";
+
+export interface Question {
+  action: HumanAction;
+  /** What the person must read, word for word. */
+  text: string;
+  /** Fires when the answer is no longer wanted. */
+  signal: AbortSignal;
+}
+
+/** Gives the answer, or null when nobody is there to give one. */
+export type AskPerson = (question: Question) => Promise<string | null>;
+
+export type Progress =
+  | { kind: "started"; action: AgentAction }
+  | { kind: "activity"; action: AgentAction; text: string }
+  | { kind: "ended"; action: AgentAction; result: "accepted" | "rejected" | "failed" | "stopped"; problems: string[] }
+  | { kind: "notice"; text: string };
+
+/** What the loop needs. The driver must hold the session already, by `start` or `resume`. */
+export interface Cycle {
+  place: Place;
+  driver: Driver;
+  callAgent: CallAgent;
+  askPerson: AskPerson;
+  report(progress: Progress): void;
+  /** Stops the agents and pauses the session. */
+  signal: AbortSignal;
+}
+
+export type Ending =
+  /** The session is over, completed or aborted; its state has the outcome. */
+  | { kind: "finished" }
+  | { kind: "waiting"; action: HumanAction; text: string }
+  | { kind: "interrupted" }
+  /** By a spent budget, or from elsewhere. */
+  | { kind: "paused" }
+  | { kind: "taken" };

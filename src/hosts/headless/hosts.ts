@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import { accessSync, constants, statSync } from "node:fs";
+import { delimiter, resolve } from "node:path";
+import type { Driver } from "../../protocol/action.ts";
+import { badInput, type Fault, refused } from "../../protocol/fault.ts";
+import type { CallAgent } from "./agent.ts";
+
+/** Keyed by the command's name, in order of preference. */
+const ADAPTERS: Record<string, (binary: string) => Promise<CallAgent>> = {
+  claude: async (binary) => (await import("../claude/headless.ts")).claudeCaller(binary),
+};
+
+export interface Host {
+  name: string;
+  load(): Promise<CallAgent>;
+}
+
+/** The host that is asked for, else the first on PATH. Null when it is not there. */
+export function findHost(wanted: string | null = null): Host | null {
+  if (wanted !== null && !Object.hasOwn(ADAPTERS, wanted)) {
+    throw badInput(
+      `"${wanted}" is not a host that can run headless. Choose from: ${Object.keys(ADAPTERS).join(", ")}.`,
+    );
+  }
+  for (const [name, adapter] of Object.entries(ADAPTERS)) {
+    const binary = wanted === null || wanted === name ? onPath(name) : undefined;
+    if (binary) return { name, load: () => adapter(binary) };
+  }
+  return null;
+}
+
+export function noHost(wanted: string | null): Fault {
+  return refused(
+    `No host to run agents on: ${wanted ?? Object.keys(ADAPTERS).join(" or ")} is not on PATH.\n` +
+      "Install Claude Code (npm install -g @anthropic-ai/claude-code) and log in, " +
+      "or watch a recorded run with: cs-scientist demo",
+  );
+}
+
+/** All headless runs on one host share a scope, so that a later run continues an earlier one's instances. */
+export function headlessDriver({ name }: Host): Driver {
+  return { kind: "headless", host: name, token: randomUUID(), scope: `headless:${name}`, pid: process.pid };
+}
+
+function onPath(command: string): string | undefined {
+  const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
+  return (process.env.PATH ?? "")
+    .split(delimiter)
+    .filter(Boolean)
+    .flatMap((folder) => endings.map((ending) => resolve(folder, command + ending)))
+    .find(isExecutable);
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,106 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { dueActions } from "../../engine/actions.ts";
+import { isFinished, type State } from "../../engine/state.ts";
+import type { Driver, HumanAction } from "../../protocol/action.ts";
+import { refused } from "../../protocol/fault.ts";
+import { answer, next, pause, release } from "../../runtime/index.ts";
+import { peek } from "../../store/load.ts";
+import { sessionDir } from "../../store/project.ts";
+import { HostUnusable } from "./agent.ts";
+import { carryOut } from "./carry-out.ts";
+import type { Cycle, Ending } from "./cycle.ts";
+
+const WATCH_MS = 500;
+
+/** Turns the cycle until the session ends or cannot go on. However it leaves, no agent is still running. */
+export async function drive(cycle: Cycle): Promise<Ending> {
+  const { place, driver, signal } = cycle;
+  const stop = new AbortController();
+  const halt = () => stop.abort();
+  const running = new Map<string, Promise<void>>();
+  const errors: unknown[] = [];
+  const watch = setInterval(() => {
+    try {
+      if (endingOf(peek(place), driver)) halt();
+    } catch {
+      // The next call to the runtime says what is wrong with the session's files.
+    }
+  }, WATCH_MS);
+  signal.addEventListener("abort", halt);
+  if (signal.aborted) halt();
+
+  try {
+    while (!stop.signal.aborted && !endingOf(peek(place), driver)) {
+      for (const text of (await next(place)).notices) cycle.report({ kind: "notice", text });
+      const state = peek(place);
+      if (endingOf(state, driver)) break;
+      const due = dueActions(state);
+      for (const { id, kind } of due) {
+        if (kind !== "invoke_agent" || running.has(id) || running.size >= state.settings.limits.parallel_agents)
+          continue;
+        const work = carryOut(cycle, id, stop.signal).catch((error) => {
+          errors.push(error);
+          halt();
+        });
+        running.set(
+          id,
+          work.finally(() => running.delete(id)),
+        );
+      }
+      if (running.size > 0) {
+        await Promise.race(running.values());
+        continue;
+      }
+      const question = due.find((action) => action.kind === "human_gate");
+      if (!question) throw refused(`Session ${place.id} has nothing to do and has not ended. Run: cs-scientist repair`);
+      const waiting = await consult(cycle, question, stop.signal);
+      if (waiting) return waiting;
+    }
+  } catch (error) {
+    errors.push(error);
+  } finally {
+    halt();
+    await Promise.all(running.values());
+    clearInterval(watch);
+    signal.removeEventListener("abort", halt);
+  }
+  return leave(cycle, errors);
+}
+
+function endingOf(state: State, driver: Driver): Ending | null {
+  if (isFinished(state)) return { kind: "finished" };
+  if (state.status === "paused") return { kind: "paused" };
+  return state.driver?.token === driver.token ? null : { kind: "taken" };
+}
+
+async function consult(cycle: Cycle, action: HumanAction, signal: AbortSignal): Promise<Ending | null> {
+  const { place, driver } = cycle;
+  const text = readFileSync(join(sessionDir(place), action.prompt.path), "utf8");
+  const reply = await cycle.askPerson({ action, text, signal });
+  if (signal.aborted) return null;
+  if (reply === null) {
+    await release(place, driver);
+    return { kind: "waiting", action, text };
+  }
+  const { notices } = await answer(place, action.id, driver, reply);
+  for (const notice of notices) cycle.report({ kind: "notice", text: notice });
+  return null;
+}
+
+async function leave({ place, driver, signal }: Cycle, errors: unknown[]): Promise<Ending> {
+  // When the session has left this driver's hands, the runtime's refusals are only a consequence of that.
+  const ending = endingOf(peek(place), driver);
+  if (ending) return ending;
+  if (signal.aborted) {
+    await pause(place, "the run was interrupted", driver);
+    return { kind: "interrupted" };
+  }
+  // With no error, the watch saw a pause that has been lifted since, which only another driver does.
+  if (errors.length === 0) return { kind: "taken" };
+  const [error] = errors;
+  const reason = error instanceof HostUnusable ? error.reason : "the run stopped on an error";
+  // What stopped the run may stop the pause too, and it is the one to report.
+  await pause(place, reason, driver).catch(() => {});
+  throw error;
+}
