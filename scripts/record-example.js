@@ -46,4 +46,7 @@ for (const { action } of events.filter(({ type }) => type === "action_opened")) 
 }
 const name = place.id.split("_")[0];
 const settings = { depth: state.settings.depth };
-writeFileSync(join(folder, "recording.json"), jsonDocument({ mode: state.mode, name, topic: "topic.md", settings, provenance, takes }));
+writeFileSync(
+  join(folder, "recording.json"),
+  jsonDocument({ mode: state.mode, name, topic: "topic.md", settings, provenance, takes }),
+);

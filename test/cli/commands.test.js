@@ -11,7 +11,10 @@ test("a script turns the whole cycle from a subfolder with next and submit", () 
   const cli = (args, input) => project.cli(args, { cwd: "deep/er", input });
   let due = cli(["next", "--json"]).json();
   assert.deepEqual(Object.keys(due.context), ["state", "goals", "recent"]);
-  assert.deepEqual(Object.keys(due.actions[0]), "id action state agent_type resume task_prompt_file writes result_file post".split(" "));
+  assert.deepEqual(
+    Object.keys(due.actions[0]),
+    "id action state agent_type resume task_prompt_file writes result_file post".split(" "),
+  );
   for (; due.actions.length > 0; due = cli(["next", "--json"]).json()) {
     const [{ id, resume, task_prompt_file, post }] = due.actions;
     const { files, reply } = agent(project.read(task_prompt_file));
@@ -98,9 +101,19 @@ test("a paused session takes no result until it is resumed", async () => {
 });
 
 test("breach 2: a process that the session's driver started cannot steer it", async () => {
-  const session = await open({ driver: { kind: "headless", host: "test", token: "run", scope: "test", pid: process.pid } });
+  const session = await open({
+    driver: { kind: "headless", host: "test", token: "run", scope: "test", pid: process.pid },
+  });
   const { seq } = session.state();
-  for (const args of ["submit a1", "answer a1 override", "pause", "abort", "goal add x", "resume --manual", "repair --journal keep"]) {
+  for (const args of [
+    "submit a1",
+    "answer a1 override",
+    "pause",
+    "abort",
+    "goal add x",
+    "resume --manual",
+    "repair --journal keep",
+  ]) {
     const { code, stderr } = session.cli(args.split(" "));
     assert.equal(code, 1, args);
     assert.match(stderr, /is for the person/, args);

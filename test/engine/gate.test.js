@@ -14,14 +14,19 @@ async function atGate() {
 async function blocked() {
   const session = await atGate();
   await session.judge(null, (reply) =>
-    reply.replace("VERDICT: PASS", "VERDICT: HUMAN_REQUIRED").replace("HUMAN_QUESTIONS: none", "HUMAN_QUESTIONS:\n- Which cache?"),
+    reply
+      .replace("VERDICT: PASS", "VERDICT: HUMAN_REQUIRED")
+      .replace("HUMAN_QUESTIONS: none", "HUMAN_QUESTIONS:\n- Which cache?"),
   );
   return session;
 }
 
 test("the critic gets the artifact and its criteria, and no state, goals or log", async () => {
   const prompt = await (await atGate()).prompt();
-  assert.match(prompt, /\[DISPATCH → cs-scientist-critic\]\n---\nGATE: GATE_1_LEARN\nCRITERIA:\n- C1: [\s\S]*ARTIFACT:\n# learning-contract\.md/);
+  assert.match(
+    prompt,
+    /\[DISPATCH → cs-scientist-critic\]\n---\nGATE: GATE_1_LEARN\nCRITERIA:\n- C1: [\s\S]*ARTIFACT:\n# learning-contract\.md/,
+  );
   assert.doesNotMatch(prompt, /Iron Rule|pack_learn|question-source/);
 });
 
@@ -91,5 +96,8 @@ test("breach 11: a pass is refused with a criterion unmet or unanswered, or for 
 
 test("breach 5: the author cannot be its own critic", async () => {
   const session = await atGate();
-  await assert.rejects(session.step((work) => Object.assign(work, { instance: "agent-a1" })), /needs a new cs-scientist-critic/);
+  await assert.rejects(
+    session.step((work) => Object.assign(work, { instance: "agent-a1" })),
+    /needs a new cs-scientist-critic/,
+  );
 });

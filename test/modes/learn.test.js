@@ -53,8 +53,14 @@ test("a question becomes a pack, and a failed task is repaired by the same build
       [tasks.task02.evaluator_id, 1],
     ],
   );
-  assert.match(session.read(session.file("knowledge_base.md")), /- \[CORE\] Expiry: .*\n[\s\S]*- \[LESSON\] Cover writes too\./);
-  assert.match(session.read("output/pack/_run/run-log.md"), /One pass: 2\n- Two passes: 1\n- Three passes: 0\n- Low quality: 0/);
+  assert.match(
+    session.read(session.file("knowledge_base.md")),
+    /- \[CORE\] Expiry: .*\n[\s\S]*- \[LESSON\] Cover writes too\./,
+  );
+  assert.match(
+    session.read("output/pack/_run/run-log.md"),
+    /One pass: 2\n- Two passes: 1\n- Three passes: 0\n- Low quality: 0/,
+  );
   assert.equal(session.view().phase_status, "completed");
   assert.match(session.read(session.file("goals.md")), /## Active\n\n## Completed/);
 });
@@ -66,9 +72,18 @@ test("every run event has its format's fields and no others, in time order", asy
   for (const { ts, type, ...fields } of all) {
     const [required, optional = []] = EVENT_FIELDS[type].map((names) => names.split(" "));
     assert.match(ts, /^\d{6} \d{6}$/);
-    assert.deepEqual(Object.keys(fields).filter((key) => !optional.includes(key)).sort(), required.sort(), type);
+    assert.deepEqual(
+      Object.keys(fields)
+        .filter((key) => !optional.includes(key))
+        .sort(),
+      required.sort(),
+      type,
+    );
   }
-  assert.deepEqual(all.map(({ ts }) => ts), all.map(({ ts }) => ts).sort());
+  assert.deepEqual(
+    all.map(({ ts }) => ts),
+    all.map(({ ts }) => ts).sort(),
+  );
   assert.deepEqual(new Set(all.map(({ type }) => type)), new Set(Object.keys(EVENT_FIELDS)));
   assert.equal(all.at(-1).type, "project_finished");
 });
@@ -98,7 +113,10 @@ test("the question's text is in no file but its own, even after a quote from it 
   const holders = readdirSync(session.root, { recursive: true }).filter(
     (path) => statSync(join(session.root, path)).isFile() && session.read(path).includes("MARKER-7f3a"),
   );
-  assert.deepEqual(holders.sort(), [session.file("actions/a1/rejected-1.txt"), "input/questions/question-source-pack.md"]);
+  assert.deepEqual(holders.sort(), [
+    session.file("actions/a1/rejected-1.txt"),
+    "input/questions/question-source-pack.md",
+  ]);
 });
 
 test("background must quote the question, with spacing forgiven and a changed word not", async () => {
@@ -134,17 +152,29 @@ test("breach 7: a repair is refused from a new builder, and the next task from t
   const session = await failing({ task01: 1 });
   await session.runTo("task01.repair");
   const builder = (await session.due()).resume;
-  await assert.rejects(session.step((work) => Object.assign(work, { instance: "stranger" })), /belongs to the mastery-builder instance/);
-  await assert.rejects(session.step((work) => Object.assign(work, { instance: undefined })), /--instance/);
+  await assert.rejects(
+    session.step((work) => Object.assign(work, { instance: "stranger" })),
+    /belongs to the mastery-builder instance/,
+  );
+  await assert.rejects(
+    session.step((work) => Object.assign(work, { instance: undefined })),
+    /--instance/,
+  );
   await session.runTo("task02.build");
-  await assert.rejects(session.step((work) => Object.assign(work, { instance: builder })), /needs a new mastery-builder/);
+  await assert.rejects(
+    session.step((work) => Object.assign(work, { instance: builder })),
+    /needs a new mastery-builder/,
+  );
 });
 
 test("breach 8: done is refused with a missing, empty or unchanged output", async () => {
   const session = await failing({ task01: 1 });
   await session.runTo("task01.build");
   assert.match((await session.step((work) => delete work.files[MAP])).problems[0], /domain-map\.md is missing/);
-  assert.match((await session.step((work) => Object.assign(work.files, { [MAP]: " \r\n" }))).problems[0], /domain-map\.md is empty/);
+  assert.match(
+    (await session.step((work) => Object.assign(work.files, { [MAP]: " \r\n" }))).problems[0],
+    /domain-map\.md is empty/,
+  );
   await session.runTo("task01.repair");
   const lessonsOnly = await session.step((work) => {
     work.files = { "output/pack/_agent/project-lessons.md": "Fixed it all." };
@@ -160,8 +190,13 @@ test("breach 9: a builder cannot change the passed contract, nor an evaluator a 
   ]) {
     await session.runTo(step);
     const { problems } = await session.step((work) => Object.assign(work.files, { [path]: "Easier now." }));
-    const [, copy] = /changed after it was accepted at a\d+\. If you changed it, restore it from (\S+)\. /.exec(problems[0]);
-    assert.equal((await session.step((work) => Object.assign(work.files, { [path]: session.read(copy) }))).accepted, true);
+    const [, copy] = /changed after it was accepted at a\d+\. If you changed it, restore it from (\S+)\. /.exec(
+      problems[0],
+    );
+    assert.equal(
+      (await session.step((work) => Object.assign(work.files, { [path]: session.read(copy) }))).accepted,
+      true,
+    );
   }
 });
 
@@ -178,9 +213,15 @@ test("breach 11: an evaluator cannot pass a score under 4, or leave one out", as
   const session = await open();
   await session.runTo("task01.evaluate");
   const fixes = [{ dimension: "clarity", file: MAP, fix: "Define TTL." }];
-  const claimed = await session.step((work) => Object.assign(work.result, { verdict: "PASS", scores: { ...SCORES, clarity: 3 }, fixes }));
+  const claimed = await session.step((work) =>
+    Object.assign(work.result, { verdict: "PASS", scores: { ...SCORES, clarity: 3 }, fixes }),
+  );
   assert.match(claimed.problems[0], /says PASS with clarity under 4/);
-  assert.match((await session.step((work) => Object.assign(work.result, { scores: { ...SCORES, clarity: undefined } }))).problems[0], /scores\.clarity/);
+  assert.match(
+    (await session.step((work) => Object.assign(work.result, { scores: { ...SCORES, clarity: undefined } })))
+      .problems[0],
+    /scores\.clarity/,
+  );
   await session.step((work) => Object.assign(work.result, { scores: { ...SCORES, clarity: 3 }, fixes }));
   assert.equal(runState(session).tasks.task01.judgment, "FAIL");
 });

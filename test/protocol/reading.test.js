@@ -5,7 +5,8 @@ import { readLooseJson } from "../../src/protocol/loose-json.ts";
 import { decodeText, jsonLine, looksBinary } from "../../src/protocol/text.ts";
 import { readVerdict } from "../../src/protocol/verdict.ts";
 
-const PASS = "[RETURN → cs-scientist-critic]\n---\nVERDICT: PASS\nGATE: G\nCRITERIA:\n- C1: met. Yes.\n- C2: met. Also.\nFAILURES: none\n---";
+const PASS =
+  "[RETURN → cs-scientist-critic]\n---\nVERDICT: PASS\nGATE: G\nCRITERIA:\n- C1: met. Yes.\n- C2: met. Also.\nFAILURES: none\n---";
 
 test("a result is read through fences, a BOM, CRLF, trailing commas and bold keys", () => {
   const value = { status: "done", code: "```js\nx\n```" };

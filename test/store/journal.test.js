@@ -90,7 +90,8 @@ test("a copy of the project with CRLF line ends goes on elsewhere", async () => 
   const copy = newProject();
   cpSync(session.root, copy.root, { recursive: true });
   const files = ["journal.jsonl", "goals.md", "activity_log.jsonl", "session_state.json"].map(session.file);
-  for (const path of [...files, "output/pack/deliverables/domain-map.md"]) copy.write(path, copy.read(path).replaceAll("\n", "\r\n"));
+  for (const path of [...files, "output/pack/deliverables/domain-map.md"])
+    copy.write(path, copy.read(path).replaceAll("\n", "\r\n"));
   const { actions, notices } = await next({ root: copy.root, id: session.place.id });
   assert.deepEqual([actions[0].agent_type, notices], ["learning-evaluator", []]);
   assert.equal(copy.has(session.file("set-aside")), false);
@@ -100,17 +101,31 @@ test("of eight processes that submit one result at once, one is accepted", async
   const session = await open();
   await session.step((work) => Object.assign(work, { result: "{" }));
   session.write(session.file("actions/a1/result.json"), '{"status":"needs_input","question":"Which?"}');
-  const submit = () => promisify(execFile)(process.execPath, [BIN, "submit", "a1"], { cwd: session.root, env: session.env });
+  const submit = () =>
+    promisify(execFile)(process.execPath, [BIN, "submit", "a1"], { cwd: session.root, env: session.env });
   const outcomes = await Promise.allSettled(Array.from({ length: 8 }, submit));
   assert.equal(outcomes.filter(({ status }) => status === "fulfilled").length, 1);
-  assert.equal(parseJournal(readFileSync(join(session.root, session.file("journal.jsonl")), "utf8"), "").lines.length, 3);
+  assert.equal(
+    parseJournal(readFileSync(join(session.root, session.file("journal.jsonl")), "utf8"), "").lines.length,
+    3,
+  );
 });
 
 test("a lock whose holder was killed is taken over", async () => {
   const session = await open();
   const script = `import { withLock } from ${JSON.stringify(new URL("../../src/store/lock.ts", import.meta.url).href)};
     withLock(process.argv[1], () => process.kill(process.pid, "SIGKILL"));`;
-  await once(spawn(process.execPath, ["--import", "tsx", "--input-type=module", "-e", script, join(session.root, session.file(""))]), "exit");
+  await once(
+    spawn(process.execPath, [
+      "--import",
+      "tsx",
+      "--input-type=module",
+      "-e",
+      script,
+      join(session.root, session.file("")),
+    ]),
+    "exit",
+  );
   assert.equal(session.has(session.file(".lock")), true);
   await session.step();
   assert.equal(peek(session.place).step, "contract");

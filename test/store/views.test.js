@@ -76,10 +76,17 @@ test("goals added or ticked by hand are taken in however the file was saved, and
 
 test("a goal is found by a part of its words, and an unclear part lists the choices", async () => {
   const session = await open();
-  for (const text of ["Read RFC 9111", "Read the | nginx\nmanual"]) await changeGoal(session.place, { verb: "add", text });
-  await assert.rejects(changeGoal(session.place, { verb: "done", text: "read" }), /Several open goals match[\s\S]*RFC 9111/);
+  for (const text of ["Read RFC 9111", "Read the | nginx\nmanual"])
+    await changeGoal(session.place, { verb: "add", text });
+  await assert.rejects(
+    changeGoal(session.place, { verb: "done", text: "read" }),
+    /Several open goals match[\s\S]*RFC 9111/,
+  );
   await changeGoal(session.place, { verb: "block", text: "nginx", reason: "offline", until: "Monday" });
-  assert.match(session.read(session.file("goals.md")), /- \[!\] Read the \/ nginx manual \| blocked_by: offline \| unblocks_when: Monday/);
+  assert.match(
+    session.read(session.file("goals.md")),
+    /- \[!\] Read the \/ nginx manual \| blocked_by: offline \| unblocks_when: Monday/,
+  );
 });
 
 test("a finished pack that its owner moved away is not written again", async () => {

@@ -68,7 +68,8 @@ export async function open({ project = newProject(), agent = learnAgent(), drive
       work.instance = action.resume ?? `agent-${action.id}`;
       change(work, action);
       for (const [path, content] of Object.entries(work.files)) project.write(path, content);
-      if (work.result) project.write(action.result_file, typeof work.result === "string" ? work.result : JSON.stringify(work.result));
+      if (work.result)
+        project.write(action.result_file, typeof work.result === "string" ? work.result : JSON.stringify(work.result));
       const outcome = await runtime.submit(place, action.id, MANUAL, { instance: work.instance, reply: work.reply });
       session.notices.push(...outcome.notices);
       return outcome;
