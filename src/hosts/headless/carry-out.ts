@@ -54,7 +54,11 @@ export async function carryOut(cycle: Cycle, id: string, stop: AbortSignal): Pro
   if (returned.kind === "failed") {
     const timedOut = call.signal.aborted;
     await fail(place, id, driver, { reason: timedOut ? "timeout" : "threw", costUsd: returned.costUsd });
-    return ended("failed", [timedOut ? `No result within the limit of ${timeoutMs / 1000} s.` : returned.detail]);
+    return ended("failed", [
+      timedOut
+        ? `No result within the limit of ${timeoutMs / 1000} s (limits.agent_seconds in .cs-scientist/config.json).`
+        : returned.detail,
+    ]);
   }
   const { instance, reply, costUsd } = returned;
   const { accepted, problems, notices } = await submit(place, id, driver, { instance, reply, costUsd });

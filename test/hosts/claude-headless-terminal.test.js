@@ -1,0 +1,70 @@
+// The bare command in a real terminal.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import { playLearn } from "./support/learn-model.js";
+import { hang, startModel } from "./support/model.js";
+import { CLI, makeWorld, until } from "./support/world.js";
+
+function openTerminal(t, world) {
+  const tmux = (...args) =>
+    execFileSync("tmux", ["-u", "-S", join(world.dir, "tmux"), ...args], {
+      env: { ...world.env, CLI },
+      encoding: "utf8",
+    });
+  tmux("new-session", "-d", "-x", "100", "-y", "60", "-c", world.project, "sh");
+  t.after(() => tmux("kill-server"));
+  const screen = () => tmux("capture-pane", "-p", "-J");
+  return {
+    press: (...keys) => tmux("send-keys", ...keys),
+    type: (text) => tmux("send-keys", "-l", `${text}\r`),
+    async shows(pattern) {
+      await until(() => pattern.test(screen())).catch(() => assert.match(screen(), pattern));
+      return screen();
+    },
+  };
+}
+
+test("the bare command asks, shows progress, pauses on Ctrl-C, offers the session again and finishes it", async (t) => {
+  const model = await startModel(t, hang);
+  // Clean-ups run in the order given, and the terminal must close before its folder goes.
+  const cleanUps = [];
+  t.after(() => cleanUps.reverse().map((cleanUp) => cleanUp()));
+  const scope = { after: (cleanUp) => cleanUps.push(cleanUp) };
+  const world = makeWorld(scope, { model });
+  const { type, press, shows } = openTerminal(scope, world);
+  const launch = () => type(`printf '\\033c'; node "$CLI"; echo "exit $?"`);
+
+  launch();
+  await shows(/Mode:.*learn/s);
+  press("Enter");
+  await shows(/Your question/);
+  type("Why do caches go stale?");
+  await until(() => model.requests.length === 1);
+  await shows(/PLANNING a1 question-planner +\d:\d\d.*1 call\. Ctrl-C pauses/s);
+  press("C-c");
+  await shows(/interrupted.*exit 130/s);
+
+  const needsInput = JSON.stringify({ status: "needs_input", question: "Which cache?" });
+  const before = (work) => {
+    if (work.action === "a1") work.files[Object.keys(work.files).at(-1)] = needsInput;
+  };
+  model.handler = playLearn(world, { before });
+  for (const answer of [null, "Redis"]) {
+    launch();
+    await shows(/Resume \S+ \(paused in PLANNING\)\s+Start a new session/);
+    press("Enter");
+    await shows(/Which cache\?.*Your answer/s);
+    if (answer) type(answer);
+    else {
+      press("C-c");
+      await shows(/interrupted.*exit 130/s);
+    }
+  }
+  const screen = await shows(/exit \d/);
+  assert.match(screen, /✔ EVALUATE a\d+ learning-evaluator: done after .*\$0\.\d\d\)/);
+  assert.match(screen, /Result: .*README\.md\s+SUCCESS:\S+\s+exit 0/);
+  assert.doesNotMatch(screen, /Ctrl-C pauses/);
+  assert.match(model.handler.calls[1].request.lastText, /Redis/);
+});
