@@ -58,6 +58,12 @@ function assertWorks(bin, packageDir, { home, project }) {
 
   const copy = join(home, ".claude/skills/cs-scientist/bin/cs-scientist");
   assert.equal(output(copy, ["--version"], options).trim(), version);
+  const working = { ...options, env: { ...options.env, XDG_STATE_HOME: join(project, "../state") } };
+  output(copy, ["start", "learn", "Why does a cache need eviction?"], working);
+  assert.match(
+    JSON.parse(output(copy, ["next", "--json"], working)).actions[0].post,
+    /^cs-scientist (submit|answer) a\d/,
+  );
   assert.match(spawnSync(copy, ["install", "--claude"], options).stderr.toString(), /host's own copy/);
   output(copy, ["uninstall", "--claude"], options);
   assert.deepEqual(fs.readdirSync(home), []);
