@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { toDotPath } from "zod/v4/core";
 import en from "zod/v4/locales/en.js";
 import type { Reading } from "./reading.ts";
 import { oneLine } from "./text.ts";
@@ -23,7 +24,7 @@ export function conform<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T>
     problems: parsed.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
       const shown = issue.code !== "invalid_type" && issue.input !== undefined && typeof issue.input !== "object";
       const found = shown ? `; found ${oneLine(JSON.stringify(issue.input), 60)}` : "";
-      return `${z.core.toDotPath(issue.path) || "the top level"}: ${issue.message}${found}`;
+      return `${toDotPath(issue.path) || "the top level"}: ${issue.message}${found}`;
     }),
   };
 }
