@@ -1,12 +1,17 @@
 // Bundles src/ into dist/. Every dynamic import becomes a file of its own, so a command loads only what it uses.
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { setFlagsFromString } from "node:v8";
 import { build, transform } from "esbuild";
 import Handlebars from "handlebars";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 const entries = { cli: "src/cli/main.ts", hook: "src/hosts/claude/hook.ts" };
+// Bytecode for these would triple the package and speed up nothing that is waited for.
+const RARELY_LOADED = /node_modules\/(?:inquirer|@inquirer|execa|ora|any-ascii|yaml|chalk)\//;
 
 function filesIn(folder, extension) {
   if (!existsSync(join(root, folder))) return [];
@@ -41,11 +46,32 @@ function licenceNotices(inputs) {
   });
 }
 
+// Commander needs node:child_process only for sub-commands in other programs, and loading it is a tenth of `status`.
+const withoutSubprocesses = {
+  name: "commander-without-subprocesses",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ importer }) =>
+      /node_modules[\\/]commander[\\/]/.test(importer) ? { path: "unused", namespace: "empty" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "empty" }, () => ({ contents: "" }));
+  },
+};
+
+/** Compiles every function ahead, so that no command compiles any. */
+function writeBytecode(files) {
+  const { compile } = createRequire(import.meta.url)(join(root, "dist/loader.cjs"));
+  setFlagsFromString("--no-lazy");
+  const scripts = files.map((file) => [file, compile(file)]);
+  // Bytecode is accepted only under the flags that it was saved with.
+  setFlagsFromString("--lazy");
+  for (const [file, script] of scripts) writeFileSync(`${file}.v8`, script.createCachedData());
+}
+
 compileTemplates();
 // esbuild splits only ES modules, while CommonJS loads faster: so split first, then convert each piece.
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,
-  entryPoints: Object.fromEntries(Object.entries(entries).filter(([, path]) => existsSync(join(root, path)))),
+  entryPoints: entries,
   bundle: true,
   splitting: true,
   format: "esm",
@@ -54,6 +80,8 @@ const { outputFiles, metafile } = await build({
   target: "node20",
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
+  entryNames: "[name]-main",
+  plugins: [withoutSubprocesses],
   define: { "import.meta.dirname": "__dirname" },
   metafile: true,
   write: false,
@@ -71,4 +99,16 @@ for (const file of outputFiles) {
   });
   writeFileSync(join(root, "dist", basename(file.path)), `"use strict";${code}`);
 }
+copyFileSync(join(root, "scripts/loader.cjs"), join(root, "dist/loader.cjs"));
+for (const name of Object.keys(entries)) {
+  writeFileSync(
+    join(root, `dist/${name}.cjs`),
+    `module.exports = require("./loader.cjs").load("./${name}-main.cjs");\n`,
+  );
+}
+writeBytecode(
+  Object.entries(metafile.outputs)
+    .filter(([, { inputs }]) => !Object.keys(inputs).some((path) => RARELY_LOADED.test(path)))
+    .map(([path]) => join(root, path)),
+);
 writeFileSync(join(root, "dist/NOTICES.txt"), licenceNotices(Object.keys(metafile.inputs)).join("\n---\n\n"));
