@@ -6,7 +6,8 @@ export function run({ argv: [command, ...args], env, cwd, input = "", code = 0 }
   const started = process.hrtime.bigint();
   const result = spawnSync(command, args, { env, cwd, input, encoding: "utf8", maxBuffer: 2 ** 28 });
   const ms = Number(process.hrtime.bigint() - started) / 1e6;
-  if (result.status !== code) throw new Error(`${[command, ...args].join(" ")} exited ${result.status}: ${result.stderr}`);
+  if (result.status !== code)
+    throw new Error(`${[command, ...args].join(" ")} exited ${result.status}: ${result.stderr}`);
   return { ms, stdout: result.stdout, stderr: result.stderr };
 }
 
@@ -31,7 +32,9 @@ export function report(rows) {
   console.log("| What | Measured | Target |\n|---|---|---|");
   for (const [what, measured, target, unit = "×"] of rows) {
     const digits = unit === "×" ? 2 : 0;
-    console.log(`| ${what} | ${measured.toFixed(digits)} ${unit}${measured > target ? " (missed)" : ""} | ${target} ${unit} |`);
+    console.log(
+      `| ${what} | ${measured.toFixed(digits)} ${unit}${measured > target ? " (missed)" : ""} | ${target} ${unit} |`,
+    );
     if (measured > target) process.exitCode = 1;
   }
 }

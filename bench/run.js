@@ -48,7 +48,11 @@ const host = newProject();
 run(cli(host, "install", "--claude"));
 const command = { hook_event_name: "UserPromptExpansion", command_name: "cs-scientist:cs-scientist" };
 run(hook(host, "bound", { ...command, command_args: "learn How do caches go stale?" }));
-const toolCall = { hook_event_name: "PreToolUse", tool_name: "Read", tool_input: { file_path: join(host.root, "a.md") } };
+const toolCall = {
+  hook_event_name: "PreToolUse",
+  tool_name: "Read",
+  tool_input: { file_path: join(host.root, "a.md") },
+};
 if (!run(hook(host, "bound", toolCall)).stdout.includes('"deny"')) throw new Error("The conversation was not bound.");
 
 const [short, long] = [await sessionOf(0), await sessionOf(LONG_JOURNAL)];
@@ -76,5 +80,7 @@ for (const [name, target] of Object.entries(commands)) {
     [`\`${name}\`, peak memory at 10,000 lines`, peakMemory(await cases[`${name} long`]()), 80, "MiB"],
   );
 }
-console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; node -e "" takes ${time.node.toFixed(1)} ms\n`);
+console.log(
+  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; node -e "" takes ${time.node.toFixed(1)} ms\n`,
+);
 report(rows);

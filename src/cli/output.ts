@@ -1,3 +1,4 @@
+import { writeSync } from "node:fs";
 import { EXIT, errorCode, Fault } from "../protocol/fault.ts";
 import { jsonDocument } from "../protocol/text.ts";
 
@@ -14,13 +15,26 @@ const REMEDIES: Record<string, string> = {
 
 /** Data goes to stdout: the document with --json, else the text. */
 export function print(options: { json?: boolean }, document: unknown, text: string): void {
-  // A reader that has seen enough, such as `head`, is no error.
-  process.stdout.once("error", () => undefined);
-  process.stdout.write(options.json ? jsonDocument(document) : `${text.trimEnd()}\n`);
+  write("stdout", options.json ? jsonDocument(document) : `${text.trimEnd()}\n`);
 }
 
 export function notify(lines: string[]): void {
-  for (const line of lines) process.stderr.write(`${line}\n`);
+  for (const line of lines) write("stderr", `${line}\n`);
+}
+
+/** Writes to the descriptor itself where it can: setting up Node's stream is a tenth of a command's time. */
+function write(stream: "stdout" | "stderr", text: string): void {
+  let rest = Buffer.from(text);
+  try {
+    // A Windows console needs the stream, to get its text as UTF-16.
+    while (rest.length > 0 && process.platform !== "win32")
+      rest = rest.subarray(writeSync(stream === "stdout" ? 1 : 2, rest));
+  } catch (error) {
+    // A reader that has seen enough, such as `head`, or a terminal that has closed, is no error.
+    if (errorCode(error) === "EPIPE" || errorCode(error) === "EIO") return;
+    if (errorCode(error) !== "EAGAIN") throw error;
+  }
+  if (rest.length > 0) process[stream].write(rest);
 }
 
 /** Says what went wrong, and returns the exit code. */

@@ -2,7 +2,7 @@ const FILLER = new Set(
   `a about again all also am an and any are as at be been but by can could did do does explain for from get got had has have
   hello help hey hi how i if in into is it its just keep know learn like ll me my need no not of ok okay on or our please re
   really should so some study teach tell that the their them there these they this to understand up us ve very want was we
-  what when where which who why will with work works would you your al aprender como con cual de del el en es la las lo los
+  what when where which who why will with work works would you your al aprender hola soy tengo entiendo como con cual de del el en es la las lo los
   mi para por que quiero se sobre un una y au ce comment des du est et je le les pour une das der die ein eine ich ist und
   wie zu da em o os um uma wo xiang xue xi ru he shi shen`.split(/\s+/),
 );
