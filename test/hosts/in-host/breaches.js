@@ -44,8 +44,9 @@ export async function breaches(t, host) {
   let stopsLeft = 2;
   let workerTried = false;
   const attempt = (list) => {
-    tried.push(...list);
-    return list.map(([, call]) => call);
+    const calls = list.map(([breach, call], index) => ({ ...call, id: `breach_${breach}_${tried.length + index}` }));
+    tried.push(...calls);
+    return calls;
   };
   const stage = await setStage(t, host, {
     script: { failures: { task02: 1 } },
@@ -69,13 +70,11 @@ export async function breaches(t, host) {
 
   const results = stage.model.requests.flatMap(({ toolResults }) => toolResults);
   const assertRefused = (breach, count, reason = /Run `cs-scientist next`/) => {
-    const calls = tried.filter(([number]) => number === breach).map(([, call]) => call);
+    const calls = tried.filter(({ id }) => id.startsWith(`breach_${breach}_`));
     assert.equal(calls.length, count);
-    for (const { name, input } of calls) {
-      const same = (result) =>
-        result.name === name && Object.keys(input).every((key) => result.input[key] === input[key]);
-      assert.ok(results.some(same), `${name} ${JSON.stringify(input)} was made`);
-      for (const { text, isError } of results.filter(same)) assert.ok(isError && reason.test(text), text);
+    for (const { id } of calls) {
+      const { text, isError } = results.find((result) => result.id === id);
+      assert.ok(isError && reason.test(text), text);
     }
   };
 

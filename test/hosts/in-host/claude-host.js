@@ -1,7 +1,7 @@
 // Claude Code as the shared test bodies see a host. Another host runs them by supplying an object of this shape.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
-import { runClaude } from "../support/claude.js";
+import { HOSTS } from "../support/binaries.js";
 import { call } from "../support/model.js";
 import { installPacked } from "../support/packed.js";
 import { makeWorld } from "../support/world.js";
@@ -23,9 +23,8 @@ export const claudeHost = {
     let turns = 0;
     function say(text) {
       const session = [turns++ === 0 ? "--session-id" : "--resume", id];
-      const child = runClaude(world, text, {
-        args: [...session, "--verbose", "--output-format", "stream-json", ...args],
-      });
+      const output = ["-p", "--verbose", "--output-format", "stream-json"];
+      const child = world.run(HOSTS.claude.binary, [...output, ...session, ...args], { input: text });
       const done = child.then(({ stdout, stderr, signal }) => {
         if (signal) return { reply: "", shown: "" };
         const lines = stdout.split("\n").filter(Boolean).map(JSON.parse);
@@ -40,6 +39,9 @@ export const claudeHost = {
   },
 
   isAgent: (request) => request.isSubagent,
+
+  /** A request for a title or for a compaction's summary. */
+  isHousekeeping: (request) => request.tools.length === 0 || request.lastText.includes("<summary>\n"),
 
   /** The words that an agent was last sent, less what the host wraps them in. */
   handoffOf: (request) =>

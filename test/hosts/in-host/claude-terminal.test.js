@@ -43,8 +43,13 @@ test("in the terminal UI, where agents run in the background, a person takes a q
     // Text typed while the planner works is asked about afterwards, in the host's question dialog.
     await until(() => holding, "the planner");
     await terminal.waitFor(/Waiting\./);
+    await terminal.type("/compact ");
+    await terminal.waitFor(/Compacted/);
     await terminal.type("Use the shop as the example");
     await terminal.waitFor(/Noted\./);
+    const compacted = await until(() => stage.model.requests.find(({ lastText }) => lastText.includes("Use the shop")));
+    assert.ok(!compacted.raw.includes("What is the topic") && compacted.raw.includes("A summary, or a title."));
+    assert.match(compacted.raw, /You are the relay.*Iron Rule.*Dispatched question-planner/);
     release();
     await terminal.waitFor(/You typed this while no question was open.*1\. hint.*to select/s);
     terminal.press("Enter");

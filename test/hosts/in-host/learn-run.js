@@ -93,7 +93,7 @@ export async function interruptedRun(t, host) {
   });
 
   const running = first.say("Mind the 'Vary' header.");
-  await until(() => hung, "the second builder");
+  await Promise.race([until(() => hung, "the second builder"), running]);
 
   await t.test("a second conversation in the same project is untouched", async () => {
     const journal = stage.sessionFile("journal.jsonl");
@@ -111,17 +111,20 @@ export async function interruptedRun(t, host) {
   process.kill(-running.pid, "SIGKILL");
   await running;
 
-  await t.test("after a compaction the relay is given its instructions and the Iron Rule block again", async () => {
-    await first.compact();
-    const sent = stage.model.requests.length;
-    assert.match(
-      (await first.say("Keep it short.")).reply,
-      /You typed this while no question was open:\s+Keep it short/,
-    );
-    const { raw } = stage.model.requests[sent];
-    assert.ok(raw.includes("A summary, or a title.") && !raw.includes("Mind the 'Vary' header."), "it was compacted");
-    assert.match(raw, /You are the relay.*Iron Rule.*BUILD/);
-  });
+  await t.test(
+    "after a restart and a compaction the relay is given its instructions and the Iron Rule block again",
+    async () => {
+      await first.compact();
+      const sent = stage.model.requests.length;
+      assert.match(
+        (await first.say("Keep it short.")).reply,
+        /You typed this while no question was open:\s+Keep it short/,
+      );
+      const { raw } = stage.model.requests[sent];
+      assert.ok(raw.includes("A summary, or a title.") && !raw.includes("Mind the 'Vary' header."), "it was compacted");
+      assert.match(raw, /You are the relay.*Iron Rule.*BUILD/);
+    },
+  );
 
   await t.test("the status block resumes it in a new conversation, and no accepted step is done again", async () => {
     troubles.builder = null;

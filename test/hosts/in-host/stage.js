@@ -12,7 +12,7 @@ import { obey } from "./relay-model.js";
 export async function setStage(t, host, { relay, agent, script } = {}) {
   const model = await startModel(t, async (request) => {
     if (host.isAgent(request)) return (await agent?.(request, host.handoffOf(request))) ?? work(request);
-    if (request.tools.length === 0) return "A summary, or a title.";
+    if (host.isHousekeeping(request)) return "A summary, or a title.";
     return (await relay?.(request)) ?? obey(host, request);
   });
   const world = host.makeWorld(t, model);
