@@ -8,6 +8,10 @@ const MODEL_FAMILY = /sonnet|opus|haiku|fable/;
 export function outputOf(hookEventName: string, host: Host, { decision, notices }: Ruling): object {
   const shown = notices.length > 0 ? { systemMessage: notices.join("\n") } : {};
   if (decision.kind === "pass") return shown;
+  // The terminal UI puts a blocked message back in the input box, where it would run into the person's next one.
+  if (decision.kind === "show" && hookEventName === "UserPromptSubmit" && host.displayLimit > 0) {
+    return { ...shown, continue: false, stopReason: decision.text };
+  }
   if (decision.kind === "show" || decision.kind === "nudge") {
     return { ...shown, decision: "block", reason: decision.text };
   }

@@ -27,7 +27,7 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
     const binding = decision === PASS ? readBinding(host) : null;
     if (binding?.stage === "session") {
       const session = openSession(host, binding);
-      if (event.kind === "stop" && !isDriving(session)) return handBack(session, event.working);
+      if (event.kind === "stop" && !isDriving(session)) return handBack(session, event);
       decision = await route(isDriving(session) ? await enforceTheTimeLimit(session) : session, event);
     }
   } catch (error) {
@@ -88,6 +88,7 @@ function onError(host: Host, event: HostEvent, error: unknown): Decision {
 }
 
 function reachesThePerson(event: HostEvent, decision: Decision): boolean {
-  if (event.kind === "tool") return event.agent === null;
+  // A host folds shell calls out of sight, and a notice with them.
+  if (event.kind === "tool") return ["dispatch", "resume", "ask"].includes(decision.kind);
   return decision.kind !== "show" && ["message", "command", "answered", "stop"].includes(event.kind);
 }

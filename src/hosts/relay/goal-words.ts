@@ -11,7 +11,10 @@ export function parseGoalWords(words: string): GoalChange {
   const [head = "", ...flags] = words.split(/\s--(priority|reason|until)[\s=]/);
   const [, verb, text] = /^\s*(add|done|block)\s+(\S.*)$/s.exec(head) ?? [];
   if (!verb || !text) throw badInput(USAGE);
-  const value = (name: string) => (flags.includes(name) ? unquote(flags[flags.indexOf(name) + 1] ?? "") : undefined);
+  const value = (name: string): string | undefined => {
+    const at = flags.findIndex((word, index) => index % 2 === 0 && word === name);
+    return at < 0 ? undefined : unquote(flags[at + 1] ?? "");
+  };
   const level = value("priority")?.toUpperCase();
   const priority = PRIORITIES.find((known) => known === level);
   if (level !== undefined && !priority) throw badInput(USAGE);

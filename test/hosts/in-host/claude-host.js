@@ -17,14 +17,14 @@ export const claudeHost = {
   },
 
   /** `say` types one message and waits for the host to end. It gives the last reply and all that the host displayed. */
-  converse(world, { mayWrite = false } = {}) {
+  converse(world, { mayWrite = false, cwd } = {}) {
     const args = ["--permission-mode", "manual", ...(mayWrite ? ["--allowedTools", "Bash,Write,Edit"] : [])];
     const id = randomUUID();
     let turns = 0;
     function say(text) {
       const session = [turns++ === 0 ? "--session-id" : "--resume", id];
       const output = ["-p", "--verbose", "--output-format", "stream-json"];
-      const child = world.run(HOSTS.claude.binary, [...output, ...session, ...args], { input: text });
+      const child = world.run(HOSTS.claude.binary, [...output, ...session, ...args], { input: text, cwd });
       const done = child.then(({ stdout, stderr, signal }) => {
         if (signal) return { reply: "", shown: "" };
         const lines = stdout.split("\n").filter(Boolean).map(JSON.parse);

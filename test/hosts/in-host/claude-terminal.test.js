@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { skipOnboarding } from "../support/claude.js";
 import { hasTmux, openTerminal } from "../support/terminal.js";
@@ -48,7 +50,7 @@ test("in the terminal UI, where agents run in the background, a person takes a q
     await terminal.type("Use the shop as the example");
     await terminal.waitFor(/Noted\./);
     const compacted = await until(() => stage.model.requests.find(({ lastText }) => lastText.includes("Use the shop")));
-    assert.ok(!compacted.raw.includes("What is the topic") && compacted.raw.includes("A summary, or a title."));
+    assert.ok(!compacted.raw.includes("zq7marker") && compacted.raw.includes("A summary, or a title."));
     assert.match(compacted.raw, /You are the relay.*Iron Rule.*Dispatched question-planner/);
     release();
     await terminal.waitFor(/You typed this while no question was open.*1\. hint.*to select/s);
@@ -59,11 +61,12 @@ test("in the terminal UI, where agents run in the background, a person takes a q
     await terminal.type("/cs-scientist pause");
     await terminal.waitFor(/is paused: the user asked/);
     release();
-    await terminal.waitFor(/is paused: the user asked.*Stop says:\s+\S+ is paused/s);
+    await until(() => !stage.isBound(), "the conversation to be handed back");
     assert.ok(stage.model.requests.some(({ raw }) => raw.includes("Your task was withdrawn")));
     await terminal.type("/cs-scientist resume");
 
-    await terminal.waitFor(/Stop says:.*SUCCESS:\S+\s+The result is in output\//s);
+    await terminal.waitFor(/SUCCESS:\S+\s+The result is in output\//);
+    await until(() => !stage.isBound(), "the conversation to be handed back");
     assert.equal(terminal.screen().match(/Task \d of 3/g).length, 3);
     assertRepairedPack(stage);
     assert.ok(
@@ -71,7 +74,8 @@ test("in the terminal UI, where agents run in the background, a person takes a q
         .findLast(({ verb, task }) => verb === "Build" && task === "task01")
         .handoff.includes("Use the shop"),
     );
-    assert.equal(stage.isBound(), false);
+    const { topic } = JSON.parse(stage.sessionFile("session_state.json"));
+    assert.equal(readFileSync(join(stage.world.project, topic), "utf8"), QUESTION);
   } finally {
     if (process.env.KEEP_WORLD) console.error(terminal.screen());
     await terminal.close();

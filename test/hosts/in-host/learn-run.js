@@ -70,6 +70,7 @@ export async function learnRun(t, host) {
 /** One session through a failing API, a killed host, a bystander, a compaction and a new conversation. */
 export async function interruptedRun(t, host) {
   const troubles = { planner: "fail", builder: "hang" };
+  const sloppyOnce = [/DISPATCH/, /^# Build task01/m];
   let hung = false;
   let bystander = [];
   const stage = await setStage(t, host, {
@@ -77,6 +78,8 @@ export async function interruptedRun(t, host) {
       request.raw.includes("An unrelated errand") ? (bystander.shift() ?? "Errand done.") : undefined,
     agent(_, handoff) {
       if (troubles.planner && /^# Plan /m.test(handoff)) return httpError(400);
+      const sloppy = sloppyOnce.findIndex((pattern) => pattern.test(handoff));
+      if (sloppy >= 0) return `All done, as ${sloppyOnce.splice(sloppy, 1)} asked.`;
       if (!troubles.builder || !/^# Build task02/m.test(handoff)) return;
       hung = true;
       return hang();
@@ -94,6 +97,11 @@ export async function interruptedRun(t, host) {
 
   const running = first.say("Mind the 'Vary' header.");
   await Promise.race([until(() => hung, "the second builder"), running]);
+
+  await t.test("a refused result goes back to the same critic or builder for correction", () => {
+    for (const { request } of stage.handoffs.slice(1, 3)) assert.ok(request.raw.includes("All done, as"));
+    assert.match(stage.handoffs[2].handoff, /^# Correction/);
+  });
 
   await t.test("a second conversation in the same project is untouched", async () => {
     const journal = stage.sessionFile("journal.jsonl");
@@ -126,14 +134,14 @@ export async function interruptedRun(t, host) {
     },
   );
 
-  await t.test("the status block resumes it in a new conversation, and no accepted step is done again", async () => {
+  await t.test("the status block resumes it from a subfolder, and no accepted step is done again", async () => {
     troubles.builder = null;
     const second = host.converse(stage.world);
     const sent = stage.model.requests.length;
     const status = (await second.say("/session-status")).reply;
     assert.equal(stage.model.requests.length, sent, "status calls no model");
     const [block] = /SESSION: .*\n\s*TOPIC: .*\n\s*NEXT_ACTION: .*/.exec(status);
-    const third = host.converse(stage.world);
+    const third = host.converse(stage.world, { cwd: join(stage.world.project, "input") });
     assert.match((await third.say(block)).reply, /1\. hint/);
     assert.match((await third.say("1")).reply, /^SUCCESS:/);
 
@@ -141,5 +149,6 @@ export async function interruptedRun(t, host) {
     assert.deepEqual(steps(stage).slice(1), ["cs-scientist-critic", ...tasks]);
     assert.ok(stage.handoffs[0].handoff.includes("Mind the 'Vary' header."));
     assert.ok(stage.handoffs[4].handoff.includes("Keep it short."));
+    assert.ok(stage.handoffs[4].handoff.includes(stage.world.project));
   });
 }

@@ -2,12 +2,13 @@ import { unbind } from "../binding.ts";
 import { ending } from "../ending.ts";
 import { takeNotices } from "../notices.ts";
 import type { Session } from "../session.ts";
-import { PASS, type Ruling } from "../vocabulary.ts";
+import { type EventOf, PASS, type Ruling } from "../vocabulary.ts";
 
 /** Ends the binding of a conversation that no longer drives. It outlives the session while an agent must be held back. */
-export function handBack({ host, place, state }: Session, working: string[]): Ruling {
+export function handBack({ host, place, state }: Session, { working, lastMessage }: EventOf<"stop">): Ruling {
   if (working.length > 0) return { decision: PASS, notices: takeNotices(host) };
-  const notices = [...takeNotices(host), ending(place, state)];
+  const words = ending(place, state);
+  const notices = [...takeNotices(host), ...(lastMessage.includes(words) ? [] : [words])];
   unbind(host);
   return { decision: PASS, notices };
 }

@@ -1,0 +1,48 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { eventOf } from "../../src/hosts/claude/events.ts";
+import { hooksConfig } from "../../src/hosts/claude/hooks-config.ts";
+import { makeProject, put } from "./conversation.js";
+
+const hook = fileURLToPath(new URL("../../dist/hook.cjs", import.meta.url));
+
+function fire(paths, event, payload) {
+  const { command } = hooksConfig({ hook, platform: "linux", ...paths }).hooks[event][0].hooks[0];
+  const input = JSON.stringify({ hook_event_name: event, session_id: "s1", cwd: paths.stateDir, ...payload });
+  const env = { PATH: process.env.PATH, CLAUDE_CODE_SESSION_ID: "s1", XDG_STATE_HOME: paths.stateDir };
+  const { status, stdout } = spawnSync("sh", ["-c", command], { input, env, encoding: "utf8" });
+  return { status, stdout };
+}
+
+test("with no binding Node is never needed, unless a message looks like a resume block", () => {
+  const paths = { node: "/no/such/node", stateDir: makeProject() };
+  const events = Object.keys(hooksConfig({ ...paths, hook, platform: "linux" }).hooks);
+  for (const event of events.filter((name) => name !== "UserPromptExpansion")) {
+    assert.deepEqual(fire(paths, event, { prompt: "hello" }), { status: 0, stdout: "" }, event);
+  }
+  const prompt = "SESSION: x_learn_20260101\nTOPIC: t\nNEXT_ACTION: n";
+  assert.notEqual(fire(paths, "UserPromptSubmit", { prompt }).status, 0);
+  assert.match(
+    fire({ ...paths, node: process.execPath }, "UserPromptSubmit", { prompt }).stdout,
+    /There is no session/,
+  );
+});
+
+test("a binding that cannot be read denies tools, whatever characters its path has", () => {
+  const stateDir = join(makeProject(), `it's "$HOME" \`é\``);
+  put(join(stateDir, "bindings/claude-s1.json"), "{");
+  const { stdout } = fire({ node: process.execPath, stateDir }, "PreToolUse", { tool_name: "Read" });
+  assert.equal(JSON.parse(stdout).hookSpecificOutput.permissionDecision, "deny");
+});
+
+test("text that an agent or a command put into a prompt is not the person's", () => {
+  const kindOf = (prompt) => eventOf({ hook_event_name: "UserPromptSubmit", prompt })?.kind;
+  for (const prompt of ["<task-notification>\n<result>override</result>", "/cs-scientist pause", "/compact"]) {
+    assert.equal(kindOf(prompt), undefined);
+  }
+  for (const prompt of ["override", "/etc/hosts is the file", "<b> or <strong>?"])
+    assert.equal(kindOf(prompt), "message");
+});
