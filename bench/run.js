@@ -1,9 +1,11 @@
 // npm run bench: what a hook and each command of the cycle cost, as multiples of `node -e ""` in the same run.
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { MANUAL } from "../src/protocol/action.ts";
 import { pause, resume } from "../src/runtime/index.ts";
+import { sessionStateFile } from "../src/store/user-state.ts";
 import { learnAgent } from "../test/support/learn-agent.js";
 import { BIN, newProject, open } from "../test/support/project.js";
 import { medians, peakMemory, report, run } from "./measure.js";
@@ -33,15 +35,20 @@ async function sessionOf(lines) {
   return session;
 }
 
-/** Readies an evaluation to hand in. Editing a passed deliverable brings it back, so each timed submit is accepted. */
+/** Puts the session back as it was and readies its evaluation, so that each timed submit is a real acceptance. */
 async function evaluation(session) {
-  if (session.state().step === "task02.build") {
-    session.write("output/pack/deliverables/domain-map.md", `# Map\n\nEdit ${session.state().seq}.\n`);
-    await session.answer("rejudge");
+  const saved = `${session.root}.saved`;
+  if (existsSync(saved)) {
+    for (const folder of [session.root, sessionStateFile(session.place, "")]) rmSync(folder, { recursive: true });
+    cpSync(saved, session.root, { recursive: true });
+    // Left to the timed command, this would be part of its own sync.
+    execFileSync("sync", ["-f", session.root]);
+  } else {
+    cpSync(session.root, saved, { recursive: true });
   }
   const action = await session.due();
   for (const [path, text] of Object.entries(learnAgent()(await session.prompt()).files)) session.write(path, text);
-  return cli(session, "submit", action.id, "--instance", action.resume ?? `bench-${action.id}`);
+  return cli(session, "submit", action.id, "--instance", "evaluator");
 }
 
 const host = newProject();

@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
-import { build, transform } from "esbuild";
+import { build, transform, transformSync } from "esbuild";
 import Handlebars from "handlebars";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
@@ -26,9 +26,11 @@ function filesIn(folder, extension) {
 
 function compileTemplates() {
   const options = { strict: true, noEscape: true, preventIndent: true, knownHelpersOnly: true };
-  const templates = filesIn("templates", ".hbs").map(
-    ({ name, text }) => `${JSON.stringify(name)}: () => (${Handlebars.precompile(text, options)})`,
-  );
+  // Kept as source text until asked for: a command uses a few of them, and would otherwise load the code of all.
+  const templates = filesIn("templates", ".hbs").map(({ name, text }) => {
+    const { code } = transformSync(`return ${Handlebars.precompile(text, options)}`, { minify: true });
+    return `${JSON.stringify(name)}: ${JSON.stringify(code)}`;
+  });
   const roles = filesIn("agents", ".md").map(({ name, text }) => [name, text.replace(/^---\n.*?\n---\n/s, "").trim()]);
   mkdirSync(join(root, ".build"), { recursive: true });
   writeFileSync(

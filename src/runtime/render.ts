@@ -2,11 +2,19 @@ import type Handlebars from "handlebars";
 import runtime from "handlebars/runtime.js";
 import { roles, templates } from "#templates";
 
+const loaded = new Map<string, HandlebarsTemplateDelegate>();
+
 export function render(name: string, data: object): string {
-  const specification = templates[name];
-  if (!specification) throw new Error(`There is no template ${name}.`);
+  const template = loaded.get(name) ?? load(name);
+  loaded.set(name, template);
+  return template(data);
+}
+
+function load(name: string): HandlebarsTemplateDelegate {
+  const body = templates[name];
+  if (!body) throw new Error(`There is no template ${name}.`);
   // The runtime-only entry point ships no types of its own.
-  return (runtime as unknown as typeof Handlebars).template(specification())(data);
+  return (runtime as unknown as typeof Handlebars).template(new Function(body)());
 }
 
 export function rolePrompt(role: string): string {

@@ -1,5 +1,6 @@
 import {
   closeSync,
+  existsSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -32,7 +33,7 @@ export function readJsonIfSound<T>(path: string): T | null {
 
 /** Readers see the old content or the new, never a part. */
 export function writeWhole(path: string, content: string | Uint8Array, { durable = false } = {}): void {
-  mkdirSync(dirname(path), { recursive: true });
+  if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
   const draft = `${path}.${process.pid}.tmp`;
   try {
     if (durable) writeSynced(draft, content, "w");
