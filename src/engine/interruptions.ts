@@ -26,7 +26,7 @@ export function askForInput(turn: Turn, action: AgentAction, text: string): void
 
 /** `cause` is the runtime's own words and goes into the state; `detail` may be a model's and stays in a file. */
 export function askAboutStuck(turn: Turn, action: AgentAction, cause: string, detail: string): void {
-  if (askAboutChanges(turn)) return;
+  if (askAboutChanges(turn, action.writes)) return;
   const blocked = `${action.role} ${cause} at ${action.id}.`;
   interrupt(turn, { kind: "stuck" }, { data: { blocked, detail }, options: ["retry", "abort"], blocked });
 }
@@ -36,8 +36,11 @@ export function askAboutInterjection(turn: Turn, text: Ref): void {
   interrupt(turn, { kind: "interjection", text }, { data: { text: turn.read(text) }, options });
 }
 
-function askAboutChanges(turn: Turn): boolean {
-  const paths = changedArtifacts(turn).map(({ path }) => path);
+/** `unfinished` are the files of a worker that stopped part way, which it had every right to change. */
+function askAboutChanges(turn: Turn, unfinished: string[] = []): boolean {
+  const paths = changedArtifacts(turn)
+    .map(({ path }) => path)
+    .filter((path) => !unfinished.includes(path));
   if (paths.length === 0) return false;
   const gone = paths.some((path) => !turn.fileText(path).trim());
   const blocked = `${paths.join(", ")} changed after being accepted.`;

@@ -1,4 +1,5 @@
 import type { AgentAction, HumanAction, Interruption } from "../protocol/action.ts";
+import { resultPath } from "../protocol/paths.ts";
 import { type AgentStep, type Mode, threadOf } from "./mode.ts";
 import { writePrompt } from "./prompts.ts";
 import type { Turn } from "./turn.ts";
@@ -29,6 +30,9 @@ export function openAgentAction(turn: Turn, mode: Mode, name: string, step: Agen
     problems: null,
     failures: 0,
   };
+  // Ids can be foreseen, so a result that is there before its action is someone else's. Writing sets it aside.
+  const resultFile = resultPath(turn.state.id, draft.id);
+  if (worker && turn.world.file(resultFile)?.length) turn.write(resultFile, "");
   // The prompt's Iron Rule block shows the session as it is with this action open.
   const before = turn.state;
   turn.state = { ...before, actions: [...before.actions, draft], updatedAt: turn.at };

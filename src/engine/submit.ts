@@ -75,7 +75,8 @@ function takeResult(turn: Turn, mode: Mode, step: WorkerStep<unknown>, { action,
   const reading = readWorkerResult(decodeText(bytes), step.result);
   if ("problems" in reading) return reading.problems.map((problem) => `result.json: ${problem}`);
   const outcome = reading.value;
-  const keep = (): Ref => turn.store(`actions/${id}/result.json`, bytes);
+  // A copy, since the worker can still write to its own file.
+  const keep = (): Ref => turn.store(`actions/${id}/result-kept.json`, bytes);
 
   if (outcome.status !== "done") {
     keep();

@@ -86,9 +86,12 @@ function recordConcepts(turn: LearnTurn): string {
 function rejudge(turn: LearnTurn, paths: string[]): string | null {
   const touched = TASKS.filter((task) => deliverables(turn, task).some((path) => paths.includes(path)));
   for (const task of touched) updateTask(turn, task, { status: STATUS.working, judgment: null, unjudged: true });
-  if (!paths.includes(packPaths(turn).contract)) return touched[0]?.id ?? null;
-  turn.emit({ type: "gate_changed", gate: GATE, status: "pending" });
-  return "contract";
+  if (paths.includes(packPaths(turn).contract)) {
+    turn.emit({ type: "gate_changed", gate: GATE, status: "pending" });
+    return "contract";
+  }
+  // Never jump ahead: the contract or an earlier task may be waiting for its own judgment. Settled tasks pass through.
+  return touched.length > 0 && turn.state.phase !== "PLANNING" ? TASKS[0].id : null;
 }
 
 function finish(turn: LearnTurn): string {
