@@ -53,11 +53,15 @@ export function readFullEnvelope<Key extends string>(
   return problems.length > 0 ? { problems } : fields;
 }
 
+/** An indented bullet is a detail of the entry above, unless it opens as a failure or a criterion's answer does. */
+const INDENTED_ENTRY =
+  /^\s+(?:(?:[-*•+]|\d+[.)])\s+)?(?=[*`]*(?:\[(?:method|domain)\]|C\d+(?: ?\([^)]*\))?[ *`:：–—-]+(?:met|unmet|not met)\b))/i;
+
 /** The entries of a list field; a lone "none" is an empty list. */
 export function listItems(field: string): string[] {
   const items: string[] = [];
   for (const line of field.split("\n").filter((text) => text.trim())) {
-    const marker = /^ ?(?:[-*•+]|\d+[.)])\s+/.exec(line);
+    const marker = /^ ?(?:[-*•+]|\d+[.)])\s+/.exec(line) ?? INDENTED_ENTRY.exec(line);
     const labelled = /^\**(?:\[(?:method|domain)\]|C\d+\b)/i.test(line);
     if (marker || labelled || items.length === 0) items.push(line.slice(marker?.[0].length ?? 0).trim());
     else items.push(`${items.pop()} ${line.trim()}`);

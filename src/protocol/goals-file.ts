@@ -16,17 +16,17 @@ export function readGoalLines(markdown: string): GoalLine[] {
   let inPrimary = false;
   for (const line of markdown.split("\n").map((text) => oneLine(text))) {
     if (line.startsWith("#")) inPrimary = /primary goal/i.test(line);
-    const [, mark, body] = /^(?:[-*+•]|\d+[.)])(?: ?\[([ xX!✓]?)\] ?| )(.+)$/.exec(line) ?? [];
+    const [, mark, body] = /^(?:[-*+•]|\d+[.)])(?: ?\[ ?([xX!✓✔✅]?)\uFE0F? ?\] ?| )(.+)$/u.exec(line) ?? [];
     if (inPrimary || !body) continue;
     const parts = body.split("|").map((part) => part.trim());
-    const priority = parts.length > 1 ? PRIORITIES.find((name) => name === parts[0]?.toUpperCase()) : undefined;
-    const fields = new Map(parts.map((part) => FIELD.exec(part)).map((hit) => [hit?.[1]?.toLowerCase(), hit?.[2]]));
-    const text = goalText(
-      parts
-        .slice(priority ? 1 : 0)
-        .filter((part) => !FIELD.test(part))
-        .join(" / "),
-    );
+    const priority =
+      parts.length > 1 && !/^(?:closed_at|blocked_by):/i.test(parts[1] ?? "")
+        ? PRIORITIES.find((name) => name === parts[0]?.toUpperCase())
+        : undefined;
+    // The first part is the goal, even if it begins like a field.
+    const [first = "", ...rest] = parts.slice(priority ? 1 : 0);
+    const fields = new Map(rest.map((part) => FIELD.exec(part)).map((hit) => [hit?.[1]?.toLowerCase(), hit?.[2]]));
+    const text = goalText([first, ...rest.filter((part) => !FIELD.test(part))].join(" / "));
     if (!text) continue;
     goals.push({
       text,

@@ -35,6 +35,13 @@ export function looksBinary(text: string): boolean {
   return text.includes("\0") || text.startsWith("%PDF-") || controls.length > Math.max(2, text.length / 25);
 }
 
+/** Western text has its accents one or two at a time; GBK, Shift JIS or KOI8 read as Western comes in long runs. */
+export function hasUnknownEncoding(bytes: Uint8Array): boolean {
+  return (
+    encodingOf(bytes) === "windows-1252" && /[\xa1-\xff][\x80-\xff]{4}/.test(Buffer.from(bytes).toString("latin1"))
+  );
+}
+
 export function oneLine(text: string, limit = Number.POSITIVE_INFINITY): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
   return line.length > limit ? `${line.slice(0, limit - 1).replace(/[\ud800-\udbff]$/, "")}…` : line;

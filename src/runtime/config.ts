@@ -10,6 +10,8 @@ import { decodeText } from "../protocol/text.ts";
 import { readIfThere } from "../store/files.ts";
 
 const CONFIG = `${SESSIONS_FOLDER}/config.json`;
+/** A longer timer overflows and fires at once. */
+const MOST_SECONDS = Math.floor(2 ** 31 / 1000);
 
 /** The defaults, under the project's config file, under the flags. */
 export function resolveSettings(root: string, flags: Flags): Settings {
@@ -30,6 +32,8 @@ function readConfig(root: string): Config {
   const reading = "problems" in json ? json : conform(configSchema(), json.value);
   if ("problems" in reading)
     throw badInput(`${CONFIG}: ${reading.problems.join("; ")}. Correct the file and try again.`);
+  if ((reading.value.limits?.agent_seconds ?? 0) > MOST_SECONDS)
+    throw badInput(`${CONFIG}: limits.agent_seconds is at most ${MOST_SECONDS}. Lower it and try again.`);
   return reading.value;
 }
 

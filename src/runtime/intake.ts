@@ -3,7 +3,7 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Intake } from "../engine/mode.ts";
 import { badInput } from "../protocol/fault.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
-import { decodeText, looksBinary } from "../protocol/text.ts";
+import { decodeText, hasUnknownEncoding, looksBinary } from "../protocol/text.ts";
 import { localIso } from "../protocol/time.ts";
 import { asciiWords, tellingWords } from "./topic-words.ts";
 import { readUpTo } from "./world.ts";
@@ -30,6 +30,8 @@ export async function readIntake(root: string, request: StartRequest, { limits }
   }
   const text = decodeText(bytes);
   if (looksBinary(text)) throw badInput(`${what} is binary, not text. ${remedy}`);
+  if (hasUnknownEncoding(bytes))
+    throw badInput(`${what} is in an encoding that cannot be told for sure. Save it as UTF-8 and try again.`);
   if (!text.trim()) throw badInput(`${what} is empty. ${remedy}`);
 
   const chosen = request.name === undefined ? null : await asciiWords(request.name);
