@@ -1,14 +1,19 @@
 import { spawnSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 
 const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
 
-export function run({ argv: [command, ...args], env, cwd, input = "", code = 0 }) {
-  const started = process.hrtime.bigint();
-  const result = spawnSync(command, args, { env, cwd, input, encoding: "utf8", maxBuffer: 2 ** 28 });
-  const ms = Number(process.hrtime.bigint() - started) / 1e6;
-  if (result.status !== code)
-    throw new Error(`${[command, ...args].join(" ")} exited ${result.status}: ${result.stderr}`);
-  return { ms, stdout: result.stdout, stderr: result.stderr };
+const STOPWATCH = fileURLToPath(new URL("stopwatch.js", import.meta.url));
+
+export function run({ code = 0, ...command }) {
+  const { stdout } = spawnSync(process.execPath, [STOPWATCH], {
+    env: {},
+    input: JSON.stringify(command),
+    maxBuffer: 2 ** 28,
+  });
+  const result = JSON.parse(stdout);
+  if (result.status !== code) throw new Error(`${command.argv.join(" ")} exited ${result.status}: ${result.stderr}`);
+  return result;
 }
 
 /** Each case's median time. The cases take turns, so that a busy machine slows them all alike. */
