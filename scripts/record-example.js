@@ -44,7 +44,7 @@ for (const { action } of events.filter(({ type }) => type === "action_opened")) 
     .map(({ artifact }) => [artifact.path, keep(artifact.copy)]);
   takes[takeKey(action)] = { result: keep(closing.result), files: Object.fromEntries(files) };
 }
-const name = place.id.split("_")[0];
+const name = state.memory.name ?? place.id.split("_")[0];
 const settings = { depth: state.settings.depth };
 writeFileSync(
   join(folder, "recording.json"),
