@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync } from "node:fs";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { begin } from "../engine/begin.ts";
 import type { Intake } from "../engine/mode.ts";
@@ -9,7 +9,7 @@ import { loadMode } from "../modes/index.ts";
 import type { Driver } from "../protocol/action.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { withLock } from "../store/lock.ts";
-import { type Place, sessionDir } from "../store/project.ts";
+import { journalFile, type Place, sessionDir } from "../store/project.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { readIntake, type StartRequest } from "./intake.ts";
 import { finish } from "./transact.ts";
@@ -27,7 +27,12 @@ export async function start(root: string, request: StartRequest, driver: Driver)
     begin(turn, mode, { id: place.id, opening: mode.open(intake, turn.world), settings, flags, driver });
     settle(turn, mode);
     mkdirSync(sessionDir(place));
-    finish(place, turn, mode, null, new Set());
+    try {
+      finish(place, turn, mode, null, new Set());
+    } finally {
+      // With no journal it is no session, and would only take the name from the next try.
+      if (!existsSync(journalFile(place))) rmSync(sessionDir(place), { recursive: true, force: true });
+    }
     return place;
   });
 }

@@ -43,7 +43,8 @@ export function readUpTo(path: string, limit: number): Buffer | null {
       closeSync(descriptor);
     }
   } catch (error) {
-    if (["ENOENT", "ENOTDIR", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"].includes(errorCode(error) ?? "")) return null;
+    if (["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"].includes(errorCode(error) ?? ""))
+      return null;
     throw error;
   }
 }

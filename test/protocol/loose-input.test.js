@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { readGoalLines } from "../../src/protocol/goals-file.ts";
 import { readVerdict } from "../../src/protocol/verdict.ts";
@@ -39,4 +41,17 @@ test("a question in a legacy encoding of another script is refused, and a Wester
 test("a time limit too long for a timer is refused by name", async () => {
   const project = newProject({ ".cs-scientist/config.json": '{"limits":{"agent_seconds":9999999}}' });
   await assert.rejects(open({ project }), /limits\.agent_seconds.*2147483/);
+});
+
+test("a question file that links to itself is refused as bad input", async () => {
+  const project = newProject();
+  symlinkSync("q.md", join(project.root, "q.md"));
+  await assert.rejects(open({ project, topic: undefined, file: "q.md" }), { exitCode: 2 });
+});
+
+test("a start that fails leaves no folder behind, so the next try gets the same name", async () => {
+  const project = newProject({ input: "a file where the folder goes" });
+  await assert.rejects(open({ project }), { code: "ENOTDIR" });
+  project.remove("input");
+  assert.match((await open({ project })).place.id, /^pack_learn_/);
 });
