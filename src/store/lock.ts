@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, renameSync, rmdirSync, rmSync, statSync, utimesSync } from "node:fs";
-import { hostname } from "node:os";
+import { hostname, uptime } from "node:os";
 import { join } from "node:path";
 import { errorCode, refused } from "../protocol/fault.ts";
 import { isAlive } from "./processes.ts";
@@ -53,8 +53,11 @@ function breakIfAbandoned(lock: string): string | undefined {
   try {
     const [holder] = readdirSync(lock);
     const [, pid, host] = /^(\d+)-\d+-(.*)$/.exec(holder ?? "") ?? [];
-    const dead = host === encodeURIComponent(hostname()) && !isAlive(Number(pid));
-    if (holder && (dead || Date.now() - statSync(lock).mtimeMs > ABANDONED_MS)) removeEmpty(join(lock, holder));
+    const age = Date.now() - statSync(lock).mtimeMs;
+    // A holder from before the last boot is dead, whoever has its process id now.
+    const here = host === encodeURIComponent(hostname());
+    const dead = here ? !isAlive(Number(pid)) || age > uptime() * 1000 : age > ABANDONED_MS;
+    if (holder && dead) removeEmpty(join(lock, holder));
     // Windows cannot rename onto a folder, even an empty one.
     removeEmpty(lock);
     return pid;

@@ -31,6 +31,7 @@ test("a verdict is read through the ways that models dress it", () => {
     PASS.replace(/- (C\d): met\./g, "* **$1** — Met:"),
     PASS.replace(/- (C\d): met\./g, "$1 (bounded): met, since"),
     PASS.replace("FAILURES: none", "FAILURES:\n- None."),
+    PASS.replace("FAILURES: none", "FAILURES: None identified."),
     PASS.split("\n").slice(2, -1).join("\n"),
   ]) {
     assert.equal(readVerdict(reply, "G", 2).value?.verdict, "PASS", reply);
