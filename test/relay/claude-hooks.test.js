@@ -38,6 +38,13 @@ test("a binding that cannot be read denies tools, whatever characters its path h
   assert.equal(JSON.parse(stdout).hookSpecificOutput.permissionDecision, "deny");
 });
 
+test("a paste reaches the rules as the person pasted it", () => {
+  const textOf = (prompt) => eventOf({ hook_event_name: "UserPromptSubmit", prompt }).text;
+  const paste = '\n\n<pasted_content id="a6fc">\none $& \ntwo\n</pasted_content id="a6fc">\n';
+  assert.equal(textOf(paste), "one $& \ntwo");
+  assert.equal(textOf(`See:${paste}Why?`), "See:\none $& \ntwo\nWhy?");
+});
+
 test("text that an agent or a command put into a prompt is not the person's", () => {
   const kindOf = (prompt) => eventOf({ hook_event_name: "UserPromptSubmit", prompt })?.kind;
   for (const prompt of ["<task-notification>\n<result>override</result>", "/cs-scientist pause", "/compact"]) {

@@ -5,6 +5,9 @@ import { type Payload, PREFIX } from "./payload.ts";
 /** UserPromptSubmit also carries slash commands, and text that the host wraps in a tag, such as an agent's last words. */
 const NOT_TYPED_TEXT = /^\s*(?:\/[\w:-]+(?:\s|$)|<(?:[a-z]+(?:-[a-z]+)+|channel)[\s>])|\[Subagent hand-back\]/;
 
+/** The terminal UI wraps a long paste in this, with blank lines before it. */
+const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n?<\/pasted_content id="\1">\n?/gs;
+
 /** Null for a payload that means nothing to the relay rules. */
 export function eventOf(payload: Payload): HostEvent | null {
   const agent = payload.agent_id ? agentOf(payload.agent_id, payload.agent_type) : null;
@@ -13,12 +16,12 @@ export function eventOf(payload: Payload): HostEvent | null {
     case "UserPromptExpansion": {
       const name = ours(payload.command_name);
       if (name !== "cs-scientist" && name !== "session-status") return null;
-      return { kind: "command", name, text: payload.command_args ?? "" };
+      return { kind: "command", name, text: unwrapPastes(payload.command_args ?? "") };
     }
     case "UserPromptSubmit":
       return agent || !payload.prompt || NOT_TYPED_TEXT.test(payload.prompt)
         ? null
-        : { kind: "message", text: payload.prompt };
+        : { kind: "message", text: unwrapPastes(payload.prompt) };
     case "SessionStart":
       return agent ? null : { kind: payload.source === "compact" ? "compacted" : "restarted" };
     case "SessionEnd":
@@ -85,6 +88,12 @@ function afterTool({ tool_name, tool_use_id, tool_input, tool_response: response
   if (!asked || !answer) return null;
   const question = { text: asked.question, options: asked.options.map(({ label }) => label) };
   return { kind: "answered", question, answer };
+}
+
+function unwrapPastes(typed: string): string {
+  return typed.replace(PASTE, (whole, _id, pasted, at) => {
+    return `${at > 0 ? "\n" : ""}${pasted}${at + whole.length < typed.length ? "\n" : ""}`;
+  });
 }
 
 function agentOf(instance: string, type: unknown): Agent {

@@ -9,6 +9,8 @@ import { claudeHost } from "./claude-host.js";
 import { assertRepairedPack, QUESTION } from "./learn-run.js";
 import { setStage } from "./stage.js";
 
+/** Long enough for the UI to fold it into a placeholder. */
+const PASTED = `${QUESTION}${"\nAnd a further line, é.".repeat(8)}`;
 const skip = !hasTmux && "tmux is not installed";
 
 test("in the terminal UI, where agents run in the background, a person takes a question to a pack", {
@@ -40,7 +42,7 @@ test("in the terminal UI, where agents run in the background, a person takes a q
     await terminal.type("Learn");
     await terminal.waitFor(/What is the topic for learn\?/);
     assert.equal(stage.model.requests.filter(({ tools }) => tools.length > 0).length, 0);
-    await terminal.type(QUESTION);
+    await terminal.paste(PASTED);
 
     // Text typed while the planner works is asked about afterwards, in the host's question dialog.
     await until(() => holding, "the planner");
@@ -63,11 +65,13 @@ test("in the terminal UI, where agents run in the background, a person takes a q
     release();
     await until(() => !stage.isBound(), "the conversation to be handed back");
     assert.ok(stage.model.requests.some(({ raw }) => raw.includes("Your task was withdrawn")));
-    await terminal.type("/cs-scientist resume");
+    await terminal.type("/session-status ");
+    await terminal.waitFor(/NEXT_ACTION: /);
+    await terminal.paste(`${/ *SESSION: .*\n.*\n.*/.exec(terminal.screen())[0]}\n\n\n\n`);
 
     await terminal.waitFor(/SUCCESS:\S+\s+The result is in output\//);
     await until(() => !stage.isBound(), "the conversation to be handed back");
-    assert.equal(terminal.screen().match(/Task \d of 3/g).length, 3);
+    await terminal.waitFor(/Task 1 of 3.*Task 2 of 3.*Task 3 of 3/s);
     assertRepairedPack(stage);
     assert.ok(
       stage.handoffs
@@ -75,7 +79,7 @@ test("in the terminal UI, where agents run in the background, a person takes a q
         .handoff.includes("Use the shop"),
     );
     const { topic } = JSON.parse(stage.sessionFile("session_state.json"));
-    assert.equal(readFileSync(join(stage.world.project, topic), "utf8"), QUESTION);
+    assert.equal(readFileSync(join(stage.world.project, topic), "utf8"), PASTED);
   } finally {
     if (process.env.KEEP_WORLD) console.error(terminal.screen());
     await terminal.close();

@@ -32,10 +32,18 @@ export function openTerminal(world, command) {
     press("Enter");
   }
 
+  /** Sends text of several lines, which Claude Code shows as a placeholder. */
+  async function paste(text) {
+    tmux("set-buffer", "--", text);
+    tmux("paste-buffer", "-p");
+    await waitFor(/\[Pasted text #\d+/);
+    press("Enter");
+  }
+
   async function close() {
     const pid = Number(tmux("display-message", "-p", "#{pane_pid}"));
     process.kill(-pid, "SIGKILL");
     await until(() => spawnSync("tmux", [...socket, "has-session"], options).status !== 0, "tmux to end");
   }
-  return { screen, waitFor, press, type, close };
+  return { screen, waitFor, press, type, paste, close };
 }
