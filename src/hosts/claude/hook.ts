@@ -1,5 +1,5 @@
 // The program behind every Claude Code hook: `node hook.cjs STATE_DIR`, with the event on stdin.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeSync } from "node:fs";
 import { userStateDir } from "../../store/user-state.ts";
 import { decide } from "../relay/decide.ts";
 import type { Host } from "../relay/vocabulary.ts";
@@ -9,6 +9,7 @@ import type { Payload } from "./payload.ts";
 
 /** Claude Code cuts a hook's text at 10,000 characters, and notices share the space. */
 const DISPLAY_LIMIT = 9000;
+const FITS_ANY_PIPE = 512;
 
 async function main(): Promise<void> {
   const payload: Payload = JSON.parse(readFileSync(0, "utf8"));
@@ -23,7 +24,10 @@ async function main(): Promise<void> {
     displayLimit: process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ? 0 : DISPLAY_LIMIT,
   };
   const output = JSON.stringify(outputOf(payload.hook_event_name, host, await decide(host, event)));
-  if (output !== "{}") process.stdout.write(output);
+  if (output === "{}") return;
+  // Setting up process.stdout costs milliseconds on every tool call, and only output that can fill the pipe needs it.
+  if (Buffer.byteLength(output) <= FITS_ANY_PIPE) writeSync(1, output);
+  else process.stdout.write(output);
 }
 
 void main();
