@@ -1,0 +1,19 @@
+import assert from "node:assert/strict";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { newProject } from "../support/project.js";
+
+test("demo learn replays a real model's run, repair included, and says that it is a replay", () => {
+  const project = newProject();
+  const { code, stdout, stderr } = project.cli(["demo", "learn", "--dir", "mi demo"]);
+  assert.equal(code, 0, stderr);
+  assert.match(stderr, /This is a replay/);
+  assert.match(stderr, /\d repairs?, PASS/);
+  assert.match(stdout, /^SUCCESS:/m);
+  const [pack] = readdirSync(join(project.root, "mi demo/output"));
+  const { tasks } = JSON.parse(project.read(`mi demo/output/${pack}/_run/state.json`));
+  assert.ok(Object.values(tasks).some(({ iterations }) => iterations > 0));
+  assert.match(project.cli(["status"], { cwd: "mi demo" }).stdout, /Driver +replay/);
+  assert.equal(project.cli(["demo", "learn", "--dir", "mi demo"]).code, 2);
+});
