@@ -2,12 +2,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { npm } from "../../scripts/run.js";
-import { HOSTS, hostsDir } from "./support/binaries.js";
+import { HOSTS, hostsDir, RIPGREP } from "./support/binaries.js";
 
 const manifest = (folder) => JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
 const pinned = manifest(hostsDir).optionalDependencies;
 const missing = () =>
-  Object.values(HOSTS).filter(
+  [...Object.values(HOSTS), RIPGREP].filter(
     ({ name, folder, binary }) => !existsSync(binary) || manifest(folder).version !== pinned[name],
   );
 

@@ -16,3 +16,6 @@ export const HOSTS = {
   claude: host(`@anthropic-ai/claude-code-${platform}-${arch}`, `claude${exe}`),
   opencode: host(`opencode-${platform === "win32" ? "windows" : platform}-${arch}`, "bin", `opencode${exe}`),
 };
+
+/** Without `rg` on PATH, opencode tries to download one. */
+export const RIPGREP = host(`@vscode/ripgrep-${platform}-${arch}`, "bin", `rg${exe}`);

@@ -12,7 +12,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import { HOSTS } from "./binaries.js";
+import { HOSTS, RIPGREP } from "./binaries.js";
 
 export const CLI = fileURLToPath(new URL("../../../bin/cs-scientist.js", import.meta.url));
 export const API_KEY = "sk-ant-made-up-key-for-a-scripted-model";
@@ -22,7 +22,7 @@ const PATIENCE_MS = 180_000;
 
 /** The system's tools, linked one by one so that a host installed beside them stays out of reach. */
 const TOOLS = `sh bash env git cat ls cp mv rm mkdir chmod touch tee sed awk grep find head tail cut tr sort wc ps
-  sleep dirname basename readlink uname which xargs tar gzip tmux rg npm`.split(/\s+/);
+  sleep dirname basename readlink uname which xargs tar gzip tmux npm`.split(/\s+/);
 
 function linkTools(bin) {
   const found = execFileSync("sh", ["-c", 'for tool; do command -v "$tool"; done; true', "sh", ...TOOLS], {
@@ -39,6 +39,7 @@ export function makeWorld(t, { model, hosts = ["claude"], projectName = "my pró
   for (const folder of [home, tmp, bin, project]) mkdirSync(folder);
   linkTools(bin);
   symlinkSync(process.execPath, join(bin, "node"));
+  symlinkSync(RIPGREP.binary, join(bin, "rg"));
   for (const host of hosts) symlinkSync(HOSTS[host].binary, join(bin, host));
 
   const env = {
