@@ -66,5 +66,7 @@ export function listItems(field: string): string[] {
     if (marker || labelled || items.length === 0) items.push(line.slice(marker?.[0].length ?? 0).trim());
     else items.push(`${items.pop()} ${line.trim()}`);
   }
-  return items.filter((item) => !/^[\s*_([]*(?:none(?: found| identified)?|n\/a|no failures|empty|[-–—])?[\s*_.)\]]*$/i.test(item));
+  return items.filter(
+    (item) => !/^[\s*_([]*(?:none(?: found| identified)?|n\/a|no failures|empty|[-–—])?[\s*_.)\]]*$/i.test(item),
+  );
 }

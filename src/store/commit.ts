@@ -8,7 +8,7 @@ import { hashOf, shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
-import { readIfThere, writeSynced, writeWhole } from "./files.ts";
+import { readIfThere, writeAllSynced, writeSynced, writeWhole } from "./files.ts";
 import { writeHead } from "./head.ts";
 import { encodeLine } from "./journal.ts";
 import { journalFile, type Place, sessionDir } from "./project.ts";
@@ -65,7 +65,7 @@ function writeFiles(place: Place, turn: Turn): void {
     }
     writeWhole(file, content, { durable: true });
   }
-  for (const [path, content] of turn.files) writeWhole(join(sessionDir(place), path), content, { durable: true });
+  writeAllSynced([...turn.files].map(([path, content]) => [join(sessionDir(place), path), content]));
   for (const event of turn.events) {
     if (event.type !== "action_opened") continue;
     const path = sessionPath(place.id, `actions/${event.action.id}/action.json`);

@@ -2,6 +2,7 @@ import {
   closeSync,
   existsSync,
   fsyncSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readFileSync,
@@ -42,6 +43,24 @@ export function writeWhole(path: string, content: string | Uint8Array, { durable
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;
+  }
+}
+
+/** For files that nothing names yet. Syncing them after all are written lets the disk commit them together. */
+export function writeAllSynced(files: [path: string, content: Uint8Array][]): void {
+  const descriptors: number[] = [];
+  try {
+    for (const [path, content] of files) {
+      if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
+      // What a crash left is replaced, and a link is never written through.
+      if (lstatSync(path, { throwIfNoEntry: false })) rmSync(path, { recursive: true });
+      const descriptor = openSync(path, "wx");
+      descriptors.push(descriptor);
+      writeFileSync(descriptor, content);
+    }
+    for (const descriptor of descriptors) fsyncSync(descriptor);
+  } finally {
+    for (const descriptor of descriptors) closeSync(descriptor);
   }
 }
 
