@@ -50,10 +50,21 @@ export type HostEvent =
   | { kind: "call_failed"; call: string; lost: boolean }
   /** `question` is what the person saw. */
   | { kind: "answered"; question: Question; answer: string }
-  /** The relay is ending its turn. `working` lists the instances that are still alive. */
-  | { kind: "stop"; working: string[]; lastMessage: string };
+  /**
+   * The relay is ending its turn. `working` lists the instances that are still alive. A `rehearsal` is for a host that
+   * must act before it knows whether the turn ends: it gets the same ruling, and the binding stays as it is.
+   */
+  | { kind: "stop"; working: string[]; lastMessage: string; rehearsal?: boolean };
 
 export type EventOf<Kind extends HostEvent["kind"]> = Extract<HostEvent, { kind: Kind }>;
+
+interface Sending {
+  role: string;
+  label: string;
+  prompt: string;
+  /** For a host that can end an agent itself. */
+  timeoutMs: number;
+}
 
 export type Decision =
   /** No opinion: the user's own permission settings apply. */
@@ -62,8 +73,8 @@ export type Decision =
   | { kind: "deny"; reason: string }
   /** These four replace the whole of a tool call's input. `alone`: no other action is due beside it. */
   | { kind: "run"; command: string }
-  | { kind: "dispatch"; role: string; label: string; prompt: string; model: string | null; alone: boolean }
-  | { kind: "resume"; role: string; instance: string; label: string; prompt: string }
+  | ({ kind: "dispatch"; model: string | null; alone: boolean } & Sending)
+  | ({ kind: "resume"; instance: string } & Sending)
   | { kind: "ask"; question: Question }
   /** Answers the person with no model call. */
   | { kind: "show"; text: string }

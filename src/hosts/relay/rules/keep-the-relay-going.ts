@@ -10,22 +10,22 @@ const MAX_NUDGES = 3;
 
 /** Breach 3: the relay may stop only to wait for an agent or a person. */
 export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">): Promise<Decision> {
-  const session = await reopenAbandoned(before, event.working);
+  const session = event.rehearsal ? before : await reopenAbandoned(before, event.working);
   const { host, binding, place, state } = session;
   const action = openQuestion(state);
   if (actionsToSend(state).length > 0 || (!action && runningActions(session).length === 0)) {
-    return nudge(session, `The session has work due. ${RUN_NEXT}`);
+    return nudge(session, event, `The session has work due. ${RUN_NEXT}`);
   }
   if (!action) return PASS;
 
   const question = typedForm(questionOf(place, action));
   if (!squeeze(event.lastMessage).includes(squeeze(question))) {
     if (question.length > host.displayLimit) {
-      return nudge(session, `End your turn with this question for the person, word for word:\n\n${question}`);
+      return nudge(session, event, `End your turn with this question for the person, word for word:\n\n${question}`);
     }
     postNotices(host, [question]);
   }
-  bind(host, { ...binding, shown: action.id });
+  if (!event.rehearsal) bind(host, { ...binding, shown: action.id });
   return PASS;
 }
 
@@ -38,8 +38,9 @@ async function reopenAbandoned(session: Session, working: string[]): Promise<Ses
   return abandoned.length > 0 ? openSession(session.host, session.binding) : session;
 }
 
-function nudge({ host, binding, state }: Session, text: string): Decision {
+function nudge({ host, binding, state }: Session, { rehearsal }: EventOf<"stop">, text: string): Decision {
   const count = binding.nudges?.seq === state.seq ? binding.nudges.count : 0;
+  if (rehearsal) return count < MAX_NUDGES ? { kind: "nudge", text } : PASS;
   if (count < MAX_NUDGES) {
     bind(host, { ...binding, nudges: { seq: state.seq, count: count + 1 } });
     return { kind: "nudge", text };

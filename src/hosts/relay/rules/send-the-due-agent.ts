@@ -22,6 +22,7 @@ export async function sendTheDueAgent(session: Session, call: Send): Promise<Dec
     role: action.role,
     label: `${action.id} ${action.step}`,
     prompt: await withRoot(session, action, handoff),
+    timeoutMs,
   };
   if (action.resume === null) return { kind: "dispatch", ...sent, model, alone: session.state.actions.length === 1 };
   await assign(session.place, action.id, driver, action.resume);

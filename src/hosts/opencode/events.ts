@@ -1,0 +1,57 @@
+import { resolve } from "node:path";
+import { ROLES, type Role } from "../../protocol/roles.ts";
+import type { HostEvent, ToolCall } from "../relay/vocabulary.ts";
+import type { Args, Part, ToolInput, ToolOutput } from "./api.ts";
+
+const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm;
+
+export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: string): ToolCall {
+  switch (tool) {
+    case "bash":
+      return { kind: "shell", command: text(args.command) };
+    case "read":
+      return { kind: "read", paths: [resolve(cwd, text(args.filePath))] };
+    case "write":
+    case "edit":
+      return { kind: "write", paths: [resolve(cwd, text(args.filePath))] };
+    case "apply_patch": {
+      const files = [...text(args.patchText).matchAll(PATCHED_FILE)];
+      return { kind: "write", paths: files.map(([, file = ""]) => resolve(cwd, file.trim())) };
+    }
+    case "task":
+      return args.task_id
+        ? { kind: "resume", call, instance: text(args.task_id) }
+        : { kind: "dispatch", call, role: roleOf(args.subagent_type), prompt: text(args.prompt) };
+    case "question":
+      return { kind: "ask" };
+    // opencode's stand-in for a call that it could not parse, which only reports the mistake.
+    case "invalid":
+      return { kind: "inert" };
+    default:
+      return { kind: "other" };
+  }
+}
+
+export function answerOf({ args }: ToolInput, { metadata }: ToolOutput): HostEvent | null {
+  const [asked] = (args?.questions ?? []) as { question: string; options: { label: string }[] }[];
+  const answer = metadata?.answers?.[0]?.[0];
+  if (!asked || !answer) return null;
+  const question = { text: asked.question, options: asked.options.map(({ label }) => label) };
+  return { kind: "answered", question, answer };
+}
+
+/** What the person typed, less what opencode or a plugin added, such as the content of an `@file`. */
+export function typedText(parts: Part[]): string {
+  return parts
+    .filter((part) => part.type === "text" && !part.synthetic && !part.ignored)
+    .map((part) => part.text)
+    .join("\n");
+}
+
+export function roleOf(name: unknown): Role | null {
+  return Object.hasOwn(ROLES, text(name)) ? (name as Role) : null;
+}
+
+function text(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
