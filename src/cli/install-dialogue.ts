@@ -1,11 +1,11 @@
-// What `install` and `uninstall` both ask and say.
+// What `install`, `uninstall` and `doctor` ask and say.
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { apply, checkWritable } from "../install/apply.ts";
 import { explainFailure } from "../install/explain-failure.ts";
 import type { Plan } from "../install/plan.ts";
 import type { Machine, Target } from "../install/target.ts";
-import { TARGETS } from "../install/targets.ts";
+import { isPresent, TARGETS } from "../install/targets.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { userStateDir } from "../store/user-state.ts";
 
@@ -17,7 +17,7 @@ export interface InstallOptions {
   yes?: boolean;
 }
 
-export const HOST_FLAGS = TARGETS.map(({ id }) => `--${id}`).join(" or ");
+const HOST_FLAGS = TARGETS.map(({ id }) => `--${id}`).join(" or ");
 
 export function thisMachine(): Machine {
   const { platform, env, execPath: node } = process;
@@ -25,10 +25,15 @@ export function thisMachine(): Machine {
 }
 
 export function namedTargets(options: InstallOptions): Target[] {
-  if (options.opencode && !TARGETS.some(({ id }) => id === "opencode")) {
-    throw badInput(`This release does not install into opencode. Use ${HOST_FLAGS}.`);
-  }
   return TARGETS.filter(({ id }) => options[id]);
+}
+
+export function foundTargets(machine: Machine): Target[] {
+  const found = TARGETS.filter((target) => isPresent(target, machine));
+  if (found.length > 0) return found;
+  const sought = TARGETS.map((target) => `no \`${target.id}\` on PATH and no ${target.configDir(machine)}`);
+  const titles = TARGETS.map(({ title }) => title).join(" or ");
+  throw refused(`No host found: ${sought.join("; ")}. Install ${titles} first, or add ${HOST_FLAGS} to go ahead.`);
 }
 
 /** Of the hosts that were found, those that the person agrees to. */

@@ -3,12 +3,12 @@ import { siteOf } from "../install/manifest.ts";
 import { changesNothing, type Plan, planInstall } from "../install/plan.ts";
 import { readSource } from "../install/source.ts";
 import type { Machine, Target } from "../install/target.ts";
-import { isPresent, TARGETS } from "../install/targets.ts";
-import { EXIT, refused } from "../protocol/fault.ts";
+import { isPresent } from "../install/targets.ts";
+import { EXIT } from "../protocol/fault.ts";
 import {
   carryOutPlan,
   confirmTargets,
-  HOST_FLAGS,
+  foundTargets,
   type InstallOptions,
   namedTargets,
   thisMachine,
@@ -32,12 +32,7 @@ export async function installCommand(options: InstallOptions): Promise<number> {
 async function chooseTargets(options: InstallOptions, machine: Machine): Promise<Target[]> {
   const named = namedTargets(options);
   if (named.length > 0) return named;
-  const found = TARGETS.filter((target) => isPresent(target, machine));
-  if (found.length === 0) {
-    const sought = TARGETS.map((target) => `no \`${target.id}\` on PATH and no ${target.configDir(machine)}`);
-    const titles = TARGETS.map(({ title }) => title).join(" or ");
-    throw refused(`No host found: ${sought.join("; ")}. Install ${titles} first, or add ${HOST_FLAGS} to go ahead.`);
-  }
+  const found = foundTargets(machine);
   return confirmTargets(found, options, (target) => `Install into ${target.title} (${target.configDir(machine)})?`);
 }
 

@@ -86,11 +86,14 @@ function program(): Command {
   reporting("demo [mode]", "replay a recorded session; needs no host")
     .option("--dir <folder>", "where to replay it (default: a new temporary folder)")
     .action(async (mode, options) => exit((await import("./demo.ts")).demoCommand(mode, options)));
-  withHosts(command("install", "add /cs-scientist to your hosts")).action(async (options) =>
+  withChanges(command("install", "add /cs-scientist to your hosts")).action(async (options) =>
     exit((await import("./install.ts")).installCommand(options)),
   );
-  withHosts(command("uninstall", "remove what install wrote")).action(async (options) =>
+  withChanges(command("uninstall", "remove what install wrote")).action(async (options) =>
     exit((await import("./uninstall.ts")).uninstallCommand(options)),
+  );
+  withHosts(reporting("doctor", "check the install in each host, and say how to fix it")).action(async (options) =>
+    exit((await import("./doctor.ts")).doctorCommand(options)),
   );
   return root;
 }
@@ -123,6 +126,11 @@ function withSettings(command: Command): Command {
 function withHosts(command: Command): Command {
   return command
     .option("--claude", "for Claude Code")
+    .option("--opencode", "for opencode");
+}
+
+function withChanges(command: Command): Command {
+  return withHosts(command)
     .option("--force", "also replace files that you edited, backing them up")
     .option("--dry-run", "only say what would change")
     .option("--yes", "for every host found, without asking");

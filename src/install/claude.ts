@@ -1,10 +1,10 @@
-import { type PlatformPath, posix, win32 } from "node:path";
 import { hooksConfig } from "../hosts/claude/hooks-config.ts";
 import type { Capability } from "../protocol/roles.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
+import { recordedPathsFile } from "./recorded-paths.ts";
 import type { Source } from "./source.ts";
-import type { RenderedFile, Target } from "./target.ts";
+import { pathsOf, type RenderedFile, type Target } from "./target.ts";
 
 const PLUGIN_DIR = "skills/cs-scientist";
 
@@ -14,6 +14,7 @@ const TOOLS: Record<Capability, string[]> = { read: ["Read", "Glob", "Grep"], wr
 export const claude: Target = {
   id: "claude",
   title: "Claude Code",
+  testedVersion: "2.1.358",
   configVariable: "CLAUDE_CONFIG_DIR",
   ownDir: PLUGIN_DIR,
 
@@ -29,6 +30,7 @@ export const claude: Target = {
     return [
       ...source.program,
       ...launchers(machine),
+      recordedPathsFile(machine),
       ...source.agents.map(agentFile),
       jsonFile("hooks/hooks.json", hooksConfig({ node, hook, stateDir, platform })),
       ...source.skills.map(commandFile),
@@ -36,10 +38,6 @@ export const claude: Target = {
     ].map((file) => ({ ...file, path: `${PLUGIN_DIR}/${file.path}` }));
   },
 };
-
-function pathsOf(platform: NodeJS.Platform): PlatformPath {
-  return platform === "win32" ? win32 : posix;
-}
 
 function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
   const tools = capabilities.flatMap((capability) => TOOLS[capability]);

@@ -18,8 +18,12 @@ export interface Source {
 /** The script that starts the copied command line. */
 export const PROGRAM_ENTRY = "dist/start.cjs";
 
+export function isHostsCopy(root: string = packageRoot()): boolean {
+  return existsSync(join(root, PROGRAM_ENTRY));
+}
+
 export function readSource(root: string = packageRoot()): Source {
-  if (existsSync(join(root, PROGRAM_ENTRY))) {
+  if (isHostsCopy(root)) {
     throw refused(
       `This is the host's own copy of cs-scientist (${root}), which cannot install. ` +
         "Run `cs-scientist install` in a terminal outside the host, or `node bin/install.js` in a clone.",

@@ -1,3 +1,4 @@
+import { type PlatformPath, posix, win32 } from "node:path";
 import type { Source } from "./source.ts";
 
 /** The machine that an install is rendered for. Injected, so that Windows can be tested anywhere. */
@@ -23,6 +24,8 @@ export interface Target {
   /** Its flag, without the dashes, and the name of its program. */
   id: "claude" | "opencode";
   title: string;
+  /** The version that the tests run. */
+  testedVersion: string;
   /** The variable that moves its config folder. */
   configVariable: string;
   configDir(machine: Machine): string;
@@ -30,4 +33,8 @@ export interface Target {
   ownDir: string;
   /** In writing order: each file comes after those it needs, and the one that switches the install on is last. */
   render(source: Source, machine: Machine): RenderedFile[];
+}
+
+export function pathsOf(platform: NodeJS.Platform): PlatformPath {
+  return platform === "win32" ? win32 : posix;
 }

@@ -1,6 +1,7 @@
 // The package as a user gets it: packed by npm, and installed from the tarball.
 //
 //   const { bin, pluginDir } = installPacked(world);   // `npm i -g`, then `cs-scientist install --claude`
+//   const { opencodeDir } = installPacked(world, { hosts: ["opencode"] });
 //
 // `world` is anything with a throwaway `home` and, optionally, the `env` to install under. The package goes beside
 // that home, into a folder that is not on PATH: inside a host, `cs-scientist` is then the plugin's own copy.
@@ -45,14 +46,18 @@ export function installTarball(prefix) {
   return { binDir, bin: join(binDir, "cs-scientist"), packageDir: join(prefix, "lib/node_modules/cs-scientist") };
 }
 
-export function installPacked({ home, env, prefix = `${home}-npm` }) {
+export function installPacked({ home, env, prefix = `${home}-npm` }, { hosts = ["claude"] } = {}) {
   const installed = installTarball(prefix);
-  execFileSync(process.execPath, [installed.bin, "install", "--claude"], {
+  execFileSync(process.execPath, [installed.bin, "install", ...hosts.map((host) => `--${host}`)], {
     cwd: dirname(prefix),
     env: { ...env, HOME: home },
     stdio: "pipe",
   });
-  return { ...installed, pluginDir: join(env?.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "skills/cs-scientist") };
+  return {
+    ...installed,
+    pluginDir: join(env?.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "skills/cs-scientist"),
+    opencodeDir: join(env?.XDG_CONFIG_HOME ?? join(home, ".config"), "opencode"),
+  };
 }
 
 /** The tarball has no dependencies, so npm needs neither a registry nor the settings of whoever runs the tests. */

@@ -1,0 +1,73 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
+import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
+import { type Answer, checkGuard } from "./guard.ts";
+import { parseJson, run } from "./run.ts";
+
+const PLUGIN_ID = "cs-scientist@skills-dir";
+
+export const CLAUDE_CHECKS: Check[] = [
+  (subject) => checkGuard(subject, (conversation) => fireHook(subject, conversation)),
+  checkHooksAreOn,
+  checkLoaded,
+];
+
+/** Runs the very command that hooks.json gives Claude Code. */
+async function fireHook({ ownDir }: Subject, conversation: string): Promise<Answer> {
+  const path = join(ownDir, "hooks/hooks.json");
+  const hook = readJson<Partial<HooksConfig>>(path)?.hooks?.PreToolUse?.[0]?.hooks?.[0];
+  if (typeof hook?.command !== "string") return { kind: "failed", reason: `${path} names no PreToolUse command.` };
+  const input = JSON.stringify({
+    hook_event_name: "PreToolUse",
+    session_id: conversation,
+    cwd: process.cwd(),
+    tool_name: "Bash",
+    tool_input: { command: "true" },
+  });
+  const options = { input, env: { CLAUDE_CODE_SESSION_ID: conversation, CLAUDE_PLUGIN_ROOT: ownDir } };
+  const { stdout, failure } = await (hook.args
+    ? run(hook.command, hook.args, options)
+    : run("/bin/sh", ["-c", hook.command], options));
+  if (failure) return { kind: "failed", reason: failure };
+  const output = parseJson<{ hookSpecificOutput?: Record<string, string> }>(stdout)?.hookSpecificOutput;
+  return output?.permissionDecision === "deny"
+    ? { kind: "denied", reason: output.permissionDecisionReason ?? "" }
+    : { kind: "passed" };
+}
+
+/** `claude plugin list` reports a plugin as loaded even while this setting silences it. */
+function checkHooksAreOn({ configDir }: Subject): Outcome[] {
+  const byPrecedence = [".claude/settings.local.json", ".claude/settings.json", join(configDir, "settings.json")];
+  for (const path of byPrecedence.map((name) => resolve(name))) {
+    const disabled = readJson<{ disableAllHooks?: unknown }>(path)?.disableAllHooks;
+    if (disabled === false) break;
+    if (disabled === true) {
+      return [problem("hooks_disabled", `${path} turns off every hook.`, 'Remove "disableAllHooks" from that file.')];
+    }
+  }
+  return [];
+}
+
+async function checkLoaded({ target, program }: Subject): Promise<Outcome[]> {
+  if (!program) return [];
+  const { stdout, failure } = await run(program, ["plugin", "list", "--json"]);
+  const plugins = parseJson<{ id: string; enabled: boolean; errors?: string[] }[]>(stdout);
+  if (!Array.isArray(plugins)) {
+    const message = `\`claude plugin list --json\` failed: ${failure ?? "it printed no list"}`;
+    return [problem("host_broken", message, "Correct what it names, or update Claude Code.")];
+  }
+  const ours = plugins.find(({ id }) => id === PLUGIN_ID);
+  if (ours && !ours.enabled) {
+    return [problem("plugin_disabled", "The plugin is switched off.", `Run: claude plugin enable ${PLUGIN_ID}`)];
+  }
+  if (!ours || ours.errors?.length) {
+    const message = `Claude Code did not load the plugin${ours ? `: ${ours.errors?.join("; ")}` : "."}`;
+    return [problem("not_loaded", message, reinstall(target, true))];
+  }
+  return ["Claude Code loads the plugin without errors."];
+}
+
+function readJson<T>(path: string): T | null {
+  return existsSync(path) ? parseJson<T>(readFileSync(path, "utf8")) : null;
+}

@@ -1,0 +1,55 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { hashOf } from "../manifest.ts";
+import { isHostsCopy, readSource } from "../source.ts";
+import { type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
+
+const NAMED_AT_MOST = 3;
+
+export function checkFiles({ target, configDir, manifest }: Subject): Outcome[] {
+  const missing: string[] = [];
+  const edited: string[] = [];
+  for (const [path, hashes] of Object.entries(manifest.files)) {
+    const full = join(configDir, path);
+    if (!statSync(full, { throwIfNoEntry: false })?.isFile()) missing.push(full);
+    else if (!hashes.includes(hashOf(readFileSync(full)))) edited.push(full);
+  }
+  const keepOrRestore = `If you meant it, nothing. Otherwise this backs yours up and restores ours. ${reinstall(target, true)}`;
+  // A prompt is the person's to tune. Nobody tunes a bundle.
+  const [prompts, program] = [true, false].map((wanted) => edited.filter((path) => path.endsWith(".md") === wanted));
+  const findings = [
+    missing.length > 0 && problem("files_missing", `Missing: ${some(missing)}.`, reinstall(target)),
+    program?.length && problem("program_changed", `Changed since the install: ${some(program)}.`, reinstall(target, true)),
+    prompts?.length && warning("files_edited", `Edited, so upgrades pass over: ${some(prompts)}.`, keepOrRestore),
+  ].filter((finding) => typeof finding === "object");
+  return findings.length > 0 ? findings : [`All ${Object.keys(manifest.files).length} files match the manifest.`];
+}
+
+export function checkAgainstPackage({ target, machine, configDir, manifest }: Subject): Outcome[] {
+  if (isHostsCopy()) return [];
+  const source = readSource();
+  const files = target.render(source, machine);
+  const taken = files
+    .filter(({ path }) => !manifest.files[path])
+    .map(({ path }) => join(configDir, path))
+    .filter((path) => statSync(path, { throwIfNoEntry: false }));
+  if (taken.length > 0) {
+    const message = `Another file stands in place of ours: ${some(taken)}.`;
+    return [problem("files_taken", message, `This backs it up and writes ours. ${reinstall(target, true)}`)];
+  }
+  if (manifest.version !== source.version) {
+    const message = `The host has cs-scientist ${manifest.version}, and this package is ${source.version}.`;
+    return [warning("out_of_date", message, reinstall(target))];
+  }
+  // Bytecode differs from one build of the same source to the next.
+  const differing = files
+    .filter(({ path, content }) => !path.endsWith(".v8") && !manifest.files[path]?.includes(hashOf(content)))
+    .map(({ path }) => join(configDir, path));
+  if (differing.length === 0) return [`They are those of this package, ${source.version}.`];
+  return [warning("out_of_date", `This package would write something else to ${some(differing)}.`, reinstall(target))];
+}
+
+function some(paths: string[]): string {
+  const rest = paths.length - NAMED_AT_MOST;
+  return paths.slice(0, NAMED_AT_MOST).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+}

@@ -1,0 +1,46 @@
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { RELAY, ROLES } from "../../protocol/roles.ts";
+import { PLUGIN_COMMANDS } from "../opencode.ts";
+import { type Outcome, problem, type Subject, warning } from "./check.ts";
+
+/**
+ * cs-scientist-plugin copies its pages into the hosts' own folders, and removing that package leaves them there.
+ * Only names that cannot be anybody else's are put down to it: it also has a planner.md and a writer.md.
+ */
+export function checkLeftovers({ target, configDir, manifest }: Subject): Outcome[] {
+  const isForeign = (path: string): boolean => !manifest.files[path] && existsSync(join(configDir, path));
+  const rivals = rivalPaths(target.id, commandNames(Object.keys(manifest.files))).filter(isForeign);
+  const agents = existsSync(join(configDir, "agents")) ? readdirSync(join(configDir, "agents")) : [];
+  const stale = agents
+    .filter((name) => /^cs-scientist(-[a-z]+)?\.md$/.test(name))
+    .map((name) => `agents/${name}`)
+    .filter((path) => isForeign(path) && !rivals.includes(path));
+  const list = (paths: string[]): string => paths.map((path) => join(configDir, path)).join(", ");
+  const removal = "If you have cs-scientist-plugin, also run: npm uninstall -g cs-scientist-plugin";
+
+  const findings: Outcome[] = [];
+  if (rivals.length > 0) {
+    const message = `${target.title} prefers these to our commands or agents of the same name: ${list(rivals)}.`;
+    findings.push(problem("shadowed", message, `Move them out of ${configDir}, then run install again. ${removal}`));
+  }
+  if (stale.length > 0) {
+    const message = `Agents of cs-scientist-plugin are easily taken for ours, and have no guards: ${list(stale)}.`;
+    findings.push(warning("leftovers", message, `Move them out of ${configDir}. ${removal}`));
+  }
+  return findings.length > 0 ? findings : ["Nothing in the config folder shadows our commands or agents."];
+}
+
+export function commandNames(installed: string[]): string[] {
+  const names = installed.flatMap((path) => path.match(/^(?:skills\/cs-scientist\/)?commands\/([^/]+)\.md$/)?.[1] ?? []);
+  return [...new Set([...PLUGIN_COMMANDS, ...names])];
+}
+
+function rivalPaths(host: Subject["target"]["id"], commands: string[]): string[] {
+  // Claude Code prefixes a plugin's agents, so only the bare commands can be taken.
+  if (host === "claude") return commands.flatMap((name) => [`commands/${name}.md`, `skills/${name}/SKILL.md`]);
+  return [
+    ...commands.flatMap((name) => [`commands/${name}.md`, `command/${name}.md`]),
+    ...[RELAY, ...Object.keys(ROLES)].flatMap((name) => [`agents/${name}.md`, `agent/${name}.md`]),
+  ];
+}

@@ -1,0 +1,54 @@
+import { pluginFile } from "../hosts/opencode/plugin-file.ts";
+import type { Capability } from "../protocol/roles.ts";
+import { formatPage } from "./frontmatter.ts";
+import { launchers } from "./launchers.ts";
+import { recordedPathsFile } from "./recorded-paths.ts";
+import type { Source } from "./source.ts";
+import { pathsOf, type RenderedFile, type Target } from "./target.ts";
+
+const OWN_DIR = "cs-scientist";
+
+export const OPENCODE_PLUGIN = "plugins/cs-scientist.js";
+
+/** The plugin registers these itself, so that they are absent whenever their guards are. */
+export const PLUGIN_COMMANDS = ["cs-scientist", "session-status"];
+
+const TOOLS: Record<Capability, string[]> = { read: ["read", "glob", "grep"], write: ["edit"] };
+
+/** opencode loads agents/, commands/ and plugins/ by itself, so no config file is edited. */
+export const opencode: Target = {
+  id: "opencode",
+  title: "opencode",
+  testedVersion: "1.19.5",
+  configVariable: "XDG_CONFIG_HOME",
+  ownDir: OWN_DIR,
+
+  configDir({ platform, env, home }) {
+    const { join, resolve } = pathsOf(platform);
+    return resolve(env.XDG_CONFIG_HOME || join(home, ".config"), "opencode");
+  },
+
+  render(source, machine) {
+    const own = [...source.program, ...launchers(machine), recordedPathsFile(machine)];
+    return [
+      ...own.map((file) => ({ ...file, path: `${OWN_DIR}/${file.path}` })),
+      ...source.agents.map(agentFile),
+      ...source.skills.filter(({ name }) => !PLUGIN_COMMANDS.includes(name)).map(commandFile),
+      { path: OPENCODE_PLUGIN, content: pluginFile() },
+    ];
+  },
+};
+
+function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
+  const allowed = capabilities.flatMap((capability) => TOOLS[capability]).map((tool) => [tool, "allow"]);
+  const permission = { "*": "deny", ...Object.fromEntries(allowed) };
+  return {
+    path: `agents/${name}.md`,
+    content: formatPage({ fields: { description: fields.description, mode: "subagent", hidden: true, permission }, body }),
+  };
+}
+
+/** A command and no SKILL.md, which would be listed in every request of every conversation. */
+function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
+  return { path: `commands/${name}.md`, content: formatPage({ fields: { description: fields.description }, body }) };
+}
