@@ -5,7 +5,11 @@ import { EXIT } from "../protocol/fault.ts";
 import { foundTargets, namedTargets, thisMachine } from "./install-dialogue.ts";
 import { notify, print } from "./output.ts";
 
-export async function doctorCommand(options: { claude?: boolean; opencode?: boolean; json?: boolean }): Promise<number> {
+export async function doctorCommand(options: {
+  claude?: boolean;
+  opencode?: boolean;
+  json?: boolean;
+}): Promise<number> {
   const machine = thisMachine();
   const named = namedTargets(options);
   const targets = named.length > 0 ? named : foundTargets(machine);

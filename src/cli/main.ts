@@ -124,9 +124,7 @@ function withSettings(command: Command): Command {
 }
 
 function withHosts(command: Command): Command {
-  return command
-    .option("--claude", "for Claude Code")
-    .option("--opencode", "for opencode");
+  return command.option("--claude", "for Claude Code").option("--opencode", "for opencode");
 }
 
 function withChanges(command: Command): Command {

@@ -1,5 +1,5 @@
+import { agentFields } from "../hosts/opencode/agent-fields.ts";
 import { pluginFile } from "../hosts/opencode/plugin-file.ts";
-import type { Capability } from "../protocol/roles.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";
@@ -12,8 +12,6 @@ export const OPENCODE_PLUGIN = "plugins/cs-scientist.js";
 
 /** The plugin registers these itself, so that they are absent whenever their guards are. */
 export const PLUGIN_COMMANDS = ["cs-scientist", "session-status"];
-
-const TOOLS: Record<Capability, string[]> = { read: ["read", "glob", "grep"], write: ["edit"] };
 
 /** opencode loads agents/, commands/ and plugins/ by itself, so no config file is edited. */
 export const opencode: Target = {
@@ -29,22 +27,22 @@ export const opencode: Target = {
   },
 
   render(source, machine) {
+    const { stateDir, platform } = machine;
+    const copy = pathsOf(platform).join(opencode.configDir(machine), OWN_DIR);
     const own = [...source.program, ...launchers(machine), recordedPathsFile(machine)];
     return [
       ...own.map((file) => ({ ...file, path: `${OWN_DIR}/${file.path}` })),
       ...source.agents.map(agentFile),
       ...source.skills.filter(({ name }) => !PLUGIN_COMMANDS.includes(name)).map(commandFile),
-      { path: OPENCODE_PLUGIN, content: pluginFile() },
+      { path: OPENCODE_PLUGIN, content: pluginFile({ copy, stateDir, platform }) },
     ];
   },
 };
 
 function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
-  const allowed = capabilities.flatMap((capability) => TOOLS[capability]).map((tool) => [tool, "allow"]);
-  const permission = { "*": "deny", ...Object.fromEntries(allowed) };
   return {
     path: `agents/${name}.md`,
-    content: formatPage({ fields: { description: fields.description, mode: "subagent", hidden: true, permission }, body }),
+    content: formatPage({ fields: { description: fields.description, ...agentFields(capabilities) }, body }),
   };
 }
 

@@ -79,7 +79,12 @@ test("an edited file is named, a dry run only tells, and --force backs it up", (
 });
 
 const REFUSALS = {
-  "no host": [["install", "--yes"], () => {}, 1, /No host found.*Install Claude Code or opencode first, or add --claude/],
+  "no host": [
+    ["install", "--yes"],
+    () => {},
+    1,
+    /No host found.*Install Claude Code or opencode first, or add --claude/,
+  ],
   "a host on PATH, no terminal and no flags": [
     ["install"],
     ({ dir, env }) => {

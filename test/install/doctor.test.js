@@ -48,7 +48,12 @@ for (const { id } of TARGETS) {
 const MENDED_BY_INSTALL = [
   ["claude", "an uninstall", ({ run }) => run("uninstall", "--claude"), "not_installed!"],
   ["claude", "a torn manifest", ({ own }) => put(own("install-manifest.json"), "{"), "manifest_damaged!"],
-  ["opencode", "a killed install", (s) => s.editJson(s.own("install-manifest.json"), { complete: false }), "interrupted!"],
+  [
+    "opencode",
+    "a killed install",
+    (s) => s.editJson(s.own("install-manifest.json"), { complete: false }),
+    "interrupted!",
+  ],
   ["claude", "a deleted agent", ({ own }) => fs.rmSync(own("agents/mastery-builder.md")), "files_missing!"],
   ["opencode", "an edited agent", ({ at }) => put(at("agents/mastery-builder.md"), "mine"), "files_edited"],
   ["claude", "an emptied hook", ({ own }) => put(own("dist/hook.cjs"), ""), "program_changed! hook_broken!"],
@@ -86,7 +91,12 @@ const OTHERS = [
   ["claude", "a newer release", ({ own }) => put(own("install-manifest.json"), '{"format": 2}'), "manifest_newer!"],
   ["claude", "a file for a state folder", ({ home }) => put(join(home, ".local/state"), ""), "state_unwritable!"],
   ["claude", "a folder for a settings file", ({ at }) => fs.mkdirSync(at("settings.json")), "unreadable!"],
-  ["claude", "disableAllHooks", ({ at }) => put(at("settings.json"), '\uFEFF{"disableAllHooks":true}'), "hooks_disabled!"],
+  [
+    "claude",
+    "disableAllHooks",
+    ({ at }) => put(at("settings.json"), '\uFEFF{"disableAllHooks":true}'),
+    "hooks_disabled!",
+  ],
   [
     "claude",
     "cs-scientist-plugin's files",
@@ -101,7 +111,8 @@ const OTHERS = [
   ["claude", "a host that crashes", ({ script }) => script("claude", "exit 3"), "host_broken! host_broken!"],
 ];
 
-const summary = ({ findings }) => findings.map(({ id, severity }) => id + (severity === "problem" ? "!" : "")).join(" ");
+const summary = ({ findings }) =>
+  findings.map(({ id, severity }) => id + (severity === "problem" ? "!" : "")).join(" ");
 
 for (const row of [...MENDED_BY_INSTALL, ...OTHERS]) {
   const [host, cause, provoke, expected] = row;
@@ -144,7 +155,9 @@ test("a host without an install is a warning beside one with, and no host at all
 });
 
 test("doctor and the docs name the host versions that the tests run", () => {
-  const pinned = Object.entries(JSON.parse(fs.readFileSync(join(ROOT, "test/hosts/package.json"))).optionalDependencies);
+  const pinned = Object.entries(
+    JSON.parse(fs.readFileSync(join(ROOT, "test/hosts/package.json"))).optionalDependencies,
+  );
   const docs = fs.readFileSync(join(ROOT, "docs/install.md"), "utf8");
   for (const { id, title, testedVersion } of TARGETS) {
     const versions = new Set(pinned.filter(([name]) => name.includes(id)).map(([, version]) => version));

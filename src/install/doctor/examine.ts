@@ -29,8 +29,10 @@ export async function examine(target: Target, machine: Machine, required: boolea
   if (manifest === "missing") {
     return [(required ? problem : warning)("not_installed", `There is no install in ${configDir}.`, reinstall(target))];
   }
-  if (manifest === "damaged") return [problem("manifest_damaged", `${manifestPath} is damaged.`, reinstall(target, true))];
-  if (!manifest.complete) return [problem("interrupted", "An install or uninstall stopped half way.", reinstall(target))];
+  if (manifest === "damaged")
+    return [problem("manifest_damaged", `${manifestPath} is damaged.`, reinstall(target, true))];
+  if (!manifest.complete)
+    return [problem("interrupted", "An install or uninstall stopped half way.", reinstall(target))];
 
   const ownDir = join(configDir, target.ownDir);
   const program = programOf(target, machine);

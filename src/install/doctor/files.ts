@@ -19,7 +19,8 @@ export function checkFiles({ target, configDir, manifest }: Subject): Outcome[] 
   const [prompts, program] = [true, false].map((wanted) => edited.filter((path) => path.endsWith(".md") === wanted));
   const findings = [
     missing.length > 0 && problem("files_missing", `Missing: ${some(missing)}.`, reinstall(target)),
-    program?.length && problem("program_changed", `Changed since the install: ${some(program)}.`, reinstall(target, true)),
+    program?.length &&
+      problem("program_changed", `Changed since the install: ${some(program)}.`, reinstall(target, true)),
     prompts?.length && warning("files_edited", `Edited, so upgrades pass over: ${some(prompts)}.`, keepOrRestore),
   ].filter((finding) => typeof finding === "object");
   return findings.length > 0 ? findings : [`All ${Object.keys(manifest.files).length} files match the manifest.`];

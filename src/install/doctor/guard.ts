@@ -42,7 +42,11 @@ export async function checkGuard(
 }
 
 function removeEmpty(deepest: string, top: string): void {
-  for (let folder = deepest; folder.length >= top.length && readdirSync(folder).length === 0; folder = dirname(folder)) {
+  for (
+    let folder = deepest;
+    folder.length >= top.length && readdirSync(folder).length === 0;
+    folder = dirname(folder)
+  ) {
     rmdirSync(folder);
   }
 }

@@ -32,7 +32,9 @@ export function checkLeftovers({ target, configDir, manifest }: Subject): Outcom
 }
 
 export function commandNames(installed: string[]): string[] {
-  const names = installed.flatMap((path) => path.match(/^(?:skills\/cs-scientist\/)?commands\/([^/]+)\.md$/)?.[1] ?? []);
+  const names = installed.flatMap(
+    (path) => path.match(/^(?:skills\/cs-scientist\/)?commands\/([^/]+)\.md$/)?.[1] ?? [],
+  );
   return [...new Set([...PLUGIN_COMMANDS, ...names])];
 }
 

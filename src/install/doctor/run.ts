@@ -17,10 +17,19 @@ export async function run(
   const stdout = result.stdout ?? "";
   if (!result.failed) return { stdout, failure: null };
   if (result.timedOut) return { stdout, failure: `no answer in ${PATIENCE_MS / 1000} seconds` };
-  const lines = stripVTControlCharacters(result.stderr ?? "").trim().split(/\s*\n\s*/);
+  const lines = stripVTControlCharacters(result.stderr ?? "")
+    .trim()
+    .split(/\s*\n\s*/);
   // Node prints the offending source before the error itself.
-  const from = Math.max(0, lines.findIndex((line) => /^\w*Error\b/.test(line)));
-  const said = lines.slice(from).filter((line) => !/^(at |Node\.js v)/.test(line)).slice(0, 3).join(" ");
+  const from = Math.max(
+    0,
+    lines.findIndex((line) => /^\w*Error\b/.test(line)),
+  );
+  const said = lines
+    .slice(from)
+    .filter((line) => !/^(at |Node\.js v)/.test(line))
+    .slice(0, 3)
+    .join(" ");
   return { stdout, failure: said.slice(0, 400) || (result.code ?? result.signal ?? `exit code ${result.exitCode}`) };
 }
 

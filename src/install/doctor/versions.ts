@@ -20,7 +20,13 @@ export async function checkHostVersion({ target, program }: Subject): Promise<Ou
   const message = `${title} is ${version}, and cs-scientist was tested with ${testedVersion}.`;
   return isOlder(version, testedVersion)
     ? [warning("host_older", message, `Update ${title}.`)]
-    : [warning("host_newer", message, `Nothing while sessions work. If not, update cs-scientist or use ${testedVersion}.`)];
+    : [
+        warning(
+          "host_newer",
+          message,
+          `Nothing while sessions work. If not, update cs-scientist or use ${testedVersion}.`,
+        ),
+      ];
 }
 
 export async function checkNode({ target, machine: { node } }: Subject): Promise<Outcome[]> {
