@@ -1,71 +1,18 @@
 // One agent call at a time on the real Claude Code, with no runtime around it.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { claudeCaller } from "../../src/hosts/claude/headless.ts";
-import { HostUnusable } from "../../src/hosts/headless/agent.ts";
-import { HOSTS } from "./support/binaries.js";
-import { call, hang, httpError, startModel } from "./support/model.js";
+import { put, setUpCalls, testCalls, unusable, writing } from "./headless-calls.js";
+import { call, hang, httpError } from "./support/model.js";
 import { stillAlive } from "./support/processes.js";
-import { makeWorld, until } from "./support/world.js";
+import { until } from "./support/world.js";
 
-async function setUp(t, handler, { env = {}, projectName } = {}) {
-  const model = await startModel(t, handler);
-  const world = makeWorld(t, { model, projectName });
-  // The adapter passes on this process's environment.
-  const outer = process.env;
-  process.env = { ...world.env, ...env };
-  t.after(() => {
-    process.env = outer;
-  });
-  const notices = [];
-  const agent = ({ role = "mastery-builder", resume = null, binary = HOSTS.claude.binary, ...rest } = {}) =>
-    claudeCaller(binary)({
-      place: { root: world.project, id: "s" },
-      action: { id: "a1", role, resume },
-      rolePrompt: "ROLE PROMPT",
-      handoff: "HANDOFF",
-      model: null,
-      writable: [],
-      readable: [],
-      signal: new AbortController().signal,
-      onActivity: () => {},
-      onNotice: (text) => notices.push(text),
-      ...rest,
-    });
-  return { model, world, agent, notices };
-}
-
-function put(path, content) {
-  mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
-  return path;
-}
-
-const writing = (paths) => (request) =>
-  request.toolResults.length > 0 ? "Done." : paths.map((file_path) => call("Write", { file_path, content: "x" }));
+const setUp = (t, handler, options) => setUpCalls("claude", t, handler, options);
 
 const hook = (event, command) => ({ hooks: { [event]: [{ hooks: [{ type: "command", command }] }] } });
 
-test("a worker writes its own files and no others, whatever characters their paths hold", async (t) => {
-  const { model, world, agent } = await setUp(t, null, { projectName: "why? (pró) [j]*e, c{a,b} $HOME" });
-  mkdirSync(join(world.dir, "vault"));
-  symlinkSync(join(world.dir, "vault"), join(world.project, "linked"));
-  const inProject = (names) => names.map((name) => join(world.project, name));
-  const own = inProject([
-    "out/a b é.md",
-    "out/x[1]*(y), !.md",
-    "out/中文?.md",
-    ".cs-scientist/s/result.json",
-    "linked/a.md",
-  ]);
-  const others = inProject(["out/x1z(y), !.md", "out/中文x.md", "sub/out/a b é.md", ".cs-scientist/s/journal.jsonl"]);
-  model.handler = writing([...own, ...others]);
-  await agent({ writable: own });
-  assert.deepEqual([...own, ...others].filter(existsSync), own);
-  assert.deepEqual(model.requests[0].tools.sort(), ["Edit", "Glob", "Grep", "Read", "Write"]);
-});
+testCalls("claude");
 
 test("the user's permission settings can narrow what a worker writes, and cannot widen it", async (t) => {
   const { model, world, agent } = await setUp(t);
@@ -113,16 +60,6 @@ test("a critic gets its payload and nothing of the project or the user", async (
   assert.deepEqual(leaks(worker), ["LEAK-hook", "LEAK-project", "LEAK-user"]);
 });
 
-test("a resumed instance keeps its history and is charged for the new call only; an unknown one is lost", async (t) => {
-  const { model, agent } = await setUp(t, () => "Done.");
-  const first = await agent({ handoff: "FIRST" });
-  const second = await agent({ handoff: "SECOND", resume: first.instance });
-  assert.ok(first.costUsd > 0);
-  assert.deepEqual(second, first);
-  assert.match(model.requests[1].prompts.join(), /FIRST.*SECOND/s);
-  assert.deepEqual(await agent({ resume: crypto.randomUUID() }), { kind: "lost" });
-});
-
 test("an agent is marked as one, and does not pass for the conversation that started the run", async (t) => {
   const env = { CLAUDE_CODE_SESSION_ID: "PARENT", CLAUDE_CODE_MESSAGING_TOKEN: "PARENT", CLAUDE_PLUGIN_ROOT: "PARENT" };
   const { world, agent } = await setUp(t, () => "Done.", { env: { ...env, USERS_OWN: "kept" } });
@@ -154,7 +91,6 @@ test("a passing API error is sat out with a notice, and a lasting one names its 
   assert.equal((await agent()).reply, "Done.");
   assert.deepEqual(notices, ["Claude Code is rate-limited, and is trying again."]);
 
-  const unusable = (pattern) => (error) => error instanceof HostUnusable && pattern.test(error.message);
   model.handler = () => httpError(401);
   await assert.rejects(agent(), unusable(/login was refused.*claude auth login/));
   model.handler = () => httpError(404);

@@ -1,7 +1,7 @@
-import { existsSync, realpathSync, writeFileSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
 import { type Capability, isToolless, ROLES } from "../../protocol/roles.ts";
 import type { AgentCall } from "../headless/agent.ts";
+import type { ScratchFile } from "../headless/scratch.ts";
+import { spellings } from "../headless/spellings.ts";
 
 const TOOLS: Record<Capability, string[]> = { read: ["Read", "Glob", "Grep"], write: ["Write", "Edit"] };
 
@@ -22,17 +22,13 @@ if (!files.some((file) => file.normalize() === path)) {
   process.exitCode = 2;
 }`;
 
-/** The arguments and environment of one call. Long texts go into files in `scratch`, as command lines have limits. */
+/** The arguments and environment of one call. */
 export function commandFor(
   call: AgentCall,
   instance: string,
-  scratch: string,
+  file: ScratchFile,
 ): { args: string[]; env: NodeJS.ProcessEnv } {
   const { role, resume } = call.action;
-  const file = (name: string, text: string) => {
-    writeFileSync(join(scratch, name), text);
-    return join(scratch, name);
-  };
   const capabilities: readonly Capability[] = ROLES[role];
   const writable = call.writable.flatMap(spellings);
   const args = [
@@ -74,14 +70,4 @@ function rule(tool: string, path: string): string {
       ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`)
       : path;
   return `${tool}(/${posix.replace(/[\\*[\]]/g, "\\$&").replace(/[\\()]/g, "\\$&")})`;
-}
-
-/** The host wants both ends of a symbolic link allowed. */
-function spellings(path: string): string[] {
-  return [...new Set([path, realPath(path)])];
-}
-
-function realPath(path: string): string {
-  if (existsSync(path)) return realpathSync(path);
-  return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
 }

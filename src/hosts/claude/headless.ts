@@ -1,36 +1,30 @@
 import { randomUUID } from "node:crypto";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { type AgentCall, type AgentReturn, type CallAgent, HostUnusable } from "../headless/agent.ts";
-import { runHost } from "../headless/process.ts";
+import {
+  type AgentCall,
+  type AgentReturn,
+  type CallAgent,
+  HostUnusable,
+  RETRY_PATIENCE_MS,
+} from "../headless/agent.ts";
+import { describeExit, runHost } from "../headless/process.ts";
+import { type ScratchFile, withScratch } from "../headless/scratch.ts";
 import { commandFor } from "./headless-command.ts";
 import { activityOf, costOf, type Event, explainApiError, explainRetry, parseEvent } from "./headless-events.ts";
-
-/** Long enough to sit out a per-minute limit. Left alone, the host would retry for many minutes. */
-const RETRY_PATIENCE_MS = 90_000;
 
 /** Calls each agent as one `claude -p`. An instance is one of the host's conversations. */
 export function claudeCaller(binary: string): CallAgent {
   const totals = new Map<string, number>();
-  return async (call) => {
-    const scratch = mkdtempSync(join(tmpdir(), "cs-scientist-"));
-    try {
-      return await callClaude(binary, call, scratch, totals);
-    } finally {
-      rmSync(scratch, { recursive: true, force: true });
-    }
-  };
+  return (call) => withScratch((file) => callClaude(binary, call, file, totals));
 }
 
 async function callClaude(
   binary: string,
   call: AgentCall,
-  scratch: string,
+  file: ScratchFile,
   totals: Map<string, number>,
 ): Promise<AgentReturn> {
   const instance = call.action.resume ?? randomUUID();
-  const { args, env } = commandFor(call, instance, scratch);
+  const { args, env } = commandFor(call, instance, file);
   const stop = new AbortController();
   const seen: { started?: true; result?: Event; hopeless?: Event } = {};
   let waitedMs = 0;
@@ -73,7 +67,7 @@ async function callClaude(
   const said = exit.startError ?? (result?.result || result?.errors?.join(" ") || exit.stderr.trim());
   if (call.action.resume && said.includes("No conversation found")) return { kind: "lost" };
   if (result?.terminal_reason === "api_error") throw new HostUnusable(explainApiError(result), costUsd);
-  const detail = said || (exit.code === undefined ? "a signal ended it" : `it exited with code ${exit.code}`);
+  const detail = said || describeExit(exit);
   if (!seen.started) {
     const advice = `${binary}: ${detail}\nCheck that \`claude -p hello\` works, or run \`claude update\`.`;
     throw new HostUnusable({ reason: "Claude Code did not start", advice });

@@ -32,6 +32,9 @@ export type AgentReturn =
 
 export type CallAgent = (call: AgentCall) => Promise<AgentReturn>;
 
+/** Long enough to sit out a per-minute limit. Left alone, a host may retry for many minutes. */
+export const RETRY_PATIENCE_MS = 90_000;
+
 export interface Trouble {
   /** Goes into the journal, so it quotes nothing that a host or model said. */
   reason: string;

@@ -8,6 +8,12 @@ import type { CallAgent } from "./agent.ts";
 /** Keyed by the command's name, in order of preference. */
 const ADAPTERS: Record<string, (binary: string) => Promise<CallAgent>> = {
   claude: async (binary) => (await import("../claude/headless.ts")).claudeCaller(binary),
+  opencode: async (binary) => (await import("../opencode/headless.ts")).opencodeCaller(binary),
+};
+
+const PACKAGES: Record<string, string> = {
+  claude: "Claude Code (npm install -g @anthropic-ai/claude-code)",
+  opencode: "opencode (npm install -g opencode-ai)",
 };
 
 export interface Host {
@@ -30,9 +36,10 @@ export function findHost(wanted: string | null = null): Host | null {
 }
 
 export function noHost(wanted: string | null): Fault {
+  const names = wanted === null ? Object.keys(ADAPTERS) : [wanted];
   return refused(
-    `No host to run agents on: ${wanted ?? Object.keys(ADAPTERS).join(" or ")} is not on PATH.\n` +
-      "Install Claude Code (npm install -g @anthropic-ai/claude-code) and log in, " +
+    `No host to run agents on: ${names.join(" or ")} is not on PATH.\n` +
+      `Install ${names.map((name) => PACKAGES[name]).join(" or ")} and log in, ` +
       "or watch a recorded run with: cs-scientist demo",
   );
 }

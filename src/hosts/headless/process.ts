@@ -19,6 +19,10 @@ export interface Exit {
   stderr: string;
 }
 
+export function describeExit({ code }: Exit): string {
+  return code === undefined ? "a signal ended it" : `it exited with code ${code}`;
+}
+
 const GRACE_MS = 2000;
 const STDERR_KEPT = 4000;
 const POSIX = process.platform !== "win32";

@@ -6,7 +6,7 @@
 // `handler.calls` lists the work that was asked for, each with its request.
 import { join, resolve } from "node:path";
 import { learnAgent } from "../../support/learn-agent.js";
-import { call } from "./model.js";
+import { fileTools } from "./file-tools.js";
 
 export function playLearn(world, { before, ...script } = {}) {
   const agent = learnAgent(script);
@@ -15,6 +15,7 @@ export function playLearn(world, { before, ...script } = {}) {
   async function handler(request) {
     const handoff = request.prompts.at(-1);
     const work = request.toolResults.length === 0 ? agent(handoff) : latest.get(request.session);
+    const { read, write } = fileTools(request);
     const paths = Object.keys(work.files);
     if (request.toolResults.length === 0) {
       latest.set(request.session, work);
@@ -24,12 +25,10 @@ export function playLearn(world, { before, ...script } = {}) {
       if (paths.length === 0) return work.reply;
       // It reads what the handoff names, and its own files: the host overwrites only what has been read.
       const reads = [...handoff.matchAll(/`([^`\n]+\.md)`/g)].map(([, path]) => path);
-      return [...new Set([...reads, ...paths])].map((path) =>
-        call("Read", { file_path: resolve(world.project, path) }),
-      );
+      return [...new Set([...reads, ...paths])].map((path) => read(resolve(world.project, path)));
     }
-    if (request.toolResults[0].name !== "Read") return work.reply;
-    return paths.map((path) => call("Write", { file_path: join(world.project, path), content: work.files[path] }));
+    if (request.toolResults[0].name.toLowerCase() !== "read") return work.reply;
+    return paths.map((path) => write(join(world.project, path), work.files[path]));
   }
   return Object.assign(handler, { calls });
 }

@@ -1,0 +1,85 @@
+export const AGENT = "cs-scientist-headless";
+
+/** What the plugin reads from the file that CS_SCIENTIST_CALL names. Paths are absolute, in every spelling. */
+export interface PluginCall {
+  rolePrompt: string;
+  handoff: string;
+  /** opencode's names for what the role may do. None makes the agent clean. */
+  permissions: string[];
+  roots: string[];
+  readable: string[];
+  writable: string[];
+}
+
+/**
+ * A plugin for one call, given as source so that it needs no install. It defines the agent, so the agent never runs
+ * without its guards. Settings alone would not do: their patterns cannot escape `*` or `?`, miss the target of a patch's
+ * move, and override the user's deny rules; and the switches that clean a prompt also hide providers and login plugins.
+ */
+export const PLUGIN = String.raw`
+import { readFileSync, writeSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+
+const call = JSON.parse(readFileSync(process.env.CS_SCIENTIST_CALL, "utf8"));
+const clean = call.permissions.length === 0;
+const tell = (event) => writeSync(1, JSON.stringify(event) + "\n");
+const entries = (rules) => Object.entries(typeof rules === "string" ? { "*": rules } : (rules ?? {}));
+const among = (files, path) => files.some((file) => file.normalize() === path.normalize());
+const inProject = (path) =>
+  call.roots.map((root) => relative(root, path)).some((way) => !isAbsolute(way) && way.split(sep)[0] !== "..");
+
+// The user's rules stay, less their prompts: starting the run answers a blanket one, and any about the action's files.
+function rulesFor(permission, usersOwn) {
+  const secrets = permission === "read" ? { "*.env": "deny", "*.env.*": "deny", "*.env.example": "allow" } : {};
+  const rules = { "*": "allow", ...secrets };
+  const theirs = entries(usersOwn).filter(([name]) => name === permission || name === "*");
+  for (const [pattern, action] of theirs.flatMap(([, value]) => entries(value))) {
+    // The last match wins, so a blanket rule keeps its place at the start and any other moves to the end.
+    if (pattern !== "*") delete rules[pattern];
+    rules[pattern] = action !== "ask" ? action : pattern === "*" || permission === "edit" ? "allow" : "deny";
+  }
+  return rules;
+}
+
+function written(tool, args) {
+  if (tool === "write" || tool === "edit") return [args.filePath];
+  if (tool !== "apply_patch") return [];
+  const headers = args.patchText.matchAll(/(?:^|\n)\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/g);
+  return [...headers].map(([, path]) => path.trim());
+}
+
+const server = async ({ directory }) => ({
+  async config(config) {
+    const allowed = call.permissions.map((name) => [name, rulesFor(name, config.permission)]);
+    const permission = { "*": "deny", ...Object.fromEntries(allowed) };
+    config.agent ??= {};
+    config.agent["${AGENT}"] = { mode: "primary", prompt: call.rolePrompt, permission };
+    config.mcp = {};
+    tell({ type: "ready" });
+  },
+  async event({ event: { type, properties } }) {
+    if (type === "session.status" && properties.status.type === "retry") tell(properties.status);
+  },
+  async "tool.execute.before"({ tool }, { args }) {
+    for (const path of written(tool, args).map((name) => resolve(directory, name))) {
+      if (among(call.writable, path)) continue;
+      throw new Error(path + " is not one of this action's files. Write only: " + call.writable.join(", "));
+    }
+    if (!["read", "glob", "grep"].includes(tool)) return;
+    const path = resolve(directory, (tool === "read" ? args.filePath : args.path) ?? ".");
+    // Given a file, grep searches the folder around it.
+    if (inProject(path) || (tool === "read" && among([...call.readable, ...call.writable], path))) return;
+    throw new Error(path + " is outside the project. There, you can only read the files that your task names.");
+  },
+  // This plugin is loaded last, so these undo what the user's own have added.
+  async "chat.message"(_, { parts }) {
+    const first = parts.find(({ type }) => type === "text");
+    if (clean) parts.splice(0, parts.length, { ...first, text: call.handoff });
+  },
+  async "experimental.chat.system.transform"(_, { system }) {
+    if (clean) system.splice(0, system.length, call.rolePrompt);
+  },
+});
+
+export default { id: "${AGENT}", server };
+`;

@@ -1,0 +1,106 @@
+// One agent call at a time on a real host, with no runtime around it: the set-up, and what every adapter must do.
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
+import { claudeCaller } from "../../src/hosts/claude/headless.ts";
+import { HostUnusable } from "../../src/hosts/headless/agent.ts";
+import { opencodeCaller } from "../../src/hosts/opencode/headless.ts";
+import { HOSTS } from "./support/binaries.js";
+import { fileTools } from "./support/file-tools.js";
+import { startModel } from "./support/model.js";
+import { prepareOpencode } from "./support/opencode.js";
+import { makeWorld } from "./support/world.js";
+
+const ADAPTERS = {
+  claude: {
+    caller: claudeCaller,
+    tools: ["Edit", "Glob", "Grep", "Read", "Write"],
+    unknownInstance: crypto.randomUUID(),
+  },
+  opencode: {
+    caller: opencodeCaller,
+    tools: ["edit", "glob", "grep", "read", "write"],
+    unknownInstance: "ses_000000000000aaaaaaaaaaaaaa",
+  },
+};
+
+export async function setUpCalls(host, t, handler, { env = {}, projectName, config } = {}) {
+  const model = await startModel(t, handler);
+  const world = makeWorld(t, { model, projectName, hosts: [host] });
+  if (host === "opencode") prepareOpencode(world, { config });
+  // The adapter passes on this process's environment.
+  const outer = process.env;
+  process.env = { ...world.env, ...env };
+  t.after(() => {
+    process.env = outer;
+  });
+  const { caller } = ADAPTERS[host];
+  const shared = caller(HOSTS[host].binary);
+  const notices = [];
+  const agent = ({ role = "mastery-builder", resume = null, binary, ...rest } = {}) =>
+    (binary ? caller(binary) : shared)({
+      place: { root: world.project, id: "s" },
+      action: { id: "a1", role, resume },
+      rolePrompt: "ROLE PROMPT",
+      handoff: "HANDOFF",
+      model: null,
+      writable: [],
+      readable: [],
+      signal: new AbortController().signal,
+      onActivity: () => {},
+      onNotice: (text) => notices.push(text),
+      ...rest,
+    });
+  return { model, world, agent, notices };
+}
+
+export function put(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  return path;
+}
+
+export const writing = (paths) => (request) =>
+  request.toolResults.length > 0 ? "Done." : paths.map((path) => fileTools(request).write(path, "x"));
+
+export const unusable = (pattern) => (error) => {
+  assert.ok(error instanceof HostUnusable, error);
+  assert.match(error.message, pattern);
+  return true;
+};
+
+export function testCalls(host) {
+  const { tools, unknownInstance } = ADAPTERS[host];
+
+  test("a worker writes its own files and no others, whatever characters their paths hold", async (t) => {
+    const { model, world, agent } = await setUpCalls(host, t, null, { projectName: "why? (pró) [j]*e, c{a,b} $HOME" });
+    mkdirSync(join(world.dir, "vault"));
+    symlinkSync(join(world.dir, "vault"), join(world.project, "linked"));
+    const inProject = (names) => names.map((name) => join(world.project, name));
+    const own = inProject([
+      "out/a b é.md",
+      "out/x[1]*(y), !.md",
+      "out/中文?.md",
+      ".cs-scientist/s/result.json",
+      "linked/a.md",
+    ]);
+    const others = inProject(["out/x1z(y), !.md", "out/中文x.md", "sub/out/a b é.md", ".cs-scientist/s/journal.jsonl"]);
+    model.handler = writing([...own, ...others]);
+    const activity = [];
+    await agent({ writable: own, onActivity: (text) => activity.push(text) });
+    assert.match(activity.join("\n"), /^write out\/a b é\.md$/im);
+    assert.deepEqual([...own, ...others].filter(existsSync), own);
+    assert.deepEqual(model.requests[0].tools.sort(), tools);
+  });
+
+  test("a resumed instance keeps its history and is charged for the new call only; an unknown one is lost", async (t) => {
+    const { model, agent } = await setUpCalls(host, t, () => "Done.");
+    const first = await agent({ handoff: "FIRST" });
+    const second = await agent({ handoff: "SECOND", resume: first.instance });
+    assert.ok(first.costUsd > 0);
+    assert.deepEqual(second, first);
+    assert.match(model.requests[1].prompts.join(), /FIRST.*SECOND/s);
+    assert.deepEqual(await agent({ resume: unknownInstance }), { kind: "lost" });
+  });
+}
