@@ -25,6 +25,8 @@ export function commandFor(call: AgentCall, file: ScratchFile): { args: string[]
   };
   const args = [
     ...["run", "--format=json", `--agent=${AGENT}`],
+    // Some errors, an unknown model among them, are explained only in the log.
+    ...["--print-logs", "--log-level=ERROR"],
     // A title spares the request that would make one up.
     action.resume ? `--session=${action.resume}` : `--title=${place.id} ${action.id} ${action.role}`,
     ...(model ? [`--model=${model}`] : []),

@@ -73,6 +73,12 @@ export function summarise(events: Event[]): Summary {
   };
 }
 
+/** Puts the cause in place of an error that only refers to the log. */
+export function withLoggedCause(error: HostError, log: string): HostError {
+  const message = / ref=err_\w+ error="((?:[^"\\]|\\.)*)"/.exec(log)?.[1];
+  return message && error.name === "UnknownError" ? { ...error, data: { message } } : error;
+}
+
 /** A retry carries the provider's words and no status. */
 const RATE_LIMIT = /rate.?limit|too many requests|usage limit|quota/i;
 

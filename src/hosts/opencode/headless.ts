@@ -9,7 +9,15 @@ import {
 import { describeExit, type Exit, runHost } from "../headless/process.ts";
 import { withScratch } from "../headless/scratch.ts";
 import { commandFor } from "./headless-command.ts";
-import { activityOf, type Event, explainError, explainRetry, parseEvent, summarise } from "./headless-events.ts";
+import {
+  activityOf,
+  type Event,
+  explainError,
+  explainRetry,
+  parseEvent,
+  summarise,
+  withLoggedCause,
+} from "./headless-events.ts";
 
 /** Calls each agent as one `opencode run`. An instance is one of the host's sessions. */
 export function opencodeCaller(binary: string): CallAgent {
@@ -62,10 +70,12 @@ async function callOpencode(binary: string, call: AgentCall, onUp: () => void): 
 }
 
 function judge(binary: string, call: AgentCall, events: Event[], exit: Exit): AgentReturn {
-  const { instance, reply, reason, error, costUsd } = summarise(events);
+  const { instance, reply, reason, error: reported, costUsd } = summarise(events);
   const failed = (detail: string): AgentReturn => ({ kind: "failed", detail, costUsd });
   const stderr = stripVTControlCharacters(exit.stderr).trim();
-  if (stderr.includes("Falling back to default agent")) {
+  const error = reported && withLoggedCause(reported, stderr);
+  const unguarded = instance && !events.some(({ type }) => type === "ready");
+  if (unguarded || stderr.includes("Falling back to default agent")) {
     const advice = "It needs plugins. Unset OPENCODE_PURE, or run `opencode upgrade`.";
     throw new HostUnusable({ reason: "opencode did not load the agent", advice }, costUsd);
   }
