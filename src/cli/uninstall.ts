@@ -21,7 +21,8 @@ export async function uninstallCommand(options: InstallOptions): Promise<number>
       ? installed
       : await confirmTargets(installed, options, ({ title }) => `Remove cs-scientist from ${title}?`);
 
-  for (const target of chosen) {
+  // Last in, first out: the first install owns any parent folder that it made for both.
+  for (const target of chosen.toReversed()) {
     const { site } = carryOutPlan(target, options, () =>
       planUninstall(siteOf(target, machine), options.force ?? false),
     );

@@ -4,11 +4,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ROLES } from "../../src/protocol/roles.ts";
 import { runClaude } from "./support/claude.js";
+import { assertWithinBudget, fillToFullSize } from "./support/full-size.js";
 import { call, startModel } from "./support/model.js";
 import { installPacked, installTarball } from "./support/packed.js";
 import { CLI, makeWorld, until } from "./support/world.js";
-
-const CONTEXT_BUDGET_BYTES = 1100;
 
 /** A conversation that has nothing to do with us: one shell command, then an answer. */
 async function setUp(t) {
@@ -44,14 +43,10 @@ test("Claude Code loads the plugin, at little cost to an unrelated conversation,
     /cs-scientist@skills-dir(\n.+)*Status: . loaded/,
   );
 
+  fillToFullSize("claude", world);
   const { requests } = await converse();
-  assert.equal(requests.length, bare.requests.length);
   for (const role of Object.keys(ROLES)) assert.ok(requests[0].raw.includes(`cs-scientist:${role}`), role);
-  for (const [index, { raw }] of requests.entries()) {
-    const growth = Buffer.byteLength(raw) - Buffer.byteLength(bare.requests[index].raw);
-    t.diagnostic(`request ${index + 1} grew by ${growth} bytes`);
-    assert.ok(growth <= CONTEXT_BUDGET_BYTES, `${growth} bytes`);
-  }
+  assertWithinBudget(t, bare.requests, requests);
 
   const { version } = JSON.parse(fs.readFileSync(join(packageDir, "package.json"), "utf8"));
   fs.rmSync(packageDir, { recursive: true });

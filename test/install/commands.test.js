@@ -14,28 +14,42 @@ function setUp(t, name = "home") {
   return { dir, home, env: { HOME: home }, plugin: join(home, ".claude", PLUGIN) };
 }
 
-/** Each arranges a machine, and returns the folder in which the plugin must then appear. */
+const BOTH = ["--claude", "--opencode"];
+const usual = (home) => [join(home, ".claude"), join(home, ".config/opencode")];
+
+/** Each arranges a machine, and returns the folders in which the two installs must then appear. */
 const LAYOUTS = {
-  "an empty home": ({ home }) => join(home, ".claude"),
-  "an empty skills folder": ({ home }) => {
-    fs.mkdirSync(join(home, ".claude/skills"), { recursive: true });
-    return join(home, ".claude");
+  "an empty home": ({ home }) => usual(home),
+  "empty folders of the hosts' own": ({ home }) => {
+    for (const path of [".claude/skills", ".config/opencode/agents", ".config/opencode/plugins"]) {
+      fs.mkdirSync(join(home, path), { recursive: true });
+    }
+    return usual(home);
   },
-  "other tools' settings, agents and skills": ({ home }) => {
+  "other tools' settings, hooks, plugins, agents and skills": ({ home }) => {
     put(join(home, ".claude/settings.json"), '\uFEFF{ "hooks": { "Stop": [] } }\r\n');
-    put(join(home, ".claude/agents/cs-scientist.md"), "another tool's");
-    put(join(home, ".claude/skills/other/SKILL.md"), "another tool's");
-    return join(home, ".claude");
+    put(join(home, ".config/opencode/opencode.jsonc"), '{\r\n  // Mine\r\n  "plugin": ["other", /* too */],\r\n}');
+    for (const path of [
+      ".claude/agents/cs-scientist.md",
+      ".claude/skills/other/SKILL.md",
+      ".config/opencode/agents/other.md",
+      ".config/opencode/plugins/other.js",
+    ]) {
+      put(join(home, path), "another tool's");
+    }
+    return usual(home);
   },
-  "symlinked config and skills folders": ({ dir, home }) => {
-    for (const name of ["dotfiles", "skills"]) fs.mkdirSync(join(dir, name));
-    fs.symlinkSync(join(dir, "dotfiles"), join(home, ".claude"));
+  "symlinked config folders and folders within": ({ dir, home }) => {
+    for (const name of ["dotfiles/opencode", "skills", "plugins"]) fs.mkdirSync(join(dir, name), { recursive: true });
+    for (const name of [".claude", ".config"]) fs.symlinkSync(join(dir, "dotfiles"), join(home, name));
     fs.symlinkSync("../skills", join(dir, "dotfiles/skills"));
-    return dir;
+    fs.symlinkSync("../../plugins", join(dir, "dotfiles/opencode/plugins"));
+    return [dir, dir];
   },
-  "CLAUDE_CONFIG_DIR naming a folder yet to be made": ({ home, env }) => {
+  "CLAUDE_CONFIG_DIR and XDG_CONFIG_HOME naming folders yet to be made": ({ home, env }) => {
     env.CLAUDE_CONFIG_DIR = join(home, "not yet/claude/");
-    return env.CLAUDE_CONFIG_DIR;
+    env.XDG_CONFIG_HOME = join(home, "not yet/xdg/");
+    return [env.CLAUDE_CONFIG_DIR, join(env.XDG_CONFIG_HOME, "opencode")];
   },
 };
 
@@ -43,17 +57,18 @@ for (const [name, arrange] of Object.entries(LAYOUTS)) {
   test(`install, install and uninstall leave every byte as it was, with ${name}`, (t) => {
     const machine = setUp(t, AWKWARD);
     const { dir, env } = machine;
-    const configDir = arrange(machine);
+    const [claudeDir, opencodeDir] = arrange(machine);
     const before = snapshot(dir);
 
-    assert.equal(cli(["install", "--claude"], env).code, 0);
-    assert.ok(fs.existsSync(join(configDir, PLUGIN, ".claude-plugin/plugin.json")));
+    assert.equal(cli(["install", ...BOTH], env).code, 0);
+    assert.ok(fs.existsSync(join(claudeDir, PLUGIN, ".claude-plugin/plugin.json")));
+    assert.ok(fs.existsSync(join(opencodeDir, "plugins/cs-scientist.js")));
     const installed = snapshot(dir);
     for (const [path, entry] of Object.entries(before)) assert.equal(installed[path], entry);
-    assert.match(cli(["install", "--claude"], env).stdout, /already installed/);
+    assert.match(cli(["install", ...BOTH], env).stdout, /already installed.*\n.*already installed/);
     assert.deepEqual(snapshot(dir), installed);
 
-    assert.equal(cli(["uninstall", "--claude"], env).code, 0);
+    assert.equal(cli(["uninstall", ...BOTH], env).code, 0);
     assert.deepEqual(snapshot(dir), before);
   });
 }
@@ -94,6 +109,18 @@ const REFUSALS = {
     2,
     /Found Claude Code.*no terminal.*--claude.*--yes/,
   ],
+  "opencode's config folder, no terminal and no flags": [
+    ["install"],
+    ({ home }) => put(join(home, ".config/opencode/opencode.jsonc"), "// Mine"),
+    2,
+    /Found opencode.*no terminal.*--opencode.*--yes/,
+  ],
+  "a file in place of opencode's plugins folder": [
+    ["install", "--opencode"],
+    ({ home }) => put(join(home, ".config/opencode/plugins"), "a file"),
+    1,
+    /A file stands where a folder is needed.*Move it away/,
+  ],
   "an uninstall with no terminal and no flags": [
     ["uninstall"],
     ({ env }) => cli(["install", "--claude"], env),
@@ -127,21 +154,27 @@ for (const [name, [args, arrange, exitCode, message]] of Object.entries(REFUSALS
   });
 }
 
-test("a read-only folder is refused before anything is changed", (t) => {
-  const { dir, home, env, plugin } = setUp(t);
-  // Root may write anywhere, so root runs this as nobody, from a copy that nobody can read.
-  const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
-  const options = { ...user, entry: installTarball(join(dir, "npm")).bin };
-  fs.chmodSync(dir, 0o755);
-  fs.chmodSync(home, 0o777);
-  assert.equal(cli(["install", "--claude"], env, options).code, 0);
-  fs.rmSync(join(plugin, "dist/cli.cjs"));
-  fs.rmSync(join(plugin, "hooks/hooks.json"));
-  fs.chmodSync(join(plugin, "hooks"), 0o555);
-  const before = snapshot(home);
+for (const [host, copy, file, variable] of [
+  ["claude", `.claude/${PLUGIN}`, "hooks/hooks.json", "CLAUDE_CONFIG_DIR"],
+  ["opencode", ".config/opencode/cs-scientist", "../plugins/cs-scientist.js", "XDG_CONFIG_HOME"],
+]) {
+  test(`a read-only folder of ${host} is refused before anything is changed`, (t) => {
+    const { dir, home, env } = setUp(t);
+    // Root may write anywhere, so root runs this as nobody, from a copy that nobody can read.
+    const user = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+    const options = { ...user, entry: installTarball(join(dir, "npm")).bin };
+    fs.chmodSync(dir, 0o755);
+    fs.chmodSync(home, 0o777);
+    assert.equal(cli(["install", `--${host}`], env, options).code, 0);
+    for (const path of ["dist/cli.cjs", file]) fs.rmSync(join(home, copy, path));
+    const folder = join(home, copy, file, "..");
+    fs.chmodSync(folder, 0o555);
+    const before = snapshot(home);
 
-  const { code, stderr } = cli(["install", "--claude"], env, options);
-  assert.match(stderr, /hooks is read-only.*Make it writable, or set CLAUDE_CONFIG_DIR/);
-  assert.equal(code, 1);
-  assert.deepEqual(snapshot(home), before);
-});
+    const { code, stderr } = cli(["install", `--${host}`], env, options);
+    assert.ok(stderr.startsWith(`${folder} is read-only`), stderr);
+    assert.ok(stderr.includes(`Make it writable, or set ${variable}`));
+    assert.equal(code, 1);
+    assert.deepEqual(snapshot(home), before);
+  });
+}

@@ -146,7 +146,7 @@ test("a host without an install is a warning beside one with, and no host at all
   fs.mkdirSync(join(home, ".config/opencode"), { recursive: true });
   // From the host's own copy, which has no package to compare with.
   const { code, stdout } = cli(["doctor"], env, { entry: own("dist/start.cjs") });
-  assert.match(stdout, /The hook denied[^]*warning {2}There is no install in .*opencode/);
+  assert.match(stdout, /The hook denied.*warning {2}There is no install in .*opencode/s);
   assert.equal(code, 0);
   assert.equal(run("doctor", "--opencode").code, 1);
   const nowhere = cli(["doctor", "--json"], { HOME: dir });

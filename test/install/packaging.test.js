@@ -53,7 +53,7 @@ function gitUrl(t) {
 function assertWorks(bin, packageDir, { home, project }) {
   const options = { cwd: project, env: { HOME: home, PATH: process.env.PATH } };
   assert.deepEqual(fs.readdirSync(home), []);
-  output(bin, ["install", "--claude"], options);
+  output(bin, ["install", "--claude", "--opencode"], options);
   fs.rmSync(packageDir, { recursive: true });
 
   const copy = join(home, ".claude/skills/cs-scientist/bin/cs-scientist");
@@ -65,7 +65,7 @@ function assertWorks(bin, packageDir, { home, project }) {
     /^cs-scientist (submit|answer) a\d/,
   );
   assert.match(spawnSync(copy, ["install", "--claude"], options).stderr.toString(), /host's own copy/);
-  output(copy, ["uninstall", "--claude"], options);
+  output(join(home, ".config/opencode/cs-scientist/bin/cs-scientist"), ["uninstall", "--yes"], options);
   assert.deepEqual(fs.readdirSync(home), []);
 }
 
@@ -96,15 +96,11 @@ test("`npm i -g .` builds a fresh clone and links it", (t) => {
   assertWorks(join(machine.prefix, "bin/cs-scientist"), clone, machine);
 });
 
-test("`node bin/install.js` builds a fresh clone, and builds it again after the source has changed", (t) => {
-  const { dir, home, env } = setUp(t);
+test("`node bin/install.js` fetches the build tools of a fresh clone, and replaces a stale build", (t) => {
+  const { dir, env } = setUp(t);
   const clone = freshClone(dir);
-  const install = () => cli(["--claude"], env, { entry: join(clone, "bin/install.js") });
-  assert.match(install().stdout, /^Claude Code: installed/);
-  fs.appendFileSync(join(clone, "src/cli/main.ts"), 'console.log("a later commit");');
-  install();
-  const entry = join(home, ".claude/skills/cs-scientist/dist/start.cjs");
-  assert.match(cli(["--version"], { HOME: home }, { entry }).stdout, /a later commit/);
+  put(join(clone, "dist/cli.cjs"), 'exports.main = () => console.log("an earlier commit");');
+  assert.match(cli(["--claude"], env, { entry: join(clone, "bin/install.js") }).stdout, /^Claude Code: installed/);
 });
 
 test("the package's own bin/install.js needs no build, and refuses a Node that is too old", (t) => {

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { RELAY, ROLES } from "../../protocol/roles.ts";
+import { ROLES } from "../../protocol/roles.ts";
 import { PLUGIN_COMMANDS } from "../opencode.ts";
 import { type Outcome, problem, type Subject, warning } from "./check.ts";
 
@@ -21,7 +21,7 @@ export function checkLeftovers({ target, configDir, manifest }: Subject): Outcom
 
   const findings: Outcome[] = [];
   if (rivals.length > 0) {
-    const message = `${target.title} prefers these to our commands or agents of the same name: ${list(rivals)}.`;
+    const message = `${target.title} has these under the names of our commands or agents: ${list(rivals)}.`;
     findings.push(problem("shadowed", message, `Move them out of ${configDir}, then run install again. ${removal}`));
   }
   if (stale.length > 0) {
@@ -43,6 +43,6 @@ function rivalPaths(host: Subject["target"]["id"], commands: string[]): string[]
   if (host === "claude") return commands.flatMap((name) => [`commands/${name}.md`, `skills/${name}/SKILL.md`]);
   return [
     ...commands.flatMap((name) => [`commands/${name}.md`, `command/${name}.md`]),
-    ...[RELAY, ...Object.keys(ROLES)].flatMap((name) => [`agents/${name}.md`, `agent/${name}.md`]),
+    ...Object.keys(ROLES).flatMap((name) => [`agents/${name}.md`, `agent/${name}.md`]),
   ];
 }

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { RELAY, ROLES } from "../../protocol/roles.ts";
+import { ROLES } from "../../protocol/roles.ts";
 import { OPENCODE_PLUGIN } from "../opencode.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
@@ -49,7 +49,7 @@ async function checkLoaded({ target, program, manifest }: Subject): Promise<Outc
     return [problem("host_broken", message, "Correct the file that it names, or update opencode.")];
   }
   const commands = commandNames(Object.keys(manifest.files));
-  const agents = [RELAY, ...Object.keys(ROLES)];
+  const agents = Object.keys(ROLES);
   const absent = [
     ...commands.filter((name) => !config.command?.[name]).map((name) => `/${name}`),
     ...agents.filter((name) => !config.agent?.[name] || config.agent[name].disable),

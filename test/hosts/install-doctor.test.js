@@ -1,0 +1,67 @@
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { put } from "../install/support.js";
+import { runClaude } from "./support/claude.js";
+import { startModel } from "./support/model.js";
+import { prepareOpencode } from "./support/opencode.js";
+import { installPacked } from "./support/packed.js";
+import { makeWorld } from "./support/world.js";
+
+function setUp(t, host, model) {
+  const world = makeWorld(t, { model, hosts: [host] });
+  const installed = installPacked(world, { hosts: [host] });
+  async function doctor(env) {
+    const { code, stdout } = await world.run(installed.bin, ["doctor", "--json"], { env });
+    const { findings } = JSON.parse(stdout).hosts[0];
+    assert.equal(code, findings.length > 0 ? 1 : 0, stdout);
+    return findings;
+  }
+  return { world, doctor, ...installed };
+}
+
+const ids = (findings) => findings.map(({ id }) => id);
+
+test("doctor hears from Claude Code that the plugin is loaded, switched off or broken", async (t) => {
+  const { world, doctor, pluginDir } = setUp(t, "claude");
+  await world.run("claude", ["plugin", "disable", "cs-scientist@skills-dir"]);
+  const findings = await doctor();
+  assert.deepEqual(ids(findings), ["plugin_disabled"]);
+  await world.run("sh", ["-c", findings[0].fix.replace("Run: ", "")]);
+  assert.deepEqual(await doctor(), []);
+  put(join(pluginDir, "hooks/hooks.json"), "{");
+  assert.deepEqual(ids(await doctor()), ["program_changed", "hook_broken", "not_loaded"]);
+});
+
+test("what doctor calls shadowed or disabled does keep /session-status from the runtime", async (t) => {
+  const model = await startModel(t, () => "Done.");
+  const { world, doctor } = setUp(t, "claude", model);
+  async function reachesTheModel() {
+    const from = model.requests.length;
+    await runClaude(world, "/session-status");
+    return model.requests.length > from;
+  }
+  assert.equal(await reachesTheModel(), false);
+  for (const [path, content, id] of [
+    [join(world.home, ".claude/commands/session-status.md"), "Read the state file.", "shadowed"],
+    [join(world.project, ".claude/settings.json"), '{"disableAllHooks": true}', "hooks_disabled"],
+  ]) {
+    put(path, content);
+    assert.equal(await reachesTheModel(), true, id);
+    assert.deepEqual(ids(await doctor()), [id]);
+    fs.rmSync(path);
+  }
+});
+
+test("doctor hears from opencode that the plugin is loaded or skipped, or that it cannot start", async (t) => {
+  const { world, doctor, opencodeDir } = setUp(t, "opencode");
+  prepareOpencode(world);
+  assert.deepEqual(await doctor(), []);
+  const [skipped] = await doctor({ OPENCODE_PURE: "1" });
+  assert.equal(skipped.message, "opencode did not load /cs-scientist, /session-status.");
+  put(join(opencodeDir, "agents/for-claude.md"), "---\ntools: [Read]\n---\nHello");
+  const [broken] = await doctor();
+  assert.equal(broken.id, "host_broken");
+  assert.match(broken.message, /for-claude\.md/);
+});
