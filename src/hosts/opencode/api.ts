@@ -25,7 +25,7 @@ export interface UserMessage {
 }
 
 export interface Message {
-  info: { role: string };
+  info: { role: string; sessionID: string };
   parts: Part[];
 }
 
@@ -45,7 +45,7 @@ export interface ToolOutput {
 
 export interface BusEvent {
   type: string;
-  properties: { sessionID?: string; part?: Part; error?: { name: string } };
+  properties: { sessionID?: string; part?: Part; error?: { name: string }; status?: { type: string } };
 }
 
 export type Rule = string | Record<string, string>;

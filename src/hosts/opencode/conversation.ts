@@ -21,6 +21,13 @@ export class Conversation {
   owed: string | undefined;
   /** Notices that wait for the turn to end. */
   unshown: string[] = [];
+  /** The ruling on a command whose message opencode has yet to make. */
+  commanded: Ruling | undefined;
+  /** Code has answered the message that is starting a turn. */
+  answered = false;
+  /** The turn was ended for that reason, and not by the person. */
+  skipped = false;
+  busy = false;
   interrupted = false;
   /** The step that is under way writes a summary, and is not the relay's. */
   compacting = false;

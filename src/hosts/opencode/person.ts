@@ -2,41 +2,54 @@ import type { EventOf, Ruling } from "../relay/vocabulary.ts";
 import type { Part, UserMessage } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import { typedText } from "./events.ts";
-import type { Registry } from "./registry.ts";
 
 const MAYBE_RESUME_BLOCK = /SESSION.*NEXT_ACTION/s;
 
-export async function onCommand(registry: Registry, id: string, event: EventOf<"command">, parts: Part[]) {
-  const { conversation } = await registry.locate(id);
+/** opencode makes a message of the parts next, and `onMessage` carries out the ruling. */
+export async function onCommand(conversation: Conversation, event: EventOf<"command">, parts: Part[]): Promise<void> {
   await conversation.meet();
-  const ruling = await conversation.decide(event);
-  if (ruling.decision.kind === "inform") conversation.briefing = undefined;
-  parts.splice(0, parts.length, ...(await partsFor(conversation, ruling)));
+  conversation.commanded = await conversation.decide(event);
+  if (conversation.commanded.decision.kind === "inform") conversation.briefing = undefined;
+  parts.splice(0, parts.length, { type: "text", text: `/${event.name} ${event.text}`.trim(), ignored: true });
 }
 
 export async function onMessage(conversation: Conversation, message: UserMessage, parts: Part[]): Promise<void> {
   conversation.voice = message;
-  const text = typedText(parts);
-  if (text === "") return;
-  await conversation.meet();
-  if (!conversation.bound && !MAYBE_RESUME_BLOCK.test(text)) return;
-  const added = await partsFor(conversation, await conversation.decide({ kind: "message", text }));
-  if (added.length === 0) return;
+  const ruling = await rulingOn(conversation, typedText(parts));
+  if (!ruling) return;
+  const { decision, notices } = ruling;
+  if (decision.kind !== "show" && decision.kind !== "inform") return conversation.show(notices);
+
   // The content of an @file would put before the relay what it may not read.
   const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
-  const { id, sessionID } = typed.at(-1) as Part;
-  const placed = added.map((part, index) => ({ ...part, id: `${id}${index}`, sessionID, messageID: message.id }));
-  parts.splice(0, parts.length, ...typed, ...placed);
+  if (decision.kind === "show") {
+    parts.splice(0, parts.length, ...typed.map((part) => ({ ...part, ignored: true })));
+    // A turn that is under way goes on. A new one has nothing to ask the model.
+    conversation.answered = !conversation.busy;
+    return conversation.show([...notices, decision.text]);
+  }
+  const { id, sessionID, messageID } = typed.at(-1) as Part;
+  const forTheRelay = { id: `${id}0`, sessionID, messageID, type: "text", text: decision.text, synthetic: true };
+  parts.splice(0, parts.length, ...typed, forTheRelay);
+  await conversation.show(notices);
 }
 
-async function partsFor(conversation: Conversation, { decision, notices }: Ruling): Promise<Part[]> {
-  if (decision.kind === "show") {
-    await conversation.show([...notices, decision.text]);
-    // Only a throw keeps opencode from calling the model.
-    throw new Error("cs-scientist has answered this itself.");
+async function rulingOn(conversation: Conversation, text: string): Promise<Ruling | undefined> {
+  if (text === "") {
+    const { commanded } = conversation;
+    conversation.commanded = undefined;
+    return commanded;
   }
-  const parts: Part[] = [];
-  if (notices.length > 0) parts.push({ type: "text", text: notices.join("\n"), ignored: true });
-  if (decision.kind === "inform") parts.push({ type: "text", text: decision.text, synthetic: true });
-  return parts;
+  conversation.answered = false;
+  await conversation.meet();
+  if (!conversation.bound && !MAYBE_RESUME_BLOCK.test(text)) return undefined;
+  return conversation.decide({ kind: "message", text });
+}
+
+/** Ends a turn just before its model call. A throw would do that too, but opencode reports one as a server error. */
+export async function skipTheModel(conversation: Conversation | undefined): Promise<void> {
+  if (!conversation?.answered) return;
+  conversation.answered = false;
+  conversation.skipped = true;
+  await conversation.client.session.abort({ path: { id: conversation.host.conversation } });
 }

@@ -4,7 +4,7 @@ import { isToolless } from "../../protocol/roles.ts";
 import type { Args, BusEvent, Config, Context, Message, Part, ToolInput, ToolOutput, UserMessage } from "./api.ts";
 import { configure } from "./config.ts";
 import { roleOf, typedText } from "./events.ts";
-import { onCommand, onMessage } from "./person.ts";
+import { onCommand, onMessage, skipTheModel } from "./person.ts";
 import { Registry } from "./registry.ts";
 import { afterTool, beforeTool, beginErrand } from "./tools.ts";
 import { dropNeedlessNudges, onEvent, onRelayText } from "./turns.ts";
@@ -31,7 +31,8 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
     async "command.execute.before"(input: In<{ command: string; arguments: string }>, { parts }: { parts: Part[] }) {
       const name = input.command;
       if (name !== "cs-scientist" && name !== "session-status") return;
-      await onCommand(registry, input.sessionID, { kind: "command", name, text: input.arguments }, parts);
+      const { conversation } = await registry.locate(input.sessionID);
+      await onCommand(conversation, { kind: "command", name, text: input.arguments }, parts);
     },
 
     async "chat.message"({ sessionID }: In, { message, parts }: { message: UserMessage; parts: Part[] }) {
@@ -58,6 +59,7 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
 
     async "experimental.chat.messages.transform"(_: unknown, { messages }: { messages: Message[] }) {
       dropNeedlessNudges(messages);
+      await skipTheModel(registry.conversations.get(messages[0]?.info.sessionID ?? ""));
     },
 
     async "experimental.session.compacting"({ sessionID }: In) {

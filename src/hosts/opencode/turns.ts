@@ -30,7 +30,7 @@ export function dropNeedlessNudges(messages: Message[]): void {
 }
 
 export async function onEvent(registry: Registry, { type, properties }: BusEvent): Promise<void> {
-  const { part, error, sessionID = part?.sessionID ?? "" } = properties;
+  const { part, error, status, sessionID = part?.sessionID ?? "" } = properties;
   const errand = type === "session.error" ? registry.errandOf(sessionID) : undefined;
   // An agent whose context overflows is compacted and goes on.
   if (errand && error?.name !== "ContextOverflowError") errand.failed = true;
@@ -41,6 +41,7 @@ export async function onEvent(registry: Registry, { type, properties }: BusEvent
   const conversation = registry.conversations.get(sessionID);
   if (!conversation) return;
   if (part?.type === "step-finish") await endStep(conversation, part.reason);
+  else if (type === "session.status") conversation.busy = status?.type !== "idle";
   else if (type === "session.error") conversation.interrupted = error?.name === "MessageAbortedError";
   else if (type === "session.compacted") await conversation.brief("compacted");
   else if (type === "session.idle") await rest(conversation);
@@ -57,8 +58,9 @@ async function endStep(conversation: Conversation, reason: string | undefined): 
 
 /** A message added any earlier would make opencode call the model again. */
 async function rest(conversation: Conversation): Promise<void> {
-  const { owed, interrupted, unshown } = conversation;
-  Object.assign(conversation, { owed: undefined, interrupted: false, unshown: [], heldOpen: false, compacting: false });
+  const { owed, unshown } = conversation;
+  const interrupted = conversation.interrupted && !conversation.skipped;
+  Object.assign(conversation, { owed: undefined, interrupted: false, skipped: false, unshown: [], heldOpen: false, compacting: false });
   await conversation.show(interrupted && conversation.bound ? [...unshown, INTERRUPTED] : unshown);
   if (owed && !interrupted) await conversation.wake(owed);
 }
