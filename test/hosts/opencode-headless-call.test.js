@@ -1,6 +1,6 @@
 // One agent call at a time on the real opencode, with no runtime around it.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { put, setUpCalls, testCalls, unusable } from "./headless-calls.js";
@@ -45,11 +45,12 @@ test("the user's rules narrow a worker and cannot widen it, and outside the proj
   assert.deepEqual([reply, costUsd, writable.map(existsSync)], ["Done.", 2 * 0.0045, [true, false]]);
 });
 
-test("a model that edits by patch cannot add or move to a file that is not its own", async (t) => {
+test("a model that edits by patch cannot add or move to a file that is not its own, with or without git", async (t) => {
   const provider = { anthropic: { models: { "gpt-5": {} } } };
   const { model, world, agent } = await setUp(t, null, {
     env: { OPENCODE_CONFIG_CONTENT: JSON.stringify({ provider }) },
   });
+  rmSync(join(world.project, ".git"), { recursive: true });
   const own = put(join(world.project, "own.md"), "old\n");
   const patches = [
     "*** Update File: own.md\n*** Move to: other.md\n@@\n-old\n+moved",

@@ -10,7 +10,7 @@ import { prepareOpencode } from "./support/opencode.js";
 import { descendantsOf, stillAlive } from "./support/processes.js";
 import { CLI, makeWorld, until } from "./support/world.js";
 
-test("a session passes from Claude Code to opencode and back, through Ctrl-C, a hung call and a repair", async (t) => {
+test("a session passes from Claude Code to opencode and back, through Ctrl-C, a time limit and a repair", async (t) => {
   const model = await startModel(t);
   const world = makeWorld(t, { model, hosts: ["claude", "opencode"] });
   prepareOpencode(world);
