@@ -10,13 +10,13 @@ interface GoalOptions extends SessionOptions {
   until?: string;
 }
 
-export async function goalCommand(verb: string, text: string, options: GoalOptions): Promise<number> {
+export async function goalCommand(verb: string, words: string[], options: GoalOptions): Promise<number> {
   if (verb !== "add" && verb !== "done" && verb !== "block") {
     throw badInput(`"${verb}" is not something to do with a goal. Use: cs-scientist goal add|done|block TEXT`);
   }
   const place = placeToSteer(options, "goal");
   const { priority, reason, until } = options;
-  const line = await changeGoal(place, { verb, text, priority, reason, until });
+  const line = await changeGoal(place, { verb, text: words.join(" "), priority, reason, until });
   print(options, { session: place.id, notices: [line] }, line);
   return EXIT.done;
 }

@@ -1,0 +1,127 @@
+import type { Option } from "commander";
+import { PRIORITIES } from "../protocol/records.ts";
+import { MODES } from "../protocol/settings.ts";
+import { flag, hostFlags, inputFlags, installFlags, jsonFlags, sessionFlags, settingFlags } from "./flags.ts";
+
+export interface Definition {
+  usage: string;
+  about: string;
+  flags(): Option[];
+  /** Gets the arguments and then the options, and returns the exit code. */
+  run(...args: never[]): Promise<number>;
+}
+
+export const COMMANDS: Definition[] = [
+  {
+    usage: "run <mode> [topic]",
+    about: `run a session to its end with no conversation (${MODES.join(", ")})`,
+    flags: inputFlags,
+    run: async (mode, topic, options) => (await import("./run.ts")).runCommand(mode, topic, options),
+  },
+  {
+    usage: "start <mode> [topic]",
+    about: "create a session for the manual cycle",
+    flags: inputFlags,
+    run: async (mode, topic, options) => (await import("./start.ts")).startCommand(mode, topic, options),
+  },
+  {
+    usage: "resume",
+    about: "take a session over and run it to its end",
+    flags: () => [...sessionFlags(), ...settingFlags(), flag("--manual", "only hand it to the manual cycle")],
+    run: async (options) => (await import("./resume.ts")).resumeCommand(options),
+  },
+  {
+    usage: "pause",
+    about: "stop a session so that it can be resumed",
+    flags: sessionFlags,
+    run: async (options) => (await import("./pause.ts")).pauseCommand(options),
+  },
+  {
+    usage: "abort",
+    about: "end a session for good, keeping its files",
+    flags: sessionFlags,
+    run: async (options) => (await import("./abort.ts")).abortCommand(options),
+  },
+  {
+    usage: "list",
+    about: "list this project's sessions",
+    flags: jsonFlags,
+    run: async (options) => (await import("./list.ts")).listCommand(options),
+  },
+  {
+    usage: "status",
+    about: "show where a session stands",
+    flags: sessionFlags,
+    run: async (options) => (await import("./status.ts")).statusCommand(options),
+  },
+  {
+    usage: "repair",
+    about: "rebuild a session's views from its journal",
+    flags: () => [
+      ...sessionFlags(),
+      flag("--journal <decision>", "what to do with lines that the runtime did not write").choices(["keep", "discard"]),
+    ],
+    run: async (options) => (await import("./repair.ts")).repairCommand(options),
+  },
+  {
+    usage: "next",
+    about: "print the session's state and its open actions",
+    flags: () => [
+      ...sessionFlags(),
+      // Added by a host's hook: once a session has paused or ended, nothing in it says that a relay is asking.
+      flag("--relay", "").hideHelp(),
+    ],
+    run: async (options) => (await import("./next.ts")).nextCommand(options),
+  },
+  {
+    usage: "submit <id>",
+    about: "hand in an action's result file, or a tool-less agent's reply on stdin",
+    flags: () => [
+      ...sessionFlags(),
+      flag("--instance <id>", "the agent instance that did the work"),
+      flag("--instance-lost", "report that the instance to be resumed cannot be"),
+    ],
+    run: async (id, options) => (await import("./submit.ts")).submitCommand(id, options),
+  },
+  {
+    usage: "answer <id> [text]",
+    about: "answer a question, as an argument or on stdin",
+    flags: sessionFlags,
+    run: async (id, text, options) => (await import("./answer.ts")).answerCommand(id, text, options),
+  },
+  {
+    usage: "goal <verb> <text...>",
+    about: "add a goal, or mark one done or blocked (add, done, block)",
+    flags: () => [
+      ...sessionFlags(),
+      flag("--priority <level>", "of a new goal").choices(PRIORITIES),
+      flag("--reason <text>", "the result of a goal that is done, or what blocks one"),
+      flag("--until <text>", "what would unblock it"),
+    ],
+    run: async (verb, words, options) => (await import("./goal.ts")).goalCommand(verb, words, options),
+  },
+  {
+    usage: "demo [mode]",
+    about: "replay a recorded session; needs no host",
+    flags: () => [...jsonFlags(), flag("--dir <folder>", "where to replay it (default: a new temporary folder)")],
+    run: async (mode, options) => (await import("./demo.ts")).demoCommand(mode, options),
+  },
+  {
+    usage: "install",
+    about: "add /cs-scientist to your hosts",
+    flags: installFlags,
+    run: async (options) => (await import("./install.ts")).installCommand(options),
+  },
+  {
+    usage: "uninstall",
+    about: "remove what install wrote",
+    flags: installFlags,
+    run: async (options) => (await import("./uninstall.ts")).uninstallCommand(options),
+  },
+  {
+    usage: "doctor",
+    about: "check the install in each host, and say how to fix it",
+    flags: () => [...jsonFlags(), ...hostFlags()],
+    run: async (options) => (await import("./doctor.ts")).doctorCommand(options),
+  },
+];

@@ -1,0 +1,59 @@
+import { InvalidArgumentError, Option } from "commander";
+import { DEPTHS } from "../protocol/settings.ts";
+
+export function flag(spelling: string, about: string): Option {
+  return new Option(spelling, about);
+}
+
+export function jsonFlags(): Option[] {
+  return [flag("--json", "print JSON")];
+}
+
+export function sessionFlags(): Option[] {
+  return [...jsonFlags(), flag("--session <id>", "the session, or the start of its id")];
+}
+
+export function settingFlags(): Option[] {
+  return [
+    flag("--host <name>", "the host that runs the agents"),
+    flag("--model <name>", "the model for every role"),
+    flag("--critic-model <name>", "the model for critics"),
+    flag("--budget-usd <amount>", "pause once this much is spent").argParser(
+      positive(Number.isFinite, "an amount above 0, such as 2.50"),
+    ),
+    flag("--max-calls <count>", "pause after this many agent calls").argParser(
+      positive(Number.isInteger, "a whole number above 0"),
+    ),
+    flag("--yes", "skip confirmations; never approves a command or overrides a gate"),
+  ];
+}
+
+export function inputFlags(): Option[] {
+  return [
+    ...jsonFlags(),
+    ...settingFlags(),
+    flag("--file <path>", "read the topic from a file, or from stdin with -"),
+    flag("--name <name>", "name the session and its result"),
+    flag("--depth <depth>", "how much work to spend").choices(DEPTHS),
+  ];
+}
+
+export function hostFlags(): Option[] {
+  return [flag("--claude", "for Claude Code"), flag("--opencode", "for opencode")];
+}
+
+export function installFlags(): Option[] {
+  return [
+    ...hostFlags(),
+    flag("--force", "also replace files that you edited, backing them up"),
+    flag("--dry-run", "only say what would change"),
+    flag("--yes", "for every host found, without asking"),
+  ];
+}
+
+function positive(fits: (value: number) => boolean, expected: string): (text: string) => number {
+  return (text) => {
+    if (fits(Number(text)) && Number(text) > 0) return Number(text);
+    throw new InvalidArgumentError(`Expected ${expected}.`);
+  };
+}
