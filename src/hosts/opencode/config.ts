@@ -21,7 +21,8 @@ export function configure(config: Config): void {
   for (const [name, description] of Object.entries(COMMANDS)) {
     config.command[name] = { description, template: NO_ARGUMENTS };
   }
-  for (const role of Object.keys(ROLES)) keepUsersRules(config.agent?.[role]?.permission ?? {}, config.permission ?? {});
+  for (const role of Object.keys(ROLES))
+    keepUsersRules(config.agent?.[role]?.permission ?? {}, config.permission ?? {});
 }
 
 /** An agent's permissions outrank the user's. That is right only for writes, which the relay rules confine. */

@@ -35,7 +35,14 @@ export class Conversation {
 
   constructor({ client, directory }: Context, id: string, stateDir: string) {
     this.client = client;
-    this.host = { name: "opencode", conversation: id, cwd: directory, stateDir, pid: process.pid, displayLimit: Infinity };
+    this.host = {
+      name: "opencode",
+      conversation: id,
+      cwd: directory,
+      stateDir,
+      pid: process.pid,
+      displayLimit: Infinity,
+    };
   }
 
   get bound(): boolean {

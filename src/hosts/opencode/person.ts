@@ -15,7 +15,10 @@ export async function onCommand(conversation: Conversation, event: EventOf<"comm
 
 export async function onMessage(conversation: Conversation, message: UserMessage, parts: Part[]): Promise<void> {
   conversation.voice = message;
-  const ruling = await rulingOn(conversation, typedText(parts));
+  const text = typedText(parts);
+  const ruling = await rulingOn(conversation, text);
+  // A turn that has yet to be skipped now has something for the model after all.
+  if (ruling ? ruling.decision.kind !== "show" : text !== "") conversation.answered = false;
   if (!ruling) return;
   const { decision, notices } = ruling;
   if (decision.kind !== "show" && decision.kind !== "inform") return conversation.show(notices);
@@ -25,7 +28,7 @@ export async function onMessage(conversation: Conversation, message: UserMessage
   if (decision.kind === "show") {
     parts.splice(0, parts.length, ...typed.map((part) => ({ ...part, ignored: true })));
     // A turn that is under way goes on. A new one has nothing to ask the model.
-    conversation.answered = !conversation.busy;
+    conversation.answered ||= !conversation.busy;
     return conversation.show([...notices, decision.text]);
   }
   const { id, sessionID, messageID } = typed.at(-1) as Part;
@@ -40,7 +43,6 @@ async function rulingOn(conversation: Conversation, text: string): Promise<Rulin
     conversation.commanded = undefined;
     return commanded;
   }
-  conversation.answered = false;
   await conversation.meet();
   if (!conversation.bound && !MAYBE_RESUME_BLOCK.test(text)) return undefined;
   return conversation.decide({ kind: "message", text });

@@ -60,7 +60,14 @@ async function endStep(conversation: Conversation, reason: string | undefined): 
 async function rest(conversation: Conversation): Promise<void> {
   const { owed, unshown } = conversation;
   const interrupted = conversation.interrupted && !conversation.skipped;
-  Object.assign(conversation, { owed: undefined, interrupted: false, skipped: false, unshown: [], heldOpen: false, compacting: false });
+  Object.assign(conversation, {
+    owed: undefined,
+    interrupted: false,
+    skipped: false,
+    unshown: [],
+    heldOpen: false,
+    compacting: false,
+  });
   await conversation.show(interrupted && conversation.bound ? [...unshown, INTERRUPTED] : unshown);
   if (owed && !interrupted) await conversation.wake(owed);
 }

@@ -5,7 +5,10 @@ import type { Session } from "../session.ts";
 import { type EventOf, PASS, type Ruling } from "../vocabulary.ts";
 
 /** Ends the binding of a conversation that no longer drives. It outlives the session while an agent must be held back. */
-export function handBack({ host, place, state }: Session, { working, lastMessage, rehearsal }: EventOf<"stop">): Ruling {
+export function handBack(
+  { host, place, state }: Session,
+  { working, lastMessage, rehearsal }: EventOf<"stop">,
+): Ruling {
   if (working.length > 0) return { decision: PASS, notices: takeNotices(host) };
   const words = ending(place, state);
   const notices = [...takeNotices(host), ...(lastMessage.includes(words) ? [] : [words])];

@@ -1,0 +1,66 @@
+// opencode as the shared test bodies see a host. claude-host.js explains the shape.
+import assert from "node:assert/strict";
+import { call } from "../support/model.js";
+import { OPENCODE_MODEL, prepareOpencode, runOpencode } from "../support/opencode.js";
+import { installPacked } from "../support/packed.js";
+import { makeWorld, until } from "../support/world.js";
+
+const task = (input) => call("task", { description: "work", ...input });
+
+export const opencodeHost = {
+  memoryFile: "AGENTS.md",
+
+  makeWorld(t, model) {
+    const world = makeWorld(t, { model, hosts: ["opencode"] });
+    const configDir = prepareOpencode(world);
+    return { ...world, ...installPacked(world, { hosts: ["opencode"] }), configDir };
+  },
+
+  /** opencode's default settings allow every tool, so `mayWrite` changes nothing. */
+  converse(world, { cwd } = {}) {
+    let id;
+    function say(typed) {
+      const [, command, text = typed] = /^\/(\S+) ?(.*)$/s.exec(typed) ?? [];
+      const args = [...(id ? ["--session", id] : []), ...(command ? ["--command", command] : [])];
+      const child = runOpencode(world, text, { args, cwd });
+      const done = child.then(({ events, session, stderr, text }) => {
+        id ??= session;
+        assert.doesNotMatch(stderr, /Falling back|auto-rejecting/);
+        const texts = events.filter(({ type }) => type === "text").map(({ part }) => part.text);
+        return { reply: text ?? "", shown: texts.join("\n") };
+      });
+      return Object.assign(done, { pid: child.pid });
+    }
+
+    /** `opencode run` cannot compact. */
+    async function compact() {
+      const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], { cwd });
+      const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output().stdout));
+      const [providerID, modelID] = OPENCODE_MODEL.split("/");
+      const response = await fetch(`${url}/session/${id}/summarize`, {
+        method: "POST",
+        headers: { "content-type": "application/json" },
+        body: JSON.stringify({ providerID, modelID }),
+      });
+      assert.equal(await response.text(), "true");
+      process.kill(-server.pid, "SIGKILL");
+      await server;
+    }
+    return { say, compact };
+  },
+
+  isAgent: (request) => "x-parent-session-id" in request.headers,
+  isHousekeeping: (request) => request.tools.length === 0,
+  handoffOf: (request) => request.prompts.at(-1).trim(),
+
+  tools: {
+    shell: (command) => call("bash", { command, description: "work" }),
+    read: (filePath) => call("read", { filePath }),
+    write: (filePath, content) => call("write", { filePath, content }),
+    dispatch: (subagent_type, prompt) => task({ subagent_type, prompt }),
+    resume: (task_id, prompt) => task({ subagent_type: "cs-scientist-critic", task_id, prompt }),
+    strangers: (prompt) => ["general", "build"].map((subagent_type) => task({ subagent_type, prompt })),
+  },
+
+  reword: ({ input }, prompt) => task({ ...input, prompt }),
+};
