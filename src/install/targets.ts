@@ -8,13 +8,13 @@ export const TARGETS: readonly Target[] = [claude, opencode];
 
 /** A config folder counts too: an editor extension or a shell alias leaves no program on PATH. */
 export function isPresent(target: Target, machine: Machine): boolean {
-  return existsSync(target.configDir(machine)) || programOf(target, machine) !== null;
+  return existsSync(target.configDir(machine)) || onPath(target.id, machine) !== null;
 }
 
-export function programOf({ id }: Target, { platform, env }: Machine): string | null {
+export function onPath(command: string, { platform, env }: Machine): string | null {
   const endings = platform === "win32" ? [".exe", ".cmd"] : [""];
   const folders = (env.PATH ?? "").split(delimiter).filter(Boolean);
-  return folders.flatMap((folder) => endings.map((ending) => resolve(folder, id + ending))).find(isFile) ?? null;
+  return folders.flatMap((folder) => endings.map((ending) => resolve(folder, command + ending))).find(isFile) ?? null;
 }
 
 function isFile(path: string): boolean {

@@ -4,13 +4,14 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { put } from "../install/support.js";
 import { runClaude } from "./support/claude.js";
-import { startModel } from "./support/model.js";
+import { call, startModel } from "./support/model.js";
 import { prepareOpencode } from "./support/opencode.js";
 import { installPacked } from "./support/packed.js";
 import { makeWorld } from "./support/world.js";
 
-function setUp(t, host, model) {
+function setUp(t, host, model, claudeDir = ".claude") {
   const world = makeWorld(t, { model, hosts: [host] });
+  world.env.CLAUDE_CONFIG_DIR = join(world.home, claudeDir);
   const installed = installPacked(world, { hosts: [host] });
   async function doctor(env) {
     const { code, stdout } = await world.run(installed.bin, ["doctor", "--json"], { env });
@@ -52,6 +53,18 @@ test("what doctor calls shadowed or disabled does keep /session-status from the 
     assert.deepEqual(ids(await doctor()), [id]);
     fs.rmSync(path);
   }
+});
+
+test("with a quote in its config path, Claude Code's shell lacks the command exactly when doctor says so", async (t) => {
+  const shell = call("Bash", { command: "cs-scientist --version" });
+  const model = await startModel(t, ({ toolResults }) => toolResults[0]?.text ?? shell);
+  const { world, doctor, bin } = setUp(t, "claude", model, "o'neil");
+  const typeIt = async () => (await runClaude(world, "Run it.", { args: ["--allowedTools", "Bash"] })).json.result;
+  assert.match(await typeIt(), /command not found/);
+  assert.deepEqual(ids(await doctor()), ["command_unreachable"]);
+  fs.symlinkSync(bin, join(world.bin, "cs-scientist"));
+  assert.match(await typeIt(), /^\d+\.\d+/);
+  assert.deepEqual(await doctor(), []);
 });
 
 test("doctor hears from opencode that the plugin is loaded or skipped, or that it cannot start", async (t) => {

@@ -20,6 +20,7 @@ function setUp(t, host) {
     fs.chmodSync(join(dir, "bin", name), 0o755);
     return join(dir, "bin", name);
   };
+  script("cs-scientist", "");
   const run = (...args) => cli(args, env, { cwd: dir });
   assert.equal(run("install", `--${host}`).code, 0);
   function doctor() {
@@ -88,6 +89,12 @@ const MENDED_BY_INSTALL = [
 ];
 
 const OTHERS = [
+  [
+    "claude",
+    "a quote in home and no global command",
+    ({ dir }) => fs.rmSync(join(dir, "bin/cs-scientist")),
+    "command_unreachable!",
+  ],
   ["claude", "a newer release", ({ own }) => put(own("install-manifest.json"), '{"format": 2}'), "manifest_newer!"],
   ["claude", "a file for a state folder", ({ home }) => put(join(home, ".local/state"), ""), "state_unwritable!"],
   ["claude", "a folder for a settings file", ({ at }) => fs.mkdirSync(at("settings.json")), "unreadable!"],

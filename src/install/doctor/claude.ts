@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
+import { onPath } from "../targets.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 import { parseJson, run } from "./run.ts";
@@ -10,6 +11,7 @@ const PLUGIN_ID = "cs-scientist@skills-dir";
 export const CLAUDE_CHECKS: Check[] = [
   (subject) => checkGuard(subject, (conversation) => fireHook(subject, conversation)),
   checkHooksAreOn,
+  checkCommand,
   checkLoaded,
 ];
 
@@ -47,6 +49,14 @@ function checkHooksAreOn({ configDir }: Subject): Outcome[] {
     }
   }
   return [];
+}
+
+/** The relay types the bare command. Claude Code leaves the plugin's bin/ off PATH for these characters. */
+function checkCommand({ machine, ownDir }: Subject): Outcome[] {
+  if (machine.platform === "win32" || !/['"$`\\:]/.test(ownDir) || onPath("cs-scientist", machine)) return [];
+  const message = `Claude Code keeps ${ownDir}/bin off its shell's PATH for a character in that path, and no other cs-scientist is on PATH.`;
+  const fix = "Install the package with npm install -g, or set CLAUDE_CONFIG_DIR to a path without ' \" $ ` \\ or :";
+  return [problem("command_unreachable", message, fix)];
 }
 
 async function checkLoaded({ target, program }: Subject): Promise<Outcome[]> {

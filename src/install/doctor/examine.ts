@@ -3,7 +3,7 @@ import { Fault } from "../../protocol/fault.ts";
 import { readManifest, siteOf } from "../manifest.ts";
 import { asRecorded } from "../recorded-paths.ts";
 import type { Machine, Target } from "../target.ts";
-import { programOf } from "../targets.ts";
+import { onPath } from "../targets.ts";
 import { type Check, type Finding, type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 import { CLAUDE_CHECKS } from "./claude.ts";
 import { checkAgainstPackage, checkFiles } from "./files.ts";
@@ -35,7 +35,7 @@ export async function examine(target: Target, machine: Machine, required: boolea
     return [problem("interrupted", "An install or uninstall stopped half way.", reinstall(target))];
 
   const ownDir = join(configDir, target.ownDir);
-  const program = programOf(target, machine);
+  const program = onPath(target.id, machine);
   const subject: Subject = { target, machine: asRecorded(machine, ownDir), configDir, ownDir, manifest, program };
   const outcomes: Outcome[] = [];
   if (subject.machine.stateDir !== machine.stateDir) {
