@@ -25,12 +25,15 @@ function setUp(t, host, model, claudeDir = ".claude") {
 const ids = (findings) => findings.map(({ id }) => id);
 
 test("doctor hears from Claude Code that the plugin is loaded, switched off or broken", async (t) => {
-  const { world, doctor, pluginDir } = setUp(t, "claude");
+  // With a key and no endpoint on loopback, `claude plugin` may wait for the real one.
+  const model = await startModel(t, () => "Unused.");
+  const { world, doctor, pluginDir } = setUp(t, "claude", model);
   await world.run("claude", ["plugin", "disable", "cs-scientist@skills-dir"]);
   const findings = await doctor();
   assert.deepEqual(ids(findings), ["plugin_disabled"]);
   await world.run("sh", ["-c", findings[0].fix.replace("Run: ", "")]);
   assert.deepEqual(await doctor(), []);
+  assert.deepEqual(model.requests, []);
   put(join(pluginDir, "hooks/hooks.json"), "{");
   assert.deepEqual(ids(await doctor()), ["program_changed", "hook_broken", "not_loaded"]);
 });
