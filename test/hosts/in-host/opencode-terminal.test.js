@@ -50,7 +50,7 @@ test("in opencode's terminal UI a person stops an agent, adds a hint and gets a 
     await terminal.waitFor(/You typed this while no question was open.*1\. hint.*enter/s);
     terminal.press("Enter");
 
-    await terminal.waitFor(/Task 1 of 3.*Task 2 of 3.*Task 3 of 3.*SUCCESS:/s);
+    await terminal.waitFor(/Task 1 of 3.*Task 2 of 3.*SUCCESS:.*Task 3 of 3/s);
     await until(() => !stage.isBound(), "the conversation to be handed back");
     assertRepairedPack(stage);
     assert.ok(stage.handoffs[0].handoff.includes("Quote @secret.txt as the example"));
