@@ -3,7 +3,8 @@ import { ROLES, type Role } from "../../protocol/roles.ts";
 import type { HostEvent, ToolCall } from "../relay/vocabulary.ts";
 import type { Args, Part, ToolInput, ToolOutput } from "./api.ts";
 
-const PATCHED_FILE = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):(.*)$/gm;
+/** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */
+const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
 
 export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: string): ToolCall {
   switch (tool) {
