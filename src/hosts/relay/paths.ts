@@ -1,12 +1,31 @@
-import { realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { readlinkSync, realpathSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+
+/** Ends the walk round a loop of links. */
+const MAX_LINKS = 40;
 
 /** Resolves links in as much of the path as exists, so that a file has one name whether or not it is there yet. */
 export function realPath(path: string): string {
+  return follow(path, { links: MAX_LINKS });
+}
+
+function follow(path: string, left: { links: number }): string {
   try {
     return realpathSync.native(path);
   } catch {
-    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+    if (dirname(path) === path) return path;
+    const folder = follow(dirname(path), left);
+    // A write to a link whose target is missing creates that target.
+    const target = linkTarget(path);
+    return target !== null && left.links-- > 0 ? follow(resolve(folder, target), left) : join(folder, basename(path));
+  }
+}
+
+function linkTarget(path: string): string | null {
+  try {
+    return readlinkSync(path);
+  } catch {
+    return null;
   }
 }
 
