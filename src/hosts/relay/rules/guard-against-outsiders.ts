@@ -9,5 +9,8 @@ export function guardAgainstOutsiders(session: Session, call: ToolCall): Decisio
   if (call.kind === "dispatch" && call.role !== null) {
     return deny(`Only the cs-scientist runtime sends ${call.role}. Go on with your own task.`);
   }
+  if (call.kind === "resume" && Object.hasOwn(session.state.instances, call.instance)) {
+    return deny("Only the cs-scientist runtime speaks to that agent. Go on with your own task.");
+  }
   return reserveSteering(call) ?? protectTheRecord(session, call) ?? PASS;
 }
