@@ -9,7 +9,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A throw denies the call, and the model reads its message. */
 export async function beforeTool(registry: Registry, input: ToolInput, args: Args): Promise<void> {
   const { conversation, agent } = await registry.locate(input.sessionID);
-  if (!conversation.bound) return;
+  if (!conversation.bound && !agent?.role) return;
   const call = callOf(input, args, conversation.host.cwd);
   const { decision, notices } = await conversation.decide({ kind: "tool", agent, call });
   await conversation.show(notices);

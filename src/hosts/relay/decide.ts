@@ -3,7 +3,7 @@ import { isBound, readBinding } from "./binding.ts";
 import { RUN_NEXT } from "./next-step.ts";
 import { postNotices, takeNotices } from "./notices.ts";
 import { confineTheRelay } from "./rules/confine-the-relay.ts";
-import { confineWorkers } from "./rules/confine-workers.ts";
+import { confineWorkers, WITHDRAWN } from "./rules/confine-workers.ts";
 import { enforceTheTimeLimit } from "./rules/enforce-the-time-limit.ts";
 import { guardAgainstOutsiders } from "./rules/guard-against-outsiders.ts";
 import { handBack } from "./rules/hand-back.ts";
@@ -29,6 +29,9 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
       const session = openSession(host, binding);
       if (event.kind === "stop" && !isDriving(session)) return handBack(session, event);
       decision = await route(isDriving(session) ? await enforceTheTimeLimit(session) : session, event);
+    } else if (event.kind === "tool" && event.agent?.role && event.call.kind !== "inert") {
+      // An agent can outlive its conversation's binding, and must not come free with it.
+      decision = WITHDRAWN;
     }
   } catch (error) {
     decision = onError(host, event, error);

@@ -9,13 +9,15 @@ import { type Agent, APPROVE, type Decision, deny, PASS, type ToolCall } from ".
 import { protectTheRecord } from "./protect-the-record.ts";
 import { reserveSteering } from "./reserve-steering.ts";
 
+export const WITHDRAWN = deny(
+  "Your task was withdrawn: it ran out of time, or the session paused or moved on. End your turn now.",
+);
+
 /** One of our agents may write its action's files and nothing else, and only while that action is its own. */
 export function confineWorkers(session: Session, agent: Agent, call: ToolCall): Decision {
   if (call.kind === "inert") return PASS;
   const action = isDriving(session) ? actionOfInstance(session, agent.instance) : undefined;
-  if (!action) {
-    return deny("Your task was withdrawn: it ran out of time, or the session paused or moved on. End your turn now.");
-  }
+  if (!action) return WITHDRAWN;
   if (isToolless(action.role)) return deny("This role has no tools. Reply from what you were given.");
   switch (call.kind) {
     case "write":
