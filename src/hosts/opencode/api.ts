@@ -52,7 +52,7 @@ export type Rule = string | Record<string, string>;
 
 export interface Config {
   command?: Record<string, { description: string; template: string }>;
-  agent?: Record<string, { prompt?: string; permission?: Record<string, Rule> }>;
+  agent?: Record<string, { prompt?: string; hidden?: boolean; permission?: Record<string, Rule> }>;
   permission?: Record<string, Rule>;
 }
 

@@ -1,6 +1,6 @@
 // The program behind opencode's plugin file. It runs inside opencode, whose runtime is not Node.
 import { delimiter } from "node:path";
-import { isToolless } from "../../protocol/roles.ts";
+import { isToolless, ROLES } from "../../protocol/roles.ts";
 import type { Args, BusEvent, Config, Context, Message, Part, ToolInput, ToolOutput, UserMessage } from "./api.ts";
 import { configure } from "./config.ts";
 import { roleOf, typedText } from "./events.ts";
@@ -23,6 +23,7 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
     async config(config: Config) {
       configure(config);
       agents = config.agent;
+      registry.installed = Object.keys(ROLES).filter((role) => agents?.[role]?.hidden);
     },
 
     // opencode does not wait for this hook, so a rejection would go unhandled.

@@ -19,6 +19,8 @@ export class Registry {
   /** By call id. */
   readonly errands = new Map<string, Errand>();
   readonly conversations = new Map<string, Conversation>();
+  /** The roles whose agent is the installed one, and not the user's own of that name. */
+  installed: string[] = [];
   private readonly children = new Map<string, { conversation: Conversation; agent: Agent }>();
   private readonly context: Context;
   private readonly stateDir: string;

@@ -9,11 +9,13 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** A throw denies the call, and the model reads its message. */
 export async function beforeTool(registry: Registry, input: ToolInput, args: Args): Promise<void> {
   const { conversation, agent } = await registry.locate(input.sessionID);
-  if (!conversation.bound && !agent?.role) return;
+  if (!conversation.bound && !agent?.role) return refuseStrayRole(registry, input, args);
   const call = callOf(input, args, conversation.host.cwd);
   const { decision, notices } = await conversation.decide({ kind: "tool", agent, call });
   await conversation.show(notices);
   switch (decision.kind) {
+    case "pass":
+      return refuseStrayRole(registry, input, args);
     case "deny":
       throw new Error(decision.reason);
     case "run":
@@ -26,6 +28,12 @@ export async function beforeTool(registry: Registry, input: ToolInput, args: Arg
     case "resume":
       return send(conversation, registry, { call: input.callID, order: decision }, args);
   }
+}
+
+/** A role's leave to write outranks the user's settings, and only an action confines it. */
+function refuseStrayRole({ installed }: Registry, { tool }: ToolInput, { subagent_type: role }: Args): void {
+  if (tool !== "task" || !installed.some((name) => name === role)) return;
+  throw new Error(`${role} works only in a session, which the person starts with /cs-scientist. Use another agent.`);
 }
 
 async function send(
