@@ -58,16 +58,15 @@ test("what doctor calls shadowed or disabled does keep /session-status from the 
   }
 });
 
-test("with a quote in its config path, Claude Code's shell lacks the command exactly when doctor says so", async (t) => {
-  const shell = call("Bash", { command: "cs-scientist --version" });
-  const model = await startModel(t, ({ toolResults }) => toolResults[0]?.text ?? shell);
-  const { world, doctor, bin } = setUp(t, "claude", model, "o'neil");
-  const typeIt = async () => (await runClaude(world, "Run it.", { args: ["--allowedTools", "Bash"] })).json.result;
-  assert.match(await typeIt(), /command not found/);
-  assert.deepEqual(ids(await doctor()), ["command_unreachable"]);
-  fs.symlinkSync(bin, join(world.bin, "cs-scientist"));
-  assert.match(await typeIt(), /^\d+\.\d+/);
+test("the relay runs the installed copy, with a quote in its path and another cs-scientist on PATH", async (t) => {
+  const shell = call("Bash", { command: "cs-scientist next" });
+  const model = await startModel(t, ({ calls }) => (calls.length > 0 ? "Done." : shell));
+  const { world, doctor } = setUp(t, "claude", model, `o'neil "$x"`);
   assert.deepEqual(await doctor(), []);
+  fs.writeFileSync(join(world.bin, "cs-scientist"), "#!/bin/sh\necho another version", { mode: 0o755 });
+  await runClaude(world, "/cs-scientist learn Why?", { args: ["--permission-mode", "manual"] });
+  const [{ text }] = model.requests.flatMap(({ toolResults }) => toolResults);
+  assert.match(text, /Call Agent with .*question-planner/);
 });
 
 test("doctor hears from opencode that the plugin is loaded or skipped, or that it cannot start", async (t) => {

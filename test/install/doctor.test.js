@@ -20,7 +20,6 @@ function setUp(t, host) {
     fs.chmodSync(join(dir, "bin", name), 0o755);
     return join(dir, "bin", name);
   };
-  script("cs-scientist", "");
   const run = (...args) => cli(args, env, { cwd: dir });
   assert.equal(run("install", `--${host}`).code, 0);
   function doctor() {
@@ -89,12 +88,6 @@ const MENDED_BY_INSTALL = [
 ];
 
 const OTHERS = [
-  [
-    "claude",
-    "a quote in home and no global command",
-    ({ dir }) => fs.rmSync(join(dir, "bin/cs-scientist")),
-    "command_unreachable!",
-  ],
   ["claude", "a newer release", ({ own }) => put(own("install-manifest.json"), '{"format": 2}'), "manifest_newer!"],
   ["claude", "a file for a state folder", ({ home }) => put(join(home, ".local/state"), ""), "state_unwritable!"],
   ["claude", "a folder for a settings file", ({ at }) => fs.mkdirSync(at("settings.json")), "unreadable!"],
@@ -146,6 +139,8 @@ test("doctor judges the Node that installed, not the one that runs it", (t) => {
   assert.match(summary(doctor()), /^node_too_old!/);
   fs.rmSync(node);
   assert.match(summary(doctor()), /^node_missing!/);
+  script("node", `exec '${process.execPath}' "$@"`);
+  assert.equal(summary(doctor()), "node_missing", "with a Node on PATH the hook and the launcher work on");
 });
 
 test("a host without an install is a warning beside one with, and no host at all is an error", (t) => {

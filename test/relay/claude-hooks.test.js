@@ -1,30 +1,32 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { eventOf } from "../../src/hosts/claude/events.ts";
 import { hooksConfig } from "../../src/hosts/claude/hooks-config.ts";
+import { launcherOf } from "../../src/hosts/claude/launcher.ts";
 import { makeProject, put } from "./conversation.js";
 
 const hook = fileURLToPath(new URL("../../dist/hook.cjs", import.meta.url));
 
-function fire(paths, event, payload) {
+function fire(paths, event, payload, PATH = process.env.PATH) {
   const { command } = hooksConfig({ hook, platform: "linux", ...paths }).hooks[event][0].hooks[0];
   const input = JSON.stringify({ hook_event_name: event, session_id: "s1", cwd: paths.stateDir, ...payload });
-  const env = { PATH: process.env.PATH, CLAUDE_CODE_SESSION_ID: "s1", XDG_STATE_HOME: paths.stateDir };
-  const { status, stdout } = spawnSync("sh", ["-c", command], { input, env, encoding: "utf8" });
+  const env = { PATH, CLAUDE_CODE_SESSION_ID: "s1", XDG_STATE_HOME: paths.stateDir };
+  const { status, stdout } = spawnSync("/bin/sh", ["-c", command], { input, env, encoding: "utf8" });
   return { status, stdout };
 }
 
 test("with no binding Node is never needed, unless a message looks like a resume block", () => {
   const paths = { node: "/no/such/node", stateDir: makeProject() };
+  const hook = "/no/such/hook.cjs";
   const events = Object.keys(hooksConfig({ ...paths, hook, platform: "linux" }).hooks);
   for (const event of events.filter((name) => name !== "UserPromptExpansion")) {
-    assert.deepEqual(fire(paths, event, { prompt: "hello" }), { status: 0, stdout: "" }, event);
+    assert.deepEqual(fire({ ...paths, hook }, event, { prompt: "hello" }), { status: 0, stdout: "" }, event);
   }
   const prompt = "SESSION: x_learn_20260101\nTOPIC: t\nNEXT_ACTION: n";
-  assert.notEqual(fire(paths, "UserPromptSubmit", { prompt }).status, 0);
+  assert.notEqual(fire({ ...paths, hook }, "UserPromptSubmit", { prompt }).status, 0);
   assert.match(
     fire({ ...paths, node: process.execPath }, "UserPromptSubmit", { prompt }).stdout,
     /There is no session/,
@@ -36,6 +38,20 @@ test("a binding that cannot be read denies tools, whatever characters its path h
   put(join(stateDir, "bindings/claude-s1.json"), "{");
   const { stdout } = fire({ node: process.execPath, stateDir }, "PreToolUse", { tool_name: "Read" });
   assert.equal(JSON.parse(stdout).hookSpecificOutput.permissionDecision, "deny");
+});
+
+test("when the recorded Node is gone the hooks run the one on PATH, and with neither they fail", () => {
+  const paths = { node: "/no/such/node", stateDir: makeProject() };
+  put(join(paths.stateDir, "bindings/claude-s1.json"), "{");
+  const firing = (PATH) => fire(paths, "PreToolUse", { tool_name: "Read" }, PATH);
+  assert.match(firing(dirname(process.execPath)).stdout, /"deny"/);
+  assert.equal(firing(paths.stateDir).status, 127);
+});
+
+test("on Windows the launcher is worded for the shell that runs it", () => {
+  const words = (tool) => launcherOf("C:\\O'Neil $x", tool, "win32");
+  assert.equal(words("Bash"), "'C:/O'\\''Neil $x/bin/cs-scientist'");
+  assert.equal(words("PowerShell"), "& 'C:\\O''Neil $x\\bin\\cs-scientist.cmd'");
 });
 
 test("a paste reaches the rules as the person pasted it", () => {

@@ -21,7 +21,9 @@ test("a conversation with no binding is untouched, beside one that drives", asyn
 
 test("the relay may run next, pinned to its session, and nothing that only looks like it", async () => {
   const talk = await driving();
-  const pinned = { kind: "run", command: `cs-scientist next --session ${talk.place().id} --relay` };
+  talk.host.launcher = "'/my plugin/bin/cs-scientist'";
+  const command = `${talk.host.launcher} next --session ${talk.place().id} --relay`;
+  const pinned = { kind: "run", command, timeoutMs: 180_000 };
   for (const command of [
     "cs-scientist next",
     " cs-scientist next\n",

@@ -1,9 +1,11 @@
 // The program behind every Claude Code hook: `node hook.cjs STATE_DIR`, with the event on stdin.
 import { readFileSync, writeSync } from "node:fs";
+import { dirname } from "node:path";
 import { userStateDir } from "../../store/user-state.ts";
 import { decide } from "../relay/decide.ts";
 import type { Host } from "../relay/vocabulary.ts";
 import { eventOf } from "./events.ts";
+import { launcherOf } from "./launcher.ts";
 import { outputOf } from "./output.ts";
 import type { Payload } from "./payload.ts";
 
@@ -20,6 +22,7 @@ async function main(): Promise<void> {
     conversation: payload.session_id,
     cwd: payload.cwd ?? process.cwd(),
     stateDir: process.argv[2] ?? userStateDir(),
+    launcher: launcherOf(dirname(import.meta.dirname), payload.tool_name, process.platform),
     pid: Number(process.env.CLAUDE_PID) || undefined,
     displayLimit: process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ? 0 : DISPLAY_LIMIT,
   };

@@ -1,4 +1,5 @@
 import { BINDINGS, bindingName } from "../relay/binding-name.ts";
+import { quote } from "./launcher.ts";
 
 export interface HookPaths {
   /** The Node binary. */
@@ -51,7 +52,9 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
 type Commands = Record<"always" | "whenBound" | "whenBoundOrResuming" | "guard", HookCommand>;
 
 function behindShellTests({ node, hook, stateDir }: HookPaths): Commands {
-  const run = `exec ${quote(node)} ${quote(hook)} ${quote(stateDir)}`;
+  // Version managers delete old Nodes.
+  const findNode = `node=${quote(node)}; [ -x "$node" ] || node=node`;
+  const run = `{ ${findNode}; exec "$node" ${quote(hook)} ${quote(stateDir)}; }`;
   const bound = `[ -f ${quote(`${stateDir}/${BINDINGS}/`)}"${bindingName("claude", "$CLAUDE_CODE_SESSION_ID")}" ]`;
   const resuming = `input=$(cat); case $input in *SESSION*NEXT_ACTION*) printf %s "$input" | ${run} ;; esac`;
   const whenBound = command(`${bound} || exit 0; ${run}`);
@@ -71,8 +74,4 @@ function withoutShell({ node, hook, stateDir }: HookPaths): Commands {
 
 function command(text: string): HookCommand {
   return { type: "command", command: text, timeout: TIMEOUT_SECONDS };
-}
-
-function quote(text: string): string {
-  return `'${text.replaceAll("'", `'\\''`)}'`;
 }

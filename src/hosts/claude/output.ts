@@ -27,7 +27,7 @@ function specific(decision: Exclude<Decision, { kind: "pass" | "show" | "nudge" 
     case "approve":
       return { permissionDecision: "allow" };
     case "run":
-      return { permissionDecision: "allow", updatedInput: { command: decision.command } };
+      return { permissionDecision: "allow", updatedInput: { command: decision.command, timeout: decision.timeoutMs } };
     case "dispatch":
       return {
         updatedInput: {

@@ -19,7 +19,11 @@ export async function beforeTool(registry: Registry, input: ToolInput, args: Arg
     case "deny":
       throw new Error(decision.reason);
     case "run":
-      return replace(args, { command: decision.command, description: "Ask the runtime what is due" });
+      return replace(args, {
+        command: decision.command,
+        timeout: decision.timeoutMs,
+        description: "Ask the runtime what is due",
+      });
     case "ask": {
       const options = decision.question.options.map((label) => ({ label, description: "" }));
       return replace(args, { questions: [{ question: decision.question.text, header: "cs-scientist", options }] });

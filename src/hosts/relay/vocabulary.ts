@@ -5,6 +5,8 @@ export interface Host {
   conversation: string;
   cwd: string;
   stateDir: string;
+  /** The shell words that start the installed copy, where the bare `cs-scientist` might be another or none. */
+  launcher?: string;
   pid?: number;
   /** The longest text that the host itself shows the person whole; 0 if it has no display. */
   displayLimit: number;
@@ -72,7 +74,7 @@ export type Decision =
   | { kind: "approve" }
   | { kind: "deny"; reason: string }
   /** These four replace the whole of a tool call's input. `alone`: no other action is due beside it. */
-  | { kind: "run"; command: string }
+  | { kind: "run"; command: string; timeoutMs: number }
   | ({ kind: "dispatch"; model: string | null; alone: boolean } & Sending)
   | ({ kind: "resume"; instance: string } & Sending)
   | { kind: "ask"; question: Question }

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { join } from "node:path";
 import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
-import { onPath } from "../targets.ts";
+import { hooksDisabledBy } from "../../hosts/claude/settings.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 import { parseJson, run } from "./run.ts";
@@ -11,7 +11,6 @@ const PLUGIN_ID = "cs-scientist@skills-dir";
 export const CLAUDE_CHECKS: Check[] = [
   (subject) => checkGuard(subject, (conversation) => fireHook(subject, conversation)),
   checkHooksAreOn,
-  checkCommand,
   checkLoaded,
 ];
 
@@ -40,23 +39,9 @@ async function fireHook({ ownDir }: Subject, conversation: string): Promise<Answ
 
 /** `claude plugin list` reports a plugin as loaded even while this setting silences it. */
 function checkHooksAreOn({ configDir }: Subject): Outcome[] {
-  const byPrecedence = [".claude/settings.local.json", ".claude/settings.json", join(configDir, "settings.json")];
-  for (const path of byPrecedence.map((name) => resolve(name))) {
-    const disabled = readJson<{ disableAllHooks?: unknown }>(path)?.disableAllHooks;
-    if (disabled === false) break;
-    if (disabled === true) {
-      return [problem("hooks_disabled", `${path} turns off every hook.`, 'Remove "disableAllHooks" from that file.')];
-    }
-  }
-  return [];
-}
-
-/** The relay types the bare command. Claude Code leaves the plugin's bin/ off PATH for these characters. */
-function checkCommand({ machine, ownDir }: Subject): Outcome[] {
-  if (machine.platform === "win32" || !/['"$`\\:]/.test(ownDir) || onPath("cs-scientist", machine)) return [];
-  const message = `Claude Code keeps ${ownDir}/bin off its shell's PATH for a character in that path, and no other cs-scientist is on PATH.`;
-  const fix = "Install the package with npm install -g, or set CLAUDE_CONFIG_DIR to a path without ' \" $ ` \\ or :";
-  return [problem("command_unreachable", message, fix)];
+  const path = hooksDisabledBy(process.cwd(), configDir);
+  if (!path) return [];
+  return [problem("hooks_disabled", `${path} turns off every hook.`, 'Remove "disableAllHooks" from that file.')];
 }
 
 async function checkLoaded({ target, program }: Subject): Promise<Outcome[]> {

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { onPath } from "../targets.ts";
 import { type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 import { run } from "./run.ts";
 
@@ -29,17 +31,23 @@ export async function checkHostVersion({ target, program }: Subject): Promise<Ou
       ];
 }
 
-export async function checkNode({ target, machine: { node } }: Subject): Promise<Outcome[]> {
+export async function checkNode({ target, machine }: Subject): Promise<Outcome[]> {
+  const recorded = machine.node;
+  // On Windows Claude Code starts its hooks with no shell, so nothing can look for another Node.
+  const fallsBack = !existsSync(recorded) && !(machine.platform === "win32" && target.id === "claude");
+  const node = (fallsBack && onPath("node", machine)) || recorded;
   const { stdout, failure } = await run(node, ["--version"]);
   const version = versionIn(stdout);
   if (failure || !version) {
-    return [problem("node_missing", `The install's Node, ${node}, is gone or does not run.`, reinstall(target))];
+    return [problem("node_missing", `The install's Node, ${recorded}, is gone or does not run.`, reinstall(target))];
   }
   if (isOlder(version, OLDEST_NODE)) {
     const fix = `Switch to Node ${OLDEST_NODE} or later. ${reinstall(target)}`;
     return [problem("node_too_old", `The install's Node, ${node}, is ${version}.`, fix)];
   }
-  return [`Node is ${version}, at ${node}.`];
+  if (node === recorded) return [`Node is ${version}, at ${node}.`];
+  const message = `The install's Node, ${recorded}, is gone. The one on PATH stands in: ${version}, at ${node}.`;
+  return [warning("node_missing", message, reinstall(target))];
 }
 
 export async function checkLauncher({ target, machine, ownDir, manifest }: Subject): Promise<Outcome[]> {
