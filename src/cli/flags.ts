@@ -24,6 +24,7 @@ export function settingFlags(): Option[] {
     flag("--max-calls <count>", "pause after this many agent calls").argParser(
       positive(Number.isInteger, "a whole number above 0"),
     ),
+    flag("--allow-command <text>", "approve this exact command for the project; may be repeated").argParser(collect),
     flag("--yes", "skip confirmations; never approves a command or overrides a gate"),
   ];
 }
@@ -56,4 +57,8 @@ function positive(fits: (value: number) => boolean, expected: string): (text: st
     if (fits(Number(text)) && Number(text) > 0) return Number(text);
     throw new InvalidArgumentError(`Expected ${expected}.`);
   };
+}
+
+function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
 }

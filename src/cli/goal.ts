@@ -2,7 +2,7 @@ import { badInput, EXIT } from "../protocol/fault.ts";
 import type { Priority } from "../protocol/records.ts";
 import { changeGoal } from "../runtime/index.ts";
 import { placeToSteer, type SessionOptions } from "./options.ts";
-import { print } from "./output.ts";
+import { printNotice } from "./output.ts";
 
 interface GoalOptions extends SessionOptions {
   priority?: Priority;
@@ -17,6 +17,6 @@ export async function goalCommand(verb: string, words: string[], options: GoalOp
   const place = placeToSteer(options, "goal");
   const { priority, reason, until } = options;
   const line = await changeGoal(place, { verb, text: words.join(" "), priority, reason, until });
-  print(options, { session: place.id, notices: [line] }, line);
+  printNotice(options, place.id, line);
   return EXIT.done;
 }

@@ -25,6 +25,7 @@ async function manualText(place: Place, { actions, outcome, result }: Next): Pro
   return render("cli/next", {
     ironRule: await ironRule(place),
     agents: actions.filter((action) => action.action === "invoke_agent"),
+    waiting: actions.filter(({ action }) => action === "run_command" || action === "observe"),
     questions: actions
       .filter((action) => action.action === "human_gate")
       .map((action) => ({

@@ -18,6 +18,7 @@ export interface SettingOptions {
   budgetUsd?: number;
   maxCalls?: number;
   yes?: boolean;
+  allowCommand?: string[];
   depth?: Depth;
 }
 
@@ -45,5 +46,5 @@ export function flagsOf({ depth, host, model, criticModel, budgetUsd, maxCalls, 
 export async function requestOf(mode: string, topic: string | undefined, options: InputOptions): Promise<StartRequest> {
   const input =
     options.file === "-" && topic === undefined ? { topic: await readStdin() } : { topic, file: options.file };
-  return { mode, ...input, name: options.name, settings: flagsOf(options), cwd: process.cwd() };
+  return { mode, ...input, name: options.name, settings: flagsOf(options), cwd: process.cwd(), allowCommands: options.allowCommand };
 }

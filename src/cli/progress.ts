@@ -1,6 +1,5 @@
 import type { State } from "../engine/state.ts";
-import type { Progress } from "../hosts/headless/cycle.ts";
-import type { AgentAction } from "../protocol/action.ts";
+import type { Progress, Work } from "../hosts/headless/cycle.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { printable } from "./ask.ts";
@@ -73,8 +72,9 @@ export async function openDisplay(place: Place): Promise<Display> {
   };
 }
 
-function labelOf({ phase }: State, { id, role, resume }: AgentAction): string {
-  return `${phase} ${id} ${role}${resume ? " (resumed)" : ""}`;
+function labelOf({ phase }: State, action: Work): string {
+  if (action.kind !== "invoke_agent") return `${phase} ${action.id} runtime (${action.step})`;
+  return `${phase} ${action.id} ${action.role}${action.resume ? " (resumed)" : ""}`;
 }
 
 function spending({ calls, costUsd }: State): string {

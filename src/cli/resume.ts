@@ -1,3 +1,4 @@
+import { allowCommands } from "../runtime/allow-commands.ts";
 import { mustBeUnfinished } from "../engine/lifecycle.ts";
 import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
 import { MANUAL } from "../protocol/action.ts";
@@ -14,6 +15,7 @@ type ResumeOptions = SessionOptions & SettingOptions & { manual?: boolean };
 
 export async function resumeCommand(options: ResumeOptions): Promise<number> {
   const place = placeToSteer(options, "resume");
+  allowCommands(place.root, options.allowCommand);
   if (options.manual) return handOver(place, options);
 
   const state = peek(place);

@@ -1,5 +1,5 @@
-import type { Action, AgentAction, HumanAction } from "../protocol/action.ts";
-import { refused } from "../protocol/fault.ts";
+import { type Action, type AgentAction, type HumanAction, isRuntimeAction } from "../protocol/action.ts";
+import { type Fault, refused } from "../protocol/fault.ts";
 import type { State } from "./state.ts";
 
 /** The actions to carry out now. A question that the engine has put to the person holds back the rest. */
@@ -15,13 +15,19 @@ export function runningActions(state: State): Action[] {
 export function dueAgentAction(state: State, id: string): AgentAction {
   const action = dueAction(state, id);
   if (action.kind === "invoke_agent") return action;
+  if (isRuntimeAction(action)) throw runtimesOwn(id);
   throw refused(`${id} is a question for a person. Use: cs-scientist answer ${id}`);
 }
 
 export function dueQuestion(state: State, id: string): HumanAction {
   const action = dueAction(state, id);
   if (action.kind === "human_gate") return action;
+  if (isRuntimeAction(action)) throw runtimesOwn(id);
   throw refused(`${id} is an agent's action, not a question. Use: cs-scientist submit ${id}`);
+}
+
+function runtimesOwn(id: string): Fault {
+  return refused(`The runtime carries ${id} out itself, and takes no one's word for it. Run: cs-scientist next`);
 }
 
 function dueAction(state: State, id: string): Action {

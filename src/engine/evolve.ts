@@ -1,4 +1,4 @@
-import type { Action, AgentAction, Driver, Ref } from "../protocol/action.ts";
+import type { Action, AgentAction, Driver, Ref, RuntimeAction } from "../protocol/action.ts";
 import type { Commit, Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
@@ -39,6 +39,12 @@ function change(state: State, event: Event): Partial<State> {
       return { status: event.status, reason: event.reason };
     case "session_ended":
       return { status: event.status, reason: null, outcome: event.outcome, resultPath: event.result };
+    case "session_reopened":
+      return { status: "active", outcome: null, resultPath: null };
+    case "work_started":
+      return patchAny(state, event.id, () => ({ state: "running", pid: event.pid }));
+    case "facts_recorded":
+      return closed(state, event.id, event.facts, null);
     case "step_entered":
       return { step: event.step };
     case "phase_entered":
@@ -53,9 +59,9 @@ function change(state: State, event: Event): Partial<State> {
         ...patch(state, event.id, () => ({ instance: event.instance })),
       };
     case "action_released":
-      return patch(state, event.id, (action) => ({
+      return patchAny(state, event.id, (action) => ({
         state: "open",
-        instance: null,
+        ...(action.kind === "invoke_agent" ? { instance: null } : { pid: null }),
         failures: action.failures + (event.failure ? 1 : 0),
       }));
     case "result_rejected":
@@ -112,6 +118,7 @@ function change(state: State, event: Event): Partial<State> {
       return { caveats: put(state.caveats, event.key, event.text) };
     case "logged":
       return { recent: [...state.recent, event.entry].slice(-RECENT_ENTRIES) };
+    case "commands_approved":
     case "gate_judged":
     case "announced":
       return {};
@@ -126,12 +133,13 @@ function opened(state: State, action: Action): Partial<State> {
   const common = { actions: [...state.actions, action], actionCount: state.actionCount + 1 };
   const visits = put(state.visits, action.step, action.visit);
   if (action.kind === "invoke_agent") return { ...common, visits, notes: isToolless(action.role) ? state.notes : [] };
+  if (action.kind !== "human_gate") return { ...common, visits };
   const { interruption } = action;
   const asked = interruption?.kind === "interjection" ? interruption.text.path : null;
   return { ...common, visits, interjections: state.interjections.filter(({ path }) => path !== asked) };
 }
 
-function closed(state: State, id: string, result: Ref, via: Driver["kind"]): Partial<State> {
+function closed(state: State, id: string, result: Ref, via: Driver["kind"] | null): Partial<State> {
   const action = state.actions.find((open) => open.id === id);
   return {
     actions: state.actions.filter((open) => open !== action),
@@ -141,9 +149,13 @@ function closed(state: State, id: string, result: Ref, via: Driver["kind"]): Par
 }
 
 function patch(state: State, id: string, changes: (action: AgentAction) => Partial<AgentAction>): Partial<State> {
+  return patchAny(state, id, (action) => (action.kind === "invoke_agent" ? changes(action) : {}));
+}
+
+function patchAny(state: State, id: string, changes: (action: AgentAction | RuntimeAction) => object): Partial<State> {
   return {
     actions: state.actions.map((action) =>
-      action.id === id && action.kind === "invoke_agent" ? { ...action, ...changes(action) } : action,
+      action.id === id && action.kind !== "human_gate" ? { ...action, ...changes(action) } : action,
     ),
   };
 }

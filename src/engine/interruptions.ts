@@ -1,4 +1,5 @@
-import type { AgentAction, HumanAction, Interruption, Ref } from "../protocol/action.ts";
+import { jsonDocument, visible } from "../protocol/text.ts";
+import type { AgentAction, HumanAction, Interruption, Ref, RuntimeAction } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { dueActions } from "./actions.ts";
@@ -25,10 +26,17 @@ export function askForInput(turn: Turn, action: AgentAction, text: string): void
 }
 
 /** `cause` is the runtime's own words and goes into the state; `detail` may be a model's and stays in a file. */
-export function askAboutStuck(turn: Turn, action: AgentAction, cause: string, detail: string): void {
-  if (askAboutChanges(turn, action.writes)) return;
-  const blocked = `${action.role} ${cause} at ${action.id}.`;
+export function askAboutStuck(turn: Turn, action: AgentAction | RuntimeAction, cause: string, detail: string): void {
+  const [who, writes] = action.kind === "invoke_agent" ? [action.role, action.writes] : ["The runtime", []];
+  if (askAboutChanges(turn, writes)) return;
+  const blocked = `${who} ${cause} at ${action.id}.`;
   interrupt(turn, { kind: "stuck" }, { data: { blocked, detail }, options: ["retry", "abort"], blocked });
+}
+
+export function askForApproval(turn: Turn, unapproved: string[]): void {
+  const commands = turn.keep("commands.json", jsonDocument(unapproved));
+  const blocked = "A command needs the user's approval.";
+  interrupt(turn, { kind: "approve_command", commands }, { data: { commands: unapproved.map(visible) }, options: ["approve", "abort"], blocked });
 }
 
 export function askAboutInterjection(turn: Turn, text: Ref): void {
@@ -52,7 +60,7 @@ function askAboutChanges(turn: Turn, unfinished: string[] = []): boolean {
 /** Asks about changed artifacts, unless an agent at work or under correction may yet put them back. */
 export function watchArtifacts(turn: Turn): void {
   const busy = dueActions(turn.state).some((action) =>
-    action.kind === "human_gate" ? action.interruption : action.state === "running" || action.rejections > 0,
+    action.kind === "human_gate" ? action.interruption : action.state === "running" || (action.kind === "invoke_agent" && action.rejections > 0),
   );
   if (!busy) askAboutChanges(turn);
 }
@@ -84,6 +92,9 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
     return;
   }
   switch (interruption?.kind) {
+    case "approve_command":
+      turn.approve(JSON.parse(turn.read(interruption.commands)) as string[]);
+      break;
     case "needs_input":
       turn.note("The question that was asked", interruption.question);
       turn.note("The user's answer", answer);

@@ -22,7 +22,7 @@ export function mustBeActive(state: State): void {
 /** Whatever the driver before had running goes back to open, so that its late result finds no claim. */
 export function changeDriver(turn: Turn, driver: Driver | null): void {
   for (const action of runningActions(turn.state)) {
-    if (action.kind === "invoke_agent") turn.emit({ type: "action_released", id: action.id, failure: null });
+    turn.emit({ type: "action_released", id: action.id, failure: null });
   }
   turn.emit({ type: "driver_changed", driver });
 }

@@ -1,12 +1,11 @@
 import type { ZodMiniType } from "zod/mini";
-import type { AgentAction, HumanAction } from "../protocol/action.ts";
+import type { Access, AgentAction, HumanAction, Ref, RuntimeAction } from "../protocol/action.ts";
 import type { Payload } from "../protocol/envelope.ts";
 import type { Reading } from "../protocol/reading.ts";
+import type { CommandRun } from "../protocol/command.ts";
+import type { Settings } from "../protocol/settings.ts";
 import type { Role } from "../protocol/roles.ts";
 import type { Scene, Turn, World } from "./turn.ts";
-
-/** Says what is wrong with a result; nothing, if it passes. */
-export type Check<Memory, Result> = (scene: Scene<Memory>, result: Result) => string[];
 
 interface StepBase {
   /** Absent on a step that stays in the phase it finds. */
@@ -25,6 +24,7 @@ export interface WorkerStep<Memory, Result = unknown> extends StepBase {
   reads?(scene: Scene<Memory>): string[];
   /** The files that it must deliver. They are copied and watched once accepted. */
   writes?(scene: Scene<Memory>): string[];
+  access?(scene: Scene<Memory>): Access;
   check?(scene: Scene<Memory>, result: Result): string[];
   /** Steps with the same thread go to the same instance. By default a step is its own thread. */
   thread?(scene: Scene<Memory>): string;
@@ -58,6 +58,31 @@ export interface AskStep<Memory> extends StepBase {
   accept(turn: Turn<Memory>, answer: string, action: HumanAction): string;
 }
 
+/** What an observation has to work with. Paths are absolute. */
+export interface Workbench {
+  root: string;
+  sessionDir: string;
+  /** The action's folder. */
+  dir: string;
+  signal: AbortSignal;
+  limits: Settings["limits"];
+  /** Runs one of the step's `commands`, and refuses any other. */
+  run(command: string, options?: { env?: Record<string, string> }): Promise<CommandRun>;
+  /** Stores a file in the action's folder. */
+  keep(name: string, content: string | Uint8Array): Ref;
+  /** Says in a few words what it is doing now. */
+  progress(text: string): void;
+}
+
+/** A step in which the runtime finds facts out: the one part of a mode that may touch the world. */
+export interface ObserveStep<Memory, Facts = unknown> extends StepBase {
+  kind: "observe";
+  /** Every command that it may run. The person is asked first about any that they have not approved. */
+  commands?(scene: Scene<Memory>): string[];
+  observe(scene: Scene<Memory>, bench: Workbench): Promise<Facts>;
+  accept(turn: Turn<Memory>, facts: Facts, action: RuntimeAction): string;
+}
+
 /** A step that code takes alone. */
 export interface DecideStep<Memory> extends StepBase {
   kind: "decide";
@@ -71,7 +96,7 @@ export interface EndStep<Memory> extends StepBase {
 }
 
 export type AgentStep<Memory> = WorkerStep<Memory> | JudgeStep<Memory>;
-export type Step<Memory> = AgentStep<Memory> | AskStep<Memory> | DecideStep<Memory> | EndStep<Memory>;
+export type Step<Memory> = AgentStep<Memory> | AskStep<Memory> | ObserveStep<Memory> | DecideStep<Memory> | EndStep<Memory>;
 export type Steps<Memory> = Record<string, Step<Memory>>;
 
 /** The route target that ends a session with no result. */
@@ -110,6 +135,10 @@ export interface Mode<Memory = unknown> {
   open(intake: Intake, world: World): Opening<Memory>;
   /** Where to go to judge changed artifacts again; null when nothing judges them. */
   rejudge(turn: Turn<Memory>, paths: string[]): string | null;
+  /** Readies its memory to do a phase again, and names the step to enter. */
+  redo(turn: Turn<Memory>, phase: string): string;
+  /** Takes up a report of a fault in a finished session's result, and names the step to enter. */
+  reopen?(turn: Turn<Memory>, report: Ref): string;
   views?(scene: Scene<Memory>): View[];
 }
 
@@ -120,6 +149,15 @@ export function worker<Memory, Result>(step: Omit<WorkerStep<Memory, Result>, "k
 
 export function judge<Memory, Result>(step: Omit<JudgeStep<Memory, Result>, "kind">): JudgeStep<Memory> {
   return { kind: "judge", ...step };
+}
+
+export function observe<Memory, Facts>(step: Omit<ObserveStep<Memory, Facts>, "kind">): ObserveStep<Memory> {
+  return { kind: "observe", ...step };
+}
+
+/** What an observation found. */
+export function factsOf<Facts>(scene: Scene, ref: Ref): Facts {
+  return JSON.parse(scene.read(ref)) as Facts;
 }
 
 export function stepOf(mode: Mode, name: string): Step<unknown> {

@@ -1,4 +1,4 @@
-import type { AgentAction, HumanAction, Interruption } from "../protocol/action.ts";
+import type { AgentAction, HumanAction, Interruption, RuntimeAction } from "../protocol/action.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { type AgentStep, type Mode, threadOf } from "./mode.ts";
 import { writePrompt } from "./prompts.ts";
@@ -25,6 +25,7 @@ export function openAgentAction(turn: Turn, mode: Mode, name: string, step: Agen
     instance: null,
     reads: worker?.reads?.(turn) ?? [],
     writes: worker?.writes?.(turn) ?? [],
+    ...(worker?.access && { access: worker.access(turn) }),
     notes: worker ? turn.state.notes : [],
     rejections: 0,
     problems: null,
@@ -54,6 +55,10 @@ export function openQuestion(turn: Turn, name: string, question: Question): void
     interruption: question.interruption ?? null,
   };
   turn.emit({ type: "action_opened", action });
+}
+
+export function openRuntimeAction(turn: Turn, name: string, kind: RuntimeAction["kind"]): void {
+  turn.emit({ type: "action_opened", action: { ...identity(turn, name), kind, pid: null, failures: 0 } });
 }
 
 function identity({ state }: Turn, step: string): Pick<AgentAction, "id" | "step" | "visit" | "state"> {

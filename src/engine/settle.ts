@@ -1,3 +1,4 @@
+import { openObservation } from "./observation.ts";
 import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { askAboutInterjection, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
@@ -43,6 +44,9 @@ function runStep(turn: Turn, mode: Mode): void {
       break;
     case "ask":
       openQuestion(turn, name, { ...step, data: step.data(turn) });
+      break;
+    case "observe":
+      openObservation(turn, name, step);
       break;
     case "decide":
       takeRoute(turn, mode, step.decide(turn));

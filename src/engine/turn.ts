@@ -14,6 +14,8 @@ export interface World {
   /** A project file as it is now; null if there is none. */
   file(path: string): Uint8Array | null;
   exists(path: string): boolean;
+  /** Whether the user has approved this exact command for this project. */
+  approved(command: string): boolean;
   /** A file that the journal names. */
   stored(ref: Ref): Uint8Array;
   render(template: string, data: object): string;
@@ -41,11 +43,12 @@ export class Turn<Memory = unknown> {
   /** By path in the session folder. */
   readonly files = new Map<string, Uint8Array>();
   readonly outputs: Output[] = [];
+  readonly approvals: string[] = [];
 
   constructor(state: State, at: string, world: World) {
     this.state = state;
     this.at = at;
-    this.world = world;
+    this.world = { ...world, approved: (command) => this.approvals.includes(command) || world.approved(command) };
   }
 
   get memory(): Memory {
@@ -69,6 +72,12 @@ export class Turn<Memory = unknown> {
   log(type: LogType, summary: string, result: string | null = null, agent = RUNTIME): void {
     const { phase, iteration } = this.state;
     this.emit({ type: "logged", entry: { ts: this.at, agent, phase, action_type: type, summary, result, iteration } });
+  }
+
+  /** Only for a person's answer to a question that showed these commands in full. */
+  approve(commands: string[]): void {
+    this.approvals.push(...commands);
+    this.emit({ type: "commands_approved", commands: this.keep("commands.json", jsonDocument(commands)) });
   }
 
   /** A line for the person, shown by whichever driver is at work. */

@@ -33,6 +33,14 @@ interface ActionBase {
   state: "open" | "running";
 }
 
+/** What a worker may do beyond its own files, within its role's capabilities. */
+export interface Access {
+  /** Edit any project file outside the sessions folder and .git. */
+  project?: boolean;
+  /** The commands that a headless shell may run. */
+  commands?: string[];
+}
+
 export interface AgentAction extends ActionBase {
   kind: "invoke_agent";
   role: Role;
@@ -46,6 +54,7 @@ export interface AgentAction extends ActionBase {
   reads: string[];
   /** Project files that the agent may write, besides its result file. */
   writes: string[];
+  access?: Access;
   notes: Note[];
   rejections: number;
   /** Why the last result was refused. */
@@ -66,7 +75,16 @@ export interface HumanAction extends ActionBase {
   interruption: Interruption | null;
 }
 
+/** Carried out by the runtime itself, outside the lock. */
+export interface RuntimeAction extends ActionBase {
+  kind: "run_command" | "observe";
+  /** The process at work on it. */
+  pid: number | null;
+  failures: number;
+}
+
 export type Interruption =
+  | { kind: "approve_command"; commands: Ref }
   | { kind: "needs_input"; question: Ref }
   | { kind: "stuck" }
   | { kind: "guidance" }
@@ -74,6 +92,10 @@ export type Interruption =
   | { kind: "artifact_changed"; paths: string[] }
   | { kind: "interjection"; text: Ref };
 
-export type Action = AgentAction | HumanAction;
+export type Action = AgentAction | HumanAction | RuntimeAction;
+
+export function isRuntimeAction(action: Action): action is RuntimeAction {
+  return action.kind === "run_command" || action.kind === "observe";
+}
 
 export const MANUAL: Driver = { kind: "manual", token: "manual", scope: "manual" };

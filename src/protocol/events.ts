@@ -28,6 +28,10 @@ export type Event =
   | { type: "driver_changed"; driver: Driver | null }
   | { type: "status_changed"; status: Status; reason: string | null }
   | { type: "session_ended"; status: "completed" | "aborted"; outcome: string; result: string | null }
+  | { type: "session_reopened" }
+  | { type: "work_started"; id: string; pid: number }
+  | { type: "facts_recorded"; id: string; facts: Ref }
+  | { type: "commands_approved"; commands: Ref }
   | { type: "step_entered"; step: string }
   | { type: "phase_entered"; phase: string; returned: boolean; goal: string }
   | { type: "action_opened"; action: Action }

@@ -1,5 +1,5 @@
-/** What a role may do, in host-neutral words. `write` always means only the files that its action names. */
-export type Capability = "read" | "write";
+/** What a role may do, in host-neutral words. `write` covers only the files that its action names; `edit` and `shell` reach as far as the action's `access`. */
+export type Capability = "read" | "write" | "edit" | "shell";
 
 export const RELAY = "cs-scientist";
 
@@ -8,6 +8,7 @@ export const ROLES = {
   "question-planner": ["read", "write"],
   "mastery-builder": ["read", "write"],
   "learning-evaluator": ["read", "write"],
+  "cs-scientist-dev": ["read", "write", "edit", "shell"],
   "cs-scientist-critic": [],
   "cs-scientist-consultant": [],
 } as const satisfies Record<string, readonly Capability[]>;

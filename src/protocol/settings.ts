@@ -10,6 +10,8 @@ export const LIMITS = {
   topic_bytes: 1024 ** 2,
   result_bytes: 2 * 1024 ** 2,
   agent_seconds: 20 * 60,
+  command_seconds: 10 * 60,
+  output_bytes: 16 * 1024 ** 2,
   parallel_agents: 4,
 };
 

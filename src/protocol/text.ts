@@ -62,3 +62,8 @@ export function jsonDocument(value: unknown): string {
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
+
+/** Text that a person must see in full: what a terminal would hide or reorder is spelled out. */
+export function visible(text: string): string {
+  return text.replace(/[^\P{Cc}\n]|\p{Cf}/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+}

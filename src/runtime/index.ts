@@ -1,6 +1,6 @@
 // Loading this loads zod and the templates. What only reads a session is in status.ts and sessions.ts.
 export type { StartRequest } from "./intake.ts";
-export { ironRule, type Next, type NextAgentAction, type NextQuestion, next } from "./next.ts";
+export { ironRule, look, type Next, type NextAgentAction, type NextQuestion, next } from "./next.ts";
 export { answer, assign, type Claim, claim, fail, interject, loseInstance, type Submitted, submit } from "./results.ts";
 export { start } from "./start.ts";
-export { abort, changeGoal, pause, release, repair, resume } from "./steering.ts";
+export { abort, bug, changeGoal, hint, redo, pause, release, repair, resume } from "./steering.ts";

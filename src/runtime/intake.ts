@@ -15,6 +15,7 @@ export interface StartRequest {
   file?: string;
   name?: string;
   settings?: Flags;
+  allowCommands?: string[];
   /** Where relative paths start; by default the project root. */
   cwd?: string;
 }

@@ -1,3 +1,4 @@
+import { takeNotices } from "../store/notices.ts";
 import { dueActions } from "../engine/actions.ts";
 import { watchArtifacts } from "../engine/interruptions.ts";
 import { mustBeActive } from "../engine/lifecycle.ts";
@@ -5,7 +6,7 @@ import { type SessionState, sessionState } from "../engine/report.ts";
 import { isFinished, type State } from "../engine/state.ts";
 import { type Scene, Turn } from "../engine/turn.ts";
 import * as views from "../engine/views.ts";
-import type { Action } from "../protocol/action.ts";
+import { type Action, isRuntimeAction } from "../protocol/action.ts";
 import { resultPath, sessionPath } from "../protocol/paths.ts";
 import type { LogEntry } from "../protocol/records.ts";
 import { isToolless } from "../protocol/roles.ts";
@@ -36,20 +37,51 @@ export interface NextQuestion extends NextBase {
   options: string[] | null;
 }
 
+/** Listed only while `next` is still waiting for it. */
+export interface NextRuntimeAction extends NextBase {
+  action: "run_command" | "observe";
+}
+
+export type NextAction = NextAgentAction | NextQuestion | NextRuntimeAction;
+
 /** `next --json`. */
 export interface Next {
   session: string;
   context: { state: SessionState; goals: string; recent: LogEntry[] };
-  actions: (NextAgentAction | NextQuestion)[];
+  actions: NextAction[];
   /** Both null until the end. */
   outcome: string | null;
   result: string | null;
   notices: string[];
 }
 
-export async function next(place: Place): Promise<Next> {
-  const { state, notices } = await transact(place, (turn) => {
+const PATIENCE_MS = 90_000;
+const POLL_MS = 40;
+
+/** Has the runtime's own due actions carried out in another process, waits for them a while, and says what is open. */
+export async function next(place: Place, { waitMs = PATIENCE_MS } = {}): Promise<Next> {
+  const deadline = Date.now() + waitMs;
+  const notices: string[] = [];
+  for (;;) {
+    const due = await look(place);
+    notices.push(...due.notices);
+    const work = due.actions.find(({ action }) => action === "run_command" || action === "observe");
+    if (!work) return { ...due, notices };
+    const { launch, isAtWork } = await import("./detached.ts");
+    const pid = await launch(place, work.id);
+    while (Date.now() < deadline && isAtWork(place, work.id, pid)) await new Promise((wake) => setTimeout(wake, POLL_MS));
+    if (Date.now() >= deadline) {
+      const last = await look(place);
+      return { ...last, notices: [...notices, ...last.notices] };
+    }
+  }
+}
+
+/** What is open now. It starts nothing. */
+export async function look(place: Place): Promise<Next> {
+  const { state, notices, value: left } = await transact(place, (turn) => {
     if (turn.state.status === "active") watchArtifacts(turn);
+    return turn.state.status === "paused" ? [] : takeNotices(place);
   });
   if (!isFinished(state)) mustBeActive(state);
   return {
@@ -58,7 +90,7 @@ export async function next(place: Place): Promise<Next> {
     actions: dueActions(state).map((action) => describe(state, action)),
     outcome: state.outcome,
     result: state.resultPath,
-    notices,
+    notices: [...left, ...notices],
   };
 }
 
@@ -70,8 +102,9 @@ function sceneOf(place: Place, state: State): Scene {
   return new Turn(state, state.updatedAt, worldOf(place, state.settings));
 }
 
-function describe(state: State, action: Action): NextAgentAction | NextQuestion {
+function describe(state: State, action: Action): NextAction {
   const { id } = action;
+  if (isRuntimeAction(action)) return { id, action: action.kind, state: action.state, post: `cs-scientist next --session ${state.id}` };
   const prompt = sessionPath(state.id, action.prompt.path);
   if (action.kind === "human_gate") {
     const { gateId: gate_id, options } = action;

@@ -34,7 +34,10 @@ export interface Submitted {
 
 export async function claim(place: Place, id: string, driver: Driver): Promise<Claim> {
   const { value } = await drive(place, driver, (turn, mode) => {
-    const action = dispatch.claim(turn, mode, id);
+    const claimed = dispatch.claim(turn, mode, id);
+    // The journal may come from another machine, and approvals do not travel with it.
+    const commands = claimed.access?.commands?.filter(turn.world.approved);
+    const action = commands ? { ...claimed, access: { ...claimed.access, commands } } : claimed;
     const { settings } = turn.state;
     const timeoutMs = settings.limits.agent_seconds * 1000;
     return { action, ...splitPrompt(turn.read(action.prompt)), model: modelFor(action.role, settings), timeoutMs };

@@ -1,3 +1,4 @@
+import { allowCommands } from "./allow-commands.ts";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { begin } from "../engine/begin.ts";
@@ -20,6 +21,7 @@ export async function start(root: string, request: StartRequest, driver: Driver)
   const flags = givenOnly(request.settings ?? {});
   const settings = resolveSettings(root, flags);
   const intake = await readIntake(root, request, settings);
+  allowCommands(root, request.allowCommands);
   // The project's own lock, so that two starts in one second take different names.
   return withLock(join(root, SESSIONS_FOLDER), () => {
     const place = freePlace(root, mode.name, intake);

@@ -1,10 +1,13 @@
+import { goBack, reopen } from "../engine/go-back.ts";
+import { addHint } from "../engine/interruptions.ts";
+import type { Turn } from "../engine/turn.ts";
 import { spentBudget } from "../engine/actions.ts";
 import * as goals from "../engine/goals.ts";
 import * as lifecycle from "../engine/lifecycle.ts";
 import { reprompt, repromptWorkers } from "../engine/prompts.ts";
 import { isFinished } from "../engine/state.ts";
-import type { Driver } from "../protocol/action.ts";
-import { refused } from "../protocol/fault.ts";
+import { type Driver, isRuntimeAction, type Ref } from "../protocol/action.ts";
+import { badInput, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import type { Flags } from "../protocol/settings.ts";
 import { withLock } from "../store/lock.ts";
@@ -62,6 +65,30 @@ export async function changeGoal(place: Place, change: goals.GoalChange): Promis
   return value;
 }
 
+export async function hint(place: Place, text: string): Promise<void> {
+  await transact(place, (turn, mode) => {
+    lifecycle.mustBeUnfinished(turn.state);
+    addHint(turn, mode, personsText(turn, "hint", text));
+    turn.log("human_answer", "The user left a hint for the next worker.", "hint", "user");
+  });
+}
+
+/** Returns the phase as the mode spells it. */
+export async function redo(place: Place, phase: string): Promise<string> {
+  return (await transact(place, (turn, mode) => goBack(turn, mode, phase))).value;
+}
+
+export async function bug(place: Place, text: string, driver: Driver): Promise<void> {
+  await transact(place, (turn, mode) => reopen(turn, mode, personsText(turn, "bug", text), driver));
+}
+
+function personsText(turn: Turn, command: string, text: string): Ref {
+  const limit = turn.state.settings.limits.topic_bytes;
+  if (!text.trim()) throw badInput(`The text is empty. Use: cs-scientist ${command} "TEXT"`);
+  if (Buffer.byteLength(text) > limit) throw badInput(`The text is over ${limit} bytes (limits.topic_bytes). Shorten it.`);
+  return turn.keep(`${command}.md`, text);
+}
+
 /** Rebuilds the views, and the prompts of open actions, from the journal. Says what it did. */
 export async function repair(place: Place, { journal }: { journal?: "keep" | "discard" } = {}): Promise<string[]> {
   const settled = journal ? [withLock(sessionDir(place), () => settleJournal(place, journal))] : [];
@@ -71,6 +98,7 @@ export async function repair(place: Place, { journal }: { journal?: "keep" | "di
       if (journal && !isFinished(turn.state))
         turn.log("human_answer", "The user ruled on the journal.", journal, "user");
       for (const action of turn.state.actions) {
+        if (isRuntimeAction(action)) continue;
         const found = turn.world.file(turn.pathOf(action.prompt));
         if (found && hashOf(found) === action.prompt.hash) continue;
         if (action.kind === "invoke_agent") reprompt(turn, mode, action);

@@ -32,7 +32,7 @@ export interface Outcome<T> {
 export async function transact<T>(
   place: Place,
   decide: (turn: Turn, mode: Mode) => T,
-  { repairing = false } = {},
+  { repairing = false, onNotices }: { repairing?: boolean; onNotices?(lines: string[]): void } = {},
 ): Promise<Outcome<T>> {
   const mode = await loadMode(peek(place).mode);
   return withLock(sessionDir(place), () => {
@@ -47,6 +47,7 @@ export async function transact<T>(
     const idle = turn.events.length === 0 && outdated.size === 0 && log !== null;
     const after = idle ? state : finish(place, turn, mode, head, outdated);
     const announced = turn.events.flatMap((event) => (event.type === "announced" ? [event.text] : []));
+    onNotices?.(announced);
     return { value, state: after, notices: announced, rebuilt: [...outdated] };
   });
 }

@@ -1,3 +1,4 @@
+import { isApproved } from "../store/approvals.ts";
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { World } from "../engine/turn.ts";
@@ -15,6 +16,7 @@ export function worldOf(place: Place, { limits }: Settings): World {
   return {
     render,
     rolePrompt,
+    approved: (command) => isApproved(place.root, command),
     exists: (path) => existsSync(resolve(place.root, path)),
     file(path) {
       if (!seen.has(path))

@@ -1,3 +1,4 @@
+import { approve } from "./approvals.ts";
 import { join, resolve } from "node:path";
 import { seal } from "../engine/evolve.ts";
 import type { View } from "../engine/mode.ts";
@@ -37,6 +38,7 @@ export function commit(place: Place, { turn, head, views, outdated }: Pending): 
   let last = head;
   if (turn.events.length > 0 || Object.keys(changed).length > 0) {
     writeFiles(place, turn);
+    approve(place.root, turn.approvals);
     const { events, at } = turn;
     const line = encodeLine({ v: JOURNAL_VERSION, seq: state.seq + 1, at, prev: head, events, views: changed });
     writeHead(place, line, false);

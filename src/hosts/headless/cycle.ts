@@ -1,4 +1,4 @@
-import type { AgentAction, Driver, HumanAction } from "../../protocol/action.ts";
+import type { AgentAction, Driver, HumanAction, RuntimeAction } from "../../protocol/action.ts";
 import type { Place } from "../../store/project.ts";
 import type { CallAgent } from "./agent.ts";
 
@@ -13,10 +13,12 @@ export interface Question {
 /** Gives the answer, or null when nobody is there to give one. */
 export type AskPerson = (question: Question) => Promise<string | null>;
 
+export type Work = AgentAction | RuntimeAction;
+
 export type Progress =
-  | { kind: "started"; action: AgentAction }
-  | { kind: "activity"; action: AgentAction; text: string }
-  | { kind: "ended"; action: AgentAction; result: "accepted" | "rejected" | "failed" | "stopped"; problems: string[] }
+  | { kind: "started"; action: Work }
+  | { kind: "activity"; action: Work; text: string }
+  | { kind: "ended"; action: Work; result: "accepted" | "rejected" | "failed" | "stopped"; problems: string[] }
   | { kind: "notice"; text: string };
 
 /** What the loop needs. The driver must hold the session already, by `start` or `resume`. */

@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { dueActions } from "../../engine/actions.ts";
 import { isFinished, type State } from "../../engine/state.ts";
-import type { Driver, HumanAction } from "../../protocol/action.ts";
-import { refused } from "../../protocol/fault.ts";
-import { answer, next, pause, release } from "../../runtime/index.ts";
+import type { Driver, HumanAction, RuntimeAction } from "../../protocol/action.ts";
+import { Fault, refused } from "../../protocol/fault.ts";
+import { answer, look, pause, release } from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { sessionDir } from "../../store/project.ts";
 import { HostUnusable } from "./agent.ts";
@@ -19,10 +19,14 @@ export async function drive(cycle: Cycle): Promise<Ending> {
   const stop = new AbortController();
   const halt = () => stop.abort();
   const running = new Map<string, Promise<void>>();
+  const dropped = new Map<string, AbortController>();
+  const isOpen = (id: string): boolean => peek(place).actions.some((action) => action.id === id);
   const errors: unknown[] = [];
   const watch = setInterval(() => {
     try {
       if (endingOf(peek(place), driver)) halt();
+      // An action can be withdrawn from elsewhere, as by `redo`.
+      for (const id of running.keys()) if (!isOpen(id)) dropped.get(id)?.abort();
     } catch {
       // The next call to the runtime says what is wrong with the session's files.
     }
@@ -32,14 +36,18 @@ export async function drive(cycle: Cycle): Promise<Ending> {
 
   try {
     while (!stop.signal.aborted && !endingOf(peek(place), driver)) {
-      for (const text of (await next(place)).notices) cycle.report({ kind: "notice", text });
+      for (const text of (await look(place)).notices) cycle.report({ kind: "notice", text });
       const state = peek(place);
       if (endingOf(state, driver)) break;
       const due = dueActions(state);
-      for (const { id, kind } of due) {
-        if (kind !== "invoke_agent" || running.has(id) || running.size >= state.settings.limits.parallel_agents)
-          continue;
-        const work = carryOut(cycle, id, stop.signal).catch((error) => {
+      for (const action of due) {
+        const { id } = action;
+        if (action.kind === "human_gate" || running.has(id) || running.size >= state.settings.limits.parallel_agents) continue;
+        const drop = new AbortController();
+        dropped.set(id, drop);
+        const ended = AbortSignal.any([stop.signal, drop.signal]);
+        const work = (action.kind === "invoke_agent" ? carryOut(cycle, id, ended) : observe(cycle, action, ended)).catch((error) => {
+          if (error instanceof Fault && !(error instanceof HostUnusable) && !isOpen(id)) return;
           errors.push(error);
           halt();
         });
@@ -66,6 +74,15 @@ export async function drive(cycle: Cycle): Promise<Ending> {
     signal.removeEventListener("abort", halt);
   }
   return leave(cycle, errors);
+}
+
+/** A run lives long enough to do the runtime's own work in its own process. */
+async function observe({ place, report }: Cycle, action: RuntimeAction, signal: AbortSignal): Promise<void> {
+  const { perform } = await import("../../runtime/perform.ts");
+  report({ kind: "started", action });
+  const notices = await perform(place, action.id, { signal, onProgress: (text) => report({ kind: "activity", action, text }) });
+  report({ kind: "ended", action, result: signal.aborted ? "stopped" : "accepted", problems: [] });
+  for (const text of notices) report({ kind: "notice", text });
 }
 
 function endingOf(state: State, driver: Driver): Ending | null {

@@ -23,6 +23,7 @@ export const learn: Mode<Memory> = {
   open: openPack,
   views: runViews,
   rejudge,
+  redo,
   start: "plan",
   steps: {
     plan: worker<Memory, Plan>({
@@ -92,6 +93,22 @@ function rejudge(turn: LearnTurn, paths: string[]): string | null {
   }
   // Never jump ahead: the contract or an earlier task may be waiting for its own judgment. Settled tasks pass through.
   return touched.length > 0 && turn.state.phase !== "PLANNING" ? TASKS[0].id : null;
+}
+
+/** PLANNING starts every task anew; BUILD and EVALUATE concern the current one. */
+function redo(turn: LearnTurn, phase: string): string {
+  const current = TASKS.find(({ id }) => id === turn.memory.current);
+  if (phase !== "PLANNING" && current) {
+    updateTask(turn, current, { judgment: null, unjudged: phase === "EVALUATE" });
+    return current.id;
+  }
+  for (const task of TASKS) {
+    updateTask(turn, task, { status: STATUS.waiting, judgment: null, unjudged: false, repairs: 0 });
+    turn.emit({ type: "caveat_changed", key: task.id, text: null });
+  }
+  turn.remember("stage", "planning");
+  turn.remember("current", null);
+  return "plan";
 }
 
 function finish(turn: LearnTurn): string {

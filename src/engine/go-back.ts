@@ -1,0 +1,50 @@
+import type { Driver, Ref } from "../protocol/action.ts";
+import { badInput, refused } from "../protocol/fault.ts";
+import { changeDriver, mustBeUnfinished, withdrawAll } from "./lifecycle.ts";
+import type { Mode } from "./mode.ts";
+import { enterStep } from "./route.ts";
+import type { Turn } from "./turn.ts";
+
+export function goBack(turn: Turn, mode: Mode, named: string): string {
+  mustBeUnfinished(turn.state);
+  const order = Object.keys(mode.phases);
+  const reached = order.slice(0, order.indexOf(turn.state.phase) + 1);
+  const phase = named.trim().toUpperCase();
+  if (!reached.includes(phase)) {
+    const message = `"${named}" is no phase that this session can go back to. Use one of: ${reached.join(", ")}`;
+    throw order.includes(phase) ? refused(message) : badInput(message);
+  }
+  turn.log("human_answer", `The user sent the session back to ${phase}.`, "redo", "user");
+  withdrawAll(turn, "the user went back");
+  forgetFrom(turn, mode, phase);
+  enterStep(turn, mode, mode.redo(turn, phase));
+  return phase;
+}
+
+export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): void {
+  const { id, status } = turn.state;
+  if (!mode.reopen) throw refused(`${id} is a ${mode.name} session, which cannot be reopened. Pick another with --session.`);
+  if (status === "aborted") throw refused(`${id} was aborted. Start a new one: cs-scientist run ${mode.name}`);
+  if (status !== "completed") throw refused(`${id} is not finished. Tell its next worker instead: cs-scientist hint "TEXT"`);
+  turn.emit({ type: "session_reopened" });
+  changeDriver(turn, driver);
+  turn.log("session_resume", "The user reopened the session with a bug.", "bug", "user");
+  forgetThreads(turn);
+  enterStep(turn, mode, mode.reopen(turn, report));
+}
+
+/** The gates of this phase and the later ones must be passed again. */
+function forgetFrom(turn: Turn, mode: Mode, phase: string): void {
+  const order = Object.keys(mode.phases);
+  for (const [name, step] of Object.entries(mode.steps)) {
+    if (step.kind !== "judge" || !step.gate || order.indexOf(step.phase ?? "") < order.indexOf(phase)) continue;
+    turn.emit({ type: "gate_changed", gate: step.gate, status: "pending" });
+    turn.emit({ type: "review_changed", step: name, review: { revisions: 0, consulted: false } });
+    turn.emit({ type: "caveat_changed", key: name, text: null });
+  }
+  forgetThreads(turn);
+}
+
+function forgetThreads(turn: Turn): void {
+  for (const thread of Object.keys(turn.state.threads)) turn.emit({ type: "thread_changed", thread, instance: null });
+}

@@ -1,0 +1,12 @@
+/** How a command went. */
+export interface CommandRun {
+  command: string;
+  /** Null when a signal ended it. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** Holds stdout and stderr together. */
+  outputFile: string;
+  /** Whether output past the limit was dropped. */
+  cut: boolean;
+  durationMs: number;
+}

@@ -1,0 +1,47 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { closeSync, existsSync, openSync } from "node:fs";
+import { join } from "node:path";
+import { dueObservation, releaseObservation } from "../engine/observation.ts";
+import { refused } from "../protocol/fault.ts";
+import { peek } from "../store/load.ts";
+import { isAlive } from "../store/processes.ts";
+import { actionPath, type Place } from "../store/project.ts";
+import { transact } from "./transact.ts";
+
+/** Sees to it that a process is at work on one of the runtime's actions. Returns its id; null if none is needed now. */
+export async function launch(place: Place, id: string): Promise<number | null> {
+  const { value: pid, state } = await transact(place, (turn) => {
+    const action = dueObservation(turn.state, id);
+    if (!action?.pid || isAlive(action.pid)) return action?.pid;
+    releaseObservation(turn, action);
+    return null;
+  });
+  if (pid || !dueObservation(state, id)) return pid ?? null;
+
+  // This file runs from dist/ once bundled, and from src/runtime/ under test.
+  const program = ["perform.cjs", "../../dist/perform.cjs"].map((path) => join(import.meta.dirname, path)).find(existsSync);
+  if (!program) throw refused("dist/perform.cjs is missing. Install cs-scientist again.");
+  const log = actionPath(place, id, "runtime-errors.txt");
+  const file = join(place.root, log);
+  const errors = openSync(file, "a");
+  const child = spawn(process.execPath, [program, place.root, place.id, id], {
+    cwd: place.root,
+    detached: true,
+    stdio: ["ignore", "ignore", errors],
+    windowsHide: true,
+  });
+  closeSync(errors);
+  await once(child, "spawn");
+  child.unref();
+
+  // Until it has claimed the action, nothing else would notice that it died.
+  const waiting = (): boolean => dueObservation(peek(place), id)?.state === "open";
+  while (waiting() && child.exitCode === null && child.signalCode === null) await new Promise((wake) => setTimeout(wake, 20));
+  if (waiting() && child.exitCode !== 0) throw refused(`The process for ${id} ended before it began. See ${log}, then run: cs-scientist next`);
+  return child.pid ?? null;
+}
+
+export function isAtWork(place: Place, id: string, pid: number | null): boolean {
+  return pid !== null && dueObservation(peek(place), id)?.pid === pid && isAlive(pid);
+}

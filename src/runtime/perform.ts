@@ -1,0 +1,100 @@
+import { join } from "node:path";
+import type { Workbench } from "../engine/mode.ts";
+import { dueObservation, giveUpObservation, observeStepOf, recordFacts, startObservation } from "../engine/observation.ts";
+import type { State } from "../engine/state.ts";
+import { type Scene, Turn } from "../engine/turn.ts";
+import type { RuntimeAction } from "../protocol/action.ts";
+import { Fault, refused } from "../protocol/fault.ts";
+import { hashOf } from "../protocol/hash.ts";
+import { writeWhole } from "../store/files.ts";
+import { peek } from "../store/load.ts";
+import { type Place, sessionDir } from "../store/project.ts";
+import { transact } from "./transact.ts";
+import { worldOf } from "./world.ts";
+
+const WATCH_MS = 300;
+
+export interface Performance {
+  signal?: AbortSignal;
+  onProgress?(text: string): void;
+  /** Called under the lock with the lines for the person, for a caller who cannot show them. */
+  onNotices?(lines: string[]): void;
+}
+
+/** Carries out one of the runtime's own actions in this process, holding the lock only to begin and to record. */
+export async function perform(place: Place, id: string, { signal, onProgress, onNotices }: Performance = {}): Promise<string[]> {
+  const mine = (state: State): RuntimeAction | undefined => {
+    const action = dueObservation(state, id);
+    return action?.pid === process.pid ? action : undefined;
+  };
+  const begun = await transact(place, (turn, mode) => startObservation(turn, mode, id, process.pid) && mode, { onNotices });
+  const action = mine(begun.state);
+  if (!begun.value || !action) return begun.notices;
+
+  // A pause, a takeover or a redo ends the work.
+  const taken = new AbortController();
+  const watch = setInterval(() => {
+    try {
+      if (!mine(peek(place))) taken.abort();
+    } catch {
+      // Recording the facts says what is wrong with the session's files.
+    }
+  }, WATCH_MS);
+  const ended = signal ? AbortSignal.any([signal, taken.signal]) : taken.signal;
+  const step = observeStepOf(begun.value, action);
+  const scene = new Turn(begun.state, begun.state.updatedAt, worldOf(place, begun.state.settings));
+  let outcome: { facts: unknown } | { why: string };
+  try {
+    const bench = workbench(place, scene, id, step.commands?.(scene) ?? [], ended, onProgress);
+    outcome = { facts: await step.observe(scene, bench) };
+  } catch (error) {
+    outcome = { why: error instanceof Fault ? error.message : String((error as Error)?.stack ?? error) };
+  } finally {
+    clearInterval(watch);
+  }
+  if (ended.aborted) return begun.notices;
+
+  const { notices } = await transact(
+    place,
+    (turn, mode) => {
+      if (!mine(turn.state)) return;
+      if ("facts" in outcome) recordFacts(turn, mode, action, outcome.facts);
+      else giveUpObservation(turn, action, outcome.why);
+    },
+    { onNotices },
+  );
+  return [...begun.notices, ...notices];
+}
+
+function workbench(place: Place, scene: Scene, id: string, commands: string[], signal: AbortSignal, onProgress?: (text: string) => void): Workbench {
+  const { limits } = scene.state.settings;
+  const dir = join(sessionDir(place), "actions", id);
+  let runs = 0;
+  return {
+    root: place.root,
+    sessionDir: sessionDir(place),
+    dir,
+    signal,
+    limits,
+    progress: (text) => onProgress?.(text),
+    keep(name, content) {
+      writeWhole(join(dir, name), content, { durable: true });
+      return { path: `actions/${id}/${name}`, hash: hashOf(content) };
+    },
+    async run(command, { env } = {}) {
+      if (!commands.includes(command) || !scene.world.approved(command)) throw refused(`Nobody approved this command: ${command}`);
+      signal.throwIfAborted();
+      onProgress?.(command);
+      const { runCommand } = await import("../evidence/command.ts");
+      return runCommand(command, {
+        cwd: place.root,
+        outputFile: join(dir, `output-${++runs}.txt`),
+        timeoutMs: limits.command_seconds * 1000,
+        maxBytes: limits.output_bytes,
+        signal,
+        // The code under test is a model's too, and may not steer the session.
+        env: { ...env, CS_SCIENTIST_AGENT: "1" },
+      });
+    },
+  };
+}
