@@ -9,7 +9,12 @@ import { build, transform, transformSync } from "esbuild";
 import Handlebars from "handlebars";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
-const entries = { cli: "src/cli/main.ts", perform: "src/runtime/performer.ts", hook: "src/hosts/claude/hook.ts", opencode: "src/hosts/opencode/plugin.ts" };
+const entries = {
+  cli: "src/cli/main.ts",
+  perform: "src/runtime/performer.ts",
+  hook: "src/hosts/claude/hook.ts",
+  opencode: "src/hosts/opencode/plugin.ts",
+};
 // Bytecode for these would triple the package and speed up nothing that is waited for.
 const RARELY_LOADED = /node_modules\/(?:inquirer|@inquirer|execa|ora|any-ascii|yaml|chalk)\//;
 

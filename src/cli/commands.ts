@@ -100,9 +100,24 @@ export const COMMANDS: Definition[] = [
     ],
     run: async (verb, words, options) => (await import("./goal.ts")).goalCommand(verb, words, options),
   },
-  { usage: "hint <text...>", about: "pass a hint to the next worker, word for word", flags: sessionFlags, run: async (words, options) => (await import("./hint.ts")).hintCommand(words, options) },
-  { usage: "redo <phase>", about: "go back to a phase; the work so far stays on disk", flags: sessionFlags, run: async (phase, options) => (await import("./redo.ts")).redoCommand(phase, options) },
-  { usage: "bug <text...>", about: "reopen a finished dev session with a fault to fix", flags: sessionFlags, run: async (words, options) => (await import("./bug.ts")).bugCommand(words, options) },
+  {
+    usage: "hint <text...>",
+    about: "pass a hint to the next worker, word for word",
+    flags: sessionFlags,
+    run: async (words, options) => (await import("./hint.ts")).hintCommand(words, options),
+  },
+  {
+    usage: "redo <phase>",
+    about: "go back to a phase; the work so far stays on disk",
+    flags: sessionFlags,
+    run: async (phase, options) => (await import("./redo.ts")).redoCommand(phase, options),
+  },
+  {
+    usage: "bug <text...>",
+    about: "reopen a finished dev session with a fault to fix",
+    flags: sessionFlags,
+    run: async (words, options) => (await import("./bug.ts")).bugCommand(words, options),
+  },
   {
     usage: "demo [mode]",
     about: "replay a recorded session; needs no host",

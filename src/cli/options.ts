@@ -46,5 +46,12 @@ export function flagsOf({ depth, host, model, criticModel, budgetUsd, maxCalls, 
 export async function requestOf(mode: string, topic: string | undefined, options: InputOptions): Promise<StartRequest> {
   const input =
     options.file === "-" && topic === undefined ? { topic: await readStdin() } : { topic, file: options.file };
-  return { mode, ...input, name: options.name, settings: flagsOf(options), cwd: process.cwd(), allowCommands: options.allowCommand };
+  return {
+    mode,
+    ...input,
+    name: options.name,
+    settings: flagsOf(options),
+    cwd: process.cwd(),
+    allowCommands: options.allowCommand,
+  };
 }

@@ -1,8 +1,8 @@
-import { allowCommands } from "../runtime/allow-commands.ts";
 import { mustBeUnfinished } from "../engine/lifecycle.ts";
 import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
+import { allowCommands } from "../runtime/allow-commands.ts";
 import { givenOnly, resolveSettings } from "../runtime/config.ts";
 import { resume } from "../runtime/index.ts";
 import { peek } from "../store/load.ts";

@@ -23,9 +23,11 @@ export function goBack(turn: Turn, mode: Mode, named: string): string {
 
 export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): void {
   const { id, status } = turn.state;
-  if (!mode.reopen) throw refused(`${id} is a ${mode.name} session, which cannot be reopened. Pick another with --session.`);
+  if (!mode.reopen)
+    throw refused(`${id} is a ${mode.name} session, which cannot be reopened. Pick another with --session.`);
   if (status === "aborted") throw refused(`${id} was aborted. Start a new one: cs-scientist run ${mode.name}`);
-  if (status !== "completed") throw refused(`${id} is not finished. Tell its next worker instead: cs-scientist hint "TEXT"`);
+  if (status !== "completed")
+    throw refused(`${id} is not finished. Tell its next worker instead: cs-scientist hint "TEXT"`);
   turn.emit({ type: "session_reopened" });
   changeDriver(turn, driver);
   turn.log("session_resume", "The user reopened the session with a bug.", "bug", "user");

@@ -1,7 +1,7 @@
-import { jsonDocument, visible } from "../protocol/text.ts";
 import type { AgentAction, HumanAction, Interruption, Ref, RuntimeAction } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
+import { jsonDocument, visible } from "../protocol/text.ts";
 import { dueActions } from "./actions.ts";
 import { changedArtifacts } from "./artifacts.ts";
 import { abort, pause, withdrawAll } from "./lifecycle.ts";
@@ -36,7 +36,11 @@ export function askAboutStuck(turn: Turn, action: AgentAction | RuntimeAction, c
 export function askForApproval(turn: Turn, unapproved: string[]): void {
   const commands = turn.keep("commands.json", jsonDocument(unapproved));
   const blocked = "A command needs the user's approval.";
-  interrupt(turn, { kind: "approve_command", commands }, { data: { commands: unapproved.map(visible) }, options: ["approve", "abort"], blocked });
+  interrupt(
+    turn,
+    { kind: "approve_command", commands },
+    { data: { commands: unapproved.map(visible) }, options: ["approve", "abort"], blocked },
+  );
 }
 
 export function askAboutInterjection(turn: Turn, text: Ref): void {
@@ -60,7 +64,9 @@ function askAboutChanges(turn: Turn, unfinished: string[] = []): boolean {
 /** Asks about changed artifacts, unless an agent at work or under correction may yet put them back. */
 export function watchArtifacts(turn: Turn): void {
   const busy = dueActions(turn.state).some((action) =>
-    action.kind === "human_gate" ? action.interruption : action.state === "running" || (action.kind === "invoke_agent" && action.rejections > 0),
+    action.kind === "human_gate"
+      ? action.interruption
+      : action.state === "running" || (action.kind === "invoke_agent" && action.rejections > 0),
   );
   if (!busy) askAboutChanges(turn);
 }

@@ -1,10 +1,10 @@
 import type { ZodMiniType } from "zod/mini";
 import type { Access, AgentAction, HumanAction, Ref, RuntimeAction } from "../protocol/action.ts";
+import type { CommandRun } from "../protocol/command.ts";
 import type { Payload } from "../protocol/envelope.ts";
 import type { Reading } from "../protocol/reading.ts";
-import type { CommandRun } from "../protocol/command.ts";
-import type { Settings } from "../protocol/settings.ts";
 import type { Role } from "../protocol/roles.ts";
+import type { Settings } from "../protocol/settings.ts";
 import type { Scene, Turn, World } from "./turn.ts";
 
 interface StepBase {
@@ -96,7 +96,8 @@ export interface EndStep<Memory> extends StepBase {
 }
 
 export type AgentStep<Memory> = WorkerStep<Memory> | JudgeStep<Memory>;
-export type Step<Memory> = AgentStep<Memory> | AskStep<Memory> | ObserveStep<Memory> | DecideStep<Memory> | EndStep<Memory>;
+export type Step<Memory> =
+  AgentStep<Memory> | AskStep<Memory> | ObserveStep<Memory> | DecideStep<Memory> | EndStep<Memory>;
 export type Steps<Memory> = Record<string, Step<Memory>>;
 
 /** The route target that ends a session with no result. */

@@ -17,7 +17,11 @@ export function openObservation(turn: Turn, name: string, step: ObserveStep<unkn
 }
 
 export function dueObservation(state: State, id: string): RuntimeAction | undefined {
-  return state.status === "active" ? dueActions(state).filter(isRuntimeAction).find((action) => action.id === id) : undefined;
+  return state.status === "active"
+    ? dueActions(state)
+        .filter(isRuntimeAction)
+        .find((action) => action.id === id)
+    : undefined;
 }
 
 export function observeStepOf(mode: Mode, action: RuntimeAction): ObserveStep<unknown> {
@@ -31,7 +35,9 @@ export function startObservation(turn: Turn, mode: Mode, id: string, pid: number
   const action = dueObservation(turn.state, id);
   if (action?.state !== "open") return false;
   const allowed = unapproved(turn, observeStepOf(mode, action)).length === 0;
-  turn.emit(allowed ? { type: "work_started", id, pid } : { type: "action_withdrawn", id, reason: "a command is not approved" });
+  turn.emit(
+    allowed ? { type: "work_started", id, pid } : { type: "action_withdrawn", id, reason: "a command is not approved" },
+  );
   return allowed;
 }
 

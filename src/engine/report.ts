@@ -52,7 +52,8 @@ export function nextAction(state: State): string {
     if (action.kind === "human_gate") {
       return `A person answers ${action.id}, the question in ${sessionPath(state.id, action.prompt.path)}.`;
     }
-    if (action.kind !== "invoke_agent") return `The runtime carries out ${action.id} (${action.step}): cs-scientist next.`;
+    if (action.kind !== "invoke_agent")
+      return `The runtime carries out ${action.id} (${action.step}): cs-scientist next.`;
     const verb = action.state === "running" ? "Wait for" : action.resume ? "Resume" : "Dispatch";
     return `${verb} ${action.role} for ${action.id} (${action.step}).`;
   });

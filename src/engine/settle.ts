@@ -1,8 +1,8 @@
-import { openObservation } from "./observation.ts";
 import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { askAboutInterjection, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
 import { type Mode, stepOf } from "./mode.ts";
+import { openObservation } from "./observation.ts";
 import { openAgentAction, openQuestion } from "./open.ts";
 import { closePhase, takeRoute } from "./route.ts";
 import { isFinished } from "./state.ts";

@@ -1,15 +1,20 @@
+import { emptyState } from "../engine/state.ts";
 import { badInput } from "../protocol/fault.ts";
 import { approve } from "../store/approvals.ts";
 import { peek } from "../store/load.ts";
 import { mustBePerson } from "./authority.ts";
 import { listSessions } from "./sessions.ts";
-import { emptyState } from "../engine/state.ts";
 
 /** `--allow-command`. Approvals hold for the whole project, so no agent of any of its sessions may give one. */
 export function allowCommands(root: string, commands: string[] = []): void {
   if (commands.length === 0) return;
-  if (commands.some((command) => !command.trim())) throw badInput("--allow-command is empty. Give it the command's exact text.");
+  if (commands.some((command) => !command.trim()))
+    throw badInput("--allow-command is empty. Give it the command's exact text.");
   const active = listSessions(root).filter(({ status }) => status === "active");
-  for (const state of [emptyState(), ...active.map(({ id }) => peek({ root, id }))]) mustBePerson(state, "--allow-command");
-  approve(root, commands.map((command) => command.trim()));
+  for (const state of [emptyState(), ...active.map(({ id }) => peek({ root, id }))])
+    mustBePerson(state, "--allow-command");
+  approve(
+    root,
+    commands.map((command) => command.trim()),
+  );
 }

@@ -32,7 +32,10 @@ function readConfig(root: string): Config {
   const reading = "problems" in json ? json : conform(configSchema(), json.value);
   if ("problems" in reading)
     throw badInput(`${CONFIG}: ${reading.problems.join("; ")}. Correct the file and try again.`);
-  const [tooLong] = Object.entries(reading.value.limits ?? {}).find(([key, value]) => key.endsWith("_seconds") && value > MOST_SECONDS) ?? [];
+  const [tooLong] =
+    Object.entries(reading.value.limits ?? {}).find(
+      ([key, value]) => key.endsWith("_seconds") && value > MOST_SECONDS,
+    ) ?? [];
   if (tooLong) throw badInput(`${CONFIG}: limits.${tooLong} is at most ${MOST_SECONDS}. Lower it and try again.`);
   return reading.value;
 }

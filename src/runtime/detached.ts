@@ -20,7 +20,9 @@ export async function launch(place: Place, id: string): Promise<number | null> {
   if (pid || !dueObservation(state, id)) return pid ?? null;
 
   // This file runs from dist/ once bundled, and from src/runtime/ under test.
-  const program = ["perform.cjs", "../../dist/perform.cjs"].map((path) => join(import.meta.dirname, path)).find(existsSync);
+  const program = ["perform.cjs", "../../dist/perform.cjs"]
+    .map((path) => join(import.meta.dirname, path))
+    .find(existsSync);
   if (!program) throw refused("dist/perform.cjs is missing. Install cs-scientist again.");
   const log = actionPath(place, id, "runtime-errors.txt");
   const file = join(place.root, log);
@@ -37,8 +39,10 @@ export async function launch(place: Place, id: string): Promise<number | null> {
 
   // Until it has claimed the action, nothing else would notice that it died.
   const waiting = (): boolean => dueObservation(peek(place), id)?.state === "open";
-  while (waiting() && child.exitCode === null && child.signalCode === null) await new Promise((wake) => setTimeout(wake, 20));
-  if (waiting() && child.exitCode !== 0) throw refused(`The process for ${id} ended before it began. See ${log}, then run: cs-scientist next`);
+  while (waiting() && child.exitCode === null && child.signalCode === null)
+    await new Promise((wake) => setTimeout(wake, 20));
+  if (waiting() && child.exitCode !== 0)
+    throw refused(`The process for ${id} ended before it began. See ${log}, then run: cs-scientist next`);
   return child.pid ?? null;
 }
 

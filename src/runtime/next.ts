@@ -1,4 +1,3 @@
-import { takeNotices } from "../store/notices.ts";
 import { dueActions } from "../engine/actions.ts";
 import { watchArtifacts } from "../engine/interruptions.ts";
 import { mustBeActive } from "../engine/lifecycle.ts";
@@ -11,6 +10,7 @@ import { resultPath, sessionPath } from "../protocol/paths.ts";
 import type { LogEntry } from "../protocol/records.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { peek } from "../store/load.ts";
+import { takeNotices } from "../store/notices.ts";
 import type { Place } from "../store/project.ts";
 import { transact } from "./transact.ts";
 import { worldOf } from "./world.ts";
@@ -69,7 +69,8 @@ export async function next(place: Place, { waitMs = PATIENCE_MS } = {}): Promise
     if (!work) return { ...due, notices };
     const { launch, isAtWork } = await import("./detached.ts");
     const pid = await launch(place, work.id);
-    while (Date.now() < deadline && isAtWork(place, work.id, pid)) await new Promise((wake) => setTimeout(wake, POLL_MS));
+    while (Date.now() < deadline && isAtWork(place, work.id, pid))
+      await new Promise((wake) => setTimeout(wake, POLL_MS));
     if (Date.now() >= deadline) {
       const last = await look(place);
       return { ...last, notices: [...notices, ...last.notices] };
@@ -79,7 +80,11 @@ export async function next(place: Place, { waitMs = PATIENCE_MS } = {}): Promise
 
 /** What is open now. It starts nothing. */
 export async function look(place: Place): Promise<Next> {
-  const { state, notices, value: left } = await transact(place, (turn) => {
+  const {
+    state,
+    notices,
+    value: left,
+  } = await transact(place, (turn) => {
     if (turn.state.status === "active") watchArtifacts(turn);
     return turn.state.status === "paused" ? [] : takeNotices(place);
   });
@@ -104,7 +109,8 @@ function sceneOf(place: Place, state: State): Scene {
 
 function describe(state: State, action: Action): NextAction {
   const { id } = action;
-  if (isRuntimeAction(action)) return { id, action: action.kind, state: action.state, post: `cs-scientist next --session ${state.id}` };
+  if (isRuntimeAction(action))
+    return { id, action: action.kind, state: action.state, post: `cs-scientist next --session ${state.id}` };
   const prompt = sessionPath(state.id, action.prompt.path);
   if (action.kind === "human_gate") {
     const { gateId: gate_id, options } = action;

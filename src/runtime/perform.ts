@@ -1,6 +1,12 @@
 import { join } from "node:path";
 import type { Workbench } from "../engine/mode.ts";
-import { dueObservation, giveUpObservation, observeStepOf, recordFacts, startObservation } from "../engine/observation.ts";
+import {
+  dueObservation,
+  giveUpObservation,
+  observeStepOf,
+  recordFacts,
+  startObservation,
+} from "../engine/observation.ts";
 import type { State } from "../engine/state.ts";
 import { type Scene, Turn } from "../engine/turn.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
@@ -22,12 +28,18 @@ export interface Performance {
 }
 
 /** Carries out one of the runtime's own actions in this process, holding the lock only to begin and to record. */
-export async function perform(place: Place, id: string, { signal, onProgress, onNotices }: Performance = {}): Promise<string[]> {
+export async function perform(
+  place: Place,
+  id: string,
+  { signal, onProgress, onNotices }: Performance = {},
+): Promise<string[]> {
   const mine = (state: State): RuntimeAction | undefined => {
     const action = dueObservation(state, id);
     return action?.pid === process.pid ? action : undefined;
   };
-  const begun = await transact(place, (turn, mode) => startObservation(turn, mode, id, process.pid) && mode, { onNotices });
+  const begun = await transact(place, (turn, mode) => startObservation(turn, mode, id, process.pid) && mode, {
+    onNotices,
+  });
   const action = mine(begun.state);
   if (!begun.value || !action) return begun.notices;
 
@@ -66,7 +78,14 @@ export async function perform(place: Place, id: string, { signal, onProgress, on
   return [...begun.notices, ...notices];
 }
 
-function workbench(place: Place, scene: Scene, id: string, commands: string[], signal: AbortSignal, onProgress?: (text: string) => void): Workbench {
+function workbench(
+  place: Place,
+  scene: Scene,
+  id: string,
+  commands: string[],
+  signal: AbortSignal,
+  onProgress?: (text: string) => void,
+): Workbench {
   const { limits } = scene.state.settings;
   const dir = join(sessionDir(place), "actions", id);
   let runs = 0;
@@ -82,7 +101,8 @@ function workbench(place: Place, scene: Scene, id: string, commands: string[], s
       return { path: `actions/${id}/${name}`, hash: hashOf(content) };
     },
     async run(command, { env } = {}) {
-      if (!commands.includes(command) || !scene.world.approved(command)) throw refused(`Nobody approved this command: ${command}`);
+      if (!commands.includes(command) || !scene.world.approved(command))
+        throw refused(`Nobody approved this command: ${command}`);
       signal.throwIfAborted();
       onProgress?.(command);
       const { runCommand } = await import("../evidence/command.ts");

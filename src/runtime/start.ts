@@ -1,4 +1,3 @@
-import { allowCommands } from "./allow-commands.ts";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { begin } from "../engine/begin.ts";
@@ -11,6 +10,7 @@ import type { Driver } from "../protocol/action.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { withLock } from "../store/lock.ts";
 import { journalFile, type Place, sessionDir } from "../store/project.ts";
+import { allowCommands } from "./allow-commands.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { readIntake, type StartRequest } from "./intake.ts";
 import { finish } from "./transact.ts";

@@ -1,11 +1,11 @@
-import { goBack, reopen } from "../engine/go-back.ts";
-import { addHint } from "../engine/interruptions.ts";
-import type { Turn } from "../engine/turn.ts";
 import { spentBudget } from "../engine/actions.ts";
+import { goBack, reopen } from "../engine/go-back.ts";
 import * as goals from "../engine/goals.ts";
+import { addHint } from "../engine/interruptions.ts";
 import * as lifecycle from "../engine/lifecycle.ts";
 import { reprompt, repromptWorkers } from "../engine/prompts.ts";
 import { isFinished } from "../engine/state.ts";
+import type { Turn } from "../engine/turn.ts";
 import { type Driver, isRuntimeAction, type Ref } from "../protocol/action.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
@@ -85,7 +85,8 @@ export async function bug(place: Place, text: string, driver: Driver): Promise<v
 function personsText(turn: Turn, command: string, text: string): Ref {
   const limit = turn.state.settings.limits.topic_bytes;
   if (!text.trim()) throw badInput(`The text is empty. Use: cs-scientist ${command} "TEXT"`);
-  if (Buffer.byteLength(text) > limit) throw badInput(`The text is over ${limit} bytes (limits.topic_bytes). Shorten it.`);
+  if (Buffer.byteLength(text) > limit)
+    throw badInput(`The text is over ${limit} bytes (limits.topic_bytes). Shorten it.`);
   return turn.keep(`${command}.md`, text);
 }
 

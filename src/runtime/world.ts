@@ -1,4 +1,3 @@
-import { isApproved } from "../store/approvals.ts";
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { World } from "../engine/turn.ts";
@@ -6,6 +5,7 @@ import { errorCode, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import type { Settings } from "../protocol/settings.ts";
+import { isApproved } from "../store/approvals.ts";
 import { readIfThere } from "../store/files.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { render, rolePrompt } from "./render.ts";

@@ -1,4 +1,3 @@
-import { approve } from "./approvals.ts";
 import { join, resolve } from "node:path";
 import { seal } from "../engine/evolve.ts";
 import type { View } from "../engine/mode.ts";
@@ -8,6 +7,7 @@ import { JOURNAL_VERSION } from "../protocol/events.ts";
 import { hashOf, shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { jsonDocument } from "../protocol/text.ts";
+import { approve } from "./approvals.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
 import { readIfThere, writeAllSynced, writeSynced, writeWhole } from "./files.ts";
 import { writeHead } from "./head.ts";

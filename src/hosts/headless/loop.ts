@@ -42,11 +42,14 @@ export async function drive(cycle: Cycle): Promise<Ending> {
       const due = dueActions(state);
       for (const action of due) {
         const { id } = action;
-        if (action.kind === "human_gate" || running.has(id) || running.size >= state.settings.limits.parallel_agents) continue;
+        if (action.kind === "human_gate" || running.has(id) || running.size >= state.settings.limits.parallel_agents)
+          continue;
         const drop = new AbortController();
         dropped.set(id, drop);
         const ended = AbortSignal.any([stop.signal, drop.signal]);
-        const work = (action.kind === "invoke_agent" ? carryOut(cycle, id, ended) : observe(cycle, action, ended)).catch((error) => {
+        const work = (
+          action.kind === "invoke_agent" ? carryOut(cycle, id, ended) : observe(cycle, action, ended)
+        ).catch((error) => {
           if (error instanceof Fault && !(error instanceof HostUnusable) && !isOpen(id)) return;
           errors.push(error);
           halt();
@@ -80,7 +83,10 @@ export async function drive(cycle: Cycle): Promise<Ending> {
 async function observe({ place, report }: Cycle, action: RuntimeAction, signal: AbortSignal): Promise<void> {
   const { perform } = await import("../../runtime/perform.ts");
   report({ kind: "started", action });
-  const notices = await perform(place, action.id, { signal, onProgress: (text) => report({ kind: "activity", action, text }) });
+  const notices = await perform(place, action.id, {
+    signal,
+    onProgress: (text) => report({ kind: "activity", action, text }),
+  });
   report({ kind: "ended", action, result: signal.aborted ? "stopped" : "accepted", problems: [] });
   for (const text of notices) report({ kind: "notice", text });
 }
