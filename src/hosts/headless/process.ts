@@ -1,6 +1,6 @@
 import { createInterface } from "node:readline";
-import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
+import { POSIX, superviseTree } from "../../evidence/process-tree.ts";
 
 export interface HostProcess {
   cwd: string;
@@ -23,9 +23,7 @@ export function describeExit({ code }: Exit): string {
   return code === undefined ? "a signal ended it" : `it exited with code ${code}`;
 }
 
-const GRACE_MS = 2000;
 const STDERR_KEPT = 4000;
-const POSIX = process.platform !== "win32";
 
 /** Runs a host to its end. When `signal` fires or this process dies, the host ends with all that it started. */
 export async function runHost(binary: string, args: string[], options: HostProcess): Promise<Exit> {
@@ -49,71 +47,6 @@ export async function runHost(binary: string, args: string[], options: HostProce
   const { pid } = child;
   if (pid === undefined) return { code: undefined, startError: (await child).originalMessage, stderr };
 
-  const exited = new Promise((done) => child.once("exit", done));
-  const dismissWarden = postWarden(pid);
-  let ending: Promise<void> | undefined;
-  const end = () => {
-    ending = endTree(pid, exited);
-  };
-  signal.addEventListener("abort", end, { once: true });
-  if (signal.aborted) end();
-  await exited;
-  signal.removeEventListener("abort", end);
-  await ending;
-  if (POSIX) send(-pid, "SIGKILL");
-  await dismissWarden();
-  // A process that the host left behind can hold its output open for ever.
-  await Promise.race([child, sleep(GRACE_MS, undefined, { ref: false })]);
-  child.stdout.destroy();
-  child.stderr.destroy();
+  await superviseTree(child, pid, signal);
   return { code: child.exitCode ?? undefined, startError: undefined, stderr };
-}
-
-/**
- * SIGKILL gives this process no chance to clean up, and an orphaned agent would go on spending and writing. So a shell
- * waits on a pipe from us, and ends the group if the pipe closes without a word. Windows does this by itself.
- */
-function postWarden(group: number): () => Promise<unknown> {
-  if (!POSIX) return async () => {};
-  const script = `read -r _ || { kill -s TERM -- -${group} && sleep ${GRACE_MS / 1000} && kill -s KILL -- -${group}; }`;
-  const warden = execa("/bin/sh", ["-c", script], {
-    detached: true,
-    stdout: "ignore",
-    stderr: "ignore",
-    reject: false,
-  });
-  return () => {
-    warden.stdin.end("\n");
-    return warden;
-  };
-}
-
-async function endTree(pid: number, exited: Promise<unknown>): Promise<void> {
-  if (!POSIX) {
-    await execa("taskkill", ["/pid", String(pid), "/t", "/f"], { reject: false });
-    return;
-  }
-  // Hosts start hooks and commands in groups of their own, which can be traced only while their parent lives.
-  const others = await descendants(pid);
-  send(-pid, "SIGTERM");
-  await Promise.race([exited, sleep(GRACE_MS, undefined, { ref: false })]);
-  for (const target of [-pid, ...others]) send(target, "SIGKILL");
-}
-
-async function descendants(root: number): Promise<number[]> {
-  const { stdout = "" } = await execa("ps", ["-A", "-o", "pid=", "-o", "ppid="], { reject: false });
-  const rows = stdout.split("\n").map((line) => line.trim().split(/\s+/).map(Number));
-  const tree = new Set([root]);
-  for (const parent of tree) {
-    for (const [pid, ppid] of rows) if (pid && ppid === parent) tree.add(pid);
-  }
-  return [...tree].slice(1);
-}
-
-function send(target: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(target, signal);
-  } catch {
-    // It has ended already.
-  }
 }

@@ -1,0 +1,70 @@
+import type { CommandRun } from "../protocol/command.ts";
+import { openOutput } from "./output.ts";
+
+export { excerpt } from "./output.ts";
+
+export type { CommandRun };
+
+export interface CommandOptions {
+  cwd: string;
+  outputFile: string;
+  timeoutMs: number;
+  maxBytes: number;
+  signal?: AbortSignal | undefined;
+  /** Added to this process's environment. */
+  env?: Record<string, string | undefined> | undefined;
+}
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+const ENVIRONMENT = {
+  // The command runs a worker's code, which must not pass for the person.
+  CS_SCIENTIST_AGENT: "1",
+  NO_COLOR: "1",
+  FORCE_COLOR: undefined,
+  // With this inherited, `node --test` takes itself for a nested run and runs nothing.
+  NODE_TEST_CONTEXT: undefined,
+};
+
+/** Runs a shell command with nothing on stdin. What it started ends with it. */
+export async function runCommand(command: string, options: CommandOptions): Promise<CommandRun> {
+  const [{ execa }, { POSIX, superviseTree }] = await Promise.all([import("execa"), import("./process-tree.ts")]);
+  const { cwd, outputFile } = options;
+  const output = openOutput(outputFile, options.maxBytes);
+  const started = performance.now();
+  // One pipe keeps the order of the two streams: Cargo names a target on one and its tests on the other.
+  const child = execa(POSIX ? `exec 2>&1; ${command}` : command, {
+    shell: true,
+    cwd,
+    env: { ...ENVIRONMENT, ...options.env },
+    stdin: "ignore",
+    detached: POSIX,
+    buffer: false,
+    reject: false,
+  });
+  let timedOut = false;
+  if (child.pid === undefined) {
+    output.write(Buffer.from(`The shell could not start in ${cwd}: ${(await child).originalMessage}\n`));
+  } else {
+    child.stdout.on("data", output.write);
+    child.stderr.on("data", output.write);
+    const stop = new AbortController();
+    const abort = () => stop.abort();
+    const timer = setTimeout(
+      () => {
+        timedOut = !stop.signal.aborted;
+        abort();
+      },
+      Math.min(options.timeoutMs, LONGEST_TIMER_MS),
+    );
+    child.once("exit", () => clearTimeout(timer));
+    options.signal?.addEventListener("abort", abort);
+    if (options.signal?.aborted) abort();
+    await superviseTree(child, child.pid, stop.signal);
+    options.signal?.removeEventListener("abort", abort);
+  }
+  // A command can answer the signal that ends it with exit code 0.
+  const ended = timedOut || options.signal?.aborted || child.pid === undefined;
+  const durationMs = Math.round(performance.now() - started);
+  return { command, exitCode: ended ? null : child.exitCode, timedOut, outputFile, cut: output.close(), durationMs };
+}

@@ -1,0 +1,42 @@
+import { outsideTests, type Report, SEPARATOR, type TestCase, testCase } from "./report.ts";
+
+interface GoEvent {
+  Action?: string;
+  Package?: string;
+  Test?: string;
+}
+
+const STATUS: Record<string, TestCase["status"]> = { pass: "passed", fail: "failed", skip: "skipped" };
+
+export function readGo(text: string): Report {
+  const report: Report = { tests: [], errors: [] };
+  const running = new Map<string, TestCase>();
+  const explained = new Set<string>();
+  for (const line of text.split("\n")) {
+    // Before Go 1.24 a package that does not compile is reported in plain text.
+    const unbuilt = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/.exec(line)?.[1];
+    if (unbuilt) report.errors.push(outsideTests(unbuilt));
+    const { Action = "", Package: scope, Test } = eventOf(line);
+    const status = STATUS[Action];
+    if (!scope || !(status || Action === "run")) continue;
+    if (Test) {
+      const test = testCase(scope, Test.replaceAll("/", SEPARATOR), status ?? "failed", null);
+      if (status) {
+        running.delete(test.id);
+        report.tests.push(test);
+        if (status === "failed") explained.add(scope);
+      } else running.set(test.id, test);
+    } else if (status === "failed" && !explained.has(scope)) report.errors.push(outsideTests(scope));
+  }
+  // A timeout or an exit in the middle of a test leaves it with no result.
+  for (const test of running.values()) report.tests.push(test);
+  return report;
+}
+
+function eventOf(line: string): GoEvent {
+  try {
+    return line.startsWith("{") ? JSON.parse(line) : {};
+  } catch {
+    return {};
+  }
+}

@@ -1,0 +1,36 @@
+import { SEPARATOR, type TestCase } from "./report.ts";
+
+/** Runners and plans differ in how they join names, and Go turns spaces into underscores. */
+function segments(name: string): string[] {
+  return name
+    .normalize("NFC")
+    .split(/ [>›] |::|\//)
+    .map((part) => part.trim().replace(/[\s_]+/g, " "));
+}
+
+/**
+ * Whether a plan's name means this test: its own name, with any of the suites or the file before it, or a suite or
+ * parametrised test that it belongs to. A mere part of a name is no match.
+ */
+export function matches(test: Pick<TestCase, "id" | "name">, plannedName: string): boolean {
+  const planned = plannedName.trim();
+  if (planned === "") return false;
+  if (planned === test.id || planned === test.name) return true;
+  // pytest's report spells tests/test_a.py::TestB as tests.test_a.TestB.
+  const dotted = planned.replace(/\.py(?=::| > |$)/, "");
+  return [test.id, test.id.replace(/\[.*\]$/s, "")].some((id) => {
+    const [scope = "", ...rest] = id.split(SEPARATOR);
+    const undotted = rest.length > 0 && /^[\w.]+$/.test(scope) ? [...scope.split("."), ...rest].join(SEPARATOR) : id;
+    return (
+      contains(id, planned) ||
+      [dotted, dotted.replaceAll(".", SEPARATOR)].some((spelling) => contains(undotted, spelling))
+    );
+  });
+}
+
+/** The planned parts are consecutive parts of the id, or those joined by spaces, as Jest prints them. */
+function contains(id: string, planned: string): boolean {
+  const wanted = segments(planned).join(" ");
+  const parts = id.split(SEPARATOR).map((part) => segments(part).join(" "));
+  return parts.some((_, from) => parts.some((_, to) => to >= from && parts.slice(from, to + 1).join(" ") === wanted));
+}

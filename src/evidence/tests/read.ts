@@ -1,0 +1,59 @@
+import { statSync } from "node:fs";
+import { relative, resolve } from "node:path";
+import { readCargo } from "./cargo.ts";
+import { readGo } from "./go.ts";
+import { readJest } from "./jest.ts";
+import type { Format, Paths, Report } from "./report.ts";
+
+export interface Found extends Report {
+  format: Format;
+}
+
+const JEST = /\{"num(?:Failed|Total)TestSuites":.*/g;
+const JUNIT = /^(?:<\?xml[^>]*>\s*)?<(testsuites?)[\s>][\s\S]*?(?:<\/\1>|$(?![\s\S]))/gm;
+const CARGO = /^running \d+ tests?$|^error: could not compile `/m;
+const GO = /^\{.*"Action":"[a-z-]+"/m;
+
+/** Every report in a command's output. */
+export async function readOutput(text: string, paths: Paths): Promise<Found[]> {
+  const found: Found[] = [];
+  if (/^TAP version \d+$/m.test(text) || (/^1\.\.\d+/m.test(text) && /^(?:not )?ok\b/m.test(text))) {
+    found.push({ format: "tap", ...(await import("./tap.ts")).readTap(text, paths) });
+  }
+  if (GO.test(text)) found.push({ format: "go", ...readGo(text) });
+  if (CARGO.test(text)) found.push({ format: "cargo", ...readCargo(text) });
+  for (const [json] of text.matchAll(JEST)) found.push({ format: "jest", ...readJest(json, paths) });
+  if (found.length > 0) return found;
+  for (const [xml] of text.matchAll(JUNIT)) found.push(...(await readReportFile(xml, paths)));
+  return found;
+}
+
+/** Nothing, unless the file is a test report. */
+export async function readReportFile(text: string, paths: Paths): Promise<Found[]> {
+  if (/^\s*\{\s*"num(?:Failed|Total)TestSuites"/.test(text)) return [{ format: "jest", ...readJest(text, paths) }];
+  if (!/^testsuites?$/.test(/<([A-Za-z][\w:.-]*)/.exec(text)?.[1] ?? "")) return [];
+  return [{ format: "junit", ...(await import("./junit.ts")).readJunit(text.trim(), paths) }];
+}
+
+/** `roots` are spellings of one folder: runners report real paths, and the project may be reached through a link. */
+export function pathsIn(...roots: [string, ...string[]]): Paths {
+  return {
+    relative(path) {
+      const inside = roots.map((root) => relative(root, resolve(root, path))).find((one) => !one.startsWith(".."));
+      return (inside ?? path).replaceAll("\\", "/");
+    },
+    isFile(path) {
+      // A runner started in a subfolder names its files from there.
+      if (/^\S*[._-](?:test|spec)\.\w+$/.test(path)) return true;
+      return exists(resolve(roots[0], path));
+    },
+  };
+}
+
+function exists(path: string): boolean {
+  try {
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

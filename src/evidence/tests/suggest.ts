@@ -1,0 +1,102 @@
+export type Runner = "node:test" | "Vitest" | "Jest" | "pytest" | "Go" | "Cargo";
+
+export interface Suggestion {
+  runner: Runner;
+  command: string;
+}
+
+/** For each runner, a command that runs every test, goes on after a failure and gives a report. */
+export const RUNNER_COMMANDS: Readonly<Record<Runner, string>> = {
+  "node:test": "node --test --test-reporter=tap",
+  Vitest: "npx --no-install vitest run --reporter=default --reporter=tap-flat",
+  Jest: "npx --no-install jest --json",
+  // runTests asks pytest for its report through the environment.
+  pytest: "python3 -m pytest --continue-on-collection-errors",
+  Go: "go test -json ./...",
+  Cargo: "cargo test --workspace --no-fail-fast",
+};
+
+type Read = (path: string) => string | null;
+
+interface Manifest {
+  scripts?: { test?: unknown; pretest?: unknown };
+  dependencies?: Record<string, unknown>;
+  devDependencies?: Record<string, unknown>;
+  jest?: unknown;
+}
+
+const PYTHON_FILES = [
+  "pytest.ini",
+  "conftest.py",
+  "tests/conftest.py",
+  "pyproject.toml",
+  "setup.cfg",
+  "setup.py",
+  "tox.ini",
+  "requirements.txt",
+  "requirements-dev.txt",
+];
+
+/** The test commands that suit a project, judged by its manifests. `read` gives null for a missing file. */
+export function suggestCommands(read: Read): Suggestion[] {
+  const has = (path: string): boolean => read(path) !== null;
+  const found = forNode(read);
+  if (PYTHON_FILES.some(has))
+    found.push({ runner: "pytest", command: RUNNER_COMMANDS.pytest.replace("python3", python(has)) });
+  if (has("go.mod")) found.push(standard("Go"));
+  if (has("Cargo.toml")) found.push(standard("Cargo"));
+  return found;
+}
+
+const standard = (runner: Runner): Suggestion => ({ runner, command: RUNNER_COMMANDS[runner] });
+
+function python(has: (path: string) => boolean): string {
+  if (has("uv.lock")) return "uv run python";
+  if (has("poetry.lock")) return "poetry run python";
+  const windows = process.platform === "win32";
+  const venv = [".venv", "venv"].find((folder) => has(`${folder}/pyvenv.cfg`));
+  if (venv) return windows ? `${venv}\\Scripts\\python` : `${venv}/bin/python`;
+  return windows ? "python" : "python3";
+}
+
+function forNode(read: Read): Suggestion[] {
+  const text = read("package.json");
+  if (text === null) return [];
+  const manifest = parse(text);
+  const script = typeof manifest.scripts?.test === "string" ? manifest.scripts.test.trim() : "";
+  // The project's own script knows its flags, and npm hands further ones to its last command.
+  const last = script.split(/&&|\|\||;/).at(-1) ?? "";
+  if (/(?:^|[\s/])vitest(?:\s|$)/.test(last)) {
+    const once = /\s(?:--)?run\b/.test(last) ? "" : " --run";
+    return [{ runner: "Vitest", command: `npm test --${once} --reporter=default --reporter=tap-flat` }];
+  }
+  if (/(?:^|[\s/])jest(?:\.js)?(?:\s|$)|react-scripts test/.test(last)) {
+    return [
+      {
+        runner: "Jest",
+        command: `npm test -- --json${/--watch|react-scripts/.test(last) ? " --watchAll=false --watch=false" : ""}`,
+      },
+    ];
+  }
+  if (/\b(?:node|tsx)\s(?:.*\s)?--test(?:\s|$)/.test(script)) {
+    // Node ignores flags after the file names, so the script is spelt out with the reporter in place.
+    const command = script
+      .replace(/\s--test-reporter(?:-destination)?[= ]\S+|\s--watch(?=\s|$)/g, "")
+      .replace(/\s--test(?=\s|$)/g, " --test --test-reporter=tap")
+      .replace(/(^|&& )(?=(?:tsx|tsc|c8|nyc|cross-env|eslint|biome)\s)/g, "$1npx --no-install ");
+    return [{ runner: "node:test", command: manifest.scripts?.pretest ? `npm run pretest && ${command}` : command }];
+  }
+  const packages = { ...manifest.dependencies, ...manifest.devDependencies };
+  if ("vitest" in packages) return [standard("Vitest")];
+  if ("jest" in packages || manifest.jest) return [standard("Jest")];
+  // Another runner's tests would not load under node:test.
+  return script === "" || script.includes("no test specified") ? [standard("node:test")] : [];
+}
+
+function parse(text: string): Manifest {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, "")) ?? {};
+  } catch {
+    return {};
+  }
+}
