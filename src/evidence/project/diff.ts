@@ -1,0 +1,63 @@
+import { readBlobs } from "./blobs.ts";
+import type { Tree } from "./snapshot.ts";
+
+/** A null hash is a deleted file. */
+export interface Change {
+  path: string;
+  hash: string | null;
+}
+
+const LOCKFILE = /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
+// The search for a shortest diff is quadratic in its length; past this the file is shown as replaced.
+const MAX_EDITS = 2000;
+
+export function hashAt(tree: Tree, path: string): string | undefined {
+  return Object.hasOwn(tree, path) ? tree[path] : undefined;
+}
+
+export function changesBetween(before: Tree, after: Tree): Change[] {
+  return [...new Set([...Object.keys(before), ...Object.keys(after)])]
+    .filter((path) => hashAt(before, path) !== hashAt(after, path))
+    .sort()
+    .map((path) => ({ path, hash: hashAt(after, path) ?? null }));
+}
+
+/** A unified diff for a reader. Lockfiles, and files whose content is not kept, get one line each. */
+export async function diffText(blobDir: string, before: Tree, after: Tree): Promise<string> {
+  const paths = changesBetween(before, after).map(({ path }) => path);
+  const texts = await readBlobs(
+    blobDir,
+    paths.flatMap((path) => [hashAt(before, path), hashAt(after, path)]),
+  );
+  const { structuredPatch } = await import("diff");
+  const sections = paths.map((path) => {
+    const [was, is] = [hashAt(before, path), hashAt(after, path)];
+    const [from, to] = [was ? label(`a/${path}`) : "/dev/null", is ? label(`b/${path}`) : "/dev/null"];
+    const [old, now] = [was ? texts.get(was) : "", is ? texts.get(is) : ""];
+    if (LOCKFILE.test(path)) return `Files ${from} and ${to} differ (a lockfile)\n`;
+    if (old === undefined || now === undefined) return `Files ${from} and ${to} differ (binary, large or private)\n`;
+    if (old === now) return `Files ${from} and ${to} differ (${was && is ? "only in encoding" : "an empty file"})\n`;
+    const patch =
+      old && now ? structuredPatch("", "", old, now, "", "", { context: 3, maxEditLength: MAX_EDITS }) : null;
+    const hunks = patch?.hunks.map(
+      (hunk) =>
+        `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join("\n")}\n`,
+    );
+    return `--- ${from}\n+++ ${to}\n${hunks?.join("") ?? replacement(old, now)}`;
+  });
+  return sections.join("");
+}
+
+function label(path: string): string {
+  return /[\p{Cc}"\\]/u.test(path) ? JSON.stringify(path) : path;
+}
+
+function replacement(old: string, now: string): string {
+  const linesOf = (text: string): string[] => text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const range = (text: string): string => (text ? `1,${linesOf(text).length}` : "0,0");
+  const side = (sign: string, text: string): string =>
+    linesOf(text)
+      .map((line) => sign + (line.endsWith("\n") ? line : `${line}\n\\ No newline at end of file\n`))
+      .join("");
+  return `@@ -${range(old)} +${range(now)} @@\n${side("-", old)}${side("+", now)}`;
+}

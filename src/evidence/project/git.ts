@@ -1,0 +1,44 @@
+const REDIRECTS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
+
+/** For commands that only read. Null where there is no git, no repository, or git says no. */
+export async function git(cwd: string, args: string[], input = ""): Promise<Buffer | null> {
+  const { execa } = await import("execa");
+  // Inside a git hook these variables point at some other repository.
+  const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
+  // A file monitor is a program named by the repository's settings, which nobody approved.
+  const { failed, stdout } = await execa("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], {
+    cwd,
+    input,
+    env: Object.fromEntries(inherited),
+    extendEnv: false,
+    encoding: "buffer",
+    stripFinalNewline: false,
+    maxBuffer: 2 ** 30,
+    reject: false,
+  });
+  return failed ? null : Buffer.from(stdout.buffer, stdout.byteOffset, stdout.byteLength);
+}
+
+export async function gitList(cwd: string, args: string[]): Promise<string[] | null> {
+  return (await git(cwd, args))?.toString().split("\0").filter(Boolean) ?? null;
+}
+
+/** Only what is committed counts: git may collect content that was merely staged. */
+export async function committedObjects(root: string): Promise<Set<string>> {
+  const entries = (await gitList(root, ["ls-tree", "-r", "-z", "HEAD"])) ?? [];
+  return new Set(entries.map((entry) => entry.split(/\s/, 3)[2] ?? ""));
+}
+
+export async function readObjects(root: string, ids: string[]): Promise<Map<string, Buffer>> {
+  const objects = new Map<string, Buffer>();
+  const output = await git(root, ["cat-file", "--batch"], `${ids.join("\n")}\n`);
+  for (let at = 0; output && at < output.length; ) {
+    const end = output.indexOf("\n", at);
+    const [id = "", type, size] = output.toString("latin1", at, end).split(" ");
+    at = end + 1;
+    if (size === undefined) continue;
+    if (type === "blob") objects.set(id, output.subarray(at, at + Number(size)));
+    at += Number(size) + 1;
+  }
+  return objects;
+}
