@@ -1,5 +1,5 @@
 import { hooksConfig } from "../hosts/claude/hooks-config.ts";
-import type { Capability } from "../protocol/roles.ts";
+import { toolsFor } from "../hosts/claude/tools.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";
@@ -7,8 +7,6 @@ import type { Source } from "./source.ts";
 import { pathsOf, type RenderedFile, type Target } from "./target.ts";
 
 const PLUGIN_DIR = "skills/cs-scientist";
-
-const TOOLS: Record<Capability, string[]> = { read: ["Read", "Glob", "Grep"], write: ["Write", "Edit"] };
 
 /** Claude Code loads a plugin folder below skills/ by itself, so no settings file is edited. */
 export const claude: Target = {
@@ -40,7 +38,7 @@ export const claude: Target = {
 };
 
 function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
-  const tools = capabilities.flatMap((capability) => TOOLS[capability]);
+  const tools = toolsFor(capabilities);
   const isolation = tools.length === 0 ? { omitClaudeMd: true } : {};
   return {
     path: `agents/${name}.md`,

@@ -1,25 +1,35 @@
-import { type Capability, isToolless, ROLES } from "../../protocol/roles.ts";
-import type { AgentCall } from "../headless/agent.ts";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { isToolless } from "../../protocol/roles.ts";
+import { capabilitiesOf } from "../access.ts";
+import { type AgentCall, HostUnusable } from "../headless/agent.ts";
+import { GUARD, type Leave, leaveOf } from "../headless/guard.ts";
 import type { ScratchFile } from "../headless/scratch.ts";
 import { spellings } from "../headless/spellings.ts";
-
-const TOOLS: Record<Capability, string[]> = { read: ["Read", "Glob", "Grep"], write: ["Write", "Edit"] };
+import { hooksDisabledBy } from "./settings.ts";
+import { toolsFor } from "./tools.ts";
 
 /** What a Claude Code conversation tells its commands about itself. With these, an agent would pass for part of it. */
 const PARENT_IDENTITY =
   /^(CLAUDECODE|AI_AGENT|CLAUDE_(PID|EFFORT|PROJECT_DIR|ENV_FILE|PLUGIN_(ROOT|DATA))|CLAUDE_CODE_(SESSION_(ID|ATTENDED)|CHILD_\w+|MESSAGING_\w+|ENTRYPOINT|EXECPATH|SSE_PORT))$/;
 
 /**
- * Allow rules only add to the user's own, which may allow every edit. This hook takes the rest away, and allows nothing.
- * It is given inline so that it needs no install.
+ * Allow rules only add to the user's own, which may allow every edit and command. This hook takes the rest away. It
+ * allows an approved command itself, since no rule matches a whole line and nothing else.
  */
-const WRITE_GUARD = `
-const files = JSON.parse(process.env.CS_SCIENTIST_WRITABLE);
-const { cwd, tool_input } = JSON.parse(require("node:fs").readFileSync(0, "utf8"));
-const path = require("node:path").resolve(cwd, tool_input.file_path).normalize();
-if (!files.some((file) => file.normalize() === path)) {
-  console.error(path + " is not one of this action's files. Write only: " + files.join(", "));
+const HOOK = `
+const fs = require("node:fs");
+const path = require("node:path");
+${GUARD}
+const leave = JSON.parse(process.env.CS_SCIENTIST_LEAVE);
+const { cwd, tool_name, tool_input } = JSON.parse(fs.readFileSync(0, "utf8"));
+const shell = tool_name === "Bash";
+const refusal = shell ? refuseCommand(leave, tool_input.command) : refuseWrite(leave, path.resolve(cwd, tool_input.file_path));
+if (refusal) {
+  console.error(refusal);
   process.exitCode = 2;
+} else if (shell) {
+  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } }));
 }`;
 
 /** The arguments and environment of one call. */
@@ -29,45 +39,57 @@ export function commandFor(
   file: ScratchFile,
 ): { args: string[]; env: NodeJS.ProcessEnv } {
   const { role, resume } = call.action;
-  const capabilities: readonly Capability[] = ROLES[role];
-  const writable = call.writable.flatMap(spellings);
+  const leave = leaveOf(call);
+  if (leave.project !== null || leave.commands.length > 0) needHooks(call.place.root);
   const args = [
     ...["--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"],
     ...["--strict-mcp-config", "--disable-slash-commands"],
-    ...["--tools", capabilities.flatMap((capability) => TOOLS[capability]).join(",")],
+    ...["--tools", toolsFor(capabilitiesOf(call.action)).join(",")],
     ...["--system-prompt-file", file("role.md", call.rolePrompt)],
     `${resume ? "--resume" : "--session-id"}=${instance}`,
     ...(call.model ? [`--model=${call.model}`] : []),
     ...(isToolless(role)
       ? ["--safe-mode"]
-      : ["--settings", file("settings.json", JSON.stringify(settings(writable, call.readable.flatMap(spellings))))]),
+      : ["--settings", file("settings.json", JSON.stringify(settings(call, leave, file)))]),
   ];
   const env = {
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PARENT_IDENTITY.test(name))),
     // Otherwise an @path in an artifact or in a person's words would pull that file into the prompt.
     CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
     CLAUDE_CODE_DISABLE_AUTO_MEMORY: "1",
-    CS_SCIENTIST_WRITABLE: JSON.stringify(writable),
+    // A command was approved for the project's root, wherever the one before it went.
+    CLAUDE_BASH_MAINTAIN_PROJECT_WORKING_DIR: "1",
+    CS_SCIENTIST_LEAVE: JSON.stringify(leave),
   };
   return { args, env };
 }
 
+function needHooks(root: string): void {
+  const path = hooksDisabledBy(root, process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+  if (path === null) return;
+  throw new HostUnusable({
+    reason: "Claude Code's hooks are off, and a worker that edits the project or runs commands is confined by one",
+    advice: `Remove "disableAllHooks" from ${path}, or use --host opencode.`,
+  });
+}
+
 /** Rules go in a settings file because --allowedTools splits paths at commas and brackets. */
-function settings(writable: string[], readable: string[]): object {
-  const guard = { type: "command", command: process.execPath, args: ["-e", WRITE_GUARD], onFailure: "block" };
-  return {
-    permissions: {
-      allow: [...writable.map((path) => rule("Edit", path)), ...readable.map((path) => rule("Read", path))],
-    },
-    hooks: { PreToolUse: [{ matcher: TOOLS.write.join("|"), hooks: [guard] }] },
-  };
+function settings({ readable }: AgentCall, { files, project }: Leave, file: ScratchFile): object {
+  const guard = { type: "command", command: process.execPath, args: [file("guard.cjs", HOOK)], onFailure: "block" };
+  const allow = [
+    ...files.map((path) => rule("Edit", path)),
+    ...(project === null ? [] : spellings(project).map((root) => rule("Edit", root, "/**"))),
+    ...readable.flatMap(spellings).map((path) => rule("Read", path)),
+  ];
+  const matcher = toolsFor(["write", "edit", "shell"]).join("|");
+  return { permissions: { allow }, hooks: { PreToolUse: [{ matcher, hooks: [guard] }] } };
 }
 
 /** Escaped twice: as a gitignore pattern, then as a rule. The host has no escape for `?`, which matches itself anyway. */
-function rule(tool: string, path: string): string {
+function rule(tool: string, path: string, glob = ""): string {
   const posix =
     process.platform === "win32"
       ? path.replaceAll("\\", "/").replace(/^(\w):/, (_, drive: string) => `/${drive.toLowerCase()}`)
       : path;
-  return `${tool}(/${posix.replace(/[\\*[\]]/g, "\\$&").replace(/[\\()]/g, "\\$&")})`;
+  return `${tool}(/${posix.replace(/[\\*[\]]/g, "\\$&").replace(/[\\()]/g, "\\$&")}${glob})`;
 }

@@ -1,3 +1,4 @@
+import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { ROLES } from "../../protocol/roles.ts";
 import type { Config, Rule } from "./api.ts";
 
@@ -15,6 +16,9 @@ const NO_ARGUMENTS = "$999999999";
 /** What opencode asks about by default, and an agent's own `allow` would let through. */
 const SECRETS = { "*.env": "ask", "*.env.*": "ask" };
 
+/** Paths start at the git root, or with no git at the root of the file system. */
+const SESSION_FILES = { [`${SESSIONS_FOLDER}/*`]: "allow", [`*/${SESSIONS_FOLDER}/*`]: "allow" };
+
 /** The commands exist only if the plugin has loaded, so no session can start unguarded. */
 export function configure(config: Config): void {
   config.command ??= {};
@@ -25,11 +29,36 @@ export function configure(config: Config): void {
     keepUsersRules(config.agent?.[role]?.permission ?? {}, config.permission ?? {});
 }
 
-/** An agent's permissions outrank the user's. That is right only for writes, which the relay rules confine. */
+/**
+ * An agent's permissions outrank the user's. That is right only for writes to a session's files and output, which the
+ * relay rules confine: the project's files and the shell stay the user's to allow.
+ */
 function keepUsersRules(own: Record<string, Rule>, users: Record<string, Rule>): void {
   for (const [name, rule] of Object.entries(own)) {
-    if (name === "*" || name === "edit" || rule === "deny" || typeof rule !== "string") continue;
+    if (name === "*" || rule === "deny" || typeof rule !== "string") continue;
+    if (name === "edit" || name === "bash") {
+      if (rule === "ask") own[name] = { ...usersRules(name, users), ...(name === "edit" && SESSION_FILES) };
+      continue;
+    }
     const theirs = users[name] ?? (name === "read" ? undefined : users["*"]) ?? {};
     own[name] = typeof theirs === "string" ? theirs : { "*": rule, ...(name === "read" && SECRETS), ...theirs };
   }
+}
+
+/** What opencode would decide for an agent with no rules of its own: it allows by default, and the last match wins. */
+function usersRules(name: string, users: Record<string, Rule>): Record<string, string> {
+  let rules: Record<string, string> = { "*": "allow" };
+  for (const [key, rule] of entriesOf(users)) {
+    if (key !== name && key !== "*") continue;
+    for (const [pattern, action] of entriesOf(rule)) {
+      if (pattern === "*") rules = {};
+      delete rules[pattern];
+      rules[pattern] = action;
+    }
+  }
+  return rules;
+}
+
+function entriesOf<Value>(rules: string | Record<string, Value>): [string, Value | string][] {
+  return typeof rules === "string" ? [["*", rules]] : Object.entries(rules);
 }

@@ -1,27 +1,30 @@
 import { pathToFileURL } from "node:url";
-import { type Capability, ROLES } from "../../protocol/roles.ts";
+import type { Capability } from "../../protocol/roles.ts";
+import { capabilitiesOf } from "../access.ts";
+import { leaveOf } from "../headless/guard.ts";
 import { type AgentCall, HostUnusable } from "../headless/agent.ts";
 import type { ScratchFile } from "../headless/scratch.ts";
 import { spellings } from "../headless/spellings.ts";
 import { AGENT, PLUGIN, type PluginCall } from "./headless-plugin.ts";
 
-/** The plugin narrows `edit` and `external_directory` to the action's files. */
+/** The plugin narrows `edit`, `bash` and `external_directory` to what the action allows. */
 const PERMISSIONS: Record<Capability, string[]> = {
   read: ["read", "glob", "grep", "external_directory"],
   write: ["edit"],
+  edit: ["edit"],
+  shell: ["bash"],
 };
 
 /** The arguments and environment of one call. */
 export function commandFor(call: AgentCall, file: ScratchFile): { args: string[]; env: NodeJS.ProcessEnv } {
   const { place, action, model } = call;
-  const capabilities: readonly Capability[] = ROLES[action.role];
   const details: PluginCall = {
     rolePrompt: call.rolePrompt,
     handoff: call.handoff,
-    permissions: capabilities.flatMap((capability) => PERMISSIONS[capability]),
+    permissions: capabilitiesOf(action).flatMap((capability) => PERMISSIONS[capability]),
     roots: spellings(place.root),
     readable: call.readable.flatMap(spellings),
-    writable: call.writable.flatMap(spellings),
+    leave: leaveOf(call),
   };
   const args = [
     ...["run", "--format=json", `--agent=${AGENT}`],

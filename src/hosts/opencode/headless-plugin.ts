@@ -1,3 +1,5 @@
+import { GUARD, type Leave } from "../headless/guard.ts";
+
 export const AGENT = "cs-scientist-headless";
 
 /** What the plugin reads from the file that CS_SCIENTIST_CALL names. Paths are absolute, in every spelling. */
@@ -8,7 +10,7 @@ export interface PluginCall {
   permissions: string[];
   roots: string[];
   readable: string[];
-  writable: string[];
+  leave: Leave;
 }
 
 /**
@@ -17,9 +19,9 @@ export interface PluginCall {
  * move, and override the user's deny rules; and the switches that clean a prompt also hide providers and login plugins.
  */
 export const PLUGIN = String.raw`
-import { readFileSync, writeSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
-
+import fs, { readFileSync, writeSync } from "node:fs";
+import path, { isAbsolute, relative, resolve, sep } from "node:path";
+${GUARD}
 const call = JSON.parse(readFileSync(process.env.CS_SCIENTIST_CALL, "utf8"));
 const clean = call.permissions.length === 0;
 const tell = (event) => writeSync(1, JSON.stringify(event) + "\n");
@@ -28,7 +30,8 @@ const among = (files, path) => files.some((file) => file.normalize() === path.no
 const inProject = (path) =>
   call.roots.map((root) => relative(root, path)).some((way) => !isAbsolute(way) && way.split(sep)[0] !== "..");
 
-// The user's rules stay, less their prompts: starting the run answers a blanket one, and any about the action's files.
+// The user's rules stay, less their prompts: starting the run answers a blanket one, and any about what the
+// action may edit or run.
 function rulesFor(permission, usersOwn) {
   const secrets = permission === "read" ? { "*.env": "deny", "*.env.*": "deny", "*.env.example": "allow" } : {};
   const rules = { "*": "allow", ...secrets };
@@ -36,7 +39,7 @@ function rulesFor(permission, usersOwn) {
   for (const [pattern, action] of theirs.flatMap(([, value]) => entries(value))) {
     // The last match wins, so a blanket rule keeps its place at the start and any other moves to the end.
     if (pattern !== "*") delete rules[pattern];
-    rules[pattern] = action !== "ask" ? action : pattern === "*" || permission === "edit" ? "allow" : "deny";
+    rules[pattern] = action !== "ask" ? action : pattern === "*" || ["edit", "bash"].includes(permission) ? "allow" : "deny";
   }
   return rules;
 }
@@ -61,14 +64,16 @@ const server = async ({ directory }) => ({
     if (type === "session.status" && properties.status.type === "retry") tell(properties.status);
   },
   async "tool.execute.before"({ tool }, { args }) {
-    for (const path of written(tool, args).map((name) => resolve(directory, name))) {
-      if (among(call.writable, path)) continue;
-      throw new Error(path + " is not one of this action's files. Write only: " + call.writable.join(", "));
+    const refusals = written(tool, args).map((name) => refuseWrite(call.leave, resolve(directory, name)));
+    if (tool === "bash") {
+      const atRoot = among(call.roots, resolve(directory, args.workdir ?? "."));
+      refusals.push(refuseCommand(call.leave, args.command), atRoot ? null : "Commands run in the project's root only.");
     }
+    if (refusals.some(Boolean)) throw new Error(refusals.find(Boolean));
     if (!["read", "glob", "grep"].includes(tool)) return;
     const path = resolve(directory, (tool === "read" ? args.filePath : args.path) ?? ".");
     // Given a file, grep searches the folder around it.
-    if (inProject(path) || (tool === "read" && among([...call.readable, ...call.writable], path))) return;
+    if (inProject(path) || (tool === "read" && among([...call.readable, ...call.leave.files], path))) return;
     throw new Error(path + " is outside the project. There, you can only read the files that your task names.");
   },
   // This plugin is loaded last, so these undo what the user's own have added.

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode, refused } from "../../protocol/fault.ts";
+import type { Depth } from "../../protocol/settings.ts";
 import type { Place } from "../../store/project.ts";
 import { BINDINGS, bindingName } from "./binding-name.ts";
 import type { Host } from "./vocabulary.ts";
@@ -19,7 +20,7 @@ export interface SessionBinding {
 
 /** A conversation in which `/cs-scientist` has asked what to do. */
 export type OpeningBinding =
-  { stage: "choice"; modes: string[]; sessions: string[] } | { stage: "topic"; mode: string };
+  { stage: "choice"; modes: string[]; sessions: string[] } | { stage: "topic"; mode: string; depth?: Depth };
 
 export type Binding = SessionBinding | OpeningBinding;
 

@@ -9,8 +9,9 @@ import { readBinding, unbind } from "./binding.ts";
 import { ending } from "./ending.ts";
 import { parseGoalWords } from "./goal-words.ts";
 import { askForTopic, askWhatToDo, continueOpening } from "./opening.ts";
+import { parseStartWords, takeOption } from "./option-words.ts";
 import { isDriving, openSession, runtime } from "./session.ts";
-import { boundPlace, resumeSession, startSession } from "./take-session.ts";
+import { boundPlace, refuseSecondSession, reopenSession, resumeSession, startSession } from "./take-session.ts";
 import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
 
 const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
@@ -18,6 +19,9 @@ const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>
   ["pause", (host, rest) => leave(host, rest, async (place) => (await runtime()).pause(place))],
   ["abort", (host, rest) => leave(host, rest, async (place) => (await runtime()).abort(place))],
   ["goal", changeGoal],
+  ["hint", hint],
+  ["redo", redo],
+  ["bug", bug],
   ["repair", repair],
 ]);
 
@@ -26,8 +30,10 @@ export async function runCommand(host: Host, { name, text }: EventOf<"command">)
   const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   const word = typed.toLowerCase();
   if (word === "") return askWhatToDo(host);
-  if (MODES.some((mode) => mode === word))
-    return rest === "" ? askForTopic(host, word) : startSession(host, word, rest);
+  if (MODES.some((mode) => mode === word)) {
+    const { topic, depth } = parseStartWords(rest);
+    return topic === "" ? askForTopic(host, word, depth) : startSession(host, word, topic, depth);
+  }
   const command = COMMANDS.get(word);
   if (!command) throw badInput(render("relay/usage", { word: typed, modes: MODES.join("|") }));
   return command(host, rest);
@@ -58,7 +64,7 @@ async function leave(host: Host, prefix: string, stop: (place: Place) => Promise
   let agentsToHoldBack = false;
   try {
     const place = placeFor(host, prefix);
-    const running = peek(place).actions.some((action) => action.state === "running");
+    const running = peek(place).actions.some((action) => action.kind === "invoke_agent" && action.state === "running");
     await stop(place);
     agentsToHoldBack = bound !== null && (running || isDriving(openSession(host, { stage: "session", place: bound })));
     return show(ending(place, peek(place)));
@@ -70,6 +76,31 @@ async function leave(host: Host, prefix: string, stop: (place: Place) => Promise
 async function changeGoal(host: Host, rest: string): Promise<Decision> {
   const change = parseGoalWords(rest);
   return show(await (await runtime()).changeGoal(placeFor(host, ""), change));
+}
+
+/** The session that a steering command means, and the rest of its words. */
+function steering(host: Host, words: string, usage: string): { place: Place; text: string } {
+  const { value = "", rest: text } = /^--session\b/.test(words) ? takeOption(words, "session") : { rest: words };
+  if (text.trim() === "") throw badInput(`Type /cs-scientist ${usage}.`);
+  return { place: placeFor(host, value), text };
+}
+
+async function hint(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "hint TEXT");
+  await (await runtime()).hint(place, text);
+  return show(`The next worker of ${place.id} gets that hint, word for word.`);
+}
+
+async function redo(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "redo PHASE");
+  if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
+  await (await runtime()).redo(place, text.trim());
+  return resumeSession(host, place);
+}
+
+function bug(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "bug TEXT");
+  return reopenSession(host, place, text);
 }
 
 async function repair(host: Host, rest: string): Promise<Decision> {

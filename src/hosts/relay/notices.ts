@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
 import { scratchPath } from "./binding.ts";
 import type { Host } from "./vocabulary.ts";
 
@@ -7,6 +7,11 @@ export function postNotices(host: Host, notices: string[]): void {
   if (notices.length === 0) return;
   mkdirSync(scratchPath(host, ""), { recursive: true });
   appendFileSync(scratchPath(host, "notices"), notices.map((notice) => `${JSON.stringify(notice)}\n`).join(""));
+}
+
+/** At least the length of the notices that wait, which share the host's display with whatever is posted next. */
+export function noticesSize(host: Host): number {
+  return statSync(scratchPath(host, "notices"), { throwIfNoEntry: false })?.size ?? 0;
 }
 
 export function takeNotices(host: Host): string[] {

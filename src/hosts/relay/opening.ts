@@ -1,4 +1,4 @@
-import { MODES } from "../../protocol/settings.ts";
+import { type Depth, MODES } from "../../protocol/settings.ts";
 import { render } from "../../runtime/render.ts";
 import { listSessions } from "../../runtime/sessions.ts";
 import { findRoot } from "../../store/project.ts";
@@ -19,16 +19,16 @@ export function askWhatToDo(host: Host): Decision {
   return show(render("relay/choice", { choices: labels.map((label, index) => ({ number: index + 1, label })) }));
 }
 
-export function askForTopic(host: Host, mode: string): Decision {
+export function askForTopic(host: Host, mode: string, depth?: Depth): Decision {
   refuseSecondSession(host);
-  bind(host, { stage: "topic", mode });
+  bind(host, { stage: "topic", mode, depth });
   return show(render("relay/topic", { mode }));
 }
 
 /** Null if the message is no reply: the opening is then dropped, and the message is an ordinary one. */
 export async function continueOpening(host: Host, opening: OpeningBinding, text: string): Promise<Decision | null> {
   const reply = text.trim().toLowerCase();
-  if (opening.stage === "topic" && reply !== "cancel") return startSession(host, opening.mode, text);
+  if (opening.stage === "topic" && reply !== "cancel") return startSession(host, opening.mode, text, opening.depth);
   unbind(host);
   if (opening.stage === "topic") return show("Nothing was started.");
 

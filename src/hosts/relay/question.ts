@@ -9,6 +9,7 @@ import type { Question } from "./vocabulary.ts";
 const TOOL_MAX_OPTIONS = 4;
 /** A question dialog cannot scroll, so anything longer goes to the host's display. */
 const TOOL_MAX_LENGTH = 1500;
+const TOOL_MAX_LINES = 12;
 
 export function openQuestion(state: State): HumanAction | undefined {
   return dueActions(state).find((action) => action.kind === "human_gate");
@@ -20,11 +21,22 @@ export function questionOf(place: Place, action: HumanAction): Question {
 }
 
 export function fitsQuestionTool({ text, options }: Question): boolean {
-  return options.length >= 2 && options.length <= TOOL_MAX_OPTIONS && text.length <= TOOL_MAX_LENGTH;
+  const short = text.length <= TOOL_MAX_LENGTH && text.split("\n").length <= TOOL_MAX_LINES;
+  return short && options.length >= 2 && options.length <= TOOL_MAX_OPTIONS;
 }
 
 /** The question as it is put to someone who will type the answer. */
 export function typedForm({ text, options }: Question): string {
   const choices = options.map((option, index) => `${index + 1}. ${option}`).join(", ");
   return `${text}\n\n${options.length > 0 ? `Type one of: ${choices}` : "Type your answer."}`;
+}
+
+/** Spaces and line breaks change what a command does, so only blank lines and the ends of lines may differ. */
+export function isRepeatedIn(message: string, question: string): boolean {
+  const lines = (text: string) => text.replace(/\s*\n/g, "\n");
+  return lines(message).includes(lines(question));
+}
+
+export function askToRepeat(question: string): string {
+  return `End your turn with this question for the person, word for word:\n\n${question}`;
 }

@@ -1,4 +1,5 @@
 import { refused } from "../../protocol/fault.ts";
+import type { Depth } from "../../protocol/settings.ts";
 import { findRoot, type Place } from "../../store/project.ts";
 import { bind, readBinding, unbind } from "./binding.ts";
 import { briefing } from "./briefing.ts";
@@ -6,9 +7,9 @@ import { postNotices } from "./notices.ts";
 import { driverOf, isDriving, openSession, runtime } from "./session.ts";
 import type { Decision, Host } from "./vocabulary.ts";
 
-export async function startSession(host: Host, mode: string, text: string): Promise<Decision> {
+export async function startSession(host: Host, mode: string, text: string, depth?: Depth): Promise<Decision> {
   refuseSecondSession(host);
-  const request = { mode, cwd: host.cwd, topic: text };
+  const request = { mode, cwd: host.cwd, topic: text, settings: { depth } };
   const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
   return drive(host, place, "Started");
 }
@@ -17,6 +18,12 @@ export async function resumeSession(host: Host, place: Place): Promise<Decision>
   if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
   await (await runtime()).resume(place, driverOf(host));
   return drive(host, place, "Resumed");
+}
+
+export async function reopenSession(host: Host, place: Place, bug: string): Promise<Decision> {
+  refuseSecondSession(host);
+  await (await runtime()).bug(place, bug, driverOf(host));
+  return drive(host, place, "Reopened");
 }
 
 /** Null for a damaged binding too, since the person's commands are the way out of one. */

@@ -1,11 +1,13 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { AgentAction } from "../../../protocol/action.ts";
 import { isToolless } from "../../../protocol/roles.ts";
-import { actionPath, sessionDir } from "../../../store/project.ts";
+import { sessionDir } from "../../../store/project.ts";
 import { actionOfInstance } from "../calls.ts";
-import { isInside, realPath } from "../paths.ts";
+import { isInside } from "../paths.ts";
 import { isDriving, type Session } from "../session.ts";
 import { type Agent, APPROVE, type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
+import { confineCommands } from "./confine-commands.ts";
+import { confineWrites } from "./confine-writes.ts";
 import { protectTheRecord } from "./protect-the-record.ts";
 import { reserveSteering } from "./reserve-steering.ts";
 
@@ -13,7 +15,7 @@ export const WITHDRAWN = deny(
   "Your task was withdrawn: it ran out of time, or the session paused or moved on. End your turn now.",
 );
 
-/** One of our agents may write its action's files and nothing else, and only while that action is its own. */
+/** One of our agents may do what its action allows and nothing else, and only while that action is its own. */
 export function confineWorkers(session: Session, agent: Agent, call: ToolCall): Decision {
   if (call.kind === "inert") return PASS;
   const action = isDriving(session) ? actionOfInstance(session, agent.instance) : undefined;
@@ -29,20 +31,11 @@ export function confineWorkers(session: Session, agent: Agent, call: ToolCall): 
       return deny("Only the runtime sends agents. Do the task yourself.");
     case "ask":
       return deny('To ask the person, return the status "needs_input" with your question.');
+    case "shell":
+      return reserveSteering(call) ?? protectTheRecord(session, call) ?? confineCommands(action, call.command);
     default:
-      return reserveSteering(call) ?? protectTheRecord(session, call) ?? PASS;
+      return PASS;
   }
-}
-
-function confineWrites({ place }: Session, action: AgentAction, paths: string[]): Decision {
-  const files = [...action.writes, actionPath(place, action.id, "result.json")];
-  const own = files.map((file) => join(place.root, file));
-  const stray = paths.find((path) => !own.some((file) => realPath(file) === realPath(path)));
-  if (stray !== undefined || paths.length === 0) {
-    return deny(`${stray ?? "That file"} is not yours to write. This task writes only:\n${own.join("\n")}`);
-  }
-  // A link can lead out of the project, and that is for the user's own settings to allow.
-  return paths.every((path) => isInside(place.root, path)) ? APPROVE : PASS;
 }
 
 function isOwnReading({ place }: Session, action: AgentAction, path: string): boolean {

@@ -1,8 +1,8 @@
 import { bind } from "../binding.ts";
 import { giveUp, runningActions } from "../calls.ts";
 import { actionsToSend, RUN_NEXT } from "../next-step.ts";
-import { postNotices } from "../notices.ts";
-import { openQuestion, questionOf, typedForm } from "../question.ts";
+import { noticesSize, postNotices } from "../notices.ts";
+import { askToRepeat, isRepeatedIn, openQuestion, questionOf, typedForm } from "../question.ts";
 import { openSession, type Session } from "../session.ts";
 import { type Decision, type EventOf, PASS } from "../vocabulary.ts";
 
@@ -19,10 +19,8 @@ export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">)
   if (!action) return PASS;
 
   const question = typedForm(questionOf(place, action));
-  if (!squeeze(event.lastMessage).includes(squeeze(question))) {
-    if (question.length > host.displayLimit) {
-      return nudge(session, event, `End your turn with this question for the person, word for word:\n\n${question}`);
-    }
+  if (!isRepeatedIn(event.lastMessage, question)) {
+    if (question.length + noticesSize(host) > host.displayLimit) return nudge(session, event, askToRepeat(question));
     postNotices(host, [question]);
   }
   if (!event.rehearsal) bind(host, { ...binding, shown: action.id });
@@ -48,8 +46,4 @@ function nudge({ host, binding, state }: Session, { rehearsal }: EventOf<"stop">
   bind(host, { ...binding, nudges: undefined });
   postNotices(host, ["The model stopped with work due. Type /cs-scientist resume to go on, or /cs-scientist pause."]);
   return PASS;
-}
-
-function squeeze(text: string): string {
-  return text.replace(/\s+/g, " ");
 }

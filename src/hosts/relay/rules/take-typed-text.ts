@@ -6,14 +6,20 @@ import { driverOf, runtime, type Session } from "../session.ts";
 import { type Decision, inform, show } from "../vocabulary.ts";
 import { recordAnswer } from "./take-the-answer.ts";
 
+/** A host with no display still gives a short answer to a message whole. */
+const ANY_HOST_SHOWS = 9000;
+
 /** Typed text answers the question that the person has seen. With none open, the runtime asks later what it was. */
 export async function takeTypedText(session: Session, text: string): Promise<Decision> {
   const { host, binding, place, state } = session;
   const action = openQuestion(state);
   if (action && binding.shown === action.id) return recordAnswer(session, action.id, text);
   if (action) {
-    bind(host, { ...binding, shown: action.id });
     const question = typedForm(questionOf(place, action));
+    if (question.length > Math.max(host.displayLimit, ANY_HOST_SHOWS)) {
+      return inform("That is no answer, because the person has not seen the open question yet. End your turn.");
+    }
+    bind(host, { ...binding, shown: action.id });
     return show(`That was not taken as an answer, because you had not seen this question yet.\n\n${question}`);
   }
   await (await runtime()).interject(place, driverOf(host), text);
