@@ -40,6 +40,8 @@ test("with hooks switched off, a worker still has only its own files, and reads 
   await agent({ writable: [own], readable: [question] });
   const refused = model.requests[1].toolResults.filter(({ isError }) => isError).map(({ input }) => input.file_path);
   assert.deepEqual(refused.sort(), [diary, other].sort());
+  const editing = agent({ role: "cs-scientist-dev", access: { project: true } });
+  await assert.rejects(editing, unusable(/hooks are off.*disableAllHooks.*settings\.json/));
 });
 
 test("a critic gets its payload and nothing of the project or the user", async (t) => {

@@ -1,6 +1,6 @@
 // One agent call at a time on a real host, with no runtime around it: the set-up, and what every adapter must do.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { claudeCaller } from "../../src/hosts/claude/headless.ts";
@@ -31,17 +31,20 @@ export async function setUpCalls(host, t, handler, { env = {}, projectName, conf
   if (host === "opencode") prepareOpencode(world, { config });
   // The adapter passes on this process's environment.
   const outer = process.env;
+  // os.homedir() reads the real one.
+  const { HOME } = outer;
+  outer.HOME = world.home;
   process.env = { ...world.env, ...env };
   t.after(() => {
-    process.env = outer;
+    process.env = Object.assign(outer, { HOME });
   });
   const { caller } = ADAPTERS[host];
   const shared = caller(HOSTS[host].binary);
   const notices = [];
-  const agent = ({ role = "mastery-builder", resume = null, binary, ...rest } = {}) =>
+  const agent = ({ role = "mastery-builder", resume = null, access, binary, ...rest } = {}) =>
     (binary ? caller(binary) : shared)({
       place: { root: world.project, id: "s" },
-      action: { id: "a1", role, resume },
+      action: { id: "a1", role, resume, access },
       rolePrompt: "ROLE PROMPT",
       handoff: "HANDOFF",
       model: null,
@@ -73,7 +76,7 @@ export const unusable = (pattern) => (error) => {
 export function testCalls(host) {
   const { tools, unknownInstance } = ADAPTERS[host];
 
-  test("a worker writes its own files and no others, whatever characters their paths hold", async (t) => {
+  test("a worker with no access has no shell, and writes only its own files, whatever characters their paths hold", async (t) => {
     const { model, world, agent } = await setUpCalls(host, t, null, { projectName: "why? (pró) [j]*e, c{a,b} $HOME" });
     mkdirSync(join(world.dir, "vault"));
     symlinkSync(join(world.dir, "vault"), join(world.project, "linked"));
@@ -88,10 +91,42 @@ export function testCalls(host) {
     const others = inProject(["out/x1z(y), !.md", "out/中文x.md", "sub/out/a b é.md", ".cs-scientist/s/journal.jsonl"]);
     model.handler = writing([...own, ...others]);
     const activity = [];
-    await agent({ writable: own, onActivity: (text) => activity.push(text) });
+    await agent({ role: "cs-scientist-dev", writable: own, onActivity: (text) => activity.push(text) });
     assert.match(activity.join("\n"), /^write out\/a b é\.md$/im);
     assert.deepEqual([...own, ...others].filter(existsSync), own);
     assert.deepEqual(model.requests[0].tools.sort(), tools);
+  });
+
+  test("a worker with access edits the project and runs its commands to the letter, whatever the user allows", async (t) => {
+    const config = { permission: { "*": "allow", bash: { "*": "allow", "touch denied": "deny" } } };
+    const { model, world, agent } = await setUpCalls(host, t, null, { config, projectName: "(pró) [j]*e" });
+    const permissions = { allow: ["Bash(touch:*)", "Bash(echo:*)"], deny: ["Bash(touch denied)"] };
+    put(join(world.home, ".claude/settings.json"), { permissions });
+    const at = (name) => join(world.project, name);
+    put(at(".cs-scientist/s/actions/a1/prompt.md"), "");
+    symlinkSync(at(".cs-scientist/s/goals.md"), at("shortcut"));
+    const result = ".cs-scientist/s/actions/a1/result.json";
+    const written = [result, "src/new é.js", ".gitignore"];
+    const closed = [".cs-scientist/s/journal.jsonl", ".git/hooks/pre-commit", "shortcut", "../outside"];
+    const commands = [`cd src && node -p '"$(a)*"' > ../ran`, "touch approved*", "touch denied"];
+    const others = ["touch approved* more", "touch approved1", "touch approved*; echo x", "echo x", "ls", "cd src"];
+    model.handler = (request) => {
+      const { write, shell } = fileTools(request);
+      if (request.calls.length === 0) return [...written, ...closed].map((name) => write(at(name), "x"));
+      if (request.calls.length > written.length + closed.length) return "Done.";
+      const elsewhere = host === "opencode" ? [shell(commands[1], { workdir: at("src") })] : [];
+      return [...[...commands, ...others].map((command) => shell(command)), ...elsewhere];
+    };
+    await agent({ role: "cs-scientist-dev", access: { project: true, commands }, writable: [at(result)] });
+    assert.deepEqual(
+      [...written, ...closed].filter((name) => existsSync(at(name))),
+      written,
+    );
+    const results = model.requests.at(-1).toolResults;
+    const inputs = (list) => list.map(({ input }) => input.command).sort();
+    assert.deepEqual(inputs(results.filter(({ isError }) => !isError)), commands.slice(0, 2));
+    assert.deepEqual(inputs(results.filter(({ text }) => /Nobody approved/.test(text))), others.sort());
+    assert.deepEqual([readFileSync(at("ran"), "utf8"), existsSync(at("approved*"))], ["$(a)*\n", true]);
   });
 
   test("a resumed instance keeps its history and is charged for the new call only; an unknown one is lost", async (t) => {

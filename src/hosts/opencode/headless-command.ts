@@ -1,8 +1,8 @@
 import { pathToFileURL } from "node:url";
 import type { Capability } from "../../protocol/roles.ts";
 import { capabilitiesOf } from "../access.ts";
-import { leaveOf } from "../headless/guard.ts";
 import { type AgentCall, HostUnusable } from "../headless/agent.ts";
+import { leaveOf } from "../headless/guard.ts";
 import type { ScratchFile } from "../headless/scratch.ts";
 import { spellings } from "../headless/spellings.ts";
 import { AGENT, PLUGIN, type PluginCall } from "./headless-plugin.ts";
