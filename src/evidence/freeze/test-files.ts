@@ -2,9 +2,11 @@ import { posix } from "node:path";
 import { nameOf } from "../project/runner-files.ts";
 
 const NAME =
-  /[._-](?:test|spec)(?:-d)?\.(?:[cm]?[jt]sx?|py|go|rb|exs)$|^test[_-].+\.(?:py|[cm]?[jt]s)$|^tests?\.(?:py|rs|[cm]?[jt]s)$|Tests?\.(?:java|kt|cs|php)$/;
+  /[._-](?:test|spec)(?:-d)?\.(?:[cm]?[jt]sx?|py|go|rb|exs)$|^test_.+\.py$|^tests?\.(?:py|rs|[cm]?[jt]s)$|Tests?\.(?:java|kt|cs|php)$/;
 const FOLDER =
   /(?:^|\/)(?:tests?|spec|e2e|testdata|test[_-]?(?:utils|helpers)|__(?:tests|mocks|snapshots|fixtures)__)\//;
+// node:test runs such a file, but source about tests is often named so too.
+const LIKELY = /(?:^|\/)test[_-][^/]+\.[cm]?[jt]s$|\.snap$/;
 const SCRATCH = /\/\.?(?:tmp|temp)\/|(?:^|\/)(?:README[^/]*|\.gitignore|\.gitkeep)$/;
 
 export function isNamedAsTest(path: string): boolean {
@@ -13,7 +15,7 @@ export function isNamedAsTest(path: string): boolean {
 
 /** Tests, and the helpers, fixtures and snapshots kept with them. */
 export function isTestMaterial(path: string): boolean {
-  return isNamedAsTest(path) || path.endsWith(".snap") || (FOLDER.test(path) && !SCRATCH.test(path));
+  return isNamedAsTest(path) || LIKELY.test(path) || (FOLDER.test(path) && !SCRATCH.test(path));
 }
 
 /** Runners look for settings from a test's folder upwards, so those of a new, separate package steer no known test. */
