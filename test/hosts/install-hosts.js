@@ -13,7 +13,19 @@ const missing = () =>
 
 if (missing().length > 0) {
   console.error("Installing Claude Code and opencode for the tests (about 700 MB, once).");
-  npm(["ci", "--global=false", "--include=optional", "--ignore-scripts", "--no-audit", "--no-fund"], { cwd: hostsDir });
+  // No lock file: the versions are exact, and `npm ci` fails if any other platform's package cannot be found.
+  npm(
+    [
+      "install",
+      "--no-package-lock",
+      "--global=false",
+      "--include=optional",
+      "--ignore-scripts",
+      "--no-audit",
+      "--no-fund",
+    ],
+    { cwd: hostsDir },
+  );
 }
 // npm skips an optional package that it cannot fetch, and still exits 0.
 for (const { name } of missing()) {
