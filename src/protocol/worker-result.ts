@@ -21,7 +21,11 @@ export function readWorkerResult<T>(text: string, schema: z.ZodMiniType<T>): Rea
   const json = readLooseJson(text);
   if ("problems" in json) return json;
   const head = conform(Status, json.value);
-  if ("problems" in head) return head;
+  if ("problems" in head) {
+    // A step's schema may allow a status of its own.
+    const own = conform(schema, json.value);
+    return "problems" in own ? head : { value: { status: "done", result: own.value } };
+  }
   if (head.value.status === "needs_input") return conform(NeedsInput, json.value);
   if (head.value.status === "blocked") return conform(Blocked, json.value);
   const body = conform(schema, json.value);

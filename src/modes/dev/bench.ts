@@ -1,0 +1,133 @@
+// What the observing steps share. It is the mode's only code that touches the project.
+import { basename, join } from "node:path";
+import type { Workbench } from "../../engine/mode.ts";
+import { type Breach, breaches, type Frozen, freeze, weakenedRunner } from "../../evidence/freeze/index.ts";
+import { diffText, readBlob, snapshotTree, type Tree } from "../../evidence/project/tree.ts";
+import { judgeGreen } from "../../evidence/tests/judge.ts";
+import { runTests, type TestRun } from "../../evidence/tests/run.ts";
+import { type DevScene, kept, present, scopeOf, stored, tasksSoFar, verifierCommands } from "./memory.ts";
+import { projectPath } from "./plan-checks.ts";
+
+/** The facts of every observing step start with these. */
+export interface Seen {
+  runs: TestRun[];
+  problems: string[];
+}
+
+export interface Freeze {
+  tree: Tree;
+  frozen: Frozen;
+  testFiles: string[];
+}
+
+export interface Green extends Seen {
+  /** Failed, then passed with nothing changed. */
+  flakes: string[];
+  preexisting: string[];
+  weak: boolean;
+}
+
+const TEST_NAME = /[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+\.py$/;
+
+export const NOTHING_RUN: Green = { runs: [], problems: [], flakes: [], preexisting: [], weak: false };
+
+function blobDir(bench: Workbench): string {
+  return join(bench.sessionDir, "blobs");
+}
+
+export function snapshot(bench: Workbench): Promise<Tree> {
+  return snapshotTree(bench.root, blobDir(bench));
+}
+
+/** The project after its formatter, so that layout is never taken for an edit. A formatter may fail on unfinished code. */
+export async function formatted(scene: DevScene, bench: Workbench): Promise<Tree> {
+  const { formatter } = scopeOf(scene);
+  if (formatter) await bench.run(formatter);
+  return snapshot(bench);
+}
+
+export function run(bench: Workbench, command: string): Promise<TestRun> {
+  return runTests((line, options) => bench.run(line, options), command, bench);
+}
+
+export async function runAll(bench: Workbench, commands: string[]): Promise<TestRun[]> {
+  const runs: TestRun[] = [];
+  for (const command of commands) runs.push(await run(bench, command));
+  return runs;
+}
+
+/** Freezes the plan's tests so far, the project's other tests, and `more`. */
+export async function freezeTests(scene: DevScene, bench: Workbench, tree: Tree, more: string[] = []): Promise<Freeze> {
+  const planned = tasksSoFar(scene).flatMap(({ tests }) => tests.map(({ file }) => projectPath(file)));
+  const testFiles = Object.keys(tree).filter(
+    (path) => planned.includes(path) || more.includes(path) || TEST_NAME.test(path),
+  );
+  const codeFiles = tasksSoFar(scene)
+    .flatMap(({ files }) => files.map(projectPath))
+    .filter((path) => !testFiles.includes(path));
+  const commands = judgingCommands(scene);
+  return { tree, testFiles, frozen: await freeze({ tree, blobDir: blobDir(bench), testFiles, codeFiles, commands }) };
+}
+
+export function freezeOf(scene: DevScene): Freeze {
+  return stored(scene, kept(scene, "frozen"));
+}
+
+export async function frozenBreaches(scene: DevScene, bench: Workbench, tree: Tree): Promise<Breach[]> {
+  return breaches(freezeOf(scene).frozen, { tree, blobDir: blobDir(bench) });
+}
+
+/** Runner settings that have changed since the last freeze, for the steps in which tests may be edited. */
+export function runnerBreaches(scene: DevScene, bench: Workbench, tree: Tree): Promise<Breach[]> {
+  return weakenedRunner(freezeOf(scene).tree, tree, blobDir(bench), judgingCommands(scene));
+}
+
+function judgingCommands(scene: DevScene): string[] {
+  return present(...verifierCommands(scene), ...tasksSoFar(scene).map(({ command }) => command));
+}
+
+/** The runtime never reverts a file: it says where the earlier content is. */
+export async function breachProblems(scene: DevScene, bench: Workbench, found: Breach[]): Promise<string[]> {
+  return Promise.all(
+    found.map(async ({ path, problem, copy }, at) => {
+      const text = problem.includes(path) ? problem : `${path}: ${problem}`;
+      const content = copy ? await readBlob(blobDir(bench), copy) : null;
+      if (content === null) return text;
+      const ref = bench.keep(`frozen-${at + 1}-${basename(path)}.txt`, content);
+      return `${text} Its earlier content is in ${scene.pathOf(ref)}.`;
+    }),
+  );
+}
+
+export async function diffOf(
+  bench: Workbench,
+  before: Tree,
+  after: Tree,
+  shown: (path: string) => boolean,
+): Promise<string> {
+  const only = (tree: Tree): Tree => Object.fromEntries(Object.entries(tree).filter(([path]) => shown(path)));
+  return diffText(blobDir(bench), only(before), only(after));
+}
+
+/** Runs the tests for green. A test that passed before and fails now gets one more run. */
+export async function seekGreen(
+  bench: Workbench,
+  command: string,
+  expected: Parameters<typeof judgeGreen>[1],
+): Promise<Green> {
+  const first = await run(bench, command);
+  const judged = judgeGreen(first, expected);
+  if (judged.newFailures.length === 0) return { ...judged, runs: [first], flakes: [] };
+  const second = await run(bench, command);
+  const again = judgeGreen(second, expected);
+  return { ...again, runs: [first, second], flakes: again.problems.length === 0 ? judged.newFailures : [] };
+}
+
+/** The last run of a command among stored facts. */
+export function runIn(
+  scene: DevScene,
+  key: "baseline" | "before" | "verified",
+  command?: string | null,
+): TestRun | null {
+  return stored<Seen>(scene, kept(scene, key)).runs.findLast((each) => each.command === command) ?? null;
+}

@@ -1,0 +1,47 @@
+import { excerpt } from "../../evidence/command.ts";
+import { type DevScene, designOf, kept, scopeOf, tasksOf } from "./memory.ts";
+import { filesOf } from "./plan-checks.ts";
+import type { Task } from "./results.ts";
+
+const MOST_INLINE = 4000;
+
+/** The request as a worker gets it: a long one by its path. */
+export function requestText(scene: DevScene): string {
+  const ref = scene.memory.bug ?? kept(scene, "request");
+  const text = scene.read(ref);
+  return scene.world.render("dev/request", {
+    text: text.length > MOST_INLINE ? null : fenced(text),
+    path: scene.pathOf(ref),
+    earlier: scene.memory.bug && scene.pathOf(kept(scene, "request")),
+  });
+}
+
+/** The request as a critic, who can open no file, gets it. */
+export function requestShown(scene: DevScene): string {
+  const text = excerpt(scene.read(scene.memory.bug ?? kept(scene, "request")));
+  return scene.world.render("dev/request", { text: fenced(text) });
+}
+
+export function scopeText(scene: DevScene): string {
+  return scene.world.render("dev/scope-text", scopeOf(scene));
+}
+
+export function designText(scene: DevScene): string {
+  return scene.world.render("dev/design-text", designOf(scene));
+}
+
+export function taskText(scene: DevScene, task: Task): string {
+  return scene.world.render("dev/task-text", { ...task, files: filesOf(task), code: fenced(task.code) });
+}
+
+export function planText(scene: DevScene): string {
+  const tasks = tasksOf(scene).map((task) => taskText(scene, task));
+  return scene.world.render("dev/plan-text", { scope: scopeText(scene), design: designText(scene), tasks });
+}
+
+/** A code block that nothing in the text can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}\n${text.trimEnd()}\n${fence}`;
+}

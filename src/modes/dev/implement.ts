@@ -1,0 +1,200 @@
+import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
+import { judgeRed, matches } from "../../evidence/tests/judge.ts";
+import type { TestRun } from "../../evidence/tests/run.ts";
+import { plural } from "../../protocol/text.ts";
+import {
+  breachProblems,
+  type Freeze,
+  formatted,
+  freezeOf,
+  freezeTests,
+  frozenBreaches,
+  type Green,
+  NOTHING_RUN,
+  run,
+  runIn,
+  runnerBreaches,
+  type Seen,
+  seekGreen,
+} from "./bench.ts";
+import { coding, failureData, projectAccess, taskData } from "./iterate.ts";
+import {
+  type DevScene,
+  isBrief,
+  kept,
+  type Memory,
+  present,
+  scopeOf,
+  stored,
+  taskCommand,
+  taskLabel,
+  taskOf,
+  tasksOf,
+  tasksSoFar,
+} from "./memory.ts";
+import { filesOf, projectPath } from "./plan-checks.ts";
+import { failedTry, logRuns, recordFailure, recordGreen } from "./record.ts";
+import { Written } from "./results.ts";
+
+interface Red extends Seen, Freeze {
+  /** The task's tests, as the runner knows them and as the plan names them. */
+  ids: string[];
+  names: string[];
+}
+
+const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures)\//;
+
+const phase = "IMPLEMENT";
+const commands = (scene: DevScene): string[] => present(taskCommand(scene), scopeOf(scene).formatter);
+
+export const implementSteps: Steps<Memory> = {
+  task: observe<Memory, Seen & Freeze>({
+    phase,
+    commands: (scene) => present(...taskOf(scene).setup, ...commands(scene)),
+    async observe(scene, bench) {
+      const seen = await setUp(bench, taskOf(scene).setup);
+      return { ...seen, ...(await freezeTests(scene, bench, await formatted(scene, bench))) };
+    },
+    accept(turn, facts) {
+      logRuns(turn, `the set-up of ${taskLabel(turn)}`, facts);
+      if (facts.problems.length > 0) {
+        recordFailure(turn, facts);
+        return "failed";
+      }
+      const { tests, remove_tests } = taskOf(turn);
+      const changesTests = tests.length + remove_tests.length > 0;
+      turn.remember("frozen", turn.result("task"));
+      turn.remember("starts", turn.memory.starts + 1);
+      turn.remember("tries", []);
+      turn.remember("thawed", false);
+      turn.remember("awaiting", changesTests ? "red" : "green");
+      return changesTests ? "tests" : "code";
+    },
+    routes: { tests: "tests", code: "code", failed: "task.failed" },
+  }),
+  "task.failed": {
+    kind: "ask",
+    gateId: "SETUP",
+    template: "dev/setup-failed",
+    data: failureData,
+    options: ["retry", "replan", "abort"],
+    blocked: "A set-up command failed.",
+    accept(turn, choice) {
+      if (choice !== "replan") return choice;
+      turn.note("A set-up command of the last plan failed", kept(turn, "failure"));
+      return isBrief(turn) ? "brief" : "plan";
+    },
+    routes: { retry: "task", plan: "plan", brief: "brief", abort: ABORT },
+  },
+
+  tests: worker<Memory, unknown>({
+    phase,
+    role: "cs-scientist-dev",
+    template: "dev/tests",
+    data: taskData,
+    result: Written,
+    access: projectAccess,
+    thread: ({ memory }) => `tests-${memory.starts}`,
+    check: (scene) =>
+      present(...taskOf(scene).tests.map(({ file }) => projectPath(file)))
+        .filter((path) => !scene.world.exists(path))
+        .map((path) => `${path} is missing. Write its tests there.`),
+    accept: () => "written",
+    routes: { written: "red" },
+  }),
+  red: observe<Memory, Red>({
+    phase,
+    commands,
+    observe: seekRed,
+    accept(turn, facts) {
+      logRuns(turn, `the red of ${taskLabel(turn)}`, facts);
+      if (facts.problems.length > 0) return failedTry(turn, facts);
+      turn.remember("frozen", turn.result("red"));
+      turn.append("reds", turn.result("red"));
+      turn.remember("tries", []);
+      turn.remember("awaiting", "green");
+      turn.announce(`Red, ${taskLabel(turn)}: ${plural(facts.names.length, "test")} frozen.`);
+      return "red";
+    },
+    routes: { red: "code", again: "tests", stuck: "stuck" },
+  }),
+
+  code: coding(phase, "dev/code", taskData),
+  green: observe<Memory, Green>({
+    phase,
+    commands,
+    async observe(scene, bench) {
+      const found = await frozenBreaches(scene, bench, await formatted(scene, bench));
+      const command = taskCommand(scene);
+      if (found.length > 0 || !command) return { ...NOTHING_RUN, problems: await breachProblems(scene, bench, found) };
+      const { tests } = taskOf(scene);
+      const lastRed = scene.memory.reds.at(-1);
+      const whole = scopeOf(scene).verifier.test;
+      return seekGreen(bench, command, {
+        ids: tests.length > 0 && lastRed ? stored<Red>(scene, lastRed).ids : [],
+        names: tests.map(({ name }) => name),
+        before: runIn(scene, "before", whole),
+        removed: tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests),
+        narrower: command !== whole,
+      });
+    },
+    accept(turn, facts) {
+      logRuns(turn, `the green of ${taskLabel(turn)}`, facts);
+      if (facts.problems.length > 0) return failedTry(turn, facts);
+      const ref = turn.result("green");
+      recordGreen(turn, facts, ref);
+      if (taskCommand(turn) === scopeOf(turn).verifier.test) turn.remember("before", ref);
+      turn.announce(
+        facts.runs.length > 0 ? `Green, ${taskLabel(turn)}.` : `Wrote ${taskLabel(turn)}, which has no tests.`,
+      );
+      turn.remember("task", turn.memory.task + 1);
+      if (turn.memory.task < tasksOf(turn).length) return "next";
+      turn.remember("awaiting", "verify");
+      return "verify";
+    },
+    routes: { next: "task", verify: "verify", again: "iterate", stuck: "stuck" },
+  }),
+};
+
+async function setUp(bench: Workbench, setup: string[]): Promise<Seen> {
+  const runs: TestRun[] = [];
+  for (const command of setup) {
+    const ran = await run(bench, command);
+    runs.push(ran);
+    if (ran.exitCode !== 0) return { runs, problems: [`${command} ${ran.timedOut ? "ran out of time" : "failed"}.`] };
+  }
+  return { runs, problems: [] };
+}
+
+async function seekRed(scene: DevScene, bench: Workbench): Promise<Red> {
+  const { tests } = taskOf(scene);
+  const names = tests.map(({ name }) => name);
+  const start = freezeOf(scene).tree;
+  const tree = await formatted(scene, bench);
+  const fixtures = changesBetween(start, tree).flatMap(({ path }) => (TEST_FOLDER.test(path) ? path : []));
+  const base = { ...(await freezeTests(scene, bench, tree, fixtures)), names, ids: [], runs: [] };
+
+  const weakened = (await runnerBreaches(scene, bench, tree)).filter(({ path }) => !setsUpRunner(scene, start, path));
+  const command = taskCommand(scene);
+  if (weakened.length > 0 || !command || names.length === 0) {
+    return { ...base, problems: await breachProblems(scene, bench, weakened) };
+  }
+  const ran = await run(bench, command);
+  // When a task is done again its code may be there, and a test that was seen red once need not fail twice.
+  const seenRed = scene.memory.reds.flatMap((ref) => stored<Red>(scene, ref).names);
+  const passes = (name: string): boolean => ran.tests.some((test) => test.status === "passed" && matches(test, name));
+  const alreadyPassing = tests
+    .filter(({ name, already_passes }) => already_passes || (seenRed.includes(name) && passes(name)))
+    .map(({ name }) => name);
+  const { problems, ids } = judgeRed(ran, { names, alreadyPassing });
+  return { ...base, runs: [ran], problems, ids };
+}
+
+/** The plan may give a project its runner's settings, where there were none or no test depends on them yet. */
+function setsUpRunner(scene: DevScene, start: Tree, path: string): boolean {
+  const before = runIn(scene, "before", scopeOf(scene).verifier.test);
+  const nothingPassed =
+    !before?.tests.some(({ status }) => status === "passed") && (before?.format || before?.exitCode !== 0);
+  return filesOf(taskOf(scene)).includes(path) && (!(path in start) || Boolean(nothingPassed));
+}

@@ -1,0 +1,51 @@
+import { knowledge } from "../../engine/views.ts";
+import type { KnowledgeEntry } from "../../protocol/records.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { type DevScene, type DevTurn, designOf, scopeOf } from "./memory.ts";
+import type { Summary } from "./results.ts";
+
+export function recordDecisions(turn: DevTurn): void {
+  const entries = designOf(turn).decisions.map(({ choice, reason, discarded, trade_off }, at) => ({
+    id: idOf(turn, "D", at),
+    section: "Decisions",
+    tag: "DECISION",
+    text: `${choice} | Reason: ${reason} | Discarded: ${discarded.join("; ")} | Trade-off: ${trade_off}`,
+  }));
+  replace(turn, "D", entries);
+}
+
+/** `machine` names the proofs that the runtime saw itself. A person's check alone verifies nothing. */
+export function recordOutcome(turn: DevTurn, { evidence, limitations }: Summary, machine: string[]): void {
+  const requirements = scopeOf(turn).requirements.map(({ id, text }, at) => {
+    const proofs = evidence.filter(({ requirement }) => requirement === id).flatMap((item) => item.proofs);
+    const seen = proofs.filter((proof) => machine.includes(proof));
+    const entryId = idOf(turn, "R", at);
+    const tag =
+      seen.length > 0 ? `VERIFIED: ${oneLine(seen.join("; ")).replace(/[[\]]/g, "")}` : `HYPOTHESIS: ${entryId}`;
+    return { id: entryId, section: "Requirements", tag, text };
+  });
+  const limits = limitations.map((text, at) => ({
+    id: idOf(turn, "L", at),
+    section: "Known limitations",
+    tag: "LIMITATION",
+    text,
+  }));
+  replace(turn, "R", requirements);
+  replace(turn, "L", limits);
+}
+
+/** An entry that a redone phase no longer has stays on record, marked. */
+function replace(turn: DevTurn, kind: string, entries: KnowledgeEntry[]): void {
+  const dropped = knowledge(turn)
+    .filter(({ id }) => id.startsWith(prefix(turn) + kind) && !entries.some((entry) => entry.id === id))
+    .map((entry) => ({ ...entry, section: "Superseded", tag: "SUPERSEDED" }));
+  if (entries.length + dropped.length > 0) turn.know([...entries, ...dropped]);
+}
+
+function idOf(scene: DevScene, kind: string, at: number): string {
+  return `${prefix(scene)}${kind}${at + 1}`;
+}
+
+function prefix({ memory }: DevScene): string {
+  return memory.bugs > 0 ? `B${memory.bugs}-` : "";
+}

@@ -1,0 +1,270 @@
+import { type Gate, gateSteps } from "../../engine/gate.ts";
+import { ABORT, type Steps, worker } from "../../engine/mode.ts";
+import { RUNNER_COMMANDS, suggestCommands } from "../../evidence/tests/suggest.ts";
+import { sessionPath } from "../../protocol/paths.ts";
+import { jsonDocument, oneLine, visible } from "../../protocol/text.ts";
+import { designProblems, planFitProblems, scopeProblems } from "./checks.ts";
+import { designText, planText, requestShown, requestText, scopeText } from "./documents.ts";
+import { recordDecisions } from "./knowledge.ts";
+import {
+  type DevScene,
+  type DevTurn,
+  isBrief,
+  kept,
+  type Memory,
+  present,
+  scopeCommands,
+  scopeOf,
+  tasksOf,
+} from "./memory.ts";
+import { filesOf } from "./plan-checks.ts";
+import { Brief, type Design, Designed, type Plan, Planned, type Scope, Scoped } from "./results.ts";
+
+const role = "cs-scientist-dev";
+
+const LEVELS = ["Formal checks", "Automated tests", "A reproducible measurement", "A person, with written criteria"];
+
+const SCOPE_CRITERIA = [
+  "The verifier is external and binary: real commands that fail when the work is wrong, or a person with written criteria. It is not the author's opinion.",
+  "The done criterion and the requirements need no interpretation, and they cover the request.",
+  "The constraints are explicit. Where the request implies none, none is needed.",
+];
+const DESIGN_CRITERIA = [
+  "A developer who can read the project could build it with no questions.",
+  "No hidden choice: whatever changes the required behaviour is stated. A small change may have no decisions.",
+];
+const PLAN_CRITERIA = [
+  "The tasks meet every requirement within the constraints, follow the design, and add nothing unrelated.",
+  "The named tests would fail if the behaviour that their task adds were missing or wrong.",
+  "Each claim that a test is to be removed, already passes, or that a task has no new behaviour, is justified. With no such claim, this is met.",
+];
+
+export const planningSteps: Steps<Memory> = {
+  begin: {
+    kind: "decide",
+    phase: "SCOPE",
+    decide: (turn) => (isBrief(turn) ? "brief" : "scope"),
+    routes: { brief: "brief", scope: "scope" },
+  },
+
+  scope: worker<Memory, { scope: Scope }>({
+    phase: "SCOPE",
+    role,
+    template: "dev/scope",
+    data: (scene) => ({ request: requestText(scene), verifier: verifierGuide(scene) }),
+    result: Scoped,
+    check: (_scene, { scope }) => scopeProblems(scope),
+    accept(turn, { scope }) {
+      keepScope(turn, scope);
+      return "written";
+    },
+    routes: { written: "scope.review" },
+  }),
+  ...gateSteps<Memory>("scope.review", {
+    id: "GATE_1_DEV",
+    phase: "SCOPE",
+    criteria: () => SCOPE_CRITERIA,
+    artifacts: (scene) => [kept(scene, "scope")],
+    show: (scene) => `${requestShown(scene)}\n${scopeText(scene)}`,
+    domain,
+    author: "scope",
+    onward: "baseline",
+  }),
+
+  design: worker<Memory, { design: Design }>({
+    phase: "DESIGN",
+    role,
+    template: "dev/design",
+    data: (scene) => ({
+      request: requestText(scene),
+      scope: scopeText(scene),
+      earlier: scene.memory.design && scene.pathOf(scene.memory.design),
+    }),
+    result: Designed,
+    check: (_scene, { design }) => designProblems(design),
+    accept(turn, { design }) {
+      turn.remember("design", turn.keep("design.json", jsonDocument(design)));
+      return "written";
+    },
+    routes: { written: "design.review" },
+  }),
+  ...gateSteps<Memory>("design.review", {
+    id: "GATE_2_DEV",
+    phase: "DESIGN",
+    criteria: () => DESIGN_CRITERIA,
+    artifacts: (scene) => [kept(scene, "design")],
+    show: (scene) => `${scopeText(scene)}\n${designText(scene)}`,
+    domain,
+    author: "design",
+    onward: "plan",
+  }),
+
+  plan: worker<Memory, { plan: Plan }>({
+    phase: "PLAN",
+    role,
+    template: "dev/plan",
+    data(scene) {
+      // The review's findings went to the designer as a note, and the planner needs them too.
+      const review = scene.state.results["plan.review"];
+      return {
+        scope: scopeText(scene),
+        design: designText(scene),
+        tasks: scene.world.render("dev/task-guide", {}),
+        review: review && scene.pathOf(review),
+        begun: scene.memory.starts > 0,
+      };
+    },
+    result: Planned,
+    check: (scene, { plan }) => planFitProblems(plan, scopeOf(scene)),
+    accept(turn, { plan }) {
+      keepPlan(turn, plan);
+      return "written";
+    },
+    routes: { written: "plan.review" },
+  }),
+  ...gateSteps<Memory>("plan.review", {
+    ...wholePlan(),
+    id: "CRITIQUE_LIBRE",
+    phase: "PLAN",
+    criteria: () => PLAN_CRITERIA,
+    author: "design",
+    onward: "planned",
+  }),
+
+  brief: worker<Memory, Brief>({
+    phase: "SCOPE",
+    role,
+    template: "dev/brief",
+    data: (scene) => ({
+      request: requestText(scene),
+      verifier: verifierGuide(scene),
+      tasks: scene.world.render("dev/task-guide", {}),
+      bug: scene.memory.bug !== null,
+    }),
+    result: Brief,
+    check: (scene, { scope, design, plan }) => [
+      ...scopeProblems(scope),
+      ...designProblems(design),
+      ...planFitProblems(plan, scope),
+      ...(scene.memory.bug ? regressionProblems(scope, plan) : []),
+    ],
+    accept(turn, { scope, design, plan }) {
+      keepScope(turn, scope);
+      turn.remember("design", turn.keep("design.json", jsonDocument(design)));
+      keepPlan(turn, plan);
+      return "written";
+    },
+    routes: { written: "brief.review" },
+  }),
+  ...gateSteps<Memory>("brief.review", {
+    ...wholePlan(),
+    id: "GATE_1_DEV",
+    phase: "SCOPE",
+    criteria: () => [...SCOPE_CRITERIA, ...DESIGN_CRITERIA, ...PLAN_CRITERIA],
+    author: "brief",
+    onward: "brief.judged",
+  }),
+  "brief.judged": {
+    kind: "decide",
+    phase: "DESIGN",
+    decide(turn) {
+      // One critic answered the criteria of both gates.
+      turn.emit({ type: "gate_changed", gate: "GATE_2_DEV", status: turn.state.gates.GATE_1_DEV ?? "pending" });
+      return "next";
+    },
+    routes: { next: "planned" },
+  },
+
+  planned: {
+    kind: "decide",
+    phase: "PLAN",
+    decide(turn) {
+      recordDecisions(turn);
+      return turn.state.settings.yes ? "agreed" : "ask";
+    },
+    routes: { ask: "confirm", agreed: "agreed" },
+  },
+  confirm: {
+    kind: "ask",
+    gateId: "PLAN",
+    template: "dev/confirm",
+    data: (scene) => ({
+      problem: oneLine(scopeOf(scene).problem),
+      tasks: tasksOf(scene).map((task) => ({
+        title: oneLine(task.title),
+        files: oneLine(filesOf(task).join(", ")),
+        tests: task.tests.length,
+      })),
+      plan: sessionPath(scene.state.id, "plan.md"),
+      commands: unapproved(scene).map(visible),
+    }),
+    options: ["go", "revise", "abort"],
+    accept(turn, choice) {
+      if (choice === "go") turn.approve(unapproved(turn));
+      return choice;
+    },
+    routes: { go: "agreed", revise: "confirm.guidance", abort: ABORT },
+  },
+  "confirm.guidance": {
+    kind: "ask",
+    gateId: "PLAN",
+    template: "engine/guidance",
+    data: () => ({}),
+    accept(turn, guidance) {
+      turn.note("What the user wants changed in the plan", guidance);
+      return isBrief(turn) ? "brief" : "plan";
+    },
+    routes: { brief: "brief", plan: "plan" },
+  },
+  agreed: {
+    kind: "decide",
+    decide: (turn) => (turn.memory.baseline ? "tasks" : "baseline"),
+    routes: { tasks: "task", baseline: "baseline" },
+  },
+};
+
+export function domain(scene: DevScene): string {
+  return `Software engineering: ${oneLine(scopeOf(scene).problem, 200)}`;
+}
+
+function wholePlan(): Pick<Gate<Memory>, "artifacts" | "show" | "domain"> {
+  return {
+    artifacts: (scene) => [kept(scene, "planText")],
+    show: (scene) => `${requestShown(scene)}\n${scene.read(kept(scene, "planText"))}`,
+    domain,
+  };
+}
+
+function verifierGuide(scene: DevScene): string {
+  const found = suggestCommands((path) => (scene.world.file(path) ? scene.fileText(path) : null));
+  const known = Object.entries(RUNNER_COMMANDS).map(([runner, command]) => ({ runner, command }));
+  return scene.world.render("dev/verifier-guide", { found, known });
+}
+
+function keepScope(turn: DevTurn, scope: Scope): void {
+  const { level } = scope.verifier;
+  turn.remember("scope", turn.keep("scope.json", jsonDocument(scope)));
+  turn.remember("baseline", null);
+  turn.emit({ type: "verifier_declared", verifier: `${LEVELS[level - 1]} (level ${level})` });
+}
+
+function keepPlan(turn: DevTurn, plan: Plan): void {
+  turn.remember("plan", turn.keep("plan.json", jsonDocument(plan)));
+  turn.remember("planText", turn.keep("plan.md", planText(turn)));
+  startTasksOver(turn);
+}
+
+export function startTasksOver(turn: DevTurn): void {
+  turn.remember("task", 0);
+  turn.remember("verified", null);
+}
+
+function regressionProblems({ verifier }: Scope, { tasks: [first] }: Plan): string[] {
+  const reproduces = first?.depends_on.length === 0 && first.tests.some(({ already_passes }) => !already_passes);
+  return reproduces || !verifier.test ? [] : ["The first task must have a regression test that fails on the bug."];
+}
+
+function unapproved(scene: DevScene): string[] {
+  const planned = tasksOf(scene).flatMap(({ setup, command }) => [...setup, command]);
+  return present(...scopeCommands(scene), ...planned).filter((command) => !scene.world.approved(command));
+}

@@ -1,0 +1,53 @@
+// A dev session in this process, whose commands really run.
+import { perform } from "../../src/runtime/perform.ts";
+import { devAgent, REQUEST } from "../support/dev-agent.js";
+import { newProject, open } from "../support/project.js";
+
+const AGREE = ["approve", "go", "pass"];
+
+/** `edits` maps a step to a function that alters the agent's work there, each time it comes up. */
+export async function devSession({
+  files,
+  project = newProject(files),
+  depth = "quick",
+  yes,
+  edits = {},
+  ...agent
+} = {}) {
+  const session = await open({
+    project,
+    agent: devAgent(agent),
+    mode: "dev",
+    topic: REQUEST,
+    settings: { depth, yes },
+  });
+  const trail = [];
+  const prompts = [];
+  const due = () => session.state().actions.at(-1);
+  const text = (ref) => session.read(session.file(ref.path));
+  return Object.assign(session, {
+    trail,
+    prompts,
+    edits,
+    question: () => text(due().prompt),
+    failure: () => text(session.state().memory.failure),
+    /** Goes on, agreeing to plans and commands, until `step` is due, the work is blocked, or the session ends. */
+    async go(step) {
+      for (let action = due(); action; action = due()) {
+        const asked = action.kind === "human_gate";
+        if (action.step === step && trail.length > 0) return;
+        if (asked && (action.blocked || !action.options) && action.gateId !== "APPROVE_COMMAND") return;
+        trail.push(asked ? `?${action.gateId}` : action.step);
+        if (asked) await session.answer(AGREE.find((option) => action.options.includes(option)));
+        else if (action.kind !== "invoke_agent") await perform(session.place, action.id);
+        else {
+          const { accepted, problems } = await session.step((work) => {
+            prompts.push({ step: action.step, text: work.prompt });
+            edits[action.step]?.(work, action, session);
+          });
+          if (!accepted) throw new Error(`Refused at ${action.step}: ${problems}`);
+        }
+      }
+    },
+  });
+}
