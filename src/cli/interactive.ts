@@ -13,6 +13,7 @@ const NEW_SESSION = "";
 
 const MENU: Record<ModeName, { does: string; asks: string }> = {
   learn: { does: "turn a question into a study pack", asks: "Your question, or the path of a file that holds it:" },
+  dev: { does: "make a change, with proof that it works", asks: "What should be built or fixed?" },
 };
 
 export async function interactiveCommand(): Promise<number> {
