@@ -11,6 +11,8 @@ const FRESH: Review = { revisions: 0, consulted: false };
 
 export interface Gate<Memory> {
   id: string;
+  /** Other gates whose criteria this critic answers too. */
+  alsoDecides?: string[];
   phase: string;
   criteria(scene: Scene<Memory>): string[];
   /** The stored files that the verdict is bound to. */
@@ -52,6 +54,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       phase,
       role: "cs-scientist-critic",
       gate: id,
+      alsoDecides: gate.alsoDecides,
       payload: (scene) => ({
         GATE: id,
         CRITERIA: gate
@@ -131,14 +134,11 @@ function routeVerdict<Memory>(
 ): string {
   const { id } = gate;
   const passed = verdict.verdict === "PASS";
-  turn.emit({
-    type: "gate_judged",
-    gate: id,
-    verdict: verdict.verdict,
-    action: action.id,
-    artifacts: gate.artifacts(turn),
-  });
-  turn.emit({ type: "gate_changed", gate: id, status: passed ? "pass" : "fail" });
+  const artifacts = gate.artifacts(turn);
+  for (const decided of [id, ...(gate.alsoDecides ?? [])]) {
+    turn.emit({ type: "gate_judged", gate: decided, verdict: verdict.verdict, action: action.id, artifacts });
+    turn.emit({ type: "gate_changed", gate: decided, status: passed ? "pass" : "fail" });
+  }
   turn.log("gate_return", `The critic judged ${id} at ${action.id}.`, verdict.verdict, action.role);
 
   const review = turn.state.reviews[name] ?? FRESH;

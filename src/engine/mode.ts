@@ -41,6 +41,7 @@ export interface JudgeStep<Memory, Result = unknown> extends StepBase {
   role: Role;
   /** The gate that it decides, if any. */
   gate?: string;
+  alsoDecides?: string[];
   payload(scene: Scene<Memory>): Payload;
   read(reply: string, scene: Scene<Memory>): Reading<Result>;
   accept(turn: Turn<Memory>, result: Result, action: AgentAction): string;

@@ -50,6 +50,7 @@ function handoff(scene: Scene, mode: Mode, action: AgentAction): string {
     notes: action.notes.map(({ title, text }) => ({ title, text: scene.read(text).trimEnd() })),
     id: action.id,
     writes: action.writes,
+    project: action.access?.project ?? false,
     resultFile: resultPath(scene.state.id, action.id),
     ironRule: ironRule(scene),
   });

@@ -159,21 +159,12 @@ export const planningSteps: Steps<Memory> = {
   ...gateSteps<Memory>("brief.review", {
     ...wholePlan(),
     id: "GATE_1_DEV",
+    alsoDecides: ["GATE_2_DEV"],
     phase: "SCOPE",
     criteria: () => [...SCOPE_CRITERIA, ...DESIGN_CRITERIA, ...PLAN_CRITERIA],
     author: "brief",
-    onward: "brief.judged",
+    onward: "planned",
   }),
-  "brief.judged": {
-    kind: "decide",
-    phase: "DESIGN",
-    decide(turn) {
-      // One critic answered the criteria of both gates.
-      turn.emit({ type: "gate_changed", gate: "GATE_2_DEV", status: turn.state.gates.GATE_1_DEV ?? "pending" });
-      return "next";
-    },
-    routes: { next: "planned" },
-  },
 
   planned: {
     kind: "decide",

@@ -1,0 +1,61 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { templates } from "#templates";
+import { ABORT } from "../../src/engine/mode.ts";
+import { loadMode } from "../../src/modes/index.ts";
+import { MODES } from "../../src/protocol/settings.ts";
+
+// The engine can leave a step only by a declared route, so what holds for this graph holds for every run.
+
+function reachable(mode, from, without = () => false) {
+  const seen = new Set([from]);
+  for (const name of seen) {
+    if (name === ABORT || without(name)) continue;
+    for (const target of Object.values(mode.steps[name].routes)) seen.add(target);
+  }
+  return seen;
+}
+
+for (const mode of await Promise.all(MODES.map(loadMode))) {
+  const steps = Object.entries(mode.steps);
+  const isEnd = (name) => mode.steps[name]?.kind === "end";
+
+  test(`${mode.name}: every route and option leads to a step, and every step has its phase and template`, () => {
+    for (const [name, step] of steps) {
+      for (const target of Object.values(step.routes))
+        assert.ok(target === ABORT || target in mode.steps, `${name} → ${target}`);
+      for (const option of Array.isArray(step.options) ? step.options : [])
+        assert.ok(option in step.routes, `${name}: ${option}`);
+      if (step.phase) assert.ok(step.phase in mode.phases, name);
+      if (step.template) assert.ok(step.template in templates, name);
+    }
+  });
+
+  test(`${mode.name}: every step can be reached, and the end can be reached from each`, () => {
+    const found = reachable(mode, mode.start);
+    assert.deepEqual(
+      steps.map(([name]) => name).filter((name) => !found.has(name)),
+      [],
+    );
+    assert.deepEqual(
+      steps.map(([name]) => name).filter((name) => ![...reachable(mode, name)].some(isEnd)),
+      [],
+    );
+  });
+
+  for (const gate of mode.gates) {
+    test(`${mode.name}: no path reaches the end around ${gate}`, () => {
+      const decides = (name) => [mode.steps[name]?.gate, ...(mode.steps[name]?.alsoDecides ?? [])].includes(gate);
+      assert.deepEqual([...reachable(mode, mode.start, decides)].filter(isEnd), []);
+    });
+  }
+
+  test(`${mode.name}: a failed gate gets to its next step only through a new verdict or a person's override`, () => {
+    for (const [name, step] of steps.filter(([, { gate }]) => gate)) {
+      const stops = (other) => mode.steps[other]?.gate === step.gate || other === `${name}.blocked`;
+      for (const route of ["revise", "consult", "person"]) {
+        assert.ok(!reachable(mode, step.routes[route], stops).has(step.routes.pass), `${name} by ${route}`);
+      }
+    }
+  });
+}
