@@ -1,4 +1,4 @@
-// npm test [FILTER...]: builds, installs the real hosts if a chosen test needs them, and runs the matching files.
+// npm test [FILTER...]: builds, installs the real hosts and test runners if a chosen test needs them, and runs the matching files.
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { root, run } from "./run.js";
@@ -16,6 +16,7 @@ if (files.length === 0) {
 
 run(process.execPath, ["scripts/prepare.js"]);
 if (files.some((path) => path.startsWith("test/hosts/"))) run(process.execPath, ["test/hosts/install-hosts.js"]);
+if (files.some((path) => path.includes("runner-vitest"))) run(process.execPath, ["test/runners/install.js"]);
 run(process.execPath, ["--import", "tsx", "--test", "--test-concurrency=3", "--test-reporter=spec", ...files], {
   stdio: "inherit",
 });

@@ -18,8 +18,6 @@ export interface CommandOptions {
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const ENVIRONMENT = {
-  // The command runs a worker's code, which must not pass for the person.
-  CS_SCIENTIST_AGENT: "1",
   NO_COLOR: "1",
   FORCE_COLOR: undefined,
   // With this inherited, `node --test` takes itself for a nested run and runs nothing.

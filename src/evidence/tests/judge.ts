@@ -29,12 +29,13 @@ export interface GreenExpectation {
   before: TestRun | null;
   /** Names of tests that the plan removes. */
   removed: readonly string[];
-  /** The command runs only part of what `before` ran, so an absent test is not gone. */
+  /** The command runs only part of what `before` ran, so other tests may be absent or skipped. */
   narrower: boolean;
 }
 
 const LOAD_ERROR =
   /\b(?:SyntaxError|IndentationError|ModuleNotFoundError|ImportError|ERR_MODULE_NOT_FOUND|Cannot find module)\b|\[(?:build|setup) failed\]/;
+const NO_TESTS = /^No test(?:s| files) found|^Could not find '/m;
 const LISTED = 10;
 
 const having = (tests: TestCase[], status: TestCase["status"]): TestCase[] => tests.filter((t) => t.status === status);
@@ -90,7 +91,8 @@ function unusable(run: TestRun): string | null {
 
 function absent(names: readonly string[], run: TestRun): string {
   const seen = run.tests.length > 0 ? `The report has ${list(run.tests.map((t) => t.name))}.` : "No test ran at all.";
-  return `Expected ${list(names)} to run, but the report has no such test. ${seen} Use exactly the planned names, in a file that \`${run.command}\` picks up, and let nothing exit the process early.`;
+  const panic = run.format === "go" ? " A panic ends all the tests of its package, so stubs must return." : "";
+  return `Expected ${list(names)} to run, but the report has no such test. ${seen} Use exactly the planned names, in a file that \`${run.command}\` picks up, and let nothing exit the process early.${panic}`;
 }
 
 /** Red: each named test ran and failed, but for those that the plan says pass already. */
@@ -135,6 +137,9 @@ function redByExitCode(run: TestRun, mustFail: boolean): string[] {
       `Expected \`${run.command}\` to fail, but it exited with 0 and gave no test report. Make it run a test of the new behaviour, and let nothing exit the process early.`,
     ];
   }
+  if (NO_TESTS.test(run.output)) {
+    return [`Expected a failing test, but \`${run.command}\` found no tests. Put them in a file that it picks up.`];
+  }
   const sign = LOAD_ERROR.exec(run.output)?.[0];
   if (!sign) return [];
   return [
@@ -170,14 +175,14 @@ export function judgeGreen(run: TestRun, expected: GreenExpectation): Green {
   }
 
   const kept = (test: Pick<TestCase, "id" | "name">): boolean => !removed.some((name) => matches(test, name));
-  const regressed = without(idsOf(having(earlier, "passed").filter(kept)), passed);
+  // A filter shows what it leaves out as skipped, or not at all.
+  const owed = narrower ? [] : idsOf(having(earlier, "passed").filter(kept));
+  const regressed = without(owed, [...passed, ...newFailures, ...ownFailed]);
   const unpassed = without(
     ids.filter((id) => kept({ id, name: id })),
     passed,
   );
-  const lost = [...unpassed, ...regressed.filter((id) => !narrower || skippedIds.has(id))].filter(
-    (id) => !failedIds.has(id),
-  );
+  const lost = [...unpassed.filter((id) => !failedIds.has(id)), ...regressed];
   const skipped = lost.filter((id) => skippedIds.has(id));
   const gone = lost.filter((id) => !skippedIds.has(id));
   const unseen: string[] = [];

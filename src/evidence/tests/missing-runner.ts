@@ -5,6 +5,7 @@ const SIGNS = [
   /^'(.+?)' is not recognized as an internal or external command/m,
   /^.*python[\d.]*(?:\.exe)?: No module named (\S+)$/m,
   /npx canceled due to missing packages.*?\["(@?[^@"]+)/,
+  /^npm (?:error|ERR!) request to \S+\/(\S+) failed: cache mode is 'only-if-cached'/m,
   /^npm (?:error|ERR!) Missing script: "(.+?)"/m,
 ];
 

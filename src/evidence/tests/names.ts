@@ -16,6 +16,9 @@ export function matches(test: Pick<TestCase, "id" | "name">, plannedName: string
   const planned = plannedName.trim();
   if (planned === "") return false;
   if (planned === test.id || planned === test.name) return true;
+  // node:test's report names no files, so a file in the plan cannot be compared.
+  const inFile = /^\S+\.[cm]?[jt]sx?(?: [>›] |::|: )(.+)$/s.exec(planned)?.[1];
+  if (inFile && test.id === test.name && contains(test.id, inFile)) return true;
   // pytest's report spells tests/test_a.py::TestB as tests.test_a.TestB.
   const dotted = planned.replace(/\.py(?=::| > |$)/, "");
   return [test.id, test.id.replace(/\[.*\]$/s, "")].some((id) => {

@@ -60,7 +60,7 @@ function collect(point: Point, parents: string[], report: Report, paths: Paths):
   // node:test reports a file that ran no test as a test of its own, which passes if the file exits with 0.
   const isFile = file !== null && rest.length === 0 && !isNodeTest(result);
   const name = (file && rest.length > 0 ? rest : names).join(SEPARATOR);
-  if (isFile || result.diag?.type === "suite") {
+  if (isFile || result.diag?.type === "suite" || (result.buffered && children.length > 0)) {
     if (hasFailed(point) && !children.some(hasFailed)) {
       const error = result.diag?.error;
       report.errors.push(outsideTests(isFile ? file : `The suite "${name}"`, error?.message ?? error));

@@ -1,0 +1,42 @@
+import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+import { RUNNER_COMMANDS, suggestCommands } from "../../src/evidence/tests/suggest.ts";
+import { bench, outcomes } from "./bench.js";
+import { javascript, runnerCases } from "./runner-cases.js";
+
+const manifest = JSON.stringify({ scripts: { test: "vitest" } });
+
+function project(t, files) {
+  const made = bench(t, { "package.json": manifest, ".npmrc": "update-notifier=false", ...files });
+  symlinkSync(
+    fileURLToPath(new URL("../runners/node_modules", import.meta.url)),
+    join(made.root, "node_modules"),
+    "junction",
+  );
+  return made;
+}
+
+runnerCases({ runner: "Vitest", command: RUNNER_COMMANDS.Vitest, project, ...javascript("vitest") });
+
+test("Vitest's reporters all give the same tests and the same load error", async (t) => {
+  const { tests } = project(t, {
+    "a b.test.mjs": `import { describe, test } from "vitest";
+      describe("été", () => { test("a & b", () => {}); test("c", () => { throw new Error("no"); }); test.todo("d"); });`,
+    "bad.test.mjs": "import './missing.mjs';",
+  });
+  const [{ command }] = suggestCommands((path) => (path === "package.json" ? manifest : null));
+  const others = ["tap", "junit", "json"].map((reporter) => `node_modules/.bin/vitest run --reporter=${reporter}`);
+  for (const run of await Promise.all(
+    [command, ...others].map((line, n) => tests(line, { outputFile: join(bench(t).root, `${n}`) })),
+  )) {
+    assert.deepEqual(
+      outcomes(run),
+      ["failed a b.test.mjs > été > c", "passed a b.test.mjs > été > a & b", "skipped a b.test.mjs > été > d"],
+      run.output,
+    );
+    assert.match(run.errors.join(), /^bad.test.mjs did not load/);
+  }
+});
