@@ -68,9 +68,10 @@ test("a signature ignores timings and paths, but not values", () => {
   assert.notEqual(sign("got 1"), sign("got 2"));
 });
 
-test("the result line counts", () => {
-  assert.equal(resultLine(run("+a +b ~c")), "TESTS_PASSED: 2 passed, 1 skipped");
-  assert.equal(resultLine(run("+a", { exitCode: 2 })), "TESTS_FAILED: 1 passed, exited with 2");
+test("the result line keeps to the forms of the log", () => {
+  assert.equal(resultLine(run("+a +b ~c")), "TESTS_PASSED: 2 passed");
+  assert.equal(resultLine(run("+a", { exitCode: 2 })), "TESTS_ERROR: 1 passed, but it exited with 2");
+  assert.equal(resultLine(run("-a", { format: null, tests: [] })), "COMMAND_FAILED: 1");
 });
 
 test("the suggested command follows the project's manifests", () => {

@@ -14,7 +14,7 @@ export function runnerCases({ runner, command, project, code, suite, bodies, che
   test(`${runner}: a task goes red and green in a noisy suite that already had a failure`, { skip }, async (t) => {
     const { tests, write } = project(t, suite("old", { test_old: checks.noisy, test_broken: checks.fails }));
     const before = await tests(command);
-    assert.equal(resultLine(before), "TESTS_FAILED: 1 failed, 1 passed");
+    assert.equal(resultLine(before), "TESTS_FAILED: 1 passed, 1 failed");
     assert.match(before.output, /bytes cut/);
 
     write({ ...adds, ...code(bodies.stub) });
@@ -43,7 +43,7 @@ export function runnerCases({ runner, command, project, code, suite, bodies, che
     assert.notEqual(said(green(empty)), "");
     write(suite("sum", { test_adds: checks.skips }));
     const skipped = await tests(command);
-    assert.equal(resultLine(skipped), "TESTS_FAILED: 0 passed, 1 skipped");
+    assert.equal(resultLine(skipped), "TESTS_ERROR: every test was skipped");
     assert.match(said(red(skipped, names)), /found it skipped/);
     assert.match(said(green(skipped, { names })), /found it skipped/);
     assert.match(said(green(skipped)), /ran none/);
@@ -58,7 +58,7 @@ export function runnerCases({ runner, command, project, code, suite, bodies, che
 
   test(`${runner}: a timeout is neither red nor green`, { skip }, async (t) => {
     const run = await project(t, { ...adds, ...code(bodies.hangs) }).tests(command, { timeoutMs: 1500 });
-    assert.equal(resultLine(run), "TESTS_FAILED: timed out");
+    assert.equal(resultLine(run), "TESTS_ERROR: timed out");
     assert.match(said(red(run, names)), /time limit/);
     assert.match(said(green(run, { names })), /time limit/);
   });

@@ -76,7 +76,7 @@ test("a runner that is not installed is neither red nor green", async (t) => {
   const env = { npm_config_offline: "true", npm_config_cache: ".npm", npm_config_update_notifier: "false" };
   for (const line of ["no-such-runner --run", "npm test", RUNNER_COMMANDS.Jest]) {
     const run = await tests(line, { env });
-    assert.equal(resultLine(run), "TESTS_FAILED: the test runner was not found", run.output);
+    assert.equal(resultLine(run), "TESTS_ERROR: the test runner was not found", run.output);
     assert.match(said(red(run, ["x"])), /was not found. Install/);
     assert.match(said(green(run, { before: run })), /was not found. Install/);
   }

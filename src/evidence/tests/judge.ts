@@ -62,21 +62,18 @@ function without(wanted: readonly string[], found: readonly string[]): string[] 
   });
 }
 
+/** The run in the log's fixed forms, which other tools read. */
 export function resultLine(run: TestRun): string {
-  if (run.timedOut) return "TESTS_FAILED: timed out";
-  if (missingRunner(run)) return "TESTS_FAILED: the test runner was not found";
-  if (run.format === null) return `TESTS_${run.exitCode === 0 ? "PASSED" : "FAILED"}: ${ending(run)}, no test report`;
-  const count = (status: TestCase["status"]): number => having(run.tests, status).length;
-  const sound = count("failed") === 0 && run.errors.length === 0;
-  const parts = [
-    count("failed") > 0 && `${count("failed")} failed`,
-    `${count("passed")} passed`,
-    count("skipped") > 0 && `${count("skipped")} skipped`,
-    run.errors.length > 0 && `${run.errors.length} ${run.errors.length === 1 ? "error" : "errors"} outside tests`,
-    sound && run.exitCode !== 0 && ending(run),
-  ];
-  const passed = sound && count("passed") > 0 && run.exitCode === 0;
-  return `TESTS_${passed ? "PASSED" : "FAILED"}: ${parts.filter(Boolean).join(", ")}`;
+  if (run.timedOut) return "TESTS_ERROR: timed out";
+  if (run.exitCode === null) return "TESTS_ERROR: ended by a signal";
+  if (missingRunner(run)) return "TESTS_ERROR: the test runner was not found";
+  if (run.format === null) return run.exitCode === 0 ? "COMMAND_SUCCEEDED" : `COMMAND_FAILED: ${run.exitCode}`;
+  const passed = having(run.tests, "passed").length;
+  const failed = having(run.tests, "failed").length;
+  if (failed > 0) return `TESTS_FAILED: ${passed} passed, ${failed} failed`;
+  if (run.errors[0]) return `TESTS_ERROR: ${headline(run.errors[0])}`;
+  if (passed === 0) return `TESTS_ERROR: ${run.tests.length > 0 ? "every test was skipped" : "no tests ran"}`;
+  return run.exitCode === 0 ? `TESTS_PASSED: ${passed} passed` : `TESTS_ERROR: ${passed} passed, but it ${ending(run)}`;
 }
 
 /** Why the run proves nothing either way. */
