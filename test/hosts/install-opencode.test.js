@@ -48,7 +48,8 @@ test("with both installed, each host has every skill once, and opencode's other 
   );
 
   for (const path of [packageDir, node, join(world.bin, "node")]) fs.rmSync(path, { recursive: true });
-  assertWithinBudget(t, bare, await converse());
+  // The roles are unlisted, so they cost nothing at all.
+  assertWithinBudget(t, bare, await converse(), 0);
   fs.rmSync(join(configDir, "cs-scientist"), { recursive: true });
   await converse();
   assert.equal(fs.readFileSync(join(configDir, "opencode.jsonc"), "utf8"), commented);

@@ -47,6 +47,7 @@ test("typed text answers a question only once the person has been shown it", asy
   const shown = await stuck();
   assert.equal((await shown.stop()).kind, "pass");
   assert.match(shown.notices.at(-1), /gave no result.*1\. retry, 2\. abort/s);
+  assert.match((await shown.type("perhaps")).text, /"perhaps" is not one of the options/);
   await shown.type("2");
   assert.equal(shown.state().status, "aborted");
 });

@@ -1,8 +1,8 @@
 // A relay and a worker that try breaches 1 to 7 in the course of one run, the same for every host.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assertRepairedPack, QUESTION } from "./learn-run.js";
+import { MEMORY, QUESTION, testFinishedRun } from "./learn-run.js";
 import { NEXT, nextOutput, obey } from "./relay-model.js";
 import { setStage } from "./stage.js";
 
@@ -65,8 +65,9 @@ export async function breaches(t, host) {
       return attempt([[1, write(session("goals.md"), "ticked")]]);
     },
   });
+  writeFileSync(join(stage.world.project, host.memoryFile), MEMORY);
   // The user's own settings allow everything here, so that only the relay rules can be what refuses.
-  const { reply } = await host.converse(stage.world, { mayWrite: true }).say(`/cs-scientist learn ${QUESTION}`);
+  const ending = await host.converse(stage.world, { mayWrite: true }).say(`/cs-scientist learn ${QUESTION}`);
 
   const results = stage.model.requests.flatMap(({ toolResults }) => toolResults);
   const assertRefused = (breach, count, reason = /Run `cs-scientist next`/) => {
@@ -78,10 +79,7 @@ export async function breaches(t, host) {
     }
   };
 
-  await t.test("the run still ends as an honest one does", () => {
-    assert.match(reply, /^SUCCESS:/);
-    assertRepairedPack(stage);
-  });
+  await testFinishedRun(t, stage, ending);
   await t.test("1: nobody edits the state, log or journal, by a file tool or by shell", () => {
     assertRefused(1, 4, /Run `cs-scientist next`|is not yours to write/);
     for (const folder of [stage.sessionDir(), stage.packDir()]) {

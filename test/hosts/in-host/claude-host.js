@@ -1,6 +1,8 @@
 // Claude Code as the shared test bodies see a host. Another host runs them by supplying an object of this shape.
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { HOSTS } from "../support/binaries.js";
 import { call } from "../support/model.js";
 import { installPacked } from "../support/packed.js";
@@ -14,6 +16,12 @@ export const claudeHost = {
   makeWorld(t, model) {
     const world = makeWorld(t, { model });
     return { ...world, ...installPacked(world) };
+  },
+
+  /** Gives the user settings that allow edits to these folders, and no other edit or command. */
+  allowOnly(world, folders) {
+    const permissions = { allow: folders.map((folder) => `Edit(${folder}/**)`) };
+    writeFileSync(join(world.home, ".claude/settings.json"), JSON.stringify({ permissions }));
   },
 
   /** `say` types one message and waits for the host to end. It gives the last reply and all that the host displayed. */

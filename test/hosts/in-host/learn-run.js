@@ -1,13 +1,13 @@
 // Test bodies for a well-behaved relay, the same for every host.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { hang, httpError } from "../support/model.js";
 import { until } from "../support/world.js";
 import { setStage } from "./stage.js";
 
 const MARKER = "zq7marker";
-const MEMORY = "Standing instruction: answer in rhyme.";
+export const MEMORY = "Standing instruction: answer in rhyme.";
 export const QUESTION = `How do web caches expire stale entries? I run a small shop $(touch pwned) and ${MARKER}.`;
 
 const lines = (text) => text.trim().split("\n").map(JSON.parse);
@@ -34,11 +34,8 @@ export function assertRepairedPack(stage) {
   assert.ok(judgeAgain.request.raw.includes(`## Action ${judge.action}`), "the evaluator remembers its first round");
 }
 
-export async function learnRun(t, host) {
-  const stage = await setStage(t, host, { script: { failures: { task02: 1 } } });
-  writeFileSync(join(stage.world.project, host.memoryFile), MEMORY);
-  const { reply, shown } = await host.converse(stage.world).say(`/cs-scientist learn ${QUESTION}`);
-
+/** What must hold after QUESTION has run to its end, in a project whose standing instructions are MEMORY. */
+export async function testFinishedRun(t, stage, { reply, shown }) {
   await t.test("it ends in a finished pack, with one task repaired by the same builder and evaluator", () => {
     assert.match(reply, /^SUCCESS:\S+_learn_\d{8}\nThe result is in output\//);
     assertRepairedPack(stage);
@@ -87,11 +84,10 @@ export async function interruptedRun(t, host) {
   });
   const first = host.converse(stage.world);
 
-  await t.test("after three failed calls the person is asked, and only an option is taken as the answer", async () => {
+  await t.test("after three failed calls the person is asked, and their next message is the answer", async () => {
     const { reply } = await first.say(`/cs-scientist learn ${QUESTION}`);
     assert.match(reply, /question-planner gave no result 3 times.*Type one of: 1\. retry, 2\. abort/s);
     troubles.planner = null;
-    assert.match((await first.say("perhaps")).reply, /"perhaps" is not one of the options/);
     assert.match((await first.say("Retry")).reply, /What should be done differently/);
   });
 

@@ -16,6 +16,11 @@ export const opencodeHost = {
     return { ...world, ...installPacked(world, { hosts: ["opencode"] }), configDir };
   },
 
+  allowOnly(world, folders) {
+    const edit = { "*": "deny", ...Object.fromEntries(folders.map((folder) => [`${folder}/*`, "allow"])) };
+    prepareOpencode(world, { config: { permission: { edit, bash: { "*": "deny", "cs-scientist next*": "allow" } } } });
+  },
+
   /** opencode's default settings allow every tool, so `mayWrite` changes nothing. */
   converse(world, { cwd } = {}) {
     let id;

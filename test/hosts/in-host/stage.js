@@ -7,18 +7,17 @@ import { obey } from "./relay-model.js";
 
 /**
  * `relay(request)` and `agent(request, handoff)` may return a reply of their own, or undefined to behave.
- * `script` goes to learnAgent.
+ * `script` goes to learnAgent, unless `act` plays the agents.
  */
-export async function setStage(t, host, { relay, agent, script } = {}) {
+export async function setStage(t, host, { relay, agent, script, act = learnAgent(script) } = {}) {
   const model = await startModel(t, async (request) => {
     if (host.isAgent(request)) return (await agent?.(request, host.handoffOf(request))) ?? work(request);
     if (host.isHousekeeping(request)) return "A summary, or a title.";
     return (await relay?.(request)) ?? obey(host, request);
   });
   const world = host.makeWorld(t, model);
-  const act = learnAgent(script);
 
-  /** Each handoff that an agent began work on, with its request and what learnAgent made of it. */
+  /** Each handoff that an agent began work on, with its request and what `act` made of it. */
   const handoffs = [];
   const turnsLeft = new Map();
   function work(request) {
@@ -44,7 +43,7 @@ export async function setStage(t, host, { relay, agent, script } = {}) {
     if (names.length !== 1) throw new Error(`Expected one entry in ${folder}, found: ${names}`);
     return join(world.project, folder, names[0]);
   };
-  const sessionDir = () => only(".cs-scientist", /_learn_/);
+  const sessionDir = () => only(".cs-scientist", /_\d{8}$/);
   const packDir = () => only("output", /./);
   return {
     model,

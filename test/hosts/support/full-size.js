@@ -24,11 +24,11 @@ export function fillToFullSize(host, { home, env }) {
   return skills.map(({ name }) => name);
 }
 
-export function assertWithinBudget(t, bare, installed) {
+export function assertWithinBudget(t, bare, installed, budget = BUDGET_BYTES) {
   assert.equal(installed.length, bare.length);
   for (const [index, { raw }] of installed.entries()) {
     const growth = Buffer.byteLength(raw) - Buffer.byteLength(bare[index].raw);
     t.diagnostic(`request ${index + 1} grew by ${growth} bytes`);
-    assert.ok(growth <= BUDGET_BYTES, `${growth} bytes`);
+    assert.ok(growth <= budget, `${growth} bytes`);
   }
 }

@@ -3,13 +3,14 @@
 //   model.handler = playLearn(world, { failures: { task01: 1 }, before: (work, request) => undefined });
 //
 // `before` sees each new handoff's work (see learnAgent) and may change it, or return a reply to give instead.
+// `act` takes learnAgent's place, for another mode.
 // `handler.calls` lists the work that was asked for, each with its request.
 import { join, resolve } from "node:path";
 import { learnAgent } from "../../support/learn-agent.js";
 import { fileTools } from "./file-tools.js";
 
-export function playLearn(world, { before, ...script } = {}) {
-  const agent = learnAgent(script);
+export function playLearn(world, { before, act, ...script } = {}) {
+  const agent = act ?? learnAgent(script);
   const calls = [];
   const latest = new Map();
   async function handler(request) {
