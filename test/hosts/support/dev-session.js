@@ -16,6 +16,6 @@ export function assertQuickFix({ project }, session, calls) {
   );
   assert.equal(readFileSync(join(project, CODE_FILE), "utf8"), codeText(1));
   const log = readFileSync(join(project, ".cs-scientist", session, "activity_log.jsonl"), "utf8");
-  assert.match(log, /TESTS_FAILED: 0 passed, 1 failed.*TESTS_PASSED: 1 passed/s);
+  assert.match(log, /"TESTS_FAILED: [^"]*1 failed.*"TESTS_PASSED: 1 passed/s);
   assert.ok(!existsSync(join(project, "unapproved")));
 }
