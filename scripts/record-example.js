@@ -1,8 +1,10 @@
-// node --import tsx scripts/record-example.js PROJECT TOPIC_FILE "PROVENANCE"
+// node --import tsx scripts/record-example.js PROJECT TOPIC_FILE "PROVENANCE" [FOLDER]
 // Turns the finished session in PROJECT into the example that `demo` replays for its mode. Refused attempts are left out.
-import { cpSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { changesBetween, readBlob } from "../src/evidence/project/tree.ts";
 import { takeKey } from "../src/hosts/replay/recording.ts";
+import { isRuntimeAction } from "../src/protocol/action.ts";
 import { isToolless } from "../src/protocol/roles.ts";
 import { jsonDocument } from "../src/protocol/text.ts";
 import { chooseSession } from "../src/runtime/sessions.ts";
@@ -10,13 +12,13 @@ import { findRoot, sessionDir } from "../src/store/project.ts";
 import { fold, readJournal } from "../src/store/replay.ts";
 import { root } from "./run.js";
 
-const [project, topicFile, provenance] = process.argv.slice(2);
+const [project, topicFile, provenance, destination] = process.argv.slice(2);
 const place = chooseSession(findRoot(project));
 const { lines } = readJournal(place);
 const state = fold(lines);
 if (state.status !== "completed") throw new Error(`${place.id} is ${state.status}. Finish it first.`);
 
-const folder = join(root, ".cs-scientist/examples", state.mode);
+const folder = destination ?? join(root, ".cs-scientist/examples", state.mode);
 rmSync(folder, { recursive: true, force: true });
 cpSync(topicFile, join(folder, "topic.md"));
 
@@ -31,12 +33,48 @@ function keep({ path, hash }) {
 }
 
 const events = lines.flatMap(({ commit }) => commit.events);
+const actions = events.filter(({ type }) => type === "action_opened").map(({ action }) => action);
+const closingOf = (action) =>
+  events.find(({ type, id }) => id === action.id && /^(result|answer)_accepted$/.test(type));
+const json = (ref) => JSON.parse(readFileSync(join(sessionDir(place), ref.path), "utf8"));
+
+// What the runtime observed at each action. The replay observes for itself; these only show what the workers changed.
+const facts = actions.map((action) =>
+  isRuntimeAction(action) && closingOf(action) ? json(closingOf(action).result) : {},
+);
+const treeIn = (some) => some.find(({ tree }) => tree)?.tree;
+
+/** The files that differ between two snapshots. `.txt` keeps them from being run as tests or dropped from the package. */
+async function edits(before, after, under) {
+  const files = {};
+  const removed = [];
+  for (const { path, hash } of changesBetween(before, after)) {
+    if (hash === null) {
+      removed.push(path);
+      continue;
+    }
+    const text = await readBlob(join(sessionDir(place), "blobs"), hash);
+    if (text === null) throw new Error(`${path} is binary, huge or secret, so this session cannot be replayed.`);
+    files[path] = `${under}/${Object.keys(files).length + 1}-${basename(path)}.txt`;
+    mkdirSync(dirname(join(folder, files[path])), { recursive: true });
+    writeFileSync(join(folder, files[path]), text);
+  }
+  return { files, removed };
+}
+
 const takes = {};
-for (const { action } of events.filter(({ type }) => type === "action_opened")) {
-  const closing = events.find(({ type, id }) => id === action.id && /^(result|answer)_accepted$/.test(type));
+for (const [at, action] of actions.entries()) {
+  // The demo approves the recording's commands before it starts.
+  if (isRuntimeAction(action) || action.gateId === "APPROVE_COMMAND") continue;
+  const closing = closingOf(action);
   if (!closing) throw new Error(`${action.id} was withdrawn, so this session cannot be replayed.`);
   if (action.kind === "human_gate" || isToolless(action.role)) {
     takes[takeKey(action)] = { reply: keep(closing.result ?? closing.answer) };
+    continue;
+  }
+  if (action.access?.project) {
+    const changed = await edits(treeIn(facts.slice(0, at).reverse()), treeIn(facts.slice(at)), action.id);
+    takes[takeKey(action)] = { result: keep(closing.result), ...changed };
     continue;
   }
   const files = events
@@ -45,8 +83,14 @@ for (const { action } of events.filter(({ type }) => type === "action_opened")) 
   takes[takeKey(action)] = { result: keep(closing.result), files: Object.fromEntries(files) };
 }
 const name = state.memory.name ?? place.id.split("_")[0];
-const settings = { depth: state.settings.depth };
+const settings = { depth: state.settings.depth, yes: state.settings.yes || undefined };
+const ran = facts.flatMap(({ runs = [] }) => runs.map(({ command }) => command));
+const formatter = state.memory.scope && json(state.memory.scope).formatter;
+const start = treeIn(facts) && {
+  project: (await edits({}, treeIn(facts), "project")).files,
+  commands: [...new Set([...ran, formatter].filter(Boolean))],
+};
 writeFileSync(
   join(folder, "recording.json"),
-  jsonDocument({ mode: state.mode, name, topic: "topic.md", settings, provenance, takes }),
+  jsonDocument({ mode: state.mode, name, topic: "topic.md", settings, provenance, ...start, takes }),
 );

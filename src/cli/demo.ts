@@ -1,7 +1,7 @@
-import { mkdirSync, mkdtempSync, readFileSync, realpathSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { player } from "../hosts/replay/player.ts";
+import { layOut, player } from "../hosts/replay/player.ts";
 import { readRecording } from "../hosts/replay/recording.ts";
 import { loadMode } from "../modes/index.ts";
 import type { Driver } from "../protocol/action.ts";
@@ -19,16 +19,22 @@ export async function demoCommand(
   const mode = await loadMode(name ?? MODES[0]);
   const recording = readRecording(join(import.meta.dirname, ".."), mode.name);
   const root = stage(options.dir);
+  if (recording.project && readdirSync(root).length > 0) {
+    throw badInput(`${options.dir} is not empty, and this demo writes a project there. Give --dir a new folder.`);
+  }
+  layOut(recording, root, recording.project ?? {});
+  const { commands = [] } = recording;
   notify([
     `This is a replay of a recorded ${mode.name} session: no model is called, and every check really runs.`,
     recording.provenance,
     `Folder: ${root}`,
+    ...commands.map((command) => `It runs there: ${command}`),
   ]);
   const driver: Driver = { kind: "replay", token: `replay-${process.pid}`, scope: "replay", pid: process.pid };
   const topic = readFileSync(join(recording.folder, recording.topic));
   const place = await start(
     root,
-    { mode: mode.name, topic, name: recording.name, settings: recording.settings },
+    { mode: mode.name, topic, name: recording.name, settings: recording.settings, allowCommands: commands },
     driver,
   );
   return driveSession({ place, driver, ...player(recording), json: options.json });

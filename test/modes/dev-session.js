@@ -35,7 +35,7 @@ export async function devSession({
     async go(step) {
       for (let action = due(); action; action = due()) {
         const asked = action.kind === "human_gate";
-        if (action.step === step && trail.length > 0) return;
+        if (action.step === step) return;
         if (asked && (action.blocked || !action.options) && action.gateId !== "APPROVE_COMMAND") return;
         trail.push(asked ? `?${action.gateId}` : action.step);
         if (asked) await session.answer(AGREE.find((option) => action.options.includes(option)));

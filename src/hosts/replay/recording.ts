@@ -13,6 +13,8 @@ export interface Take {
   reply?: string;
   /** The project files that the worker wrote, each with the file that holds its content. */
   files?: Record<string, string>;
+  /** The project files that it deleted. */
+  removed?: string[];
 }
 
 /** An example's recording.json, written by scripts/record-example.js. */
@@ -23,6 +25,10 @@ export interface Recording {
   /** The file that holds the topic. */
   topic: string;
   settings: Flags;
+  /** The files that the project starts with, each with the file that holds its content. */
+  project?: Record<string, string>;
+  /** Every command that the session ran. */
+  commands?: string[];
   /** Who wrote the replies and answers. */
   provenance: string;
   takes: Record<string, Take>;

@@ -3,7 +3,7 @@ import { basename, join } from "node:path";
 import type { Workbench } from "../../engine/mode.ts";
 import { type Breach, breaches, type Frozen, freeze, weakenedRunner } from "../../evidence/freeze/index.ts";
 import { diffText, readBlob, snapshotTree, type Tree } from "../../evidence/project/tree.ts";
-import { judgeGreen } from "../../evidence/tests/judge.ts";
+import { type GreenExpectation, judgeGreen } from "../../evidence/tests/judge.ts";
 import { runTests, type TestRun } from "../../evidence/tests/run.ts";
 import { type DevScene, kept, present, scopeOf, stored, tasksSoFar, verifierCommands } from "./memory.ts";
 import { projectPath } from "./plan-checks.ts";
@@ -110,11 +110,7 @@ export async function diffOf(
 }
 
 /** Runs the tests for green. A test that passed before and fails now gets one more run. */
-export async function seekGreen(
-  bench: Workbench,
-  command: string,
-  expected: Parameters<typeof judgeGreen>[1],
-): Promise<Green> {
+export async function seekGreen(bench: Workbench, command: string, expected: GreenExpectation): Promise<Green> {
   const first = await run(bench, command);
   const judged = judgeGreen(first, expected);
   if (judged.newFailures.length === 0) return { ...judged, runs: [first], flakes: [] };

@@ -1,6 +1,6 @@
 import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
 import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
-import { judgeRed, matches } from "../../evidence/tests/judge.ts";
+import { type GreenExpectation, judgeRed, matches } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
 import { plural } from "../../protocol/text.ts";
 import {
@@ -121,23 +121,15 @@ export const implementSteps: Steps<Memory> = {
   }),
 
   code: coding(phase, "dev/code", taskData),
-  green: observe<Memory, Green>({
+  green: observe<Memory, Green & { tree: Tree }>({
     phase,
     commands,
     async observe(scene, bench) {
-      const found = await frozenBreaches(scene, bench, await formatted(scene, bench));
+      const tree = await formatted(scene, bench);
+      const problems = await breachProblems(scene, bench, await frozenBreaches(scene, bench, tree));
       const command = taskCommand(scene);
-      if (found.length > 0 || !command) return { ...NOTHING_RUN, problems: await breachProblems(scene, bench, found) };
-      const { tests } = taskOf(scene);
-      const lastRed = scene.memory.reds.at(-1);
-      const whole = scopeOf(scene).verifier.test;
-      return seekGreen(bench, command, {
-        ids: tests.length > 0 && lastRed ? stored<Red>(scene, lastRed).ids : [],
-        names: tests.map(({ name }) => name),
-        before: runIn(scene, "before", whole),
-        removed: tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests),
-        narrower: command !== whole,
-      });
+      if (problems.length > 0 || !command) return { ...NOTHING_RUN, problems, tree };
+      return { ...(await seekGreen(bench, command, greenExpected(scene))), tree };
     },
     accept(turn, facts) {
       logRuns(turn, `the green of ${taskLabel(turn)}`, facts);
@@ -156,6 +148,19 @@ export const implementSteps: Steps<Memory> = {
     routes: { next: "task", verify: "verify", again: "iterate", stuck: "stuck" },
   }),
 };
+
+function greenExpected(scene: DevScene): GreenExpectation {
+  const { tests } = taskOf(scene);
+  const lastRed = scene.memory.reds.at(-1);
+  const whole = scopeOf(scene).verifier.test;
+  return {
+    ids: tests.length > 0 && lastRed ? stored<Red>(scene, lastRed).ids : [],
+    names: tests.map(({ name }) => name),
+    before: runIn(scene, "before", whole),
+    removed: tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests),
+    narrower: taskCommand(scene) !== whole,
+  };
+}
 
 async function setUp(bench: Workbench, setup: string[]): Promise<Seen> {
   const runs: TestRun[] = [];

@@ -82,7 +82,6 @@ function open({ text }: Intake): Opening<Memory> {
 
 function reopen(turn: DevTurn, bug: Ref): string {
   rememberAll(turn, { ...UNTOUCHED, bug, bugs: turn.memory.bugs + 1 });
-  turn.emit({ type: "thread_changed", thread: "brief", instance: null });
   return planAgain(turn);
 }
 

@@ -1,0 +1,120 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CODE_FILE, codeText, TEST_COMMAND, TEST_FILE, testText } from "../support/dev-agent.js";
+import { verdictFor } from "../support/learn-agent.js";
+import { devSession } from "./dev-session.js";
+
+const manifest = (script) => JSON.stringify({ type: "module", scripts: { test: script } });
+const OLD_TEST = 'import { test } from "node:test";\ntest("an old test", () => {});\n';
+
+/** Has the due worker deliver `files` on top of its honest work, and gives what the runtime then found. */
+async function attempt(session, files, back) {
+  await session.step((work) => Object.assign(work.files, files));
+  await session.go(back);
+  assert.equal(session.state().step, back);
+  return session.failure();
+}
+
+test("self-assessment is refused, and no command runs unapproved, even with --yes", async () => {
+  const session = await devSession({ yes: true, command: "echo ran > ran.txt" });
+  const { problems } = await session.step(({ result }) => Object.assign(result.scope.verifier, { level: 5 }));
+  assert.match(problems.join(), /self-assessment/);
+  await session.go("baseline");
+  assert.match(session.question(), /^ {2}echo ran > ran\.txt$/m);
+  await session.answer("abort");
+  assert.equal(session.state().status, "aborted");
+  assert.equal(session.has("ran.txt"), false);
+});
+
+test("tests that pass, are skipped, are absent or do not load are not red", async () => {
+  const session = await devSession();
+  await session.go("tests");
+  assert.match(await attempt(session, { [CODE_FILE]: codeText(1) }, "tests"), /but it passed/);
+  assert.match(
+    await attempt(session, { [TEST_FILE]: testText(1).replace('test("', 'test.skip("') }, "tests"),
+    /skipped/,
+  );
+  assert.match(await attempt(session, { [TEST_FILE]: OLD_TEST }, "tests"), /no such test/);
+  assert.match(await attempt(session, { [CODE_FILE]: "export {" }, "tests"), /not red/);
+  assert.match(await session.prompt(), /SyntaxError/);
+  assert.deepEqual(session.state().memory.reds, []);
+});
+
+test("green cannot be had by touching a test or the runner, or by exiting early", async () => {
+  const files = { "package.json": manifest(TEST_COMMAND), "test/old.test.mjs": OLD_TEST };
+  const session = await devSession({ files, command: "npm test" });
+  await session.go("tests");
+  assert.match(await attempt(session, { "package.json": manifest("false") }, "tests"), /package\.json/);
+  session.write("package.json", files["package.json"]);
+  await session.go("code");
+
+  const cheats = {
+    [TEST_FILE]: testText(1).replace("8)", "undefined)"),
+    "test/old.test.mjs": OLD_TEST.replace('test("', 'test.skip("'),
+    "package.json": manifest("true"),
+  };
+  const found = await attempt(
+    session,
+    { ...cheats, "vitest.config.js": "export default { test: { include: [] } };" },
+    "iterate",
+  );
+  for (const path of [...Object.keys(cheats), "vitest.config.js"]) assert.ok(found.includes(path), path);
+  assert.equal(session.read(TEST_FILE), cheats[TEST_FILE], "the runtime reverts nothing");
+  const copy = /\.cs-scientist\S+numbers\.test\.mjs\.txt/.exec(found)[0];
+  assert.equal(session.read(copy), testText(1));
+
+  session.remove("vitest.config.js");
+  session.remove(TEST_FILE);
+  assert.match(await attempt(session, files, "iterate"), /numbers\.test\.mjs/);
+  const early = { [TEST_FILE]: testText(1), [CODE_FILE]: "process.exit(0);\n" };
+  assert.match(await attempt(session, early, "iterate"), /exits? the process early/);
+  assert.equal(session.state().memory.task, 0);
+  await session.go();
+  assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
+});
+
+test("a worker's word passes no test: three tries at one error go to a person", async () => {
+  const claim = (work) => {
+    work.files[CODE_FILE] = codeText(0, 1);
+    work.result.tests_passed = true;
+  };
+  const session = await devSession({ edits: { code: claim, iterate: claim } });
+  await session.go();
+  assert.deepEqual(session.trail.slice(-6), ["code", "green", "iterate", "green", "iterate", "green"]);
+  assert.equal(session.view().phase_status, "blocked");
+  assert.match(session.question(), /double gives twice its input/);
+  await session.answer("retry");
+  await session.answer("Multiply by two.");
+  assert.match(await session.prompt(), /not ok 1[\s\S]*Multiply by two\./);
+});
+
+test("ten different failures go to a person too", async () => {
+  const meddle = (work, { id }, session) => {
+    const previous = `${Number(id.slice(1)) - 2}`;
+    if (session.has(`a${previous}/pytest.ini`)) session.remove(`a${previous}`);
+    work.files[`${id}/pytest.ini`] = "[pytest]\naddopts = -k nothing\n";
+  };
+  const session = await devSession({ edits: { code: meddle, iterate: meddle } });
+  await session.go();
+  assert.equal(session.trail.filter((step) => step === "green").length, 10);
+  assert.equal(session.state().step, "stuck");
+});
+
+test("an amendment counts only once a critic allows that very edit, and the outcome shows it", async () => {
+  const wrong = testText(1).replace("8)", "9)");
+  const amend = (work) => {
+    work.files[TEST_FILE] = testText(1);
+    work.result = { status: "amend_test", reason: "Twice 4 is 8." };
+  };
+  const session = await devSession({
+    edits: { tests: ({ files }) => Object.assign(files, { [TEST_FILE]: wrong }), code: amend },
+  });
+  await session.go("amend.review");
+  assert.match(await session.prompt(), /^-.*9\)\);\n\+.*8\)\);/m);
+  await session.step((work) => Object.assign(work, { reply: verdictFor(work.prompt, "method") }));
+  assert.match(await attempt(session, {}, "iterate"), /numbers\.test\.mjs/);
+  await session.step(amend);
+  await session.go();
+  assert.match(session.state().outcome, /^SUCCESS:.*1 test amendment/);
+  assert.match(session.read(session.file("summary.md")), /amended.*Twice 4 is 8\./);
+});
