@@ -35,12 +35,12 @@ function keep({ path, hash }) {
 const events = lines.flatMap(({ commit }) => commit.events);
 const actions = events.filter(({ type }) => type === "action_opened").map(({ action }) => action);
 const closingOf = (action) =>
-  events.find(({ type, id }) => id === action.id && /^(result|answer)_accepted$/.test(type));
+  events.find(({ type, id }) => id === action.id && /^(result_accepted|answer_accepted|facts_recorded)$/.test(type));
 const json = (ref) => JSON.parse(readFileSync(join(sessionDir(place), ref.path), "utf8"));
 
 // What the runtime observed at each action. The replay observes for itself; these only show what the workers changed.
 const facts = actions.map((action) =>
-  isRuntimeAction(action) && closingOf(action) ? json(closingOf(action).result) : {},
+  isRuntimeAction(action) && closingOf(action) ? json(closingOf(action).facts) : {},
 );
 const treeIn = (some) => some.find(({ tree }) => tree)?.tree;
 

@@ -19,7 +19,8 @@ test("self-assessment is refused, and no command runs unapproved, even with --ye
   const session = await devSession({ yes: true, command: "echo ran > ran.txt" });
   const { problems } = await session.step(({ result }) => Object.assign(result.scope.verifier, { level: 5 }));
   assert.match(problems.join(), /self-assessment/);
-  await session.go("baseline");
+  await session.step();
+  await session.step();
   assert.match(session.question(), /^ {2}echo ran > ran\.txt$/m);
   await session.answer("abort");
   assert.equal(session.state().status, "aborted");
@@ -89,11 +90,11 @@ test("a worker's word passes no test: three tries at one error go to a person", 
 });
 
 test("ten different failures go to a person too", async () => {
-  const meddle = (work, { id }, session) => {
-    const previous = `${Number(id.slice(1)) - 2}`;
-    if (session.has(`a${previous}/pytest.ini`)) session.remove(`a${previous}`);
-    work.files[`${id}/pytest.ini`] = "[pytest]\naddopts = -k nothing\n";
-  };
+  // Each try leaves one more runner file behind, so no two errors are the same.
+  const configs = ["vitest", "jest"].flatMap((runner) =>
+    ["js", "cjs", "mjs", "ts", "mts"].map((end) => `${runner}.config.${end}`),
+  );
+  const meddle = ({ files }) => Object.assign(files, { [configs.pop()]: "// Selects nothing.\n" });
   const session = await devSession({ edits: { code: meddle, iterate: meddle } });
   await session.go();
   assert.equal(session.trail.filter((step) => step === "green").length, 10);

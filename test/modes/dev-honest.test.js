@@ -117,7 +117,7 @@ test("a missing runner and a hanging command stop at the baseline, before any ed
   for (const [options, cause] of cases) {
     const session = await devSession(options);
     await session.go();
-    assert.equal(session.state().step, "baseline.failed");
+    assert.equal(session.state().step, "brief.baseline.failed");
     assert.match(session.question(), cause);
     assert.equal(session.has(TEST_FILE), false);
     await session.answer("revise");

@@ -20,50 +20,48 @@ export interface Baseline extends Seen {
   tree: Tree;
 }
 
-export const baselineSteps: Steps<Memory> = {
-  baseline: observe<Memory, Baseline>({
-    commands: scopeCommands,
-    async observe(scene, bench) {
-      const runs = await runAll(bench, verifierCommands(scene));
-      return { runs, problems: runs.flatMap((run) => unusable(scene, run)), tree: await snapshot(bench) };
+/** The baseline's steps, entered at `name`. `author` wrote the scope. */
+export function baselineSteps(name: string, author: string, onward: string): Steps<Memory> {
+  return {
+    [name]: observe<Memory, Baseline>({
+      commands: scopeCommands,
+      async observe(scene, bench) {
+        const runs = await runAll(bench, verifierCommands(scene));
+        return { runs, problems: runs.flatMap((run) => unusable(scene, run)), tree: await snapshot(bench) };
+      },
+      accept(turn, facts) {
+        const ref = turn.result(name);
+        logRuns(turn, "the baseline", facts);
+        turn.remember("baseline", ref);
+        turn.remember("before", ref);
+        turn.remember("origin", turn.memory.origin ?? ref);
+        if (facts.problems.length > 0) {
+          recordFailure(turn, facts);
+          return "unusable";
+        }
+        for (const run of facts.runs) turn.announce(`Baseline: ${runLine(turn, run)}`);
+        return "recorded";
+      },
+      routes: { recorded: onward, unusable: `${name}.failed` },
+    }),
+    [`${name}.failed`]: {
+      kind: "ask",
+      gateId: "BASELINE",
+      template: "dev/baseline-failed",
+      data: failureData,
+      options: ["retry", "revise", "go", "abort"],
+      blocked: "A verifier command cannot be run.",
+      accept(turn, choice) {
+        if (choice === "revise") turn.note("The verifier could not be run", kept(turn, "failure"));
+        return choice;
+      },
+      routes: { retry: name, revise: author, go: onward, abort: ABORT },
     },
-    accept(turn, facts) {
-      const ref = turn.result("baseline");
-      logRuns(turn, "the baseline", facts);
-      turn.remember("baseline", ref);
-      turn.remember("before", ref);
-      turn.remember("origin", turn.memory.origin ?? ref);
-      if (facts.problems.length > 0) {
-        recordFailure(turn, facts);
-        return "unusable";
-      }
-      for (const run of facts.runs) turn.announce(`Baseline: ${runLine(turn, run)}`);
-      return "recorded";
-    },
-    routes: { recorded: "baseline.done", unusable: "baseline.failed" },
-  }),
-  "baseline.failed": {
-    kind: "ask",
-    gateId: "BASELINE",
-    template: "dev/baseline-failed",
-    data: failureData,
-    options: ["retry", "revise", "go", "abort"],
-    blocked: "A verifier command cannot be run.",
-    accept(turn, choice) {
-      if (choice === "revise") turn.note("The verifier could not be run", kept(turn, "failure"));
-      return choice;
-    },
-    routes: { retry: "baseline", revise: "begin", go: "baseline.done", abort: ABORT },
-  },
-  "baseline.done": {
-    kind: "decide",
-    decide: (turn) => (isBrief(turn) ? "tasks" : "design"),
-    routes: { tasks: "task", design: "design" },
-  },
-};
+  };
+}
 
 function unusable(scene: DevScene, run: TestRun): string[] {
   if (run.timedOut) return [`${run.command} did not end within limits.command_seconds, and was stopped.`];
-  const willBeInstalled = isBrief(scene) && tasksOf(scene).some(({ setup }) => setup.length > 0);
+  const willBeInstalled = isBrief(scene) && scene.memory.plan && tasksOf(scene).some(({ setup }) => setup.length > 0);
   return willBeInstalled ? [] : present(missingRunner(run));
 }

@@ -21,7 +21,6 @@ import {
 import { coding, failureData, projectAccess, taskData } from "./iterate.ts";
 import {
   type DevScene,
-  isBrief,
   kept,
   type Memory,
   present,
@@ -81,11 +80,10 @@ export const implementSteps: Steps<Memory> = {
     options: ["retry", "replan", "abort"],
     blocked: "A set-up command failed.",
     accept(turn, choice) {
-      if (choice !== "replan") return choice;
-      turn.note("A set-up command of the last plan failed", kept(turn, "failure"));
-      return isBrief(turn) ? "brief" : "plan";
+      if (choice === "replan") turn.note("A set-up command of the last plan failed", kept(turn, "failure"));
+      return choice;
     },
-    routes: { retry: "task", plan: "plan", brief: "brief", abort: ABORT },
+    routes: { retry: "task", replan: "replan", abort: ABORT },
   },
 
   tests: worker<Memory, unknown>({

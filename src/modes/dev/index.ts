@@ -61,7 +61,8 @@ export const dev: Mode<Memory> = {
   start: "begin",
   steps: {
     ...planningSteps,
-    ...baselineSteps,
+    ...baselineSteps("baseline", "scope", "design"),
+    ...baselineSteps("brief.baseline", "brief", "task"),
     ...implementSteps,
     ...iterateSteps,
     ...amendSteps,

@@ -2,17 +2,7 @@ import { ABORT, type Steps, type WorkerStep, worker } from "../../engine/mode.ts
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { designText, scopeText, taskText } from "./documents.ts";
-import {
-  type DevScene,
-  isBrief,
-  kept,
-  type Memory,
-  present,
-  scopeCommands,
-  taskCommand,
-  taskLabel,
-  taskOf,
-} from "./memory.ts";
+import { type DevScene, kept, type Memory, present, scopeCommands, taskCommand, taskLabel, taskOf } from "./memory.ts";
 import { Coded } from "./results.ts";
 
 const MOST_LINES_ASKED = 25;
@@ -36,10 +26,9 @@ export const iterateSteps: Steps<Memory> = {
     blocked: "The work keeps failing, and a person must decide.",
     accept(turn, choice) {
       turn.remember("tries", []);
-      if (choice !== "replan") return choice;
-      return isBrief(turn) ? "brief" : "plan";
+      return choice;
     },
-    routes: { retry: "stuck.guidance", plan: "plan", brief: "brief", abort: ABORT },
+    routes: { retry: "stuck.guidance", replan: "replan", abort: ABORT },
   },
   "stuck.guidance": {
     kind: "ask",

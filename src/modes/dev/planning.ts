@@ -203,14 +203,19 @@ export const planningSteps: Steps<Memory> = {
     data: () => ({}),
     accept(turn, guidance) {
       turn.note("What the user wants changed in the plan", guidance);
-      return isBrief(turn) ? "brief" : "plan";
+      return "replan";
     },
+    routes: { replan: "replan" },
+  },
+  replan: {
+    kind: "decide",
+    decide: (turn) => (isBrief(turn) ? "brief" : "plan"),
     routes: { brief: "brief", plan: "plan" },
   },
   agreed: {
     kind: "decide",
     decide: (turn) => (turn.memory.baseline ? "tasks" : "baseline"),
-    routes: { tasks: "task", baseline: "baseline" },
+    routes: { tasks: "task", baseline: "brief.baseline" },
   },
 };
 
