@@ -28,9 +28,8 @@ export function put(path, content) {
   writeFileSync(path, content);
 }
 
-export function converse(root = makeProject(), { displayLimit = 9000, script } = {}) {
+export function converse(root = makeProject(), { displayLimit = 9000, script, act = learnAgent(script) } = {}) {
   const host = { name: "claude", conversation: `c${++serial}`, cwd: root, stateDir: userStateDir(), displayLimit };
-  const act = learnAgent(script);
   const notices = [];
   async function send(event) {
     const ruling = await decide(host, event);

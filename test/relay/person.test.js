@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { parseGoalWords } from "../../src/hosts/relay/goal-words.ts";
 import { relayNext } from "../../src/hosts/relay/next.ts";
 import { fitsQuestionTool } from "../../src/hosts/relay/question.ts";
+import { MODES } from "../../src/protocol/settings.ts";
 import { sessionIds } from "../../src/store/project.ts";
 import { converse, driving, put, stuck } from "./conversation.js";
 
@@ -87,8 +88,8 @@ test("/cs-scientist alone offers an unfinished session, and lets any other messa
   await talk.command("");
   assert.equal((await talk.type("never mind, fix my build")).kind, "pass");
   assert.equal(talk.isBound(), false);
-  assert.ok((await talk.command("")).text.includes(`2. ${first.place().id}`));
-  await talk.type("2");
+  assert.ok((await talk.command("")).text.includes(`${MODES.length + 1}. ${first.place().id}`));
+  await talk.type(String(MODES.length + 1));
   assert.equal(talk.state().status, "active");
 });
 
