@@ -39,9 +39,9 @@ export const amendSteps: Steps<Memory> = {
     },
     routes: { edited: "amend.review", again: "iterate", stuck: "stuck" },
   }),
+  // It decides no gate: after a refusal the work goes on, against the earlier freeze.
   "amend.review": judge<Memory, Verdict>({
     role: "cs-scientist-critic",
-    gate: GATE,
     payload: (scene) => ({
       GATE,
       CRITERIA: CRITERIA.map((criterion, at) => `- C${at + 1}: ${criterion}\n`).join(""),
