@@ -2,7 +2,7 @@ import { ABORT, observe, type Steps } from "../../engine/mode.ts";
 import type { Tree } from "../../evidence/project/tree.ts";
 import { missingRunner } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
-import { runAll, type Seen, snapshot } from "./bench.ts";
+import { runAll, runIn, type Seen, snapshot } from "./bench.ts";
 import { failureData } from "./iterate.ts";
 import {
   type DevScene,
@@ -11,6 +11,7 @@ import {
   type Memory,
   present,
   scopeCommands,
+  scopeOf,
   tasksOf,
   verifierCommands,
 } from "./memory.ts";
@@ -33,8 +34,10 @@ export function baselineSteps(name: string, author: string, onward: string): Ste
         const ref = turn.result(name);
         logRuns(turn, "the baseline", facts);
         turn.remember("baseline", ref);
-        turn.remember("before", ref);
-        turn.remember("origin", turn.memory.origin ?? ref);
+        // Once a task has begun, a new baseline holds the session's own failures, which it must not excuse.
+        const begun = turn.memory.frozen !== null;
+        if (!begun) turn.remember("origin", ref);
+        if (!begun || !runIn(turn, "before", scopeOf(turn).verifier.test)) turn.remember("before", ref);
         if (facts.problems.length > 0) {
           recordFailure(turn, facts);
           return "unusable";

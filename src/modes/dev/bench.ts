@@ -59,12 +59,12 @@ export async function runAll(bench: Workbench, commands: string[]): Promise<Test
 /** Freezes the plan's tests so far, the project's other tests, and `more`. */
 export async function freezeTests(scene: DevScene, bench: Workbench, tree: Tree, more: string[] = []): Promise<Freeze> {
   const planned = tasksSoFar(scene).flatMap(({ tests }) => tests.map(({ file }) => projectPath(file)));
+  const toWrite = tasksSoFar(scene).flatMap(({ files }) => files.map(projectPath));
+  // A name such as api-spec.yaml is only a hint, which the plan overrules.
   const testFiles = Object.keys(tree).filter(
-    (path) => planned.includes(path) || more.includes(path) || TEST_NAME.test(path),
+    (path) => planned.includes(path) || more.includes(path) || (TEST_NAME.test(path) && !toWrite.includes(path)),
   );
-  const codeFiles = tasksSoFar(scene)
-    .flatMap(({ files }) => files.map(projectPath))
-    .filter((path) => !testFiles.includes(path));
+  const codeFiles = toWrite.filter((path) => !testFiles.includes(path));
   const commands = judgingCommands(scene);
   return { tree, testFiles, frozen: await freeze({ tree, blobDir: blobDir(bench), testFiles, codeFiles, commands }) };
 }
@@ -122,7 +122,7 @@ export async function seekGreen(bench: Workbench, command: string, expected: Gre
 /** The last run of a command among stored facts. */
 export function runIn(
   scene: DevScene,
-  key: "baseline" | "before" | "verified",
+  key: "origin" | "baseline" | "before" | "verified",
   command?: string | null,
 ): TestRun | null {
   return stored<Seen>(scene, kept(scene, key)).runs.findLast((each) => each.command === command) ?? null;

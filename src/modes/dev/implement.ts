@@ -1,4 +1,5 @@
 import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { steersTests } from "../../evidence/project/runner-files.ts";
 import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
 import { type GreenExpectation, judgeRed, matches } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
@@ -33,13 +34,15 @@ import {
   tasksSoFar,
 } from "./memory.ts";
 import { filesOf, projectPath } from "./plan-checks.ts";
-import { failedTry, logRuns, recordFailure, recordGreen } from "./record.ts";
+import { failedTry, logRuns, markWeak, recordFailure, recordGreen } from "./record.ts";
 import { Written } from "./results.ts";
 
 interface Red extends Seen, Freeze {
   /** The task's tests, as the runner knows them and as the plan names them. */
   ids: string[];
   names: string[];
+  /** Those of the names that had to fail. */
+  failed: string[];
 }
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures)\//;
@@ -110,6 +113,7 @@ export const implementSteps: Steps<Memory> = {
       if (facts.problems.length > 0) return failedTry(turn, facts);
       turn.remember("frozen", turn.result("red"));
       turn.append("reds", turn.result("red"));
+      if (facts.runs.some(({ format }) => !format)) markWeak(turn);
       turn.remember("tries", []);
       turn.remember("awaiting", "green");
       turn.announce(`Red, ${taskLabel(turn)}: ${plural(facts.names.length, "test")} frozen.`);
@@ -124,8 +128,12 @@ export const implementSteps: Steps<Memory> = {
     commands,
     async observe(scene, bench) {
       const tree = await formatted(scene, bench);
-      const problems = await breachProblems(scene, bench, await frozenBreaches(scene, bench, tree));
-      const command = taskCommand(scene);
+      const scaffolding = isScaffolding(scene);
+      const found = (await frozenBreaches(scene, bench, tree)).filter(
+        ({ path }) => !(scaffolding && steersTests(path) && filesOf(taskOf(scene)).includes(path)),
+      );
+      const problems = await breachProblems(scene, bench, found);
+      const command = scaffolding ? null : taskCommand(scene);
       if (problems.length > 0 || !command) return { ...NOTHING_RUN, problems, tree };
       return { ...(await seekGreen(bench, command, greenExpected(scene))), tree };
     },
@@ -134,7 +142,7 @@ export const implementSteps: Steps<Memory> = {
       if (facts.problems.length > 0) return failedTry(turn, facts);
       const ref = turn.result("green");
       recordGreen(turn, facts, ref);
-      if (taskCommand(turn) === scopeOf(turn).verifier.test) turn.remember("before", ref);
+      if (facts.runs.length > 0 && taskCommand(turn) === scopeOf(turn).verifier.test) turn.remember("before", ref);
       turn.announce(
         facts.runs.length > 0 ? `Green, ${taskLabel(turn)}.` : `Wrote ${taskLabel(turn)}, which has no tests.`,
       );
@@ -176,7 +184,7 @@ async function seekRed(scene: DevScene, bench: Workbench): Promise<Red> {
   const start = freezeOf(scene).tree;
   const tree = await formatted(scene, bench);
   const fixtures = changesBetween(start, tree).flatMap(({ path }) => (TEST_FOLDER.test(path) ? path : []));
-  const base = { ...(await freezeTests(scene, bench, tree, fixtures)), names, ids: [], runs: [] };
+  const base = { ...(await freezeTests(scene, bench, tree, fixtures)), names, ids: [], failed: [], runs: [] };
 
   const weakened = (await runnerBreaches(scene, bench, tree)).filter(({ path }) => !setsUpRunner(scene, start, path));
   const command = taskCommand(scene);
@@ -184,20 +192,43 @@ async function seekRed(scene: DevScene, bench: Workbench): Promise<Red> {
     return { ...base, problems: await breachProblems(scene, bench, weakened) };
   }
   const ran = await run(bench, command);
-  // When a task is done again its code may be there, and a test that was seen red once need not fail twice.
-  const seenRed = scene.memory.reds.flatMap((ref) => stored<Red>(scene, ref).names);
   const passes = (name: string): boolean => ran.tests.some((test) => test.status === "passed" && matches(test, name));
   const alreadyPassing = tests
-    .filter(({ name, already_passes }) => already_passes || (seenRed.includes(name) && passes(name)))
+    .filter(({ name, already_passes }) => already_passes || (wasSeenRed(scene, name) && passes(name)))
     .map(({ name }) => name);
   const { problems, ids } = judgeRed(ran, { names, alreadyPassing });
-  return { ...base, runs: [ran], problems, ids };
+  if (problems.length === 0 && !ran.format && runIn(scene, "before", command)?.format) {
+    problems.push(
+      `Expected a test report as earlier, but \`${command}\` gave none, which is not red. Mend what stops it before the tests run, adding stubs that compile.`,
+    );
+  }
+  return { ...base, runs: [ran], problems, ids, failed: names.filter((name) => !alreadyPassing.includes(name)) };
+}
+
+/**
+ * When a task is done again its code may be there, and a test that was seen red once need not fail twice.
+ * The red of an earlier task's test with the same name does not count.
+ */
+function wasSeenRed(scene: DevScene, name: string): boolean {
+  const reds = scene.memory.reds.filter((ref) => stored<Red>(scene, ref).failed.includes(name));
+  const namesakes = tasksSoFar(scene)
+    .slice(0, -1)
+    .filter(({ tests }) => tests.some((test) => test.name === name && !test.already_passes));
+  return reds.length > namesakes.length;
 }
 
 /** The plan may give a project its runner's settings, where there were none or no test depends on them yet. */
 function setsUpRunner(scene: DevScene, start: Tree, path: string): boolean {
+  return filesOf(taskOf(scene)).includes(path) && (!(path in start) || nothingPassed(scene));
+}
+
+function nothingPassed(scene: DevScene): boolean {
   const before = runIn(scene, "before", scopeOf(scene).verifier.test);
-  const nothingPassed =
-    !before?.tests.some(({ status }) => status === "passed") && (before?.format || before?.exitCode !== 0);
-  return filesOf(taskOf(scene)).includes(path) && (!(path in start) || Boolean(nothingPassed));
+  const ranNone = Boolean(before?.format) || before?.exitCode !== 0;
+  return ranNone && !before?.tests.some(({ status }) => status === "passed");
+}
+
+/** A task that comes before the project's first test has nothing to run, and may set the runner up. */
+function isScaffolding(scene: DevScene): boolean {
+  return tasksOf(scene).findIndex(({ tests }) => tests.length > 0) > scene.memory.task && nothingPassed(scene);
 }

@@ -40,9 +40,13 @@ export function failedTry(turn: DevTurn, seen: Seen, kind?: string): "again" | "
   return same >= MOST_TRIES_AT_ONE_ERROR || tries.length >= MOST_TRIES ? "stuck" : "again";
 }
 
+export function markWeak(turn: DevTurn): void {
+  turn.emit({ type: "caveat_changed", key: "weak", text: "weaker evidence: exit codes only" });
+}
+
 export function recordGreen(turn: DevTurn, { flakes, weak }: Green, facts: Ref): void {
   turn.remember("tries", []);
-  if (weak) turn.emit({ type: "caveat_changed", key: "weak", text: "weaker evidence: exit codes only" });
+  if (weak) markWeak(turn);
   if (flakes.length === 0) return;
   turn.append("flakes", facts);
   turn.announce(`Flaky: ${plural(flakes.length, "test")} failed, then passed on a second run.`);

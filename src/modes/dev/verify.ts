@@ -165,7 +165,7 @@ async function runVerifier(scene: DevScene, bench: Workbench): Promise<Green> {
 async function runCheck(scene: DevScene, bench: Workbench, command: string): Promise<Green> {
   const first = await run(bench, command);
   if (first.exitCode === 0) return { ...NOTHING_RUN, runs: [first] };
-  const before = runIn(scene, "baseline", command);
+  const before = runIn(scene, "origin", command) ?? runIn(scene, "baseline", command);
   const known = before && before.exitCode === first.exitCode && errorSignature(before) === errorSignature(first);
   if (known && scopeOf(scene).verifier.test) return { ...NOTHING_RUN, runs: [first], preexisting: [command] };
   const second = first.timedOut ? null : await run(bench, command);

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CODE_FILE, codeText, TEST_COMMAND, TEST_FILE, testText } from "../support/dev-agent.js";
+import { devSession } from "./dev-session.js";
+
+test("a command that fails before the tests run is not red", async () => {
+  const session = await devSession({
+    files: { "compile.cjs": 'process.exit(require("fs").existsSync("src") ? 2 : 0);' },
+    command: `node compile.cjs && ${TEST_COMMAND}`,
+  });
+  await session.go("red");
+  await session.go("tests");
+  assert.equal(session.trail.at(-1), "red");
+  assert.match(session.failure(), /gave none, which is not red/);
+});
+
+test("a test is not excused from red by an earlier task's test of the same name", async () => {
+  const session = await devSession({
+    tasks: 2,
+    edits: {
+      brief({ result }) {
+        const [first, second] = result.plan.tasks;
+        second.tests[0].name = first.tests[0].name;
+      },
+      tests: ({ files }) => Object.assign(files, { [TEST_FILE]: testText(1) }),
+    },
+  });
+  await session.go("green");
+  await session.go("red");
+  await session.go("tests");
+  assert.match(session.failure(), /to fail before the code is written, but it passed/);
+});
+
+test("planning again does not turn the session's own breakage into an old failure", async () => {
+  const breaks = ({ files }) => Object.assign(files, { "src/one.mjs": "export default 0;\n" });
+  const session = await devSession({
+    files: {
+      "src/one.mjs": "export default 1;\n",
+      "test/one.test.mjs": `import assert from "node:assert"; import { test } from "node:test";
+        import one from "../src/one.mjs"; test("one is one", () => assert.equal(one, 1));`,
+    },
+    edits: { code: breaks },
+  });
+  await session.go();
+  await session.answer("replan");
+  await session.go("green");
+  await session.go("iterate");
+  assert.equal(session.state().step, "iterate");
+  assert.match(session.failure(), /"one is one" now fails/);
+});
+
+test("a first task may set up an empty project, and a planned file named like a test may be edited", async () => {
+  const manifest = JSON.stringify({ scripts: { test: TEST_COMMAND } });
+  const session = await devSession({
+    files: { "api-spec.yaml": "paths: {}\n" },
+    edits: {
+      brief({ result }) {
+        result.plan.tasks[0].files.push("api-spec.yaml");
+        const setUp = { id: "T0", title: "Set up", files: ["package.json"], code: manifest };
+        result.plan.tasks.unshift({ ...setUp, no_new_behaviour: "It only adds the manifest." });
+      },
+      tests: ({ files }) => Object.assign(files, { [TEST_FILE]: testText(1), [CODE_FILE]: codeText(0, 1) }),
+      code(work) {
+        work.files = /task 1 of/.test(work.prompt)
+          ? { "package.json": manifest }
+          : { [CODE_FILE]: codeText(1), "api-spec.yaml": "paths: { /double: {} }\n" };
+      },
+    },
+  });
+  await session.go();
+  const { outcome, memory } = session.state();
+  assert.equal(outcome, `SUCCESS:${session.place.id}`, memory.failure && session.failure());
+  assert.equal(memory.failure, null);
+});
