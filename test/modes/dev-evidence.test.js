@@ -61,7 +61,7 @@ test("a first task may set up an empty project, and a planned file named like a 
       },
       tests: ({ files }) => Object.assign(files, { [TEST_FILE]: testText(1), [CODE_FILE]: codeText(0, 1) }),
       code(work) {
-        work.files = /task 1 of/.test(work.prompt)
+        work.files = /^# Write the code.*task 1 of/m.test(work.prompt)
           ? { "package.json": manifest }
           : { [CODE_FILE]: codeText(1), "api-spec.yaml": "paths: { /double: {} }\n" };
       },
@@ -70,5 +70,5 @@ test("a first task may set up an empty project, and a planned file named like a 
   await session.go();
   const { outcome, memory } = session.state();
   assert.equal(outcome, `SUCCESS:${session.place.id}`, memory.failure && session.failure());
-  assert.equal(memory.failure, null);
+  assert.equal(memory.failure && session.failure(), null);
 });
