@@ -1,5 +1,6 @@
 // node --import tsx scripts/record-example.js PROJECT TOPIC_FILE "PROVENANCE" [FOLDER]
-// Turns the finished session in PROJECT into the example that `demo` replays for its mode. Refused attempts are left out.
+// Turns the finished session in PROJECT into the example that `demo` replays for its mode. Refused and
+// withdrawn attempts are left out.
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { changesBetween, readBlob } from "../src/evidence/project/tree.ts";
@@ -67,20 +68,23 @@ for (const [at, action] of actions.entries()) {
   // The demo approves the recording's commands before it starts.
   if (isRuntimeAction(action) || action.gateId === "APPROVE_COMMAND") continue;
   const closing = closingOf(action);
-  if (!closing) throw new Error(`${action.id} was withdrawn, so this session cannot be replayed.`);
+  if (!closing) continue;
+  // A replay withdraws nothing, so it counts only the visits that gave a result.
+  const sameStep = (other) => other.step === action.step && other.branch === action.branch && closingOf(other);
+  const key = takeKey({ ...action, visit: actions.slice(0, at + 1).filter(sameStep).length });
   if (action.kind === "human_gate" || isToolless(action.role)) {
-    takes[takeKey(action)] = { reply: keep(closing.result ?? closing.answer) };
+    takes[key] = { reply: keep(closing.result ?? closing.answer) };
     continue;
   }
   if (action.access?.project) {
     const changed = await edits(treeIn(facts.slice(0, at).reverse()), treeIn(facts.slice(at)), action.id);
-    takes[takeKey(action)] = { result: keep(closing.result), ...changed };
+    takes[key] = { result: keep(closing.result), ...changed };
     continue;
   }
   const files = events
     .filter(({ artifact }) => artifact?.action === action.id && action.writes.includes(artifact.path))
     .map(({ artifact }) => [artifact.path, keep(artifact.copy)]);
-  takes[takeKey(action)] = { result: keep(closing.result), files: Object.fromEntries(files) };
+  takes[key] = { result: keep(closing.result), files: Object.fromEntries(files) };
 }
 const name = state.memory.name ?? place.id.split("_")[0];
 const settings = { depth: state.settings.depth, yes: state.settings.yes || undefined };

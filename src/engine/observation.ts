@@ -56,7 +56,7 @@ export function giveUpObservation(turn: Turn, action: RuntimeAction, why: string
 /** Its process died without a word. */
 export function releaseObservation(turn: Turn, action: RuntimeAction): void {
   if (action.failures + 1 < MOST_DEATHS) turn.emit({ type: "action_released", id: action.id, failure: "threw" });
-  else giveUpObservation(turn, action, `Its process died ${MOST_DEATHS} times. It may have run out of memory.`);
+  else giveUpObservation(turn, action, `Its process died ${MOST_DEATHS} times. See actions/${action.id}/runtime-errors.txt in the session folder.`);
 }
 
 function unapproved(scene: Scene, step: ObserveStep<unknown>): string[] {
