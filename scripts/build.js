@@ -16,7 +16,8 @@ const entries = {
   opencode: "src/hosts/opencode/plugin.ts",
 };
 // Bytecode for these would triple the package and speed up nothing that is waited for.
-const RARELY_LOADED = /node_modules\/(?:inquirer|@inquirer|execa|ora|any-ascii|yaml|chalk)\//;
+const RARELY_LOADED =
+  /node_modules\/(?:inquirer|@inquirer|execa|ora|any-ascii|yaml|chalk|unpdf|undici|html-to-text|htmlparser2)\//;
 
 function filesIn(folder, extension) {
   if (!existsSync(join(root, folder))) return [];

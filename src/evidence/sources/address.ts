@@ -1,0 +1,35 @@
+import { isIP } from "node:net";
+import ipaddr from "ipaddr.js";
+
+const NAMES: Record<string, string> = {
+  loopback: "loopback",
+  private: "private",
+  uniqueLocal: "private",
+  carrierGradeNat: "private",
+  linkLocal: "link-local",
+};
+
+/** Why an IP address may not be fetched from ("loopback", "private", "link-local" or "reserved"); null if it is public. */
+export function restrictionOf(address: string): string | null {
+  if (!isIP(address) || !ipaddr.isValid(address)) return "reserved";
+  const parsed = ipaddr.process(address);
+  const range = parsed.range();
+  const bytes = parsed.toByteArray();
+  // On an IPv6-only network every IPv4 site resolves into 64:ff9b::/96, so the address inside decides.
+  if (parsed.kind() === "ipv6" && parsed.match(ipaddr.parse("64:ff9b::"), 96))
+    return restrictionOf(bytes.slice(12).join("."));
+  if (range !== "unicast") return NAMES[range] ?? "reserved";
+  return parsed.kind() === "ipv4" || parsed.match(ipaddr.parse("2000::"), 3) ? null : "reserved";
+}
+
+/** An entry is a host, which allows all its ports, or host:port. It never covers subdomains or other names of the address. */
+export function isAllowed(url: URL, allowHosts: readonly string[]): boolean {
+  const bare = (host: string): string => host.replace(/\.$/, "");
+  const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
+  return allowHosts.some((entry) => {
+    const host = isIP(entry.trim()) === 6 ? `[${entry.trim()}]` : entry.trim().replace(/^https?:\/\/|\/$/gi, "");
+    if (!URL.canParse(`http://${host}`)) return false;
+    const only = host.match(/:(\d+)$/)?.[1];
+    return bare(new URL(`http://${host}`).hostname) === bare(url.hostname) && (!only || Number(only) === port);
+  });
+}

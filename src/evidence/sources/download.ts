@@ -1,0 +1,133 @@
+import type { LookupAddress } from "node:dns";
+import { lookup } from "node:dns/promises";
+import { once } from "node:events";
+import { isIP } from "node:net";
+import { Client } from "undici";
+import { isAllowed, restrictionOf } from "./address.ts";
+import { readBody } from "./body.ts";
+import type { RawDocument, SnapshotOptions } from "./document.ts";
+import { explainFailure, explainStatus } from "./http-reasons.ts";
+import { tooLarge, Unreadable } from "./unavailable.ts";
+
+const MAX_REDIRECTS = 10;
+const HEADERS = {
+  "user-agent": "cs-scientist (source snapshot)",
+  accept: "text/html, application/xhtml+xml, application/pdf, text/markdown, text/plain, */*;q=0.5",
+  "accept-encoding": "gzip, br",
+};
+
+type Resolve = (host: string) => Promise<LookupAddress[]>;
+
+export async function download(
+  location: string,
+  options: SnapshotOptions,
+  resolve: Resolve = (host) => lookup(host, { all: true }),
+): Promise<RawDocument> {
+  const deadline = new AbortController();
+  const stop = (): void => deadline.abort();
+  const timer = setTimeout(stop, Math.min(options.timeoutMs, 2 ** 31 - 1));
+  options.signal?.addEventListener("abort", stop);
+  try {
+    let url = parseUrl(location);
+    const seen = new Set<string>();
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
+      seen.add(url.href);
+      const addresses = await checkedAddresses(url, options.allowHosts, resolve, deadline.signal);
+      const reply = await get(url, addresses, options.maxBytes, deadline.signal);
+      if (typeof reply !== "string") return reply;
+      url = parseUrl(reply, url);
+      if (seen.has(url.href))
+        throw new Unreadable("it redirects in a loop. Save the page from a browser and give the file.");
+    }
+    throw new Unreadable(`it redirects more than ${MAX_REDIRECTS} times. Give the address where it ends.`);
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    throw new Unreadable(
+      deadline.signal.aborted
+        ? `it did not arrive within ${options.timeoutMs / 1000} s. Try again, or raise limits.fetch_seconds.`
+        : explainFailure(error),
+    );
+  } finally {
+    clearTimeout(timer);
+    options.signal?.removeEventListener("abort", stop);
+  }
+}
+
+function parseUrl(text: string, from?: URL): URL {
+  const subject = from ? "it redirects to an address that" : "it";
+  if (!URL.canParse(text, from?.href)) throw new Unreadable(`${subject} is not a valid URL. Check the address.`);
+  const url = new URL(text, from);
+  if (url.protocol !== "http:" && url.protocol !== "https:")
+    throw new Unreadable(
+      `${subject} uses ${url.protocol} and only http and https are fetched. Give such a URL, or a file's path.`,
+    );
+  if (url.username || url.password)
+    throw new Unreadable(`${subject} holds a user name or password. Download the document and give the file.`);
+  url.hash = "";
+  return url;
+}
+
+async function checkedAddresses(
+  url: URL,
+  allowHosts: readonly string[],
+  resolve: Resolve,
+  signal: AbortSignal,
+): Promise<LookupAddress[]> {
+  signal.throwIfAborted();
+  const host = url.hostname.replace(/^\[|\]$/g, "");
+  // A lookup cannot be cancelled, only left behind.
+  const addresses = isIP(host)
+    ? [{ address: host, family: isIP(host) }]
+    : await Promise.race([resolve(host), once(signal, "abort").then(() => [])]);
+  signal.throwIfAborted();
+  if (isAllowed(url, allowHosts)) return addresses;
+  for (const { address } of addresses) {
+    const kind = restrictionOf(address);
+    if (kind)
+      throw new Unreadable(
+        `it leads to a ${kind} address (${address}). If you trust that server, add "${host}" to allow_hosts in .cs-scientist/config.json.`,
+      );
+  }
+  return addresses;
+}
+
+/** The document, or the address that the server redirects to. */
+async function get(
+  url: URL,
+  addresses: LookupAddress[],
+  maxBytes: number,
+  signal: AbortSignal,
+): Promise<RawDocument | string> {
+  const client = new Client(url.origin, {
+    // The one deadline covers all of these.
+    headersTimeout: 0,
+    bodyTimeout: 0,
+    maxHeaderSize: 2 ** 17,
+    autoSelectFamily: true,
+    connect: {
+      timeout: 0,
+      signal,
+      // A second lookup could give another address than those checked.
+      lookup: (_host, _options, done) => process.nextTick(done, null, addresses),
+    },
+  });
+  try {
+    const { statusCode, headers, body } = await client.request({
+      method: "GET",
+      path: url.pathname + url.search,
+      headers: HEADERS,
+      signal,
+    });
+    // A body that is left unread fails when the connection is closed.
+    body.on("error", () => {});
+    const header = (name: string): string | null => [headers[name]].flat()[0] ?? null;
+    const next = header("location");
+    if ([301, 302, 303, 307, 308].includes(statusCode) && next) return next;
+    if (statusCode !== 200 && statusCode !== 203) throw new Unreadable(explainStatus(statusCode));
+    if (Number(header("content-length")) > maxBytes) throw tooLarge(maxBytes);
+    const bytes = await readBody(body, [headers["content-encoding"] ?? []].flat().join(","), maxBytes);
+    return { bytes, name: url.pathname, contentType: header("content-type"), finalUrl: url.href };
+  } finally {
+    await client.destroy();
+  }
+}

@@ -1,0 +1,38 @@
+import type { SourceFormat } from "../../protocol/source.ts";
+import { decompress } from "./body.ts";
+import { decodeDocument } from "./charset.ts";
+import type { RawDocument, Reading, SnapshotOptions } from "./document.ts";
+import { layOut } from "./layout.ts";
+import { Unreadable } from "./unavailable.ts";
+
+/** The content decides before the name and the media type: both are often wrong. */
+export async function extract(raw: RawDocument, options: SnapshotOptions): Promise<Reading & { format: SourceFormat }> {
+  const zipped = raw.bytes[0] === 0x1f && raw.bytes[1] === 0x8b;
+  const bytes = zipped ? await decompress(raw.bytes, "gzip", options.maxBytes) : raw.bytes;
+  const name = raw.name.replace(/\.gz$/i, "");
+  const head = bytes.toString("latin1", 0, 1024);
+  const namedPdf = /\.pdf$/i.test(name) || /\/pdf/i.test(raw.contentType ?? "");
+  if (head.startsWith("%PDF-") || (namedPdf && head.includes("%PDF-"))) {
+    const { readPdf } = await import("./pdf.ts");
+    return { format: "pdf", ...(await readPdf(bytes, options)) };
+  }
+  if (head.startsWith("{\\rtf")) throw new Unreadable("it is an RTF file. Convert it to PDF, HTML, Markdown or text.");
+  const text = decodeDocument(bytes, raw.contentType);
+  if (!text.trim()) throw new Unreadable("it is empty. Give another copy.");
+  const format = formatOf(text, name, raw.contentType ?? "");
+  // A site may answer a PDF's address with a page; a local file of that name is a failed download.
+  if (namedPdf && (format !== "html" || !raw.finalUrl))
+    throw new Unreadable("it is named as a PDF but is not one. Download it again.");
+  const reading =
+    format === "html"
+      ? (await import("./html.ts")).readHtml(text)
+      : await (await import("./plain.ts")).readPlain(text, format);
+  return { format, ...reading, text: `${layOut(reading.text)}\n` };
+}
+
+function formatOf(text: string, name: string, contentType: string): Exclude<SourceFormat, "pdf"> {
+  const start = text.slice(0, 4096).replace(/<\?xml.*?\?>|<!--.*?-->/gs, "");
+  if (/^\s*<(?:!doctype\s+html|html|head|body)[\s>]/i.test(start) || /^[^;]*html/i.test(contentType)) return "html";
+  if (/\.(?:md|markdown|mdx)$/i.test(name) || /markdown/i.test(contentType)) return "markdown";
+  return /\.x?html?$/i.test(name) ? "html" : "text";
+}

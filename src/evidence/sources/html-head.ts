@@ -1,0 +1,113 @@
+import { Parser } from "htmlparser2";
+import type { Reading } from "./document.ts";
+import { authorsFrom, doiFrom, titleFrom, yearFrom } from "./metadata.ts";
+import { Unreadable } from "./unavailable.ts";
+
+// Conversion to text recurses, and the parser slows down with depth.
+const MAX_DEPTH = 1000;
+
+/** What a page says about itself. */
+export interface Head {
+  meta: Map<string, string[]>;
+  title: string;
+  heading: string;
+  linkedData: string[];
+  hasScript: boolean;
+  forwardsTo: string | null;
+}
+
+export function readHead(html: string): Head {
+  const head: Head = { meta: new Map(), title: "", heading: "", linkedData: [], hasScript: false, forwardsTo: null };
+  const open: string[] = [];
+  let taking: { depth: number; text: string; keep(text: string): void } | null = null;
+  const take = (keep: (text: string) => void): void => {
+    taking ??= { depth: open.length, text: "", keep };
+  };
+  new Parser({
+    onopentag(tag, attributes) {
+      if (open.push(tag) > MAX_DEPTH)
+        throw new Unreadable("its HTML is nested too deeply. Print it to PDF from a browser and give that file.");
+      if (tag === "title" && !head.title && !open.includes("svg")) take((text) => Object.assign(head, { title: text }));
+      if (tag === "h1" && !head.heading) take((text) => Object.assign(head, { heading: text }));
+      if (tag === "script" && attributes.type === "application/ld+json") take((text) => head.linkedData.push(text));
+      else if (tag === "script") head.hasScript = true;
+      if (tag !== "meta" || !attributes.content) return;
+      if (/^refresh$/i.test(attributes["http-equiv"] ?? ""))
+        head.forwardsTo = attributes.content.match(/url\s*=\s*['"]?([^'"\s]+)/i)?.[1] ?? null;
+      const name = (attributes.name ?? attributes.property ?? "").toLowerCase().replace(/^dcterms\./, "dc.");
+      if (!head.meta.get(name)?.push(attributes.content)) head.meta.set(name, [attributes.content]);
+    },
+    ontext(text) {
+      if (taking) taking.text += text;
+    },
+    onclosetag() {
+      if (taking?.depth === open.length) {
+        taking.keep(taking.text);
+        taking = null;
+      }
+      open.pop();
+    },
+  }).end(html);
+  return head;
+}
+
+/** The schema.org article, if there is exactly one: a page with several is a list of other pages. */
+function articleOf(head: Head): Record<string, unknown> {
+  const articles = head.linkedData
+    .flatMap((text) => {
+      try {
+        return [JSON.parse(text)].flat().flatMap((item) => item?.["@graph"] ?? item);
+      } catch {
+        return [];
+      }
+    })
+    .filter((item) => /Article|Posting|Report/.test(JSON.stringify(item?.["@type"] ?? "")));
+  return articles.length === 1 ? articles[0] : {};
+}
+
+export function metadataOf(head: Head, text: string): Omit<Reading, "text" | "pages"> {
+  const meta = (...names: string[]): string[] => names.flatMap((name) => head.meta.get(name) ?? []).slice(0, 100);
+  const article = articleOf(head);
+  const authors = [
+    meta("citation_author"),
+    meta("citation_authors"),
+    meta("dc.creator"),
+    [article.author].flat().map((author) => (author as { name?: unknown })?.name ?? author),
+    meta("author", "article:author"),
+  ];
+  return {
+    title: titleFrom(
+      ...meta("citation_title", "dc.title"),
+      article.headline,
+      ...meta("og:title"),
+      head.title,
+      head.heading,
+    ),
+    authors: authors.map(authorsFrom).find((names) => names.length > 0) ?? [],
+    year: yearFrom(
+      ...meta(
+        "citation_publication_date",
+        "citation_date",
+        "citation_year",
+        "dc.issued",
+        "dc.date",
+        "article:published_time",
+        "date",
+      ),
+      typeof article.datePublished === "string" ? article.datePublished : null,
+    ),
+    doi: doiFrom(...meta("citation_doi", "prism.doi", "dc.identifier", "doi")),
+    abstractOnly:
+      meta("citation_title", "citation_doi").length > 0 &&
+      showsOnlyAbstract(text, meta("citation_abstract").length > 0),
+  };
+}
+
+/** A paper's landing page has the abstract and none of the sections that follow it in the paper. */
+function showsOnlyAbstract(text: string, statesAbstract: boolean): boolean {
+  const hasAbstract = statesAbstract || /^[ \t]*abstract\b/im.test(text);
+  const hasSections =
+    /^(?:[\dIVX]+\.? *)?(?:introduction|background|main|methods?|results|discussion|conclusions?) *$/im.test(text);
+  // Structured abstracts use the same headings, but are far shorter than a paper.
+  return hasAbstract && !(hasSections && text.length > 10_000);
+}

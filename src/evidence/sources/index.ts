@@ -1,0 +1,29 @@
+import type { Snapshot } from "../../protocol/source.ts";
+import type { SnapshotOptions } from "./document.ts";
+import { readLocal } from "./local.ts";
+import { SourceUnavailable, Unreadable } from "./unavailable.ts";
+
+export type { SnapshotOptions } from "./document.ts";
+export { listFolder } from "./local.ts";
+export { SourceUnavailable } from "./unavailable.ts";
+
+/** Any scheme counts, so that ftp: or file: is refused by name. One letter is a Windows drive. */
+export function isUrl(location: string): boolean {
+  return /^(?:[a-z][a-z0-9+.-]+:\/\/|(?:data|javascript|mailto|file|doi):)/i.test(location.trim());
+}
+
+/** Rejects with SourceUnavailable, or with the signal's reason when the caller gave up. */
+export async function takeSnapshot(location: string, options: SnapshotOptions): Promise<Snapshot> {
+  try {
+    options.signal?.throwIfAborted();
+    const raw = isUrl(location)
+      ? await (await import("./download.ts")).download(location, options)
+      : readLocal(location, options.maxBytes);
+    const { extract } = await import("./extract.ts");
+    const reading = await extract(raw, options);
+    return { location, finalUrl: raw.finalUrl, ...reading, title: reading.title ?? raw.finalUrl ?? raw.name };
+  } catch (error) {
+    options.signal?.throwIfAborted();
+    throw error instanceof Unreadable ? new SourceUnavailable(location, error.message) : error;
+  }
+}

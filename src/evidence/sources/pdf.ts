@@ -1,0 +1,82 @@
+import { setImmediate } from "node:timers/promises";
+import { getDocumentProxy } from "unpdf";
+import type { Reading, SnapshotOptions } from "./document.ts";
+import { layOut } from "./layout.ts";
+import { pdfMetadata } from "./pdf-metadata.ts";
+import { tooLarge, Unreadable } from "./unavailable.ts";
+
+type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+
+// Fonts and images are cached for the whole document unless they are let go.
+const PAGES_PER_CLEANUP = 50;
+
+export async function readPdf(bytes: Buffer, options: SnapshotOptions): Promise<Reading> {
+  let pdf: Pdf | undefined;
+  try {
+    // At any other verbosity pdf.js writes warnings to stdout.
+    pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, useSystemFonts: false });
+    const pages = await readPages(pdf, options);
+    checkLegible(pages);
+    return {
+      ...pdfMetadata(await pdf.getMetadata().catch(() => null), pages[0] ?? ""),
+      abstractOnly: false,
+      pages: pages.length,
+      text: pages.map((text, index) => `[[page ${index + 1}]]\n${text}${text && "\n"}`).join(""),
+    };
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    const { name, message } = error as Error;
+    if (name === "PasswordException")
+      throw new Unreadable("the PDF is encrypted. Save a copy without the password and give that.");
+    throw new Unreadable(`the PDF is damaged (${String(message).replace(/\.$/, "")}). Get a new copy.`);
+  } finally {
+    await pdf?.destroy();
+  }
+}
+
+async function readPages(pdf: Pdf, { maxBytes, signal, onProgress }: SnapshotOptions): Promise<string[]> {
+  const pages: string[] = [];
+  let size = 0;
+  for (let number = 1; number <= pdf.numPages; number++) {
+    const page = await pdf.getPage(number);
+    const { items } = await page.getTextContent();
+    const text = layOut(joinItems(items.filter((item: object) => "str" in item)));
+    size += Buffer.byteLength(text);
+    if (size > maxBytes) throw tooLarge(maxBytes);
+    pages.push(text);
+    page.cleanup();
+    if (number % PAGES_PER_CLEANUP === 0) await pdf.cleanup();
+    onProgress?.(number, pdf.numPages);
+    // pdf.js runs on promises alone here, which would starve timers, signals and the progress display.
+    await setImmediate();
+    signal?.throwIfAborted();
+  }
+  return pages;
+}
+
+function joinItems(items: { str: string; hasEOL: boolean; height: number; transform: number[] }[]): string {
+  return items
+    .map((item, index) => {
+      const before = items[index - 1];
+      // Without a mark, a raised 3 after 10 would read as 103.
+      const raised =
+        before !== undefined &&
+        !before.hasEOL &&
+        /\d$/.test(before.str) &&
+        /^[-−+\d]/.test(item.str) &&
+        item.height < before.height * 0.9 &&
+        (item.transform[5] ?? 0) > (before.transform[5] ?? 0) + before.height * 0.15;
+      return `${raised ? "^" : ""}${item.str}${item.hasEOL ? "\n" : ""}`;
+    })
+    .join("");
+}
+
+function checkLegible(pages: string[]): void {
+  // A scan may still carry page numbers and the scanner's stamp.
+  if (
+    !pages.some((text) =>
+      /\p{L}/u.test(text.replace(/^(?:(?:scanned|digitized) (?:by|with) .{1,40}|page \d+(?: of \d+)?)$/gim, "")),
+    )
+  )
+    throw new Unreadable("the PDF has no text: it is probably scanned. Run OCR on it and give the result.");
+}

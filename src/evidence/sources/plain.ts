@@ -1,0 +1,33 @@
+import type { Reading } from "./document.ts";
+import { authorsFrom, doiFrom, titleFrom, yearFrom } from "./metadata.ts";
+
+/** The text stays as written, markup included. Only Markdown has a place where it states its metadata. */
+export async function readPlain(text: string, format: "markdown" | "text"): Promise<Reading> {
+  const bare = { title: null, authors: [], year: null, doi: null, abstractOnly: false, pages: null, text };
+  if (format === "text") return bare;
+  const head = text.slice(0, 2 ** 16).trimStart();
+  const front = head.match(/^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s);
+  const fields = front?.[1] ? await readFrontMatter(front[1]) : {};
+  const opening = head.slice(front?.[0].length ?? 0).split(/^ {0,3}(?:```|~~~)/m, 1)[0] ?? "";
+  const heading = opening.match(/^ {0,3}#[ \t](.{1,500})$|^(.{1,500})\n=+[ \t]*$/m);
+  const authors = [fields.authors ?? fields.author]
+    .flat()
+    .map((author) => (author as { name?: unknown })?.name ?? author);
+  return {
+    ...bare,
+    title: titleFrom(fields.title, (heading?.[1] ?? heading?.[2])?.replace(/ #+\s*$/, "")),
+    authors: authorsFrom(authors),
+    year: yearFrom(fields.year, fields.date),
+    doi: doiFrom(fields.doi),
+  };
+}
+
+async function readFrontMatter(text: string): Promise<Record<string, unknown>> {
+  const { parse } = await import("yaml");
+  try {
+    const fields = Object.entries(parse(text, { schema: "failsafe", logLevel: "error" }) ?? {});
+    return Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value]));
+  } catch {
+    return {};
+  }
+}
