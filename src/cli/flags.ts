@@ -34,6 +34,7 @@ export function inputFlags(): Option[] {
     ...jsonFlags(),
     ...settingFlags(),
     flag("--file <path>", "read the topic from a file, or from stdin with -"),
+    flag("--source <path-or-url>", "a file, folder or URL to work from; may be repeated").argParser(collect),
     flag("--name <name>", "name the session and its result"),
     flag("--depth <depth>", "how much work to spend").choices(DEPTHS),
   ];

@@ -25,6 +25,7 @@ export interface SettingOptions {
 export interface InputOptions extends SettingOptions {
   file?: string;
   name?: string;
+  source?: string[];
   json?: boolean;
 }
 
@@ -52,6 +53,6 @@ export async function requestOf(mode: string, topic: string | undefined, options
     name: options.name,
     settings: flagsOf(options),
     cwd: process.cwd(),
-    allowCommands: options.allowCommand,
+    allowCommands: options.allowCommand, sources: options.source,
   };
 }

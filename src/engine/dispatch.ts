@@ -1,3 +1,5 @@
+import { slotOf } from "../protocol/action.ts";
+import { loseBranch, mayBeLost } from "./fan-out.ts";
 import type { AgentAction, Driver } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { badInput, refused } from "../protocol/fault.ts";
@@ -24,7 +26,7 @@ export function claim(turn: Turn, mode: Mode, id: string): AgentAction {
     throw refused(`${most} agents are running already (limits.parallel_agents). Wait for one to finish.`);
   }
   turn.emit({ type: "action_claimed", id });
-  const summary = `${action.resume ? "Resumed" : "Dispatched"} ${action.role} for ${id} (${action.step}).`;
+  const summary = `${action.resume ? "Resumed" : "Dispatched"} ${action.role} for ${id} (${slotOf(action)}).`;
   turn.log(gateOf(mode, action) ? "gate_dispatch" : "subagent_dispatch", summary);
   return dueAgentAction(turn.state, id);
 }
@@ -50,12 +52,15 @@ export function assign(turn: Turn, id: string, instance: string, driver: Driver)
   if (!action.instance) turn.emit({ type: "instance_assigned", id, instance, scope: driver.scope });
 }
 
-export function fail(turn: Turn, id: string, failure: Failure): void {
+export function fail(turn: Turn, mode: Mode, id: string, failure: Failure): void {
   const action = dueAgentAction(turn.state, id);
   turn.emit({ type: "action_released", id, failure });
   turn.log("subagent_return", `The call for ${id} ${FAILURE_TEXT[failure]}.`, failure, action.role);
-  if (action.failures + 1 < MOST_FAILURES) return;
-  turn.emit({ type: "action_withdrawn", id, reason: "its calls keep failing" });
+  // A branch that hangs would hold up its siblings again.
+  const lostAtOnce = failure === "timeout" && mayBeLost(mode, action);
+  if (action.failures + 1 < MOST_FAILURES && !lostAtOnce) return;
+  turn.emit({ type: "action_withdrawn", id, reason: "its calls give no result" });
+  if (loseBranch(turn, mode, action, failure)) return;
   askAboutStuck(turn, action, `gave no result ${MOST_FAILURES} times`, `The last call ${FAILURE_TEXT[failure]}.`);
 }
 

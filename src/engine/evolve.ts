@@ -1,9 +1,9 @@
-import type { Action, AgentAction, Driver, Ref, RuntimeAction } from "../protocol/action.ts";
+import { type Action, type AgentAction, type Driver, type Ref, type RuntimeAction, slotOf } from "../protocol/action.ts";
 import type { Commit, Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { DEFAULTS } from "../protocol/settings.ts";
-import type { State } from "./state.ts";
+import type { FanOut, State } from "./state.ts";
 
 const RECENT_ENTRIES = 5;
 
@@ -46,7 +46,19 @@ function change(state: State, event: Event): Partial<State> {
     case "facts_recorded":
       return closed(state, event.id, event.facts, null);
     case "step_entered":
-      return { step: event.step };
+      return { step: event.step, fanning: false };
+    case "fan_out_started":
+      return { fanning: true, fanOuts: put(state.fanOuts, state.step, { branches: event.branches, done: {}, lost: {} }) };
+    case "branch_lost":
+      return branchEnded(state, ({ lost }) => ({ lost: put(lost, event.branch, event.receipt) }));
+    case "sources_given":
+      return { given: [...new Set([...state.given, ...event.locations])], unread: [...new Set([...state.unread, ...event.locations])] };
+    case "sources_read":
+      return { unread: state.unread.filter((location) => !event.locations.includes(location)) };
+    case "source_added":
+      return { sources: put(state.sources, event.id, event.source) };
+    case "source_failed":
+      return { failedSources: [...state.failedSources, event.failure] };
     case "phase_entered":
       return { phase: event.phase, phaseGoal: event.goal, iteration: state.iteration + Number(event.returned) };
     case "action_opened":
@@ -78,7 +90,9 @@ function change(state: State, event: Event): Partial<State> {
     }
     case "action_withdrawn": {
       const action = state.actions.find(({ id }) => id === event.id);
-      const unread = action?.kind === "invoke_agent" ? action.notes : [];
+      // The branches of a fan-out share their notes, which must come back once.
+      const held = action?.kind === "invoke_agent" ? action.notes : [];
+      const unread = held.filter((note) => !state.notes.some(({ text }) => text.path === note.text.path));
       return { actions: state.actions.filter((open) => open !== action), notes: [...unread, ...state.notes] };
     }
     case "result_accepted":
@@ -131,7 +145,7 @@ function change(state: State, event: Event): Partial<State> {
 
 function opened(state: State, action: Action): Partial<State> {
   const common = { actions: [...state.actions, action], actionCount: state.actionCount + 1 };
-  const visits = put(state.visits, action.step, action.visit);
+  const visits = put(state.visits, slotOf(action), action.visit);
   if (action.kind === "invoke_agent") return { ...common, visits, notes: isToolless(action.role) ? state.notes : [] };
   if (action.kind !== "human_gate") return { ...common, visits };
   const { interruption } = action;
@@ -141,11 +155,18 @@ function opened(state: State, action: Action): Partial<State> {
 
 function closed(state: State, id: string, result: Ref, via: Driver["kind"] | null): Partial<State> {
   const action = state.actions.find((open) => open.id === id);
+  const branch = action?.branch;
   return {
     actions: state.actions.filter((open) => open !== action),
-    results: action ? put(state.results, action.step, result) : state.results,
+    results: action ? put(state.results, slotOf(action), result) : state.results,
+    ...(branch && branchEnded(state, ({ done }) => ({ done: put(done, branch, result) }))),
     onCallersWord: state.onCallersWord + Number(via === "manual"),
   };
+}
+
+function branchEnded(state: State, changes: (fanOut: FanOut) => Partial<FanOut>): Partial<State> {
+  const fanOut = state.fanOuts[state.step];
+  return fanOut ? { fanOuts: put(state.fanOuts, state.step, { ...fanOut, ...changes(fanOut) }) } : {};
 }
 
 function patch(state: State, id: string, changes: (action: AgentAction) => Partial<AgentAction>): Partial<State> {

@@ -1,3 +1,4 @@
+import { slotOf } from "../protocol/action.ts";
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { readFullEnvelope } from "../protocol/envelope.ts";
 import type { Review } from "../protocol/events.ts";
@@ -13,6 +14,8 @@ export interface Gate<Memory> {
   id: string;
   /** Other gates whose criteria this critic answers too. */
   alsoDecides?: string[];
+  /** Shares the work among several critics, all of whom must pass it. */
+  branches?(scene: Scene<Memory>): string[];
   phase: string;
   criteria(scene: Scene<Memory>): string[];
   /** The stored files that the verdict is bound to. */
@@ -43,11 +46,13 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       .artifacts(scene)
       .map((ref) => scene.read(ref))
       .join("\n\n");
-  const lastVerdict = (scene: Scene<Memory>): Verdict => {
-    const reading = readVerdict(scene.read(scene.result(name)), id, 0);
-    if ("problems" in reading) throw new Error(`The accepted verdict of ${name} cannot be read.`);
-    return reading.value;
-  };
+  const lastVerdict = (scene: Scene<Memory>): Verdict => combined(gateVerdicts(scene, name));
+  const showFailed = (scene: Scene<Memory>): string =>
+    gateVerdicts(scene, name)
+      .filter(({ verdict }) => verdict !== "PASS")
+      .map(({ branch }) => scene.within(branch, () => show(scene)))
+      .join("\n\n");
+  const { branches } = gate;
 
   return {
     [name]: judge<Memory, Verdict>({
@@ -64,13 +69,22 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
         ARTIFACT: `${show(scene)}\n`,
       }),
       read: (reply, scene) => readVerdict(reply, id, gate.criteria(scene).length),
-      accept: (turn, verdict, action) => routeVerdict(turn, name, gate, verdict, action),
+      accept(turn, verdict, action) {
+        recordVerdict(turn, gate, verdict, action);
+        return action.branch ? "" : routeVerdict(turn, name, gate, verdict);
+      },
+      fanOut: branches && {
+        // With nothing to share out a critic is still asked: no gate passes unseen.
+        branches: (scene) => (branches(scene).length > 0 ? branches(scene) : ["1"]),
+        required: true,
+        join: (turn) => routeVerdict(turn, name, gate, lastVerdict(turn)),
+      },
       routes: { pass: onward, revise: author, consult: `${name}.consult`, person: `${name}.blocked` },
     }),
     [`${name}.consult`]: consultStep({
       domain: gate.domain,
       failures: (scene) => failureList(lastVerdict(scene)),
-      artifact: show,
+      artifact: showFailed,
       onward: author,
     }),
     [`${name}.blocked`]: {
@@ -125,21 +139,40 @@ export function consultStep<Memory>({ domain, failures, artifact, onward }: Cons
   });
 }
 
-function routeVerdict<Memory>(
-  turn: Turn<Memory>,
-  name: string,
-  gate: Gate<Memory>,
-  verdict: Verdict,
-  action: AgentAction,
-): string {
+/** The latest verdicts at a gate: one, or one for each branch. */
+export function gateVerdicts(scene: Scene, name: string): (Verdict & { branch?: string; reply: Ref })[] {
+  return (scene.state.fanOuts[name]?.branches ?? [undefined]).map((branch) => {
+    const reply = scene.result(slotOf({ step: name, branch }));
+    const reading = readVerdict(scene.read(reply), null, 0);
+    if ("problems" in reading) throw new Error(`The accepted verdict of ${name} cannot be read.`);
+    return { ...reading.value, branch, reply };
+  });
+}
+
+function combined(verdicts: Verdict[]): Verdict {
+  const worst = (["HUMAN_REQUIRED", "FAIL"] as const).find((word) => verdicts.some(({ verdict }) => verdict === word));
+  return {
+    verdict: worst ?? "PASS",
+    criteria: verdicts.flatMap(({ criteria }) => criteria),
+    failures: verdicts.flatMap(({ failures }) => failures),
+    questions: verdicts.flatMap(({ questions }) => questions),
+  };
+}
+
+function recordVerdict<Memory>(turn: Turn<Memory>, gate: Gate<Memory>, { verdict }: Verdict, action: AgentAction): void {
+  const artifacts = gate.artifacts(turn);
+  for (const decided of [gate.id, ...(gate.alsoDecides ?? [])]) {
+    turn.emit({ type: "gate_judged", gate: decided, verdict, action: action.id, artifacts });
+  }
+  turn.log("gate_return", `The critic judged ${gate.id} at ${action.id}.`, verdict, action.role);
+}
+
+function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memory>, verdict: Verdict): string {
   const { id } = gate;
   const passed = verdict.verdict === "PASS";
-  const artifacts = gate.artifacts(turn);
   for (const decided of [id, ...(gate.alsoDecides ?? [])]) {
-    turn.emit({ type: "gate_judged", gate: decided, verdict: verdict.verdict, action: action.id, artifacts });
     turn.emit({ type: "gate_changed", gate: decided, status: passed ? "pass" : "fail" });
   }
-  turn.log("gate_return", `The critic judged ${id} at ${action.id}.`, verdict.verdict, action.role);
 
   const review = turn.state.reviews[name] ?? FRESH;
   const domain = verdict.failures.some(({ kind }) => kind === "domain");
@@ -157,7 +190,8 @@ function routeVerdict<Memory>(
     setPhaseGoal(turn, "active");
     return "pass";
   }
-  setPhaseGoal(turn, "blocked", `${id} did not pass (${turn.pathOf(turn.result(name))})`, "the gate passes");
+  const replies = gateVerdicts(turn, name).flatMap((each) => (each.verdict === "PASS" ? [] : turn.pathOf(each.reply)));
+  setPhaseGoal(turn, "blocked", `${id} did not pass (${replies.join(", ")})`, "the gate passes");
   turn.log("goal_update", `${id} blocks the goal of ${turn.state.phase}.`, "blocked");
   return "person";
 }

@@ -75,7 +75,7 @@ export function loseInstance(turn: Turn, mode: Mode, action: AgentAction): void 
   const { id, role, resume } = action;
   if (!resume) throw refused(`${id} resumes no instance, so none can be lost. Start a new ${role} for it.`);
   const step = agentStepOf(mode, action);
-  const thread = threadOf(turn, action.step, step);
+  const thread = turn.within(action.branch, () => threadOf(turn, action.step, step));
   const carried = thread !== null && turn.state.threads[thread] === resume;
   turn.emit({ type: "action_withdrawn", id, reason: "its instance cannot be resumed" });
   if (carried && step.kind === "worker" && step.sameInstance) {

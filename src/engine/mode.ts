@@ -1,3 +1,5 @@
+import { slotOf } from "../protocol/action.ts";
+import type { FanOut } from "./state.ts";
 import type { ZodMiniType } from "zod/mini";
 import type { Access, AgentAction, HumanAction, Ref, RuntimeAction } from "../protocol/action.ts";
 import type { CommandRun } from "../protocol/command.ts";
@@ -14,9 +16,19 @@ interface StepBase {
   routes: Record<string, string>;
 }
 
+/** Makes a step one action for each branch, side by side. The step's functions find theirs in `scene.branch`. */
+export interface Branching<Memory> {
+  branches(scene: Scene<Memory>): string[];
+  /** A branch that fails goes to the person instead of being lost. */
+  required?: boolean;
+  /** Names the route once every branch has ended; what `accept` returns for a branch is ignored. */
+  join(turn: Turn<Memory>, outcome: FanOut): string;
+}
+
 /** A step for an agent with tools, which writes result.json. */
 export interface WorkerStep<Memory, Result = unknown> extends StepBase {
   kind: "worker";
+  fanOut?: Branching<Memory>;
   role: Role;
   template: string;
   data(scene: Scene<Memory>): object;
@@ -25,7 +37,7 @@ export interface WorkerStep<Memory, Result = unknown> extends StepBase {
   /** The files that it must deliver. They are copied and watched once accepted. */
   writes?(scene: Scene<Memory>): string[];
   access?(scene: Scene<Memory>): Access;
-  check?(scene: Scene<Memory>, result: Result): string[];
+  check?(scene: Scene<Memory>, result: Result, action: AgentAction): string[];
   /** Steps with the same thread go to the same instance. By default a step is its own thread. */
   thread?(scene: Scene<Memory>): string;
   /** Its instance must be named, and only a person may replace it. */
@@ -38,6 +50,7 @@ export interface WorkerStep<Memory, Result = unknown> extends StepBase {
 /** A step for a new agent with no tools, which gets a payload and replies in an envelope. */
 export interface JudgeStep<Memory, Result = unknown> extends StepBase {
   kind: "judge";
+  fanOut?: Branching<Memory>;
   role: Role;
   /** The gate that it decides, if any. */
   gate?: string;
@@ -132,6 +145,10 @@ export interface Mode<Memory = unknown> {
   /** In order, each with the goal that opens and closes with it. */
   phases: Record<string, (scene: Scene<Memory>) => string>;
   gates: string[];
+  /** Gates that stay pending on a path where their work does not apply. */
+  optionalGates?: string[];
+  /** Whether it works from sources. */
+  takesSources?: boolean;
   start: string;
   steps: Steps<Memory>;
   open(intake: Intake, world: World): Opening<Memory>;
@@ -175,5 +192,5 @@ export function agentStepOf(mode: Mode, action: Pick<AgentAction, "step">): Agen
 }
 
 export function threadOf(scene: Scene, name: string, step: AgentStep<unknown>): string | null {
-  return step.kind === "worker" ? (step.thread?.(scene) ?? name) : null;
+  return step.kind === "worker" ? (step.thread?.(scene) ?? slotOf({ step: name, branch: scene.branch })) : null;
 }

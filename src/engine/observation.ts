@@ -1,3 +1,4 @@
+import { repromptWorkers } from "./prompts.ts";
 import { isRuntimeAction, type RuntimeAction } from "../protocol/action.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { dueActions } from "./actions.ts";
@@ -31,21 +32,23 @@ export function observeStepOf(mode: Mode, action: RuntimeAction): ObserveStep<un
 }
 
 /** Whether `pid` now has the action. Approvals are checked again: it may have been opened on another machine. */
-export function startObservation(turn: Turn, mode: Mode, id: string, pid: number): boolean {
+export function startObservation(turn: Turn, stepFor: (action: RuntimeAction) => ObserveStep<unknown>, id: string, pid: number): boolean {
   const action = dueObservation(turn.state, id);
   if (action?.state !== "open") return false;
-  const allowed = unapproved(turn, observeStepOf(mode, action)).length === 0;
+  const allowed = unapproved(turn, stepFor(action)).length === 0;
   turn.emit(
     allowed ? { type: "work_started", id, pid } : { type: "action_withdrawn", id, reason: "a command is not approved" },
   );
   return allowed;
 }
 
-export function recordFacts(turn: Turn, mode: Mode, action: RuntimeAction, found: unknown): void {
+export function recordFacts(turn: Turn, mode: Mode, step: ObserveStep<unknown>, action: RuntimeAction, found: unknown): void {
   const text = jsonDocument(found ?? null);
   turn.emit({ type: "facts_recorded", id: action.id, facts: turn.store(`actions/${action.id}/facts.json`, text) });
   // What decides is what was stored.
-  takeRoute(turn, mode, observeStepOf(mode, action).accept(turn, JSON.parse(text), action));
+  const route = step.accept(turn, JSON.parse(text), action);
+  if (action.step === turn.state.step) takeRoute(turn, mode, route);
+  else repromptWorkers(turn, mode);
 }
 
 export function giveUpObservation(turn: Turn, action: RuntimeAction, why: string): void {

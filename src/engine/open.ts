@@ -1,3 +1,4 @@
+import { slotOf } from "../protocol/action.ts";
 import type { AgentAction, HumanAction, Interruption, RuntimeAction } from "../protocol/action.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { type AgentStep, type Mode, threadOf } from "./mode.ts";
@@ -13,11 +14,11 @@ export interface Question {
   interruption?: Interruption;
 }
 
-export function openAgentAction(turn: Turn, mode: Mode, name: string, step: AgentStep<unknown>): void {
+export function openAgentAction(turn: Turn, mode: Mode, name: string, step: AgentStep<unknown>, notes = turn.state.notes): void {
   const thread = threadOf(turn, name, step);
   const worker = step.kind === "worker" ? step : null;
   const draft: AgentAction = {
-    ...identity(turn, name),
+    ...identity(turn, name, turn.branch),
     kind: "invoke_agent",
     role: step.role,
     prompt: { path: "", hash: "" },
@@ -26,7 +27,7 @@ export function openAgentAction(turn: Turn, mode: Mode, name: string, step: Agen
     reads: worker?.reads?.(turn) ?? [],
     writes: worker?.writes?.(turn) ?? [],
     ...(worker?.access && { access: worker.access(turn) }),
-    notes: worker ? turn.state.notes : [],
+    notes: worker ? notes : [],
     rejections: 0,
     problems: null,
     failures: 0,
@@ -61,6 +62,7 @@ export function openRuntimeAction(turn: Turn, name: string, kind: RuntimeAction[
   turn.emit({ type: "action_opened", action: { ...identity(turn, name), kind, pid: null, failures: 0 } });
 }
 
-function identity({ state }: Turn, step: string): Pick<AgentAction, "id" | "step" | "visit" | "state"> {
-  return { id: `a${state.actionCount + 1}`, step, visit: (state.visits[step] ?? 0) + 1, state: "open" };
+function identity({ state }: Turn, step: string, branch = ""): Pick<AgentAction, "id" | "step" | "branch" | "visit" | "state"> {
+  const visit = (state.visits[slotOf({ step, branch })] ?? 0) + 1;
+  return { id: `a${state.actionCount + 1}`, step, ...(branch && { branch }), visit, state: "open" };
 }

@@ -16,13 +16,14 @@ export function splitPrompt(prompt: string): { rolePrompt: string; handoff: stri
 }
 
 export function writePrompt(turn: Turn, mode: Mode, action: AgentAction, file: string): Ref {
-  const text = turn.world.rolePrompt(action.role) + DIVIDER + handoff(turn, mode, action);
+  const text = turn.world.rolePrompt(action.role) + DIVIDER + turn.within(action.branch, () => handoff(turn, mode, action));
   return turn.store(`actions/${action.id}/${file}`, text);
 }
 
 /** Writes an open action's prompt anew, with the notes that came since. The earlier prompt stays on disk. */
-export function reprompt(turn: Turn, mode: Mode, action: AgentAction): void {
-  const notes = isToolless(action.role) ? [] : [...action.notes, ...turn.state.notes];
+export function reprompt(turn: Turn, mode: Mode, action: AgentAction, added = turn.state.notes): void {
+  const unseen = added.filter((note) => !action.notes.some(({ text }) => text.path === note.text.path));
+  const notes = isToolless(action.role) ? [] : [...action.notes, ...unseen];
   const number = Number(/-(\d+)\.md$/.exec(action.prompt.path)?.[1] ?? 1) + 1;
   const prompt = writePrompt(turn, mode, { ...action, notes }, `prompt-${number}.md`);
   turn.emit({ type: "action_reprompted", id: action.id, prompt, notes });
@@ -30,9 +31,10 @@ export function reprompt(turn: Turn, mode: Mode, action: AgentAction): void {
 
 /** Brings changed goals and new notes to the workers that have not set out yet. */
 export function repromptWorkers(turn: Turn, mode: Mode): void {
-  for (const action of turn.state.actions) {
+  const { actions, notes } = turn.state;
+  for (const action of actions) {
     if (action.kind === "invoke_agent" && action.state === "open" && !isToolless(action.role))
-      reprompt(turn, mode, action);
+      reprompt(turn, mode, action, notes);
   }
 }
 

@@ -1,3 +1,5 @@
+import { advanceFanOut } from "./fan-out.ts";
+import { readGivenSources } from "./sources.ts";
 import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { askAboutInterjection, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
@@ -16,6 +18,8 @@ export function settle(turn: Turn, mode: Mode): void {
 function advance(turn: Turn, mode: Mode): boolean {
   const { state } = turn;
   const due = dueActions(state);
+  const interrupted = due.some((action) => action.kind === "human_gate" && action.interruption);
+  if (!interrupted && (readGivenSources(turn) || advanceFanOut(turn, mode))) return true;
   if (due.length === 0) {
     runStep(turn, mode);
     return true;
@@ -40,7 +44,8 @@ function runStep(turn: Turn, mode: Mode): void {
   switch (step.kind) {
     case "worker":
     case "judge":
-      openAgentAction(turn, mode, name, step);
+      if (step.fanOut) turn.emit({ type: "fan_out_started", branches: [...new Set(step.fanOut.branches(turn))] });
+      else openAgentAction(turn, mode, name, step);
       break;
     case "ask":
       openQuestion(turn, name, { ...step, data: step.data(turn) });

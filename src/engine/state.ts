@@ -1,7 +1,13 @@
 import type { Action, Driver, Note, Ref } from "../protocol/action.ts";
-import type { Artifact, Review, Status } from "../protocol/events.ts";
+import type { Artifact, Failure, Review, Status } from "../protocol/events.ts";
 import type { GateStatus, Goal, LogEntry } from "../protocol/records.ts";
 import { DEFAULTS, type Flags, type Settings } from "../protocol/settings.ts";
+
+export interface FanOut {
+  branches: string[];
+  done: Record<string, Ref>;
+  lost: Record<string, Failure>;
+}
 
 /** The journal, folded. It holds what the next decision needs and no history, so it stays small. */
 export interface State {
@@ -31,6 +37,9 @@ export interface State {
   iteration: number;
   /** The open ones. */
   actions: Action[];
+  /** Each step's latest fan-out, and whether the current step's is under way. */
+  fanOuts: Record<string, FanOut>;
+  fanning: boolean;
   actionCount: number;
   visits: Record<string, number>;
   calls: number;
@@ -53,6 +62,11 @@ export interface State {
   notes: Note[];
   interjections: Ref[];
   knowledge: Ref[];
+  sources: Record<string, Ref>;
+  failedSources: Ref[];
+  /** The files, folders and URLs that the person named, and those among them not yet read. */
+  given: string[];
+  unread: string[];
   /** The mode's own facts. */
   memory: Record<string, unknown>;
   recent: LogEntry[];
@@ -82,6 +96,8 @@ export function emptyState(): State {
     phaseGoal: null,
     iteration: 0,
     actions: [],
+    fanOuts: {},
+    fanning: false,
     actionCount: 0,
     visits: {},
     calls: 0,
@@ -98,6 +114,10 @@ export function emptyState(): State {
     notes: [],
     interjections: [],
     knowledge: [],
+    sources: {},
+    failedSources: [],
+    given: [],
+    unread: [],
     memory: {},
     recent: [],
     views: {},

@@ -1,3 +1,4 @@
+import { loseBranch } from "./fan-out.ts";
 import type { AgentAction, Driver, Ref } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import { resultPath } from "../protocol/paths.ts";
@@ -27,8 +28,13 @@ interface Delivery {
 }
 
 /** Judges an agent's result and returns what is wrong with it; nothing, if it was accepted. */
-export function submit(turn: Turn, mode: Mode, id: string, driver: Driver, { instance, reply }: Submission): string[] {
+export function submit(turn: Turn, mode: Mode, id: string, driver: Driver, submission: Submission): string[] {
   const open = dueAgentAction(turn.state, id);
+  return turn.within(open.branch, () => judgeResult(turn, mode, open, driver, submission));
+}
+
+function judgeResult(turn: Turn, mode: Mode, open: AgentAction, driver: Driver, { instance, reply }: Submission): string[] {
+  const { id } = open;
   const step = agentStepOf(mode, open);
   if (open.state === "open") {
     if (driver.kind !== "manual")
@@ -66,7 +72,7 @@ function takeReply(turn: Turn, mode: Mode, step: JudgeStep<unknown>, { action, b
   });
   if (!step.gate)
     turn.log("subagent_return", `Accepted the reply to ${action.id} (${action.step}).`, "done", action.role);
-  takeRoute(turn, mode, step.accept(turn, reading.value, action));
+  leave(turn, mode, action, step.accept(turn, reading.value, action));
   return [];
 }
 
@@ -84,18 +90,22 @@ function takeResult(turn: Turn, mode: Mode, step: WorkerStep<unknown>, { action,
     turn.emit({ type: "action_withdrawn", id, reason: outcome.status });
     turn.log("subagent_return", `${role} could not finish ${id} (${action.step}).`, outcome.status, role);
     if (outcome.status === "needs_input") askForInput(turn, action, outcome.question);
-    else askAboutStuck(turn, action, "is blocked", outcome.reason);
+    else if (!loseBranch(turn, mode, action, "null")) askAboutStuck(turn, action, "is blocked", outcome.reason);
     return [];
   }
 
-  const problems = [...fileProblems(turn, action.writes), ...(step.check?.(turn, outcome.result) ?? [])];
+  const problems = [...fileProblems(turn, action.writes), ...(step.check?.(turn, outcome.result, action) ?? [])];
   if (problems.length > 0) return problems;
   carryThread(turn, mode, action);
   for (const path of action.writes) turn.acceptFile(path, turn.world.file(path) ?? Buffer.alloc(0), id);
   turn.emit({ type: "result_accepted", id, result: keep(), via });
   turn.log("subagent_return", `Accepted the result of ${id} (${action.step}).`, "done", role);
-  takeRoute(turn, mode, step.accept(turn, outcome.result, action));
+  leave(turn, mode, action, step.accept(turn, outcome.result, action));
   return [];
+}
+
+function leave(turn: Turn, mode: Mode, action: AgentAction, route: string): void {
+  if (!action.branch) takeRoute(turn, mode, route);
 }
 
 function carryThread(turn: Turn, mode: Mode, action: AgentAction): void {
@@ -118,11 +128,12 @@ function reject(turn: Turn, mode: Mode, action: AgentAction, bytes: Uint8Array |
     role,
   );
   if (action.rejections < MOST_CORRECTIONS) {
-    reprompt(turn, mode, dueAgentAction(turn.state, id));
+    // Not as a due action: a question about a sibling branch may be holding it back.
+    reprompt(turn, mode, turn.state.actions.find((open) => open.id === id) as AgentAction);
   } else {
     carryThread(turn, mode, action);
     turn.emit({ type: "action_withdrawn", id, reason: "its results keep failing their checks" });
-    askAboutStuck(turn, action, `failed the checks ${MOST_CORRECTIONS + 1} times`, list);
+    if (!loseBranch(turn, mode, action, "threw")) askAboutStuck(turn, action, `failed the checks ${MOST_CORRECTIONS + 1} times`, list);
   }
   return problems;
 }

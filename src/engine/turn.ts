@@ -31,12 +31,14 @@ export interface Output {
 
 /** A turn, for reading only. */
 export type Scene<Memory = unknown> = Readonly<
-  Pick<Turn<Memory>, "state" | "at" | "world" | "memory" | "read" | "result" | "accepted" | "pathOf" | "fileText">
+  Pick<Turn<Memory>, "state" | "at" | "branch" | "within" | "world" | "memory" | "read" | "result" | "accepted" | "pathOf" | "fileText">
 >;
 
 /** One decision in the making: the events and files that become one journal line, or nothing if it throws. */
 export class Turn<Memory = unknown> {
   state: State;
+  /** The branch being worked on, in a step that fans out. */
+  branch = "";
   readonly at: string;
   readonly world: World;
   readonly events: Event[] = [];
@@ -53,6 +55,16 @@ export class Turn<Memory = unknown> {
 
   get memory(): Memory {
     return this.state.memory as Memory;
+  }
+
+  within<T>(branch: string | undefined, work: () => T): T {
+    const before = this.branch;
+    this.branch = branch ?? "";
+    try {
+      return work();
+    } finally {
+      this.branch = before;
+    }
   }
 
   emit(event: Event): void {

@@ -28,7 +28,9 @@ export interface Note {
 interface ActionBase {
   id: string;
   step: string;
-  /** Which action of its step this is, from 1. */
+  /** Set in a fan-out. */
+  branch?: string;
+  /** Which action of its step and branch this is, from 1. */
   visit: number;
   state: "open" | "running";
 }
@@ -39,6 +41,10 @@ export interface Access {
   project?: boolean;
   /** The commands that a headless shell may run. */
   commands?: string[];
+  /** Use the host's search and fetch tools. */
+  web?: boolean;
+  /** Run `cs-scientist snapshot`. */
+  snapshot?: boolean;
 }
 
 export interface AgentAction extends ActionBase {
@@ -99,3 +105,8 @@ export function isRuntimeAction(action: Action): action is RuntimeAction {
 }
 
 export const MANUAL: Driver = { kind: "manual", token: "manual", scope: "manual" };
+
+/** What an action's results and visits are filed under. */
+export function slotOf({ step, branch }: Pick<Action, "step" | "branch">): string {
+  return branch ? `${step}/${branch}` : step;
+}

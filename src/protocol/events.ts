@@ -32,6 +32,12 @@ export type Event =
   | { type: "work_started"; id: string; pid: number }
   | { type: "facts_recorded"; id: string; facts: Ref }
   | { type: "commands_approved"; commands: Ref }
+  | { type: "fan_out_started"; branches: string[] }
+  | { type: "branch_lost"; branch: string; receipt: Failure }
+  | { type: "sources_given"; locations: string[] }
+  | { type: "sources_read"; locations: string[] }
+  | { type: "source_added"; id: string; source: Ref }
+  | { type: "source_failed"; failure: Ref }
   | { type: "step_entered"; step: string }
   | { type: "phase_entered"; phase: string; returned: boolean; goal: string }
   | { type: "action_opened"; action: Action }

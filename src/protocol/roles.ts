@@ -1,5 +1,5 @@
-/** What a role may do, in host-neutral words. `write` covers only the files that its action names; `edit` and `shell` reach as far as the action's `access`. */
-export type Capability = "read" | "write" | "edit" | "shell";
+/** What a role may do, in host-neutral words. `write` covers only the files that its action names; the others reach as far as the action's `access`. */
+export type Capability = "read" | "write" | "edit" | "shell" | "web";
 
 export const RELAY = "cs-scientist";
 
@@ -9,8 +9,11 @@ export const ROLES = {
   "mastery-builder": ["read", "write"],
   "learning-evaluator": ["read", "write"],
   "cs-scientist-dev": ["read", "write", "edit", "shell"],
+  "cs-scientist-research": ["read", "write", "shell", "web"],
   "cs-scientist-critic": [],
   "cs-scientist-consultant": [],
+  "cs-scientist-defender": [],
+  "cs-scientist-arbiter": [],
 } as const satisfies Record<string, readonly Capability[]>;
 
 export type Role = keyof typeof ROLES;

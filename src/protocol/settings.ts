@@ -12,6 +12,8 @@ export const LIMITS = {
   agent_seconds: 20 * 60,
   command_seconds: 10 * 60,
   output_bytes: 16 * 1024 ** 2,
+  source_bytes: 50 * 1024 ** 2,
+  fetch_seconds: 60,
   parallel_agents: 4,
 };
 
@@ -25,11 +27,13 @@ export interface Settings {
   budget_usd: number | null;
   max_calls: number;
   yes: boolean;
+  /** Hosts that may be fetched although their address is private. */
+  allow_hosts: string[];
   limits: typeof LIMITS;
 }
 
 /** What a command line may set; it outranks the config file for the rest of the session. */
-export type Flags = Partial<Omit<Settings, "models" | "limits">>;
+export type Flags = Partial<Omit<Settings, "models" | "limits" | "allow_hosts">>;
 
 export const DEFAULTS: Settings = {
   depth: "standard",
@@ -40,5 +44,6 @@ export const DEFAULTS: Settings = {
   budget_usd: null,
   max_calls: 150,
   yes: false,
+  allow_hosts: [],
   limits: LIMITS,
 };

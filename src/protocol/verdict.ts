@@ -4,6 +4,8 @@ import { oneLine } from "./text.ts";
 
 export const VERDICTS = ["PASS", "FAIL", "HUMAN_REQUIRED"] as const;
 export const DIAGNOSIS_FIELDS = ["ROOT_CAUSE", "CORRECTION", "WHY_APPROACH_FAILED"] as const;
+export const DEFENCE_FIELDS = ["CASE", "BEST_WHEN", "WEAKNESS"] as const;
+export const RULING_FIELDS = ["SYNTHESIS", "NOT_RECOMMENDED_IF", "FOR_CURRENT_CONTEXT"] as const;
 export const VERDICT_FIELDS = ["VERDICT", "GATE", "CRITERIA", "FAILURES", "HUMAN_QUESTIONS", "PASS_NOTES"] as const;
 
 export interface Verdict {
@@ -13,8 +15,8 @@ export interface Verdict {
   questions: string[];
 }
 
-/** Reads a critic's reply, and refuses one that does not add up. */
-export function readVerdict(reply: string, gate: string, criteriaCount: number): Reading<Verdict> {
+/** Reads a critic's reply, and refuses one that does not add up. One that was accepted before is read with no `gate`. */
+export function readVerdict(reply: string, gate: string | null, criteriaCount: number): Reading<Verdict> {
   const envelope = readEnvelope(reply, VERDICT_FIELDS);
   if ("problems" in envelope) return envelope;
   const fields = envelope.value;
@@ -23,7 +25,7 @@ export function readVerdict(reply: string, gate: string, criteriaCount: number):
 
   const verdict = VERDICTS.find((word) => word === bare(fields.VERDICT));
   if (!verdict) problems.push(`VERDICT: expected one of ${VERDICTS.join(", ")} alone, found ${found(fields.VERDICT)}`);
-  if (bare(fields.GATE) !== gate) problems.push(`GATE: expected ${gate}, found ${found(fields.GATE)}`);
+  if (gate !== null && bare(fields.GATE) !== gate) problems.push(`GATE: expected ${gate}, found ${found(fields.GATE)}`);
 
   const criteria = listItems(fields.CRITERIA).flatMap(readCriterion);
   for (let number = 1; number <= criteriaCount; number++) {

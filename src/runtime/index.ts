@@ -3,4 +3,4 @@ export type { StartRequest } from "./intake.ts";
 export { ironRule, look, type Next, type NextAgentAction, type NextQuestion, next } from "./next.ts";
 export { answer, assign, type Claim, claim, fail, interject, loseInstance, type Submitted, submit } from "./results.ts";
 export { start } from "./start.ts";
-export { abort, bug, changeGoal, hint, pause, redo, release, repair, resume } from "./steering.ts";
+export { abort, bug, changeGoal, hint, pause, redo, ref, release, repair, resume } from "./steering.ts";

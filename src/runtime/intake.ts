@@ -16,6 +16,8 @@ export interface StartRequest {
   name?: string;
   settings?: Flags;
   allowCommands?: string[];
+  /** Files, folders and URLs to work from. */
+  sources?: string[];
   /** Where relative paths start; by default the project root. */
   cwd?: string;
 }

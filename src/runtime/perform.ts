@@ -1,5 +1,7 @@
+import { READING_SOURCES } from "../engine/sources.ts";
+import { readSources } from "./sources.ts";
 import { join } from "node:path";
-import type { Workbench } from "../engine/mode.ts";
+import type { Mode, ObserveStep, Workbench } from "../engine/mode.ts";
 import {
   dueObservation,
   giveUpObservation,
@@ -37,7 +39,7 @@ export async function perform(
     const action = dueObservation(state, id);
     return action?.pid === process.pid ? action : undefined;
   };
-  const begun = await transact(place, (turn, mode) => startObservation(turn, mode, id, process.pid) && mode, {
+  const begun = await transact(place, (turn, mode) => startObservation(turn, (due) => stepFor(mode, due), id, process.pid) && mode, {
     onNotices,
   });
   const action = mine(begun.state);
@@ -53,7 +55,7 @@ export async function perform(
     }
   }, WATCH_MS);
   const ended = signal ? AbortSignal.any([signal, taken.signal]) : taken.signal;
-  const step = observeStepOf(begun.value, action);
+  const step = stepFor(begun.value, action);
   const scene = new Turn(begun.state, begun.state.updatedAt, worldOf(place, begun.state.settings));
   let outcome: { facts: unknown } | { why: string };
   try {
@@ -70,12 +72,16 @@ export async function perform(
     place,
     (turn, mode) => {
       if (!mine(turn.state)) return;
-      if ("facts" in outcome) recordFacts(turn, mode, action, outcome.facts);
+      if ("facts" in outcome) recordFacts(turn, mode, step, action, outcome.facts);
       else giveUpObservation(turn, action, outcome.why);
     },
     { onNotices },
   );
   return [...begun.notices, ...notices];
+}
+
+function stepFor(mode: Mode, action: RuntimeAction): ObserveStep<unknown> {
+  return action.step === READING_SOURCES ? readSources : observeStepOf(mode, action);
 }
 
 function workbench(

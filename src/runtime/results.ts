@@ -73,9 +73,9 @@ export async function fail(
   driver: Driver,
   { reason, costUsd }: { reason: Failure; costUsd?: number },
 ): Promise<void> {
-  await drive(place, driver, (turn) => {
+  await drive(place, driver, (turn, mode) => {
     addCost(turn, id, costUsd);
-    dispatch.fail(turn, id, reason);
+    dispatch.fail(turn, mode, id, reason);
   });
 }
 

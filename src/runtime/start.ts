@@ -1,3 +1,5 @@
+import { giveSources } from "../engine/sources.ts";
+import { locateSources } from "./locate-sources.ts";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { begin } from "../engine/begin.ts";
@@ -21,12 +23,14 @@ export async function start(root: string, request: StartRequest, driver: Driver)
   const flags = givenOnly(request.settings ?? {});
   const settings = resolveSettings(root, flags);
   const intake = await readIntake(root, request, settings);
+  const sources = locateSources(root, mode, request.sources ?? [], request.cwd);
   allowCommands(root, request.allowCommands);
   // The project's own lock, so that two starts in one second take different names.
   return withLock(join(root, SESSIONS_FOLDER), () => {
     const place = freePlace(root, mode.name, intake);
     const turn = new Turn(emptyState(), intake.at, worldOf(place, settings));
     begin(turn, mode, { id: place.id, opening: mode.open(intake, turn.world), settings, flags, driver });
+    giveSources(turn, sources);
     settle(turn, mode);
     mkdirSync(sessionDir(place));
     try {

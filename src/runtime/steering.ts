@@ -1,3 +1,5 @@
+import { giveSources } from "../engine/sources.ts";
+import { locateSources } from "./locate-sources.ts";
 import { spentBudget } from "../engine/actions.ts";
 import { goBack, reopen } from "../engine/go-back.ts";
 import * as goals from "../engine/goals.ts";
@@ -70,6 +72,15 @@ export async function hint(place: Place, text: string): Promise<void> {
     lifecycle.mustBeUnfinished(turn.state);
     addHint(turn, mode, personsText(turn, "hint", text));
     turn.log("human_answer", "The user left a hint for the next worker.", "hint", "user");
+  });
+}
+
+/** Only names the source: the next `next` reads it. */
+export async function ref(place: Place, location: string, cwd?: string): Promise<void> {
+  await transact(place, (turn, mode) => {
+    lifecycle.mustBeUnfinished(turn.state);
+    giveSources(turn, locateSources(place.root, mode, [location], cwd));
+    turn.log("human_answer", "The user added a source.", "ref", "user");
   });
 }
 

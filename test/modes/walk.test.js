@@ -43,7 +43,7 @@ for (const mode of await Promise.all(MODES.map(loadMode))) {
     );
   });
 
-  for (const gate of mode.gates) {
+  for (const gate of mode.gates.filter((id) => !mode.optionalGates?.includes(id))) {
     test(`${mode.name}: no path reaches the end around ${gate}`, () => {
       const decides = (name) => [mode.steps[name]?.gate, ...(mode.steps[name]?.alsoDecides ?? [])].includes(gate);
       assert.deepEqual([...reachable(mode, mode.start, decides)].filter(isEnd), []);

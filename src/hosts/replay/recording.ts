@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Action } from "../../protocol/action.ts";
+import { type Action, slotOf } from "../../protocol/action.ts";
 import { refused } from "../../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import type { Flags } from "../../protocol/settings.ts";
@@ -34,8 +34,8 @@ export interface Recording {
   takes: Record<string, Take>;
 }
 
-export function takeKey({ step, visit }: Pick<Action, "step" | "visit">): string {
-  return `${step}#${visit}`;
+export function takeKey(action: Pick<Action, "step" | "branch" | "visit">): string {
+  return `${slotOf(action)}#${action.visit}`;
 }
 
 export function readRecording(packageRoot: string, mode: string): Recording {

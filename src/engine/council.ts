@@ -1,0 +1,96 @@
+import * as z from "zod/mini";
+import { readFullEnvelope } from "../protocol/envelope.ts";
+import { described, words } from "../protocol/schema.ts";
+import { oneLine } from "../protocol/text.ts";
+import { DEFENCE_FIELDS, RULING_FIELDS } from "../protocol/verdict.ts";
+import { judge, type Steps } from "./mode.ts";
+import type { Scene } from "./turn.ts";
+
+const SEATS = ["A", "B", "C"];
+/** About 800 tokens. */
+const BRIEF_CHARACTERS = 3200;
+
+/** The field of a worker's result that asks for a council. */
+export const CouncilRequest = described(
+  z.optional(z.object({ brief: words().check(z.maxLength(BRIEF_CHARACTERS)), options: z.array(words()).check(z.length(SEATS.length)) })),
+  "Rarely: only with three defensible options that no test could decide between. The user then picks",
+);
+
+export interface Council<Memory> {
+  brief(scene: Scene<Memory>): string;
+  options(scene: Scene<Memory>): string[];
+  /** The step that gets the choice as a note: usually the one that asked. */
+  onward: string;
+}
+
+/** Entered at `name`: the person's consent, three defenders, the arbiter, and the person's pick. */
+export function councilSteps<Memory>(name: string, { brief, options, onward }: Council<Memory>): Steps<Memory> {
+  const [defend, weigh, pick] = [`${name}.defend`, `${name}.weigh`, `${name}.pick`];
+  const seated = (scene: Scene<Memory>): { seat: string; option: string }[] =>
+    SEATS.map((seat, at) => ({ seat, option: oneLine(options(scene)[at] ?? "") }));
+  const optionOf = (scene: Scene<Memory>, seat: string): string => seated(scene)[SEATS.indexOf(seat)]?.option ?? "";
+  const defence = (scene: Scene<Memory>, seat: string): Fields => fieldsOf(scene, `${defend}/${seat}`, DEFENCE_FIELDS);
+
+  return {
+    [name]: {
+      kind: "ask",
+      gateId: "COUNCIL",
+      template: "engine/council",
+      data: (scene) => ({ brief: brief(scene), options: seated(scene) }),
+      options: ["convene", "decline"],
+      accept(turn, choice) {
+        if (choice === "decline") turn.note("The council", "The user declined it. Choose yourself, say why, and do not ask again.");
+        return choice;
+      },
+      routes: { convene: defend, decline: onward },
+    },
+    [defend]: judge<Memory, Fields>({
+      role: "cs-scientist-defender",
+      payload: (scene) => ({ BRIEF: brief(scene), OPTION: optionOf(scene, scene.branch) }),
+      read: (reply) => readFullEnvelope(reply, DEFENCE_FIELDS),
+      accept: () => "heard",
+      fanOut: { branches: () => SEATS, required: true, join: () => "heard" },
+      routes: { heard: weigh },
+    }),
+    [weigh]: judge<Memory, Fields>({
+      role: "cs-scientist-arbiter",
+      payload: (scene) => ({
+        BRIEF: brief(scene),
+        ...Object.fromEntries(SEATS.map((seat) => [`DEFENDER_${seat}`, indented({ OPTION: optionOf(scene, seat), ...defence(scene, seat) })])),
+      }),
+      read: (reply) => readFullEnvelope(reply, RULING_FIELDS),
+      accept: () => "weighed",
+      routes: { weighed: pick },
+    }),
+    [pick]: {
+      kind: "ask",
+      gateId: "COUNCIL_PICK",
+      template: "engine/council-pick",
+      data: (scene) => ({ ...fieldsOf(scene, weigh, RULING_FIELDS), options: seated(scene) }),
+      options: SEATS,
+      accept(turn, seat, action) {
+        const { BEST_WHEN, WEAKNESS } = defence(turn, seat);
+        const others = SEATS.filter((other) => other !== seat).map((other) => optionOf(turn, other));
+        const text = `${optionOf(turn, seat)} | Reason: the user's pick after a council; best when: ${BEST_WHEN} | Discarded: ${others.join("; ")} | Trade-off: ${WEAKNESS}`;
+        turn.know([{ id: `council-${action.id}`, section: "Decisions", tag: "DECISION", text }]);
+        turn.note("The user's pick after the council; build on it and do not ask again", optionOf(turn, seat));
+        return seat;
+      },
+      routes: Object.fromEntries(SEATS.map((seat) => [seat, onward])),
+    },
+  };
+}
+
+type Fields = Record<string, string>;
+
+function fieldsOf(scene: Scene, slot: string, keys: readonly string[]): Fields {
+  const reading = readFullEnvelope(scene.read(scene.result(slot)), keys);
+  if ("problems" in reading) throw new Error(`The accepted reply of ${slot} cannot be read.`);
+  return reading.value;
+}
+
+function indented(fields: Fields): string {
+  return Object.entries(fields)
+    .map(([key, value]) => `  ${key}: ${oneLine(value)}\n`)
+    .join("");
+}

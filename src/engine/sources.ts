@@ -1,0 +1,69 @@
+import type { Ref } from "../protocol/action.ts";
+import type { Snapshot } from "../protocol/source.ts";
+import { jsonDocument } from "../protocol/text.ts";
+import { openRuntimeAction } from "./open.ts";
+import type { Scene, Turn } from "./turn.ts";
+
+/** The step of the action that reads what the person gave. It belongs to no mode. */
+export const READING_SOURCES = "(sources)";
+
+/** A snapshot whose text is on disk. */
+export interface StoredSnapshot extends Omit<Snapshot, "text"> {
+  text: Ref;
+  /** Named by the person, and not found by a worker. */
+  given: boolean;
+}
+
+export interface Source extends StoredSnapshot {
+  id: string;
+}
+
+export interface FailedSource {
+  location: string;
+  reason: string;
+}
+
+export function sourcesOf(scene: Scene): Source[] {
+  return Object.values(scene.state.sources).map((ref) => JSON.parse(scene.read(ref)) as Source);
+}
+
+export function findSource(scene: Scene, idOrLocation: string): Source | undefined {
+  const wanted = idOrLocation.trim();
+  return sourcesOf(scene).findLast(({ id, location, finalUrl }) => id === wanted.toUpperCase() || [location, finalUrl].includes(wanted));
+}
+
+export function sourceText(scene: Scene, source: Source): string {
+  return scene.read(source.text);
+}
+
+/** Those that could not be had, and have not been since. */
+export function failedSources(scene: Scene): FailedSource[] {
+  const had = new Set(sourcesOf(scene).map(({ location }) => location));
+  const failures = scene.state.failedSources.map((ref) => JSON.parse(scene.read(ref)) as FailedSource);
+  return [...new Map(failures.map((failure) => [failure.location, failure])).values()].filter(({ location }) => !had.has(location));
+}
+
+/** Names files, folders or URLs for the runtime to read before the next step. A relative path starts at the project root. */
+export function giveSources(turn: Turn, locations: string[]): void {
+  if (locations.length > 0) turn.emit({ type: "sources_given", locations });
+}
+
+export function readGivenSources(turn: Turn): boolean {
+  const { unread, actions } = turn.state;
+  if (unread.length === 0 || actions.some(({ step }) => step === READING_SOURCES)) return false;
+  openRuntimeAction(turn, READING_SOURCES, "observe");
+  return true;
+}
+
+export function addSource(turn: Turn, snapshot: StoredSnapshot): Source {
+  const known = findSource(turn, snapshot.location);
+  if (known?.text.hash === snapshot.text.hash && (known.given || !snapshot.given)) return known;
+  const id = known?.text.hash === snapshot.text.hash ? known.id : `S${Object.keys(turn.state.sources).length + 1}`;
+  const source = { id, ...snapshot };
+  turn.emit({ type: "source_added", id, source: turn.keep("source.json", jsonDocument(source)) });
+  return source;
+}
+
+export function addFailedSource(turn: Turn, location: string, reason: string): void {
+  turn.emit({ type: "source_failed", failure: turn.keep("failed-source.json", jsonDocument({ location, reason })) });
+}

@@ -1,0 +1,20 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import type { Mode } from "../engine/mode.ts";
+import { badInput } from "../protocol/fault.ts";
+import { projectPath } from "./intake.ts";
+
+export function isUrl(location: string): boolean {
+  return /^[a-z][a-z0-9+.-]+:\/\//i.test(location);
+}
+
+/** Sources as the session names them: a URL as it is, a path from the project root. */
+export function locateSources(root: string, mode: Mode, locations: string[], cwd = root): string[] {
+  if (locations.length > 0 && !mode.takesSources) throw badInput(`The ${mode.name} mode takes no sources. Name the files in its topic or in a hint.`);
+  return locations.map((location) => {
+    if (isUrl(location)) return location;
+    const file = resolve(cwd, location);
+    if (!location.trim() || !existsSync(file)) throw badInput(`The source "${location}" does not exist (looked in ${cwd}). Give a file, a folder or a URL.`);
+    return projectPath(root, realpathSync(file)) || ".";
+  });
+}

@@ -1,0 +1,99 @@
+import { statSync } from "node:fs";
+import { isAbsolute, join, resolve } from "node:path";
+import { mustBeActive } from "../engine/lifecycle.ts";
+import { observe } from "../engine/mode.ts";
+import { addFailedSource, addSource, type FailedSource, findSource, type Source, type StoredSnapshot } from "../engine/sources.ts";
+import { Turn } from "../engine/turn.ts";
+import { loadMode } from "../modes/index.ts";
+import { Fault, refused } from "../protocol/fault.ts";
+import { hashOf } from "../protocol/hash.ts";
+import { SESSIONS_FOLDER } from "../protocol/paths.ts";
+import type { Settings } from "../protocol/settings.ts";
+import { plural } from "../protocol/text.ts";
+import { writeWhole } from "../store/files.ts";
+import { peek } from "../store/load.ts";
+import { type Place, sessionDir } from "../store/project.ts";
+import { projectPath } from "./intake.ts";
+import { isUrl, locateSources } from "./locate-sources.ts";
+import { transact } from "./transact.ts";
+import { worldOf } from "./world.ts";
+
+interface Reader {
+  root: string;
+  sessionDir: string;
+  settings: Settings;
+  given: boolean;
+  signal?: AbortSignal;
+  progress?(text: string): void;
+}
+
+interface Read {
+  locations: string[];
+  found: (StoredSnapshot | FailedSource)[];
+}
+
+/** Reads what the person gave. A source that cannot be had is dropped with its reason. */
+export const readSources = observe<unknown, Read>({
+  async observe({ state }, bench) {
+    const { listFolder } = await import("../evidence/sources/index.ts");
+    const found: Read["found"] = [];
+    for (const location of state.unread) {
+      const path = resolve(bench.root, location);
+      const isFolder = !isUrl(location) && statSync(path, { throwIfNoEntry: false })?.isDirectory();
+      const documents = isFolder ? listFolder(path).map((file) => projectPath(bench.root, resolve(path, file))) : [location];
+      if (documents.length === 0) found.push({ location, reason: "the folder holds no PDF, HTML, Markdown or text file" });
+      for (const document of documents.sort()) found.push(await read(document, { ...bench, settings: state.settings, given: true }));
+    }
+    return { locations: state.unread, found };
+  },
+  accept(turn, { locations, found }) {
+    turn.emit({ type: "sources_read", locations });
+    for (const each of found) {
+      if ("reason" in each) {
+        addFailedSource(turn, each.location, each.reason);
+        turn.announce(`Dropped the source ${each.location}: ${each.reason}`);
+      } else addSource(turn, each);
+    }
+    turn.log("kb_update", `Read ${plural(found.filter((each) => !("reason" in each)).length, "source")} that the user gave.`);
+    return "";
+  },
+  routes: {},
+});
+
+/** Stores a URL or a project file for a worker to quote from. One that is stored already is not fetched again. */
+export async function snapshot(place: Place, named: string, cwd?: string): Promise<Source> {
+  const state = peek(place);
+  mustBeActive(state);
+  const [location = ""] = locateSources(place.root, await loadMode(state.mode), [named], cwd);
+  const known = findSource(new Turn(state, state.updatedAt, worldOf(place, state.settings)), location);
+  if (known) return known;
+  // A worker's own result file must not become its evidence.
+  if (!isUrl(location) && (isAbsolute(location) || location.startsWith(`${SESSIONS_FOLDER}/`))) {
+    throw refused(`${named} is not one of the project's files. Only the person can add it: cs-scientist ref PATH`);
+  }
+  const found = await read(location, { root: place.root, sessionDir: sessionDir(place), settings: state.settings, given: false });
+  if (!("reason" in found)) return (await transact(place, (turn) => addSource(turn, found))).value;
+  await transact(place, (turn) => addFailedSource(turn, location, found.reason));
+  throw refused(`${location} cannot be used: ${found.reason.replace(/\.$/, "")}. Do not cite it; look for another source.`);
+}
+
+async function read(location: string, reader: Reader): Promise<StoredSnapshot | FailedSource> {
+  const { takeSnapshot } = await import("../evidence/sources/index.ts");
+  const { limits, allow_hosts } = reader.settings;
+  reader.progress?.(location);
+  try {
+    const { text, ...about } = await takeSnapshot(isUrl(location) ? location : resolve(reader.root, location), {
+      maxBytes: limits.source_bytes,
+      timeoutMs: limits.fetch_seconds * 1000,
+      allowHosts: allow_hosts,
+      signal: reader.signal,
+      onProgress: (done, total) => reader.progress?.(`${location}: page ${done} of ${total}`),
+    });
+    const stored = { path: `sources/${hashOf(text).slice(0, 16)}.txt`, hash: hashOf(text) };
+    writeWhole(join(reader.sessionDir, stored.path), text, { durable: true });
+    return { ...about, location, text: stored, given: reader.given };
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return { location, reason: (error as { reason?: string }).reason ?? error.message };
+  }
+}
