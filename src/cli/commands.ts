@@ -118,8 +118,18 @@ export const COMMANDS: Definition[] = [
     flags: sessionFlags,
     run: async (words, options) => (await import("./bug.ts")).bugCommand(words, options),
   },
-  { usage: "ref <path-or-url>", about: "add a source to a session", flags: sessionFlags, run: async (location, options) => (await import("./ref.ts")).refCommand(location, options) },
-  { usage: "snapshot <path-or-url>", about: "store a source's text, and say where it is, so that it can be quoted", flags: sessionFlags, run: async (location, options) => (await import("./snapshot.ts")).snapshotCommand(location, options) },
+  {
+    usage: "ref <path-or-url>",
+    about: "add a source to a session",
+    flags: sessionFlags,
+    run: async (location, options) => (await import("./ref.ts")).refCommand(location, options),
+  },
+  {
+    usage: "snapshot <path-or-url>",
+    about: "store a source's text, and say where it is, so that it can be quoted",
+    flags: sessionFlags,
+    run: async (location, options) => (await import("./snapshot.ts")).snapshotCommand(location, options),
+  },
   {
     usage: "demo [mode]",
     about: "replay a recorded session; needs no host",

@@ -53,6 +53,7 @@ export async function requestOf(mode: string, topic: string | undefined, options
     name: options.name,
     settings: flagsOf(options),
     cwd: process.cwd(),
-    allowCommands: options.allowCommand, sources: options.source,
+    allowCommands: options.allowCommand,
+    sources: options.source,
   };
 }

@@ -13,6 +13,10 @@ export async function snapshotCommand(named: string, options: SessionOptions): P
     `${id}: ${oneLine(title, 200)}${pages ? ` (${pages} pages)` : ""}${abstractOnly ? " (abstract only)" : ""}`,
     `Quote from this file, and cite it as ${id}: ${file}`,
   ];
-  print(options, { session: place.id, id, location, title, pages, abstract_only: abstractOnly, text_file: file }, lines.join("\n"));
+  print(
+    options,
+    { session: place.id, id, location, title, pages, abstract_only: abstractOnly, text_file: file },
+    lines.join("\n"),
+  );
   return EXIT.done;
 }

@@ -12,7 +12,12 @@ const BRIEF_CHARACTERS = 3200;
 
 /** The field of a worker's result that asks for a council. */
 export const CouncilRequest = described(
-  z.optional(z.object({ brief: words().check(z.maxLength(BRIEF_CHARACTERS)), options: z.array(words()).check(z.length(SEATS.length)) })),
+  z.optional(
+    z.object({
+      brief: words().check(z.maxLength(BRIEF_CHARACTERS)),
+      options: z.array(words()).check(z.length(SEATS.length)),
+    }),
+  ),
   "Rarely: only with three defensible options that no test could decide between. The user then picks",
 );
 
@@ -39,7 +44,8 @@ export function councilSteps<Memory>(name: string, { brief, options, onward }: C
       data: (scene) => ({ brief: brief(scene), options: seated(scene) }),
       options: ["convene", "decline"],
       accept(turn, choice) {
-        if (choice === "decline") turn.note("The council", "The user declined it. Choose yourself, say why, and do not ask again.");
+        if (choice === "decline")
+          turn.note("The council", "The user declined it. Choose yourself, say why, and do not ask again.");
         return choice;
       },
       routes: { convene: defend, decline: onward },
@@ -56,7 +62,12 @@ export function councilSteps<Memory>(name: string, { brief, options, onward }: C
       role: "cs-scientist-arbiter",
       payload: (scene) => ({
         BRIEF: brief(scene),
-        ...Object.fromEntries(SEATS.map((seat) => [`DEFENDER_${seat}`, indented({ OPTION: optionOf(scene, seat), ...defence(scene, seat) })])),
+        ...Object.fromEntries(
+          SEATS.map((seat) => [
+            `DEFENDER_${seat}`,
+            indented({ OPTION: optionOf(scene, seat), ...defence(scene, seat) }),
+          ]),
+        ),
       }),
       read: (reply) => readFullEnvelope(reply, RULING_FIELDS),
       accept: () => "weighed",

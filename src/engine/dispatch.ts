@@ -1,9 +1,9 @@
-import { slotOf } from "../protocol/action.ts";
-import { loseBranch, mayBeLost } from "./fan-out.ts";
 import type { AgentAction, Driver } from "../protocol/action.ts";
+import { slotOf } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { dueAgentAction, runningActions, spentBudget } from "./actions.ts";
+import { loseBranch, mayBeLost } from "./fan-out.ts";
 import { askAboutStuck } from "./interruptions.ts";
 import { agentStepOf, type Mode } from "./mode.ts";
 import type { Turn } from "./turn.ts";

@@ -1,4 +1,11 @@
-import { type Action, type AgentAction, type Driver, type Ref, type RuntimeAction, slotOf } from "../protocol/action.ts";
+import {
+  type Action,
+  type AgentAction,
+  type Driver,
+  type Ref,
+  type RuntimeAction,
+  slotOf,
+} from "../protocol/action.ts";
 import type { Commit, Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
@@ -48,11 +55,17 @@ function change(state: State, event: Event): Partial<State> {
     case "step_entered":
       return { step: event.step, fanning: false };
     case "fan_out_started":
-      return { fanning: true, fanOuts: put(state.fanOuts, state.step, { branches: event.branches, done: {}, lost: {} }) };
+      return {
+        fanning: true,
+        fanOuts: put(state.fanOuts, state.step, { branches: event.branches, done: {}, lost: {} }),
+      };
     case "branch_lost":
       return branchEnded(state, ({ lost }) => ({ lost: put(lost, event.branch, event.receipt) }));
     case "sources_given":
-      return { given: [...new Set([...state.given, ...event.locations])], unread: [...new Set([...state.unread, ...event.locations])] };
+      return {
+        given: [...new Set([...state.given, ...event.locations])],
+        unread: [...new Set([...state.unread, ...event.locations])],
+      };
     case "sources_read":
       return { unread: state.unread.filter((location) => !event.locations.includes(location)) };
     case "source_added":

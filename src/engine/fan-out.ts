@@ -11,7 +11,9 @@ export function advanceFanOut(turn: Turn, mode: Mode): boolean {
   const fanOut = fanOuts[name];
   if (!fanning || !fanOut) return false;
   const step = agentStepOf(mode, { step: name });
-  const unfinished = fanOut.branches.filter((branch) => !Object.hasOwn(fanOut.done, branch) && !Object.hasOwn(fanOut.lost, branch));
+  const unfinished = fanOut.branches.filter(
+    (branch) => !Object.hasOwn(fanOut.done, branch) && !Object.hasOwn(fanOut.lost, branch),
+  );
   if (unfinished.length === 0 && actions.length === 0 && step.fanOut) {
     takeRoute(turn, mode, step.fanOut.join(turn, fanOut));
     return true;

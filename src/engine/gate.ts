@@ -1,5 +1,5 @@
-import { slotOf } from "../protocol/action.ts";
 import type { AgentAction, Ref } from "../protocol/action.ts";
+import { slotOf } from "../protocol/action.ts";
 import { readFullEnvelope } from "../protocol/envelope.ts";
 import type { Review } from "../protocol/events.ts";
 import { DIAGNOSIS_FIELDS, readVerdict, type Verdict } from "../protocol/verdict.ts";
@@ -159,7 +159,12 @@ function combined(verdicts: Verdict[]): Verdict {
   };
 }
 
-function recordVerdict<Memory>(turn: Turn<Memory>, gate: Gate<Memory>, { verdict }: Verdict, action: AgentAction): void {
+function recordVerdict<Memory>(
+  turn: Turn<Memory>,
+  gate: Gate<Memory>,
+  { verdict }: Verdict,
+  action: AgentAction,
+): void {
   const artifacts = gate.artifacts(turn);
   for (const decided of [gate.id, ...(gate.alsoDecides ?? [])]) {
     turn.emit({ type: "gate_judged", gate: decided, verdict, action: action.id, artifacts });

@@ -1,12 +1,12 @@
-import { slotOf } from "../protocol/action.ts";
-import type { FanOut } from "./state.ts";
 import type { ZodMiniType } from "zod/mini";
 import type { Access, AgentAction, HumanAction, Ref, RuntimeAction } from "../protocol/action.ts";
+import { slotOf } from "../protocol/action.ts";
 import type { CommandRun } from "../protocol/command.ts";
 import type { Payload } from "../protocol/envelope.ts";
 import type { Reading } from "../protocol/reading.ts";
 import type { Role } from "../protocol/roles.ts";
 import type { Settings } from "../protocol/settings.ts";
+import type { FanOut } from "./state.ts";
 import type { Scene, Turn, World } from "./turn.ts";
 
 interface StepBase {

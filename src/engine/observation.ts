@@ -1,10 +1,10 @@
-import { repromptWorkers } from "./prompts.ts";
 import { isRuntimeAction, type RuntimeAction } from "../protocol/action.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { dueActions } from "./actions.ts";
 import { askAboutStuck, askForApproval } from "./interruptions.ts";
 import { type Mode, type ObserveStep, stepOf } from "./mode.ts";
 import { openRuntimeAction } from "./open.ts";
+import { repromptWorkers } from "./prompts.ts";
 import { takeRoute } from "./route.ts";
 import type { State } from "./state.ts";
 import type { Scene, Turn } from "./turn.ts";
@@ -32,7 +32,12 @@ export function observeStepOf(mode: Mode, action: RuntimeAction): ObserveStep<un
 }
 
 /** Whether `pid` now has the action. Approvals are checked again: it may have been opened on another machine. */
-export function startObservation(turn: Turn, stepFor: (action: RuntimeAction) => ObserveStep<unknown>, id: string, pid: number): boolean {
+export function startObservation(
+  turn: Turn,
+  stepFor: (action: RuntimeAction) => ObserveStep<unknown>,
+  id: string,
+  pid: number,
+): boolean {
   const action = dueObservation(turn.state, id);
   if (action?.state !== "open") return false;
   const allowed = unapproved(turn, stepFor(action)).length === 0;
@@ -42,7 +47,13 @@ export function startObservation(turn: Turn, stepFor: (action: RuntimeAction) =>
   return allowed;
 }
 
-export function recordFacts(turn: Turn, mode: Mode, step: ObserveStep<unknown>, action: RuntimeAction, found: unknown): void {
+export function recordFacts(
+  turn: Turn,
+  mode: Mode,
+  step: ObserveStep<unknown>,
+  action: RuntimeAction,
+  found: unknown,
+): void {
   const text = jsonDocument(found ?? null);
   turn.emit({ type: "facts_recorded", id: action.id, facts: turn.store(`actions/${action.id}/facts.json`, text) });
   // What decides is what was stored.
@@ -59,7 +70,12 @@ export function giveUpObservation(turn: Turn, action: RuntimeAction, why: string
 /** Its process died without a word. */
 export function releaseObservation(turn: Turn, action: RuntimeAction): void {
   if (action.failures + 1 < MOST_DEATHS) turn.emit({ type: "action_released", id: action.id, failure: "threw" });
-  else giveUpObservation(turn, action, `Its process died ${MOST_DEATHS} times. See actions/${action.id}/runtime-errors.txt in the session folder.`);
+  else
+    giveUpObservation(
+      turn,
+      action,
+      `Its process died ${MOST_DEATHS} times. See actions/${action.id}/runtime-errors.txt in the session folder.`,
+    );
 }
 
 function unapproved(scene: Scene, step: ObserveStep<unknown>): string[] {

@@ -1,5 +1,5 @@
-import { slotOf } from "../protocol/action.ts";
 import type { AgentAction, HumanAction, Interruption, RuntimeAction } from "../protocol/action.ts";
+import { slotOf } from "../protocol/action.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { type AgentStep, type Mode, threadOf } from "./mode.ts";
 import { writePrompt } from "./prompts.ts";
@@ -14,7 +14,13 @@ export interface Question {
   interruption?: Interruption;
 }
 
-export function openAgentAction(turn: Turn, mode: Mode, name: string, step: AgentStep<unknown>, notes = turn.state.notes): void {
+export function openAgentAction(
+  turn: Turn,
+  mode: Mode,
+  name: string,
+  step: AgentStep<unknown>,
+  notes = turn.state.notes,
+): void {
   const thread = threadOf(turn, name, step);
   const worker = step.kind === "worker" ? step : null;
   const draft: AgentAction = {
@@ -62,7 +68,11 @@ export function openRuntimeAction(turn: Turn, name: string, kind: RuntimeAction[
   turn.emit({ type: "action_opened", action: { ...identity(turn, name), kind, pid: null, failures: 0 } });
 }
 
-function identity({ state }: Turn, step: string, branch = ""): Pick<AgentAction, "id" | "step" | "branch" | "visit" | "state"> {
+function identity(
+  { state }: Turn,
+  step: string,
+  branch = "",
+): Pick<AgentAction, "id" | "step" | "branch" | "visit" | "state"> {
   const visit = (state.visits[slotOf({ step, branch })] ?? 0) + 1;
   return { id: `a${state.actionCount + 1}`, step, ...(branch && { branch }), visit, state: "open" };
 }

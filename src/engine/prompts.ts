@@ -16,7 +16,8 @@ export function splitPrompt(prompt: string): { rolePrompt: string; handoff: stri
 }
 
 export function writePrompt(turn: Turn, mode: Mode, action: AgentAction, file: string): Ref {
-  const text = turn.world.rolePrompt(action.role) + DIVIDER + turn.within(action.branch, () => handoff(turn, mode, action));
+  const text =
+    turn.world.rolePrompt(action.role) + DIVIDER + turn.within(action.branch, () => handoff(turn, mode, action));
   return turn.store(`actions/${action.id}/${file}`, text);
 }
 

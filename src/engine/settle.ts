@@ -1,12 +1,12 @@
-import { advanceFanOut } from "./fan-out.ts";
-import { readGivenSources } from "./sources.ts";
 import { dueActions, runningActions, spentBudget } from "./actions.ts";
+import { advanceFanOut } from "./fan-out.ts";
 import { askAboutInterjection, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
 import { type Mode, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
 import { openAgentAction, openQuestion } from "./open.ts";
 import { closePhase, takeRoute } from "./route.ts";
+import { readGivenSources } from "./sources.ts";
 import { isFinished } from "./state.ts";
 import type { Turn } from "./turn.ts";
 

@@ -29,7 +29,9 @@ export function sourcesOf(scene: Scene): Source[] {
 
 export function findSource(scene: Scene, idOrLocation: string): Source | undefined {
   const wanted = idOrLocation.trim();
-  return sourcesOf(scene).findLast(({ id, location, finalUrl }) => id === wanted.toUpperCase() || [location, finalUrl].includes(wanted));
+  return sourcesOf(scene).findLast(
+    ({ id, location, finalUrl }) => id === wanted.toUpperCase() || [location, finalUrl].includes(wanted),
+  );
 }
 
 export function sourceText(scene: Scene, source: Source): string {
@@ -40,7 +42,9 @@ export function sourceText(scene: Scene, source: Source): string {
 export function failedSources(scene: Scene): FailedSource[] {
   const had = new Set(sourcesOf(scene).map(({ location }) => location));
   const failures = scene.state.failedSources.map((ref) => JSON.parse(scene.read(ref)) as FailedSource);
-  return [...new Map(failures.map((failure) => [failure.location, failure])).values()].filter(({ location }) => !had.has(location));
+  return [...new Map(failures.map((failure) => [failure.location, failure])).values()].filter(
+    ({ location }) => !had.has(location),
+  );
 }
 
 /** Names files, folders or URLs for the runtime to read before the next step. A relative path starts at the project root. */

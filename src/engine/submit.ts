@@ -1,4 +1,3 @@
-import { loseBranch } from "./fan-out.ts";
 import type { AgentAction, Driver, Ref } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import { resultPath } from "../protocol/paths.ts";
@@ -7,6 +6,7 @@ import { readWorkerResult } from "../protocol/worker-result.ts";
 import { dueAgentAction } from "./actions.ts";
 import { fileProblems } from "./artifacts.ts";
 import { assign, claim } from "./dispatch.ts";
+import { loseBranch } from "./fan-out.ts";
 import { askAboutStuck, askForInput } from "./interruptions.ts";
 import { agentStepOf, type JudgeStep, type Mode, threadOf, type WorkerStep } from "./mode.ts";
 import { reprompt } from "./prompts.ts";
@@ -33,7 +33,13 @@ export function submit(turn: Turn, mode: Mode, id: string, driver: Driver, submi
   return turn.within(open.branch, () => judgeResult(turn, mode, open, driver, submission));
 }
 
-function judgeResult(turn: Turn, mode: Mode, open: AgentAction, driver: Driver, { instance, reply }: Submission): string[] {
+function judgeResult(
+  turn: Turn,
+  mode: Mode,
+  open: AgentAction,
+  driver: Driver,
+  { instance, reply }: Submission,
+): string[] {
   const { id } = open;
   const step = agentStepOf(mode, open);
   if (open.state === "open") {
@@ -133,7 +139,8 @@ function reject(turn: Turn, mode: Mode, action: AgentAction, bytes: Uint8Array |
   } else {
     carryThread(turn, mode, action);
     turn.emit({ type: "action_withdrawn", id, reason: "its results keep failing their checks" });
-    if (!loseBranch(turn, mode, action, "threw")) askAboutStuck(turn, action, `failed the checks ${MOST_CORRECTIONS + 1} times`, list);
+    if (!loseBranch(turn, mode, action, "threw"))
+      askAboutStuck(turn, action, `failed the checks ${MOST_CORRECTIONS + 1} times`, list);
   }
   return problems;
 }

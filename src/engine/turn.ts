@@ -31,7 +31,10 @@ export interface Output {
 
 /** A turn, for reading only. */
 export type Scene<Memory = unknown> = Readonly<
-  Pick<Turn<Memory>, "state" | "at" | "branch" | "within" | "world" | "memory" | "read" | "result" | "accepted" | "pathOf" | "fileText">
+  Pick<
+    Turn<Memory>,
+    "state" | "at" | "branch" | "within" | "world" | "memory" | "read" | "result" | "accepted" | "pathOf" | "fileText"
+  >
 >;
 
 /** One decision in the making: the events and files that become one journal line, or nothing if it throws. */

@@ -10,11 +10,13 @@ export function isUrl(location: string): boolean {
 
 /** Sources as the session names them: a URL as it is, a path from the project root. */
 export function locateSources(root: string, mode: Mode, locations: string[], cwd = root): string[] {
-  if (locations.length > 0 && !mode.takesSources) throw badInput(`The ${mode.name} mode takes no sources. Name the files in its topic or in a hint.`);
+  if (locations.length > 0 && !mode.takesSources)
+    throw badInput(`The ${mode.name} mode takes no sources. Name the files in its topic or in a hint.`);
   return locations.map((location) => {
     if (isUrl(location)) return location;
     const file = resolve(cwd, location);
-    if (!location.trim() || !existsSync(file)) throw badInput(`The source "${location}" does not exist (looked in ${cwd}). Give a file, a folder or a URL.`);
+    if (!location.trim() || !existsSync(file))
+      throw badInput(`The source "${location}" does not exist (looked in ${cwd}). Give a file, a folder or a URL.`);
     return projectPath(root, realpathSync(file)) || ".";
   });
 }

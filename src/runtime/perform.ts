@@ -1,5 +1,3 @@
-import { READING_SOURCES } from "../engine/sources.ts";
-import { readSources } from "./sources.ts";
 import { join } from "node:path";
 import type { Mode, ObserveStep, Workbench } from "../engine/mode.ts";
 import {
@@ -9,6 +7,7 @@ import {
   recordFacts,
   startObservation,
 } from "../engine/observation.ts";
+import { READING_SOURCES } from "../engine/sources.ts";
 import type { State } from "../engine/state.ts";
 import { type Scene, Turn } from "../engine/turn.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
@@ -17,6 +16,7 @@ import { hashOf } from "../protocol/hash.ts";
 import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
+import { readSources } from "./sources.ts";
 import { transact } from "./transact.ts";
 import { worldOf } from "./world.ts";
 
@@ -39,9 +39,13 @@ export async function perform(
     const action = dueObservation(state, id);
     return action?.pid === process.pid ? action : undefined;
   };
-  const begun = await transact(place, (turn, mode) => startObservation(turn, (due) => stepFor(mode, due), id, process.pid) && mode, {
-    onNotices,
-  });
+  const begun = await transact(
+    place,
+    (turn, mode) => startObservation(turn, (due) => stepFor(mode, due), id, process.pid) && mode,
+    {
+      onNotices,
+    },
+  );
   const action = mine(begun.state);
   if (!begun.value || !action) return begun.notices;
 

@@ -2,7 +2,14 @@ import { statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { mustBeActive } from "../engine/lifecycle.ts";
 import { observe } from "../engine/mode.ts";
-import { addFailedSource, addSource, type FailedSource, findSource, type Source, type StoredSnapshot } from "../engine/sources.ts";
+import {
+  addFailedSource,
+  addSource,
+  type FailedSource,
+  findSource,
+  type Source,
+  type StoredSnapshot,
+} from "../engine/sources.ts";
 import { Turn } from "../engine/turn.ts";
 import { loadMode } from "../modes/index.ts";
 import { Fault, refused } from "../protocol/fault.ts";
@@ -40,9 +47,13 @@ export const readSources = observe<unknown, Read>({
     for (const location of state.unread) {
       const path = resolve(bench.root, location);
       const isFolder = !isUrl(location) && statSync(path, { throwIfNoEntry: false })?.isDirectory();
-      const documents = isFolder ? listFolder(path).map((file) => projectPath(bench.root, resolve(path, file))) : [location];
-      if (documents.length === 0) found.push({ location, reason: "the folder holds no PDF, HTML, Markdown or text file" });
-      for (const document of documents.sort()) found.push(await read(document, { ...bench, settings: state.settings, given: true }));
+      const documents = isFolder
+        ? listFolder(path).map((file) => projectPath(bench.root, resolve(path, file)))
+        : [location];
+      if (documents.length === 0)
+        found.push({ location, reason: "the folder holds no PDF, HTML, Markdown or text file" });
+      for (const document of documents.sort())
+        found.push(await read(document, { ...bench, settings: state.settings, given: true }));
     }
     return { locations: state.unread, found };
   },
@@ -54,7 +65,10 @@ export const readSources = observe<unknown, Read>({
         turn.announce(`Dropped the source ${each.location}: ${each.reason}`);
       } else addSource(turn, each);
     }
-    turn.log("kb_update", `Read ${plural(found.filter((each) => !("reason" in each)).length, "source")} that the user gave.`);
+    turn.log(
+      "kb_update",
+      `Read ${plural(found.filter((each) => !("reason" in each)).length, "source")} that the user gave.`,
+    );
     return "";
   },
   routes: {},
@@ -71,10 +85,17 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
   if (!isUrl(location) && (isAbsolute(location) || location.startsWith(`${SESSIONS_FOLDER}/`))) {
     throw refused(`${named} is not one of the project's files. Only the person can add it: cs-scientist ref PATH`);
   }
-  const found = await read(location, { root: place.root, sessionDir: sessionDir(place), settings: state.settings, given: false });
+  const found = await read(location, {
+    root: place.root,
+    sessionDir: sessionDir(place),
+    settings: state.settings,
+    given: false,
+  });
   if (!("reason" in found)) return (await transact(place, (turn) => addSource(turn, found))).value;
   await transact(place, (turn) => addFailedSource(turn, location, found.reason));
-  throw refused(`${location} cannot be used: ${found.reason.replace(/\.$/, "")}. Do not cite it; look for another source.`);
+  throw refused(
+    `${location} cannot be used: ${found.reason.replace(/\.$/, "")}. Do not cite it; look for another source.`,
+  );
 }
 
 async function read(location: string, reader: Reader): Promise<StoredSnapshot | FailedSource> {

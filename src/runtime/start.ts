@@ -1,10 +1,9 @@
-import { giveSources } from "../engine/sources.ts";
-import { locateSources } from "./locate-sources.ts";
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { begin } from "../engine/begin.ts";
 import type { Intake } from "../engine/mode.ts";
 import { settle } from "../engine/settle.ts";
+import { giveSources } from "../engine/sources.ts";
 import { emptyState } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
 import { loadMode } from "../modes/index.ts";
@@ -15,6 +14,7 @@ import { journalFile, type Place, sessionDir } from "../store/project.ts";
 import { allowCommands } from "./allow-commands.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { readIntake, type StartRequest } from "./intake.ts";
+import { locateSources } from "./locate-sources.ts";
 import { finish } from "./transact.ts";
 import { worldOf } from "./world.ts";
 

@@ -1,11 +1,10 @@
-import { giveSources } from "../engine/sources.ts";
-import { locateSources } from "./locate-sources.ts";
 import { spentBudget } from "../engine/actions.ts";
 import { goBack, reopen } from "../engine/go-back.ts";
 import * as goals from "../engine/goals.ts";
 import { addHint } from "../engine/interruptions.ts";
 import * as lifecycle from "../engine/lifecycle.ts";
 import { reprompt, repromptWorkers } from "../engine/prompts.ts";
+import { giveSources } from "../engine/sources.ts";
 import { isFinished } from "../engine/state.ts";
 import type { Turn } from "../engine/turn.ts";
 import { type Driver, isRuntimeAction, type Ref } from "../protocol/action.ts";
@@ -16,6 +15,7 @@ import { withLock } from "../store/lock.ts";
 import { settleJournal } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
+import { locateSources } from "./locate-sources.ts";
 import { transact } from "./transact.ts";
 
 export async function resume(place: Place, driver: Driver, given: Flags = {}): Promise<void> {
