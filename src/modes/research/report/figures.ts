@@ -1,0 +1,77 @@
+export interface Figure {
+  written: string;
+  /** Each value that it may stand for: 1,500 is 1500 in English and 1.5 in Spanish. */
+  readings: { value: number; decimals: number }[];
+  percent: boolean;
+}
+
+// Digits inside a name (SHA256, p99, ext4) are not a figure; those of "v3.7" and "x2" are.
+const NUMBER =
+  /(?<![A-UWYZa-uwyz_]|[A-Za-z][vVxX]|\d)(?:(?<![\p{L}\p{N})%-])-)?(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*(?:e[-+]?\d+)?)/gu;
+const SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+
+export function figuresIn(prose: string): Figure[] {
+  const text = westernDigits(prose);
+  return [...text.matchAll(NUMBER)].map(({ 0: written, index }) => ({
+    written,
+    readings: readingsOf(written),
+    percent: /^\s?(?:%|percent|per cent|por ciento)/.test(
+      text.slice(index + written.length, index + written.length + 12),
+    ),
+  }));
+}
+
+/** The record's figures, with the small numbers that it spells out. */
+export function figuresOnRecord(text: string): Figure[] {
+  const spelled = SPELLED.flatMap((word, value) => (new RegExp(`\\b${word}\\b`, "i").test(text) ? [value] : []));
+  return figuresIn(`${text}; ${spelled.join("; ")}`);
+}
+
+/** The same figure in another notation, rounded to fewer decimals, or a version less its last parts. */
+export function isAmong(figure: Figure, known: Figure[]): boolean {
+  const found = known.some(
+    (other) =>
+      other.written === figure.written ||
+      (other.readings.length === 0 && other.written.startsWith(`${figure.written}.`) && figure.written.includes(".")) ||
+      figure.readings.some((reading) =>
+        other.readings.some(
+          ({ value }) =>
+            fits(reading, value) ||
+            (figure.percent && !other.percent && Math.abs(value) < 1 && fits(reading, value * 100)),
+        ),
+      ),
+  );
+  // "In 2020 300 servers failed" holds two figures, and so may "8 512".
+  const parts = figure.written.split(" ");
+  return found || (parts.length > 1 && parts.flatMap(figuresIn).every((part) => isAmong(part, known)));
+}
+
+function fits({ value, decimals }: Figure["readings"][number], exact: number): boolean {
+  // A change of -5 is fairly told as "5 fewer".
+  const error = Math.abs(value - (value > 0 ? Math.abs(exact) : exact));
+  // Rounding must leave the figure much as it was: 1.84 may be 1.8, and not 2.
+  return error <= Math.min(0.5 * 10 ** -decimals, Math.abs(exact) * 0.05) * (1 + 1e-9);
+}
+
+function readingsOf(written: string): Figure["readings"] {
+  const text = written.replace(/[ '’]/g, "");
+  if (text.includes("e")) return [{ value: Number(text.replace(",", ".")), decimals: 20 }];
+  return [
+    /^(-?(?:\d+|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3}))(?:\.(\d+))?$/.exec(text),
+    /^(-?(?:\d+|[1-9]\d{0,2}(?:\.\d{3})+))(?:,(\d+))?$/.exec(text),
+  ].flatMap((match) => {
+    const [, whole, fraction = ""] = match ?? [];
+    return whole ? [{ value: Number(`${whole.replace(/[.,]/g, "")}.${fraction}0`), decimals: fraction.length }] : [];
+  });
+}
+
+function westernDigits(text: string): string {
+  return text
+    .replace(/[²³¹⁰-⁹]+/g, "^$&")
+    .normalize("NFKC")
+    .replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16))
+    .replace(/[०-९০-৯]/g, (digit) => String((digit.charCodeAt(0) % 16) - 6))
+    .replace(/−/g, "-")
+    .replace(/٫/g, ".")
+    .replace(/٬/g, ",");
+}
