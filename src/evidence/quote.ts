@@ -1,15 +1,103 @@
-/** Forgives spacing, typographic quotes and dashes, ligatures and Unicode form; never a changed word. */
-export function containsQuote(text: string, quote: string): boolean {
-  const wanted = fold(quote);
-  return wanted !== "" && fold(text).includes(wanted);
+import { clusterEnd, type Folded, fold, Gap, PAGE_MARKER } from "./quote-fold.ts";
+import { readsTheSame } from "./quote-gaps.ts";
+import { closestStretch } from "./quote-nearest.ts";
+
+/** Offsets into the text as it was given. `page` is where the quote starts, if the text has page markers. */
+export interface QuoteMatch {
+  start: number;
+  end: number;
+  page: number | null;
 }
 
-function fold(text: string): string {
-  return text
-    .normalize("NFKC")
-    .replace(/[‘’‚‛′`]/g, "'")
-    .replace(/[“”„‟«»]/g, '"')
-    .replace(/[‐-―−]/g, "-")
-    .replace(/^[ \t]*>+/gm, "")
-    .replace(/[\s\p{Cf}]+/gu, "");
+type Span = Pick<QuoteMatch, "start" | "end">;
+
+const BLOCK_QUOTE = /^[ \t]*>[> \t]*/gm;
+const BLOCK_QUOTE_LINES = /^[ \t]*>.*(?:\r?\n[ \t]*>.*)+/gm;
+const LONGEST_WORD = 40;
+const PASSAGE_MARGIN = 30;
+
+/** Forgives spacing, typography, hyphens at line ends, Unicode form and page markers; never a changed word or number. */
+export function findQuote(text: string, quote: string): QuoteMatch | null {
+  const span = locate(text, quote) ?? locateInBlockQuote(text, quote);
+  return span && { ...span, page: pageAt(text, span.start) };
+}
+
+export function containsQuote(text: string, quote: string): boolean {
+  return findQuote(text, quote) !== null;
+}
+
+/** The passage that a failed quote most resembles, on one line and fit to be quoted; null if none is close. */
+export function nearestPassage(text: string, quote: string): string | null {
+  const folded = foldSource(text);
+  const stretch = closestStretch(folded.chars, fold(quote).chars);
+  return stretch && contextOf(text, spanOf(text, folded, stretch.start, stretch.end), PASSAGE_MARGIN);
+}
+
+/** The match with about `chars` characters on each side, out to whole words, on one line. */
+export function contextOf(text: string, match: Span, chars: number): string {
+  // Markers go first, so that the cut cannot fall inside one.
+  const reach = chars + 2 * LONGEST_WORD;
+  const unmarked = (from: number, to: number) => text.slice(Math.max(0, from), to).replace(PAGE_MARKER, "\n");
+  const before = unmarked(match.start - reach, match.start);
+  const inner = before + unmarked(match.start, match.end);
+  const all = inner + unmarked(match.end, match.end + reach);
+  return all
+    .slice(wordEdge(all, before.length - chars, -1), wordEdge(all, inner.length + chars, 1))
+    .replace(/\s+/g, " ")
+    .trim();
+}
+
+function locate(text: string, quote: string): Span | null {
+  const wanted = fold(quote);
+  const { length } = wanted.chars;
+  if (length === 0) return null;
+  const folded = foldSource(text);
+  for (let at = folded.chars.indexOf(wanted.chars); at >= 0; at = folded.chars.indexOf(wanted.chars, at + 1)) {
+    if (!readsTheSame(folded, wanted, at)) continue;
+    let { start, end } = spanOf(text, folded, at, at + length);
+    if ((wanted.gaps[0] ?? 0) & Gap.dashes) {
+      start -= /[\p{Pd}−]+\s*$/u.exec(text.slice(Math.max(0, start - LONGEST_WORD), start))?.[0].length ?? 0;
+    }
+    if ((wanted.gaps[length] ?? 0) & Gap.dashes) {
+      end += /^\s*[\p{Pd}−]+/u.exec(text.slice(end, end + LONGEST_WORD))?.[0].length ?? 0;
+    }
+    return { start, end };
+  }
+  return null;
+}
+
+/** In the text only a run of such lines is a block quote: a lone ">" may be a comparison that the wrapping put first. */
+function locateInBlockQuote(text: string, quote: string): Span | null {
+  const blank = (lines: string) => lines.replace(BLOCK_QUOTE, (marks) => " ".repeat(marks.length));
+  const plainText = text.replace(BLOCK_QUOTE_LINES, blank);
+  const plainQuote = quote.replace(BLOCK_QUOTE_LINES, blank);
+  return plainText === text && plainQuote === quote ? null : locate(plainText, plainQuote);
+}
+
+// A source is asked for many quotes in a row; two entries hold it with and without its block quote marks.
+let recent: { text: string; folded: Folded }[] = [];
+
+function foldSource(text: string): Folded {
+  const entry = recent.find((known) => known.text === text) ?? { text, folded: fold(text) };
+  recent = [entry, ...recent.filter((known) => known !== entry)].slice(0, 2);
+  return entry.folded;
+}
+
+function spanOf(text: string, { offsets }: Folded, from: number, to: number): Span {
+  return { start: offsets[from] ?? 0, end: clusterEnd(text, offsets[to - 1] ?? 0) };
+}
+
+function pageAt(text: string, offset: number): number | null {
+  let page: number | null = null;
+  for (const marker of text.slice(0, offset).matchAll(/^\[\[page (\d+)\]\]$/gm)) page = Number(marker[1]);
+  return page;
+}
+
+function wordEdge(text: string, from: number, step: 1 | -1): number {
+  for (let at = from; Math.abs(at - from) < LONGEST_WORD; at += step) {
+    if (at <= 0 || at >= text.length) return Math.max(0, at);
+    if (/\s/.test(text.charAt(at)) && !/[-‐\u00ad]\s*$/.test(text.slice(Math.max(0, at - 8), at))) return at;
+  }
+  // A script with no spaces is cut anywhere but inside a character.
+  return /[\udc00-\udfff]/.test(text.charAt(from)) ? from - 1 : from;
 }

@@ -1,0 +1,74 @@
+import { type Byline, bylineOf, sharedAuthor } from "./independence/authors.ts";
+import { isNearCopy, phrasesOf, wordsOf } from "./independence/copies.ts";
+import { type Origin, originOf } from "./independence/origin.ts";
+
+export interface ComparedSource {
+  id: string;
+  location: string;
+  finalUrl: string | null;
+  authors: readonly string[];
+  doi: string | null;
+  title: string | null;
+  text: string;
+}
+
+interface Profile extends Origin {
+  id: string;
+  title: string[];
+  byline: Byline;
+  phrases: Uint32Array;
+}
+
+/** Shorter titles, such as "Related work", are shared by chance. */
+const DISTINCT_TITLE_WORDS = 4;
+
+/** Ids, grouped so that each group counts as one source. Dependence carries over: a copy of a site's page joins that site. */
+export function independentGroups(sources: readonly ComparedSource[]): string[][] {
+  const profiles = sources.map(profileOf);
+  const left = new Set(profiles);
+  const groups: string[][] = [];
+  for (const first of left) {
+    const group = new Set([first]);
+    for (const member of group) {
+      left.delete(member);
+      for (const other of left) if (!group.has(other) && reason(member, other)) group.add(other);
+    }
+    groups.push(profiles.filter((profile) => group.has(profile)).map(({ id }) => id));
+  }
+  return groups;
+}
+
+/** Why two sources count as one, as a clause for a person or a worker; null if they are independent. */
+export function whyDependent(a: ComparedSource, b: ComparedSource): string | null {
+  return reason(profileOf(a), profileOf(b));
+}
+
+function profileOf(source: ComparedSource): Profile {
+  const origin = originOf(source.location, source.finalUrl, source.doi);
+  return {
+    ...origin,
+    id: source.id,
+    title: [...wordsOf(source.title ?? "")],
+    byline: bylineOf(source.authors, origin.isPaper ? source.text : ""),
+    phrases: phrasesOf(source.text),
+  };
+}
+
+function reason(a: Profile, b: Profile): string | null {
+  if (a.address === b.address) return "they are the same document";
+  const work = a.works.find((name) => b.works.includes(name));
+  if (work) return `they are the same work (${work})`;
+  const papers = a.isPaper && b.isPaper;
+  if (a.site !== null && a.site === b.site) {
+    if (!papers && (a.owner === null || b.owner === null)) return `both are from ${a.site}`;
+    if (papers && (a.byline.length === 0 || b.byline.length === 0)) {
+      return `both are from ${a.site}, and nothing shows that their authors differ`;
+    }
+  }
+  if (a.owner !== null && a.owner === b.owner) return `both belong to ${a.owner}`;
+  const author = sharedAuthor(a.byline, b.byline);
+  if (author) return `both are by ${author}`;
+  const sameTitle = a.title.length >= DISTINCT_TITLE_WORDS && a.title.join(" ") === b.title.join(" ");
+  if (sameTitle && (a.isPaper || b.isPaper)) return "they are the same work, by their titles";
+  return isNearCopy(a.phrases, b.phrases) ? "one is a near copy of the other" : null;
+}
