@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { newProject } from "../support/project.js";
 
@@ -16,4 +16,13 @@ test("demo learn replays a real model's run, repair included, and says that it i
   assert.ok(Object.values(tasks).some(({ iterations }) => iterations > 0));
   assert.match(project.cli(["status"], { cwd: "mi demo" }).stdout, /Driver +replay/);
   assert.equal(project.cli(["demo", "learn", "--dir", "mi demo"]).code, 2);
+});
+
+test("demo dev replays a real model's work, and its tests really go red and then green", () => {
+  const project = newProject();
+  const { code, stderr } = project.cli(["demo", "dev", "--dir", "demo"], { env: { PATH: dirname(process.execPath) } });
+  assert.equal(code, 0, stderr);
+  const [session] = readdirSync(join(project.root, "demo/.cs-scientist"));
+  const log = project.read(`demo/.cs-scientist/${session}/activity_log.jsonl`);
+  assert.match(log, /TESTS_FAILED: 0 passed, [1-9]\d* failed[\s\S]*TESTS_PASSED: [1-9]/);
 });

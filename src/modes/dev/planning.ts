@@ -1,8 +1,10 @@
+import { councilSteps } from "../../engine/council.ts";
 import { type Gate, gateSteps } from "../../engine/gate.ts";
 import { ABORT, type Steps, worker } from "../../engine/mode.ts";
 import { RUNNER_COMMANDS, suggestCommands } from "../../evidence/tests/suggest.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { jsonDocument, oneLine, visible } from "../../protocol/text.ts";
+import { acceptedResult } from "../../protocol/worker-result.ts";
 import { designProblems, planFitProblems, scopeProblems } from "./checks.ts";
 import { designText, planText, requestShown, requestText, scopeText } from "./documents.ts";
 import { recordDecisions } from "./knowledge.ts";
@@ -18,7 +20,7 @@ import {
   tasksOf,
 } from "./memory.ts";
 import { filesOf } from "./plan-checks.ts";
-import { Brief, type Design, Designed, type Plan, Planned, type Scope, Scoped } from "./results.ts";
+import { Brief, Designed, type Plan, Planned, type Scope, Scoped } from "./results.ts";
 
 const role = "cs-scientist-dev";
 
@@ -71,7 +73,7 @@ export const planningSteps: Steps<Memory> = {
     onward: "baseline",
   }),
 
-  design: worker<Memory, { design: Design }>({
+  design: worker<Memory, Designed>({
     phase: "DESIGN",
     role,
     template: "dev/design",
@@ -82,11 +84,16 @@ export const planningSteps: Steps<Memory> = {
     }),
     result: Designed,
     check: (_scene, { design }) => designProblems(design),
-    accept(turn, { design }) {
+    accept(turn, { design, council }) {
       turn.remember("design", turn.keep("design.json", jsonDocument(design)));
-      return "written";
+      return council ? "council" : "written";
     },
-    routes: { written: "design.review" },
+    routes: { written: "design.review", council: "council" },
+  }),
+  ...councilSteps<Memory>("council", {
+    brief: (scene) => askedCouncil(scene)?.brief ?? "",
+    options: (scene) => askedCouncil(scene)?.options ?? [],
+    onward: "design",
   }),
   ...gateSteps<Memory>("design.review", {
     id: "GATE_2_DEV",
@@ -221,6 +228,10 @@ export const planningSteps: Steps<Memory> = {
 
 export function domain(scene: DevScene): string {
   return `Software engineering: ${oneLine(scopeOf(scene).problem, 200)}`;
+}
+
+function askedCouncil(scene: DevScene): Designed["council"] {
+  return acceptedResult(scene.read(scene.result("design")), Designed).council;
 }
 
 function wholePlan(): Pick<Gate<Memory>, "artifacts" | "show" | "domain"> {

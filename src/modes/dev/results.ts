@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import { CouncilRequest } from "../../engine/council.ts";
 import { words } from "../../protocol/schema.ts";
 import { done } from "../../protocol/worker-result.ts";
 
@@ -44,7 +45,8 @@ const Task = z.object({
 export const Plan = z.object({ tasks: some(Task) });
 
 export const Scoped = done({ scope: Scope });
-export const Designed = done({ design: Design });
+export const Designed = done({ design: Design, council: CouncilRequest });
+export type Designed = z.infer<typeof Designed>;
 export const Planned = done({ plan: Plan });
 export const Brief = done({ scope: Scope, design: Design, plan: Plan });
 export const Written = done({});
