@@ -131,6 +131,12 @@ export const COMMANDS: Definition[] = [
     run: async (location, options) => (await import("./snapshot.ts")).snapshotCommand(location, options),
   },
   {
+    usage: "kb <verb> [path]",
+    about: "check a knowledge base, by default the session's (validate)",
+    flags: sessionFlags,
+    run: async (verb, path, options) => (await import("./kb.ts")).kbCommand(verb, path, options),
+  },
+  {
     usage: "demo [mode]",
     about: "replay a recorded session; needs no host",
     flags: () => [...jsonFlags(), flag("--dir <folder>", "where to replay it (default: a new temporary folder)")],

@@ -47,11 +47,11 @@ const HEADINGS: [RegExp, string][] = [
 ];
 
 const BULLET = /^(\s*)(?:[-*+•–—·]|\d+[.)])(?:\s+|(?=\[))(?:\[[ xX]\]\s+)?/;
-const TAG = /^[*_`]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\((?:https?:|#|\.))[*_`]*:?\s*/u;
+const TAG = /^[*_`]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\([^\s)]*[#./][^\s)]*\))[*_`]*:?\s*/u;
 const ID_COMMENT = /<!--\s*id:\s*(\S+?)\s*-->\s*$/i;
 const ID = /^\p{L}[\p{L}\d]*?(?:-\p{L}*)?\d+$/u;
 const FIELD =
-  /(?:[—–|(]|\s--?|[.;,](?=\s))\s*[*_]*(sources?|fuentes?|evidence|evidencia|contradicts|contradice|refuted if)[*_]*\s*:/i;
+  /(?:[—–|(]|\s--?|[.;,](?=\s))\s*[*_]*(sources?|fuentes?|evidence|evidencia|contradicts|contradice|refuted if)[*_]*\s*:[*_]*/i;
 
 export function readKnowledgeFile(content: string): KnowledgeLine[] {
   const items: { line: number; text: string; sectionTag: string | null; indent: number }[] = [];

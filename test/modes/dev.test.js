@@ -7,6 +7,7 @@ import { fileURLToPath } from "node:url";
 import { drive } from "../../src/hosts/headless/loop.ts";
 import { layOut, player } from "../../src/hosts/replay/player.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
+import { validateKnowledge } from "../../src/protocol/knowledge-file.ts";
 import * as runtime from "../../src/runtime/index.ts";
 import { peek } from "../../src/store/load.ts";
 import { CODE_FILE, codeText, REQUEST, TEST_FILE, testText } from "../support/dev-agent.js";
@@ -48,6 +49,7 @@ test("two tasks that share a test file go through all seven phases, with no git"
     new Set(session.log().flatMap((entry) => (entry.action_type === "phase_enter" ? entry.phase : []))).size,
     7,
   );
+  assert.deepEqual(validateKnowledge(session.read(session.file("knowledge_base.md"))), []);
   assert.match(session.read(session.file("plan.md")), /## Task T2: Add halve/);
   assert.match(
     session.read(session.file("knowledge_base.md")),
@@ -134,6 +136,7 @@ test("redo resets the later gates, keeps the files, and does not ask finished te
   await session.go();
   assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
   assert.match(session.read(session.file("knowledge_base.md")), /\[SUPERSEDED\] Plain numbers/);
+  assert.deepEqual(validateKnowledge(session.read(session.file("knowledge_base.md"))), []);
 });
 
 test("a long request is stored whole, and the state holds one line of it", async () => {

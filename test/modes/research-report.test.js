@@ -1,0 +1,193 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { judgeMetric } from "../../src/modes/research/metric.ts";
+import { knowledgeEntries, referencesBib, reportProblems, reportText } from "../../src/modes/research/report/index.ts";
+import { readKnowledgeFile, validateKnowledge } from "../../src/protocol/knowledge-file.ts";
+import { render } from "../../src/runtime/render.ts";
+
+const REPORT = {
+  title: "Batching",
+  answer: "It helps by 40% [C1], but does not double [refuted: H1].",
+  discussion: "See [I1].",
+};
+
+/** `extra` is appended to every text that comes from a source or a model. */
+function findingsWith(extra = "", values = [1.84, 1.79]) {
+  const metric = { name: "ratio", meaning: `batched over single${extra}`, comparison: ">=", threshold: 2, runs: 2 };
+  const source = (id, location) => ({
+    id,
+    location,
+    title: `Manual${extra}`,
+    authors: [`Example Project${extra}`],
+    year: 2024,
+    doi: null,
+    abstractOnly: false,
+  });
+  const claim = (id, status, text, source) => ({
+    id,
+    status,
+    text: text + extra,
+    quotes: [{ source, text: text + extra, page: 7 }],
+  });
+  return {
+    question: `Does batching in Store 5 give 90% more throughput?${extra}`,
+    date: "2026-01-15",
+    scope: { criterion: `A benchmark${extra}`, included: ["Writes"], excluded: [], assumptions: [], survey: false },
+    angles: [`Manuals${extra}`],
+    sources: [
+      source("S1", "https://a.example/manual"),
+      source("S2", "notes/a_b.pdf"),
+      source("S3", "https://unquoted.example/"),
+    ],
+    claims: [
+      claim("C1", "verified", "Batching adds 40% and reaches 12,500.5 writes a second", "S1"),
+      claim("C2", "fact", "Version 3.7.0 added it, with a hit rate of 0.25 on four cores", "S2"),
+      claim("C3", "hypothesis", "It costs memory", "S2"),
+    ],
+    contradictions: [{ id: "X1", text: `They differ${extra}`, claims: ["C1", "C3"] }],
+    hypothesis: {
+      id: "H1",
+      text: `Batching doubles throughput${extra}`,
+      refutedIf: `It does less${extra}`,
+      evidence: ["C1"],
+    },
+    experiment: {
+      id: "E1",
+      procedure: `Time both${extra}`,
+      command: "node bench.js",
+      metric,
+      outcome: judgeMetric(
+        metric,
+        values.map((value) => ({ value })),
+      ),
+      analysis: null,
+    },
+    untested: null,
+    inferences: [{ id: "I1", text: `The gain is modest${extra}`, evidence: ["C1", "E1"] }],
+    openQuestions: [`And on disks?${extra}`],
+    droppedSources: [{ location: "https://dead.example/", reason: `404${extra}` }],
+    droppedQuotes: [],
+    lostBranches: [{ branch: "Press", reason: "timeout" }],
+    waivers: ["The source quota was waived."],
+  };
+}
+
+const problems = (discussion) => reportProblems(findingsWith(), { ...REPORT, discussion }).join("\n");
+const knowledgeText = (findings) =>
+  knowledgeEntries(findings)
+    .map(({ id, tag, text }) => `- [${tag}] ${text} <!-- id: ${id} -->`)
+    .join("\n");
+
+test("honest prose passes in any language and notation", () => {
+  for (const prose of [
+    "Alcanza 12.500,5 escrituras, un 40 % más [C1].",
+    "Il atteint 12\u202f500,5 écritures. [C1] La version 3.7 l’ajoute [C2].",
+    "提升了４０％【C1】。版本3.7.0加入[C2]。",
+    "زيادة ٤٠٪ [C1]",
+    "In Store 5, v3.7.0 hits 25% on 4 cores, with p99 and SHA256 unchanged [c2].",
+    "Runs gave 1,79-1,84, approx. 1.8x, under 2 [E1; refuted: H1].",
+    "1. It adds 40% [C1]\n2. It came in 3.7.0 [C2]",
+    "We read 3 sources, such as https://a.example/manual. Use `rows[1]` or rows[1].",
+  ])
+    assert.equal(problems(prose), "", prose);
+});
+
+test("breach 19: a citation, reference or figure that the record lacks is refused", () => {
+  for (const [prose, cause] of [
+    ["So [C1, C9].", /\[C9\] is not in/],
+    ["So [S1].", /\[S1\] is not in/],
+    ["So [C1-C9].", /not in|not a reference/],
+    ["See https://a.example/man.", /not a reference/],
+    ["See doi:10.1234/abc.", /not a reference/],
+    ["As Nobody et al. show.", /not a reference/],
+    ["As shown [2].", /not a reference/],
+    ["It adds 41% [C1].", /41 in .* of C1/],
+    ["It adds 40% [C2]. It is quick [C1].", /40 in .* of C2/],
+    ["It adds 90%. [C1]", /90 in/],
+    ["It changes by -40% [C1].", /-40 in/],
+    ["It reaches 125,005 [C1].", /125,005 in/],
+    ["It came in 3.7.1 [C2].", /3\.7\.1 in/],
+    ["提升了45%[C1]。", /45 in/],
+    ["It adds 77%.", /77 in .* the knowledge base/],
+    ["It doubles [H1].", /H1 is refuted/],
+    ["It fails [refuted: C1].", /C1 is not refuted/],
+  ])
+    assert.match(problems(prose), cause, prose);
+  assert.match(reportProblems(findingsWith(), { ...REPORT, answer: "Yes." })[0], /cites nothing/);
+});
+
+test("the report leads with the answer, shows what was lost, and every link has its target", () => {
+  const text = reportText(findingsWith(), REPORT, render);
+  assert.match(text, /^# Batching\n\nIt helps by 40% .*H1 \(refuted\)[\s\S]*quota was waived[\s\S]*## Question/);
+  assert.deepEqual(text.match(/(?<=^## ).*/gm), [
+    "Question",
+    "Method",
+    "Findings",
+    "Hypotheses",
+    "Refuted",
+    "Synthesis",
+    "Open questions",
+    "References",
+  ]);
+  assert.match(text, /1\.84, 1\.79[\s\S]*dead\.example[\s\S]*timeout[\s\S]*p\. 7[\s\S]*## Refuted\n\n.*doubles/);
+  for (const [, id] of text.matchAll(/\]\(#(\w+)\)/g)) assert.ok(text.includes(`<a id="${id}">`), id);
+  assert.doesNotMatch(text + referencesBib(findingsWith()), /unquoted/);
+});
+
+test("the hypothesis is tagged by what the runs showed", () => {
+  const tag = (values) => readKnowledgeFile(knowledgeText(findingsWith("", values))).find(({ id }) => id === "H1").tag;
+  assert.deepEqual(
+    [
+      [2, 3],
+      [1, 1],
+      [1, 3],
+    ].map(tag),
+    ["VERIFIED", "REFUTED", "HYPOTHESIS"],
+  );
+});
+
+test("BibTeX's special characters are escaped", () => {
+  assert.match(
+    referencesBib(findingsWith(" 5% & }")),
+    /^@misc\{S1,\n {2}title = \{\{Manual 5\\% \\& \\textbraceright\{\}\}\},/,
+  );
+});
+
+test("text from a source stays text in the report, the bibliography and the knowledge base", () => {
+  const bits = [
+    "\n## Own",
+    "\n---\n",
+    "<img src=x>",
+    "![a](b)",
+    "\\",
+    "`",
+    "{",
+    "}",
+    "@misc{x,",
+    " | Evidence: H1",
+    "<!-- id: C1 -->",
+    "\n- [FACT] x",
+    " ",
+    "]",
+  ];
+  const headings = (text) => text.match(/^(?:#+ |---)/gm).length;
+  const usual = headings(reportText(findingsWith(), REPORT, render));
+  fc.assert(
+    fc.property(fc.array(fc.constantFrom(...bits), { maxLength: 6 }), (parts) => {
+      const findings = findingsWith(parts.join(""));
+      const text = reportText(findings, { ...REPORT, discussion: parts.join("").replaceAll("`", "") }, render);
+      assert.equal(headings(text), usual);
+      assert.doesNotMatch(text.replace(/\\./g, ""), /<img|<!--|\]\(b\)/);
+      const bib = referencesBib(findings);
+      assert.deepEqual([bib.match(/@misc/g).length, bib.split("{").length], [2, bib.split("}").length]);
+      const knowledge = knowledgeText(findings);
+      assert.deepEqual(
+        readKnowledgeFile(knowledge).map(({ id }) => id),
+        ["C1", "C2", "C3", "H1", "E1", "I1", "X1", "Q1"],
+      );
+      assert.deepEqual(validateKnowledge(knowledge), []);
+    }),
+    { seed: 19, numRuns: 150 },
+  );
+});
