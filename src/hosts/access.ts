@@ -8,7 +8,8 @@ export const CLOSED_FOLDERS = [SESSIONS_FOLDER, ".git"];
 /** A role's capabilities are the most that it ever has. Each of these is granted action by action. */
 const GRANTED: Partial<Record<Capability, (access: NonNullable<AgentAction["access"]>) => boolean>> = {
   edit: ({ project }) => project === true,
-  shell: ({ commands = [] }) => commands.length > 0,
+  shell: ({ commands = [], snapshot }) => commands.length > 0 || snapshot === true,
+  web: ({ web }) => web === true,
 };
 
 export function hasCapability({ role }: AgentAction, capability: Capability): boolean {
@@ -21,6 +22,14 @@ export function capabilitiesOf({ role, access = {} }: AgentAction): Capability[]
 
 export function mayEditProject(action: AgentAction): boolean {
   return capabilitiesOf(action).includes("edit");
+}
+
+export function mayUseWeb(action: AgentAction): boolean {
+  return capabilitiesOf(action).includes("web");
+}
+
+export function maySnapshot(action: AgentAction): boolean {
+  return hasCapability(action, "shell") && action.access?.snapshot === true;
 }
 
 /** The commands that the action's agent may run, each as a whole line. */

@@ -58,11 +58,15 @@ function callOf({ tool_name, tool_use_id, tool_input: input = {}, cwd }: Payload
     case "PowerShell":
       return { kind: "shell", command: text(input.command) };
     case "Read":
+    case "Grep":
       return { kind: "read", paths };
     case "Write":
     case "Edit":
     case "NotebookEdit":
       return { kind: "write", paths };
+    case "WebSearch":
+    case "WebFetch":
+      return { kind: "web" };
     case "Agent":
       return { kind: "dispatch", call: text(tool_use_id), role: ours(input.subagent_type), prompt: text(input.prompt) };
     case "SendMessage":

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { isToolless } from "../../protocol/roles.ts";
-import { capabilitiesOf } from "../access.ts";
+import { capabilitiesOf, mayUseWeb } from "../access.ts";
 import { type AgentCall, HostUnusable } from "../headless/agent.ts";
 import { GUARD, type Leave, leaveOf } from "../headless/guard.ts";
 import type { ScratchFile } from "../headless/scratch.ts";
@@ -24,12 +24,15 @@ ${GUARD}
 const leave = JSON.parse(process.env.CS_SCIENTIST_LEAVE);
 const { cwd, tool_name, tool_input } = JSON.parse(fs.readFileSync(0, "utf8"));
 const shell = tool_name === "Bash";
-const refusal = shell ? refuseCommand(leave, tool_input.command) : refuseWrite(leave, path.resolve(cwd, tool_input.file_path));
+const { refusal, input } = shell
+  ? judgeCommand(leave, tool_input.command)
+  : { refusal: refuseWrite(leave, path.resolve(cwd, tool_input.file_path)) };
 if (refusal) {
   console.error(refusal);
   process.exitCode = 2;
 } else if (shell) {
-  console.log(JSON.stringify({ hookSpecificOutput: { hookEventName: "PreToolUse", permissionDecision: "allow" } }));
+  const hookSpecificOutput = { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput: input };
+  console.log(JSON.stringify({ hookSpecificOutput }));
 }`;
 
 /** The arguments and environment of one call. */
@@ -40,7 +43,7 @@ export function commandFor(
 ): { args: string[]; env: NodeJS.ProcessEnv } {
   const { role, resume } = call.action;
   const leave = leaveOf(call);
-  if (leave.project !== null || leave.commands.length > 0) needHooks(call.place.root);
+  if (leave.project !== null || leave.commands.length > 0 || leave.snapshot !== null) needHooks(call.place.root);
   const args = [
     ...["--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"],
     ...["--strict-mcp-config", "--disable-slash-commands"],
@@ -74,12 +77,13 @@ function needHooks(root: string): void {
 }
 
 /** Rules go in a settings file because --allowedTools splits paths at commas and brackets. */
-function settings({ readable }: AgentCall, { files, project }: Leave, file: ScratchFile): object {
+function settings({ action, readable }: AgentCall, { files, project }: Leave, file: ScratchFile): object {
   const guard = { type: "command", command: process.execPath, args: [file("guard.cjs", HOOK)], onFailure: "block" };
   const allow = [
     ...files.map((path) => rule("Edit", path)),
     ...(project === null ? [] : spellings(project).map((root) => rule("Edit", root, "/**"))),
     ...readable.flatMap(spellings).map((path) => rule("Read", path)),
+    ...(mayUseWeb(action) ? toolsFor(["web"]) : []),
   ];
   const matcher = toolsFor(["write", "edit", "shell"]).join("|");
   return { permissions: { allow }, hooks: { PreToolUse: [{ matcher, hooks: [guard] }] } };

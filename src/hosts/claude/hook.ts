@@ -4,6 +4,7 @@ import { dirname } from "node:path";
 import { userStateDir } from "../../store/user-state.ts";
 import { decide } from "../relay/decide.ts";
 import type { Host } from "../relay/vocabulary.ts";
+import { callThatStarted } from "./agent-record.ts";
 import { eventOf } from "./events.ts";
 import { launcherOf } from "./launcher.ts";
 import { outputOf } from "./output.ts";
@@ -25,6 +26,7 @@ async function main(): Promise<void> {
     launcher: launcherOf(dirname(import.meta.dirname), payload.tool_name, process.platform),
     pid: Number(process.env.CLAUDE_PID) || undefined,
     displayLimit: process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ? 0 : DISPLAY_LIMIT,
+    callThatStarted: (instance) => callThatStarted(payload.transcript_path, instance),
   };
   const output = JSON.stringify(outputOf(payload.hook_event_name, host, await decide(host, event)));
   if (output === "{}") return;

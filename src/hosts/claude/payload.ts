@@ -2,6 +2,7 @@
 export interface Payload {
   hook_event_name: string;
   session_id: string;
+  transcript_path?: string;
   cwd: string;
   /** Set only inside a sub-agent. */
   agent_id?: string;

@@ -5,6 +5,7 @@ const TOOLS: Record<Capability, string[]> = {
   write: ["Write", "Edit"],
   edit: ["Write", "Edit"],
   shell: ["Bash"],
+  web: ["WebSearch", "WebFetch"],
 };
 
 export function toolsFor(capabilities: readonly Capability[]): string[] {

@@ -1,5 +1,14 @@
-import { CLOSED_FOLDERS, commandsOf, mayEditProject } from "../access.ts";
+import { CLOSED_FOLDERS, commandsOf, mayEditProject, maySnapshot } from "../access.ts";
+import {
+  NO_PLAIN_PATH,
+  NOT_A_SOURCE,
+  SNAPSHOT_LINE,
+  SNAPSHOT_TIMEOUT_MS,
+  snapshotUsage,
+  WEB_ADDRESS,
+} from "../snapshot-line.ts";
 import type { AgentCall } from "./agent.ts";
+import { ownCommand } from "./own-command.ts";
 import { spellings } from "./spellings.ts";
 
 /** What one call may change. Paths are absolute, in every spelling. */
@@ -8,6 +17,8 @@ export interface Leave {
   /** The project's root, if its files may be edited. */
   project: string | null;
   commands: string[];
+  /** Set if it may take snapshots. `program` is the shell words that start the runtime. */
+  snapshot: { program: string; root: string; session: string; usage: string } | null;
 }
 
 export function leaveOf({ action, place, writable }: AgentCall): Leave {
@@ -15,13 +26,17 @@ export function leaveOf({ action, place, writable }: AgentCall): Leave {
     files: writable.flatMap(spellings),
     project: mayEditProject(action) ? place.root : null,
     commands: commandsOf(action),
+    snapshot: maySnapshot(action)
+      ? { program: ownCommand(), root: place.root, session: place.id, usage: snapshotUsage(place.id) }
+      : null,
   };
 }
 
 /**
  * The guard that runs inside a host, given as source so that it needs no install. It expects `fs` and `path` in scope.
- * Each function gives the reason for a refusal, or null. The hosts' own rules would not do for commands: they match by
- * prefix or wildcard, judge each part of a chain alone, and pass what they take to be read-only.
+ * `refuseWrite` gives the reason for a refusal, or null; `judgeCommand` gives a `refusal`, or the `input` that replaces
+ * the tool's own, or neither. The hosts' own rules would not do for commands: they match by prefix or wildcard, judge
+ * each part of a chain alone, and pass what they take to be read-only.
  */
 export const GUARD = String.raw`
 function realPath(file, links = 40) {
@@ -48,8 +63,25 @@ function refuseWrite({ files, project }, file) {
   return file + " is not yours to write. " + only + ", and the project's files outside " + closed.join(" and ") + ".";
 }
 
-function refuseCommand({ commands }, command) {
-  if (commands.includes(command.trim())) return null;
-  return "Nobody approved that command. You may run only these, each exactly as written and alone:\n" + commands.join("\n");
+function judgeCommand({ commands, snapshot }, command) {
+  if (commands.includes(command.trim())) return {};
+  const taken = snapshot && judgeSnapshot(snapshot, command.trim());
+  if (taken) return taken;
+  const named = commands.length > 0 ? ["You may run only these, each exactly as written and alone:", ...commands] : [];
+  return { refusal: "Nobody approved that command. " + [...named, ...(snapshot ? [snapshot.usage] : [])].join("\n") };
+}
+
+function judgeSnapshot({ program, root, session }, line) {
+  const [, before = session, single, double, bare, after = session] = ${SNAPSHOT_LINE}.exec(line) ?? [];
+  const location = single ?? double ?? bare;
+  if (location === undefined || before !== session || after !== session) return null;
+  if (!${WEB_ADDRESS}.test(location)) {
+    const way = path.relative(realPath(root), realPath(path.resolve(root, location)));
+    const barred = path.isAbsolute(way) || way.split(path.sep).some((name) => name.startsWith("."));
+    if (barred || ${NO_PLAIN_PATH}.test(location)) return { refusal: ${JSON.stringify(NOT_A_SOURCE)} };
+  }
+  const quote = double === undefined ? "'" : '"';
+  const command = program + " snapshot " + quote + location + quote + " --session " + session;
+  return { input: { command, timeout: ${SNAPSHOT_TIMEOUT_MS} } };
 }
 `;

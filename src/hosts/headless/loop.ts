@@ -1,12 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { dueActions } from "../../engine/actions.ts";
+import { dueActions, spentBudget } from "../../engine/actions.ts";
 import { isFinished, type State } from "../../engine/state.ts";
 import type { Driver, HumanAction, RuntimeAction } from "../../protocol/action.ts";
 import { Fault, refused } from "../../protocol/fault.ts";
 import { answer, look, pause, release } from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { sessionDir } from "../../store/project.ts";
+import { freeSlots } from "../slots.ts";
 import { HostUnusable } from "./agent.ts";
 import { carryOut } from "./carry-out.ts";
 import type { Cycle, Ending } from "./cycle.ts";
@@ -40,17 +41,25 @@ export async function drive(cycle: Cycle): Promise<Ending> {
       const state = peek(place);
       if (endingOf(state, driver)) break;
       const due = dueActions(state);
+      // A call that has been started may not have claimed its action yet.
+      let slots = freeSlots(state) - due.filter((action) => action.state === "open" && running.has(action.id)).length;
       for (const action of due) {
         const { id } = action;
         if (action.kind === "human_gate" || running.has(id) || running.size >= state.settings.limits.parallel_agents)
           continue;
+        if (action.kind === "invoke_agent" && slots-- <= 0) continue;
         const drop = new AbortController();
         dropped.set(id, drop);
         const ended = AbortSignal.any([stop.signal, drop.signal]);
         const work = (
           action.kind === "invoke_agent" ? carryOut(cycle, id, ended) : observe(cycle, action, ended)
         ).catch((error) => {
-          if (error instanceof Fault && !(error instanceof HostUnusable) && !isOpen(id)) return;
+          if (
+            error instanceof Fault &&
+            !(error instanceof HostUnusable) &&
+            (!isOpen(id) || wasOutspent(peek(place), id))
+          )
+            return;
           errors.push(error);
           halt();
         });
@@ -89,6 +98,12 @@ async function observe({ place, report }: Cycle, action: RuntimeAction, signal: 
   });
   report({ kind: "ended", action, result: signal.aborted ? "stopped" : "accepted", problems: [] });
   for (const text of notices) report({ kind: "notice", text });
+}
+
+/** A sibling's cost can spend the budget between the look and the claim. The siblings at work still finish. */
+function wasOutspent(state: State, id: string): boolean {
+  const unclaimed = state.actions.some((action) => action.id === id && action.state === "open");
+  return unclaimed && spentBudget(state) !== null && freeSlots(state) === 0;
 }
 
 function endingOf(state: State, driver: Driver): Ending | null {

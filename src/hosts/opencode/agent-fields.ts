@@ -9,6 +9,7 @@ const PERMISSIONS: Record<Capability, Record<string, string>> = {
   write: { edit: "allow" },
   edit: { edit: "ask" },
   shell: { bash: "ask" },
+  web: { websearch: "ask", webfetch: "ask" },
 };
 
 /**

@@ -31,12 +31,12 @@ export function configure(config: Config): void {
 
 /**
  * An agent's permissions outrank the user's. That is right only for writes to a session's files and output, which the
- * relay rules confine: the project's files and the shell stay the user's to allow.
+ * relay rules confine: the project's files, the shell and the web stay the user's to allow.
  */
 function keepUsersRules(own: Record<string, Rule>, users: Record<string, Rule>): void {
   for (const [name, rule] of Object.entries(own)) {
     if (name === "*" || rule === "deny" || typeof rule !== "string") continue;
-    if (name === "edit" || name === "bash") {
+    if (["edit", "bash", "websearch", "webfetch"].includes(name)) {
       if (rule === "ask") own[name] = { ...usersRules(name, users), ...(name === "edit" && SESSION_FILES) };
       continue;
     }

@@ -19,6 +19,9 @@ export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: strin
       const files = [...text(args.patchText).matchAll(PATCHED_FILE)];
       return { kind: "write", paths: files.map(([, file = ""]) => resolve(cwd, file.trim())) };
     }
+    case "websearch":
+    case "webfetch":
+      return { kind: "web" };
     case "task":
       return args.task_id
         ? { kind: "resume", call, instance: text(args.task_id) }

@@ -13,6 +13,7 @@ const PERMISSIONS: Record<Capability, string[]> = {
   write: ["edit"],
   edit: ["edit"],
   shell: ["bash"],
+  web: ["websearch", "webfetch"],
 };
 
 /** The arguments and environment of one call. */

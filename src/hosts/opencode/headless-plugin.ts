@@ -67,7 +67,9 @@ const server = async ({ directory }) => ({
     const refusals = written(tool, args).map((name) => refuseWrite(call.leave, resolve(directory, name)));
     if (tool === "bash") {
       const atRoot = among(call.roots, resolve(directory, args.workdir ?? "."));
-      refusals.push(refuseCommand(call.leave, args.command), atRoot ? null : "Commands run in the project's root only.");
+      const { refusal, input } = judgeCommand(call.leave, args.command);
+      refusals.push(refusal, atRoot ? null : "Commands run in the project's root only.");
+      Object.assign(args, input);
     }
     if (refusals.some(Boolean)) throw new Error(refusals.find(Boolean));
     if (!["read", "glob", "grep"].includes(tool)) return;

@@ -47,7 +47,8 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
     "tool.execute.after": (input: ToolInput, output: ToolOutput) => afterTool(registry, input, output),
 
     async "shell.env"({ sessionID }: In, { env }: { env: Record<string, string> }) {
-      if (boundAs(sessionID)) env.PATH = [binDir, env.PATH ?? process.env.PATH].join(delimiter);
+      if (boundAs(sessionID) || registry.roleOf(sessionID))
+        env.PATH = [binDir, env.PATH ?? process.env.PATH].join(delimiter);
     },
 
     async "experimental.chat.system.transform"({ sessionID }: In, { system }: { system: string[] }) {

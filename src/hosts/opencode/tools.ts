@@ -22,7 +22,7 @@ export async function beforeTool(registry: Registry, input: ToolInput, args: Arg
       return replace(args, {
         command: decision.command,
         timeout: decision.timeoutMs,
-        description: "Ask the runtime what is due",
+        description: "Call the cs-scientist runtime",
       });
     case "ask": {
       const options = decision.question.options.map((label) => ({ label, description: "" }));

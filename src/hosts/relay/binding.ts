@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode, refused } from "../../protocol/fault.ts";
-import type { Depth } from "../../protocol/settings.ts";
 import type { Place } from "../../store/project.ts";
 import { BINDINGS, bindingName } from "./binding-name.ts";
+import type { StartOptions } from "./option-words.ts";
 import type { Host } from "./vocabulary.ts";
 
 /** A conversation that drives a session. Only the relay's and the person's events write it, so writes never race. */
@@ -20,7 +20,7 @@ export interface SessionBinding {
 
 /** A conversation in which `/cs-scientist` has asked what to do. */
 export type OpeningBinding =
-  { stage: "choice"; modes: string[]; sessions: string[] } | { stage: "topic"; mode: string; depth?: Depth };
+  { stage: "choice"; modes: string[]; sessions: string[] } | ({ stage: "topic"; mode: string } & StartOptions);
 
 export type Binding = SessionBinding | OpeningBinding;
 

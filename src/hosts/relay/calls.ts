@@ -1,6 +1,8 @@
+import { rmSync } from "node:fs";
 import type { AgentAction } from "../../protocol/action.ts";
+import { Fault } from "../../protocol/fault.ts";
 import { readIfThere, scratchPath, writeWhole } from "./binding.ts";
-import { driverOf, runtime, type Session } from "./session.ts";
+import { driverOf, isDriving, openSession, runtime, type Session } from "./session.ts";
 
 /** The latest tool call that carried an action to an agent. */
 export interface Call {
@@ -31,6 +33,22 @@ export function actionOfCall(session: Session, call: string): AgentAction | unde
   return runningActions(session).find((action) => callOf(session, action)?.id === call);
 }
 
-export async function giveUp(session: Session, action: AgentAction, reason: "timeout" | "threw" | "null") {
-  await (await runtime()).fail(session.place, action.id, driverOf(session.host), { reason });
+/** False if another event got there first, as happens when agents work side by side. */
+export async function giveUp(
+  session: Session,
+  action: AgentAction,
+  reason: "timeout" | "threw" | "null",
+): Promise<boolean> {
+  const { host, binding, place } = session;
+  try {
+    await (await runtime()).fail(place, action.id, driverOf(host), { reason });
+  } catch (error) {
+    const now = openSession(host, binding);
+    if (error instanceof Fault && !(isDriving(now) && runningActions(now).some(({ id }) => id === action.id)))
+      return false;
+    throw error;
+  }
+  // A sibling's event must not hold the next call to this one's deadline.
+  rmSync(scratchPath(host, `${action.id}.json`), { force: true });
+  return true;
 }

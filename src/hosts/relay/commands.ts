@@ -9,7 +9,7 @@ import { readBinding, unbind } from "./binding.ts";
 import { ending } from "./ending.ts";
 import { parseGoalWords } from "./goal-words.ts";
 import { askForTopic, askWhatToDo, continueOpening } from "./opening.ts";
-import { parseStartWords, takeOption } from "./option-words.ts";
+import { parseStartWords, takeOption, unquote } from "./option-words.ts";
 import { isDriving, openSession, runtime } from "./session.ts";
 import { boundPlace, refuseSecondSession, reopenSession, resumeSession, startSession } from "./take-session.ts";
 import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
@@ -20,6 +20,7 @@ const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>
   ["abort", (host, rest) => leave(host, rest, async (place) => (await runtime()).abort(place))],
   ["goal", changeGoal],
   ["hint", hint],
+  ["ref", ref],
   ["redo", redo],
   ["bug", bug],
   ["repair", repair],
@@ -31,8 +32,8 @@ export async function runCommand(host: Host, { name, text }: EventOf<"command">)
   const word = typed.toLowerCase();
   if (word === "") return askWhatToDo(host);
   if (MODES.some((mode) => mode === word)) {
-    const { topic, depth } = parseStartWords(rest);
-    return topic === "" ? askForTopic(host, word, depth) : startSession(host, word, topic, depth);
+    const { topic, ...options } = parseStartWords(rest, word);
+    return topic === "" ? askForTopic(host, word, options) : startSession(host, word, topic, options);
   }
   const command = COMMANDS.get(word);
   if (!command) throw badInput(render("relay/usage", { word: typed, modes: MODES.join("|") }));
@@ -89,6 +90,13 @@ async function hint(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "hint TEXT");
   await (await runtime()).hint(place, text);
   return show(`The next worker of ${place.id} gets that hint, word for word.`);
+}
+
+/** Only notes the location: a fetch can outlast a hook, so it is left to `next`. */
+async function ref(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "ref PATH|URL");
+  await (await runtime()).ref(place, unquote(text), host.cwd);
+  return show(`${place.id} takes a snapshot of that source before its next step.`);
 }
 
 async function redo(host: Host, words: string): Promise<Decision> {

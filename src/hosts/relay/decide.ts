@@ -8,7 +8,7 @@ import { enforceTheTimeLimit } from "./rules/enforce-the-time-limit.ts";
 import { guardAgainstOutsiders } from "./rules/guard-against-outsiders.ts";
 import { handBack } from "./rules/hand-back.ts";
 import { keepTheRelayGoing } from "./rules/keep-the-relay-going.ts";
-import { nameTheInstance } from "./rules/name-the-instance.ts";
+import { awaitTheName, nameTheInstance } from "./rules/name-the-instance.ts";
 import { reopenFailedCalls } from "./rules/reopen-failed-calls.ts";
 import { leaveOnClose, takeUpAgain } from "./rules/survive-restarts.ts";
 import { takeTheAnswer } from "./rules/take-the-answer.ts";
@@ -28,7 +28,7 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
     if (binding?.stage === "session") {
       const session = openSession(host, binding);
       if (event.kind === "stop" && !isDriving(session)) return handBack(session, event);
-      decision = await route(isDriving(session) ? await enforceTheTimeLimit(session) : session, event);
+      decision = await route(isDriving(session) ? await bringUpToDate(session, event) : session, event);
     } else if (event.kind === "tool" && event.agent?.role && event.call.kind !== "inert") {
       // An agent can outlive its conversation's binding, and must not come free with it.
       decision = WITHDRAWN;
@@ -42,6 +42,11 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
 async function fromThePerson(host: Host, event: HostEvent): Promise<Decision | null> {
   if (event.kind === "command") return (await commands()).runCommand(host, event);
   return event.kind === "message" ? (await commands()).readMessage(host, event.text) : null;
+}
+
+async function bringUpToDate(session: Session, event: HostEvent): Promise<Session> {
+  const agent = event.kind === "tool" || event.kind === "agent_finished" ? event.agent : null;
+  return enforceTheTimeLimit(agent ? await awaitTheName(session, agent) : session);
 }
 
 async function route(session: Session, event: HostEvent): Promise<Decision> {

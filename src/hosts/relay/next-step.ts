@@ -1,6 +1,7 @@
 import { dueActions } from "../../engine/actions.ts";
 import type { State } from "../../engine/state.ts";
 import type { AgentAction } from "../../protocol/action.ts";
+import { freeSlots } from "../slots.ts";
 import { type Decision, deny } from "./vocabulary.ts";
 
 export const NEXT = "cs-scientist next";
@@ -10,8 +11,9 @@ export function refuseRelay(reason: string): Decision {
   return deny(`${reason} ${RUN_NEXT}`);
 }
 
+/** The agents to send now. The rest of a fan-out waits for a free slot. */
 export function actionsToSend(state: State): AgentAction[] {
-  return dueActions(state).filter(
-    (action): action is AgentAction => action.kind === "invoke_agent" && action.state === "open",
-  );
+  return dueActions(state)
+    .filter((action): action is AgentAction => action.kind === "invoke_agent" && action.state === "open")
+    .slice(0, freeSlots(state));
 }

@@ -22,6 +22,7 @@ export async function relayNext(place: Place): Promise<string> {
     ironRule: await ironRule(place),
     notices,
     calls,
+    together: calls.length > 1,
     asking: question !== undefined,
     working: state.actions.some((action) => action.kind === "invoke_agent" && action.state === "running"),
   });

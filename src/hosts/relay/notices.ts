@@ -1,4 +1,5 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync, renameSync, rmSync, statSync } from "node:fs";
+import { errorCode } from "../../protocol/fault.ts";
 import { scratchPath } from "./binding.ts";
 import type { Host } from "./vocabulary.ts";
 
@@ -18,7 +19,13 @@ export function takeNotices(host: Host): string[] {
   const path = scratchPath(host, "notices");
   if (!existsSync(path)) return [];
   const taken = `${path}.${process.pid}`;
-  renameSync(path, taken);
+  try {
+    renameSync(path, taken);
+  } catch (error) {
+    // The hooks of calls that are made together run together, and one of them has the notices.
+    if (errorCode(error) === "ENOENT") return [];
+    throw error;
+  }
   const lines = readFileSync(taken, "utf8").split("\n").slice(0, -1);
   rmSync(taken);
   return lines.map((line) => JSON.parse(line));

@@ -1,8 +1,9 @@
-import { type Depth, MODES } from "../../protocol/settings.ts";
+import { MODES } from "../../protocol/settings.ts";
 import { render } from "../../runtime/render.ts";
 import { listSessions } from "../../runtime/sessions.ts";
 import { findRoot } from "../../store/project.ts";
 import { bind, type OpeningBinding, unbind } from "./binding.ts";
+import type { StartOptions } from "./option-words.ts";
 import { refuseSecondSession, resumeSession, startSession } from "./take-session.ts";
 import { type Decision, type Host, show } from "./vocabulary.ts";
 
@@ -19,16 +20,16 @@ export function askWhatToDo(host: Host): Decision {
   return show(render("relay/choice", { choices: labels.map((label, index) => ({ number: index + 1, label })) }));
 }
 
-export function askForTopic(host: Host, mode: string, depth?: Depth): Decision {
+export function askForTopic(host: Host, mode: string, options: StartOptions = {}): Decision {
   refuseSecondSession(host);
-  bind(host, { stage: "topic", mode, depth });
+  bind(host, { stage: "topic", mode, ...options });
   return show(render("relay/topic", { mode }));
 }
 
 /** Null if the message is no reply: the opening is then dropped, and the message is an ordinary one. */
 export async function continueOpening(host: Host, opening: OpeningBinding, text: string): Promise<Decision | null> {
   const reply = text.trim().toLowerCase();
-  if (opening.stage === "topic" && reply !== "cancel") return startSession(host, opening.mode, text, opening.depth);
+  if (opening.stage === "topic" && reply !== "cancel") return startSession(host, opening.mode, text, opening);
   unbind(host);
   if (opening.stage === "topic") return show("Nothing was started.");
 

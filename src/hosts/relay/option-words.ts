@@ -9,15 +9,52 @@ export function takeOption(words: string, name: string): { value?: string; rest:
   return trailing ? { value: trailing[1], rest: words.slice(0, trailing.index) } : { rest: words };
 }
 
-/** Reads what follows `/cs-scientist MODE`. */
-export function parseStartWords(words: string): { topic: string; depth?: Depth } {
-  const { value, rest: topic } = takeOption(words, "depth");
+/** A path with spaces comes in quotes. */
+const VALUE = String.raw`(?:"([^"]+)"|'([^']+)'|(\S+))`;
+const LEADING = new RegExp(String.raw`^\s*--(depth|source)(?:[\s=]+${VALUE}|\s*$)\s*`);
+const TRAILING = new RegExp(String.raw`\s--(depth|source)[ =]${VALUE}\s*$`);
+
+export interface StartOptions {
+  depth?: Depth;
+  sources?: string[];
+}
+
+/** Reads what follows `/cs-scientist MODE`. Only research takes sources: elsewhere "--source" ends a topic like any word. */
+export function parseStartWords(words: string, mode?: string): { topic: string } & StartOptions {
+  const options: StartOptions = {};
+  let topic = words;
+  for (const pattern of [LEADING, TRAILING]) {
+    const leading = pattern === LEADING;
+    const sources: string[] = [];
+    for (let found = pattern.exec(topic); found; found = pattern.exec(topic)) {
+      const value = found[2] ?? found[3] ?? found[4] ?? "";
+      const depth = DEPTHS.find((known) => known === value.toLowerCase());
+      const problem = found[1] === "depth" ? depthProblem(value, depth) : sourceProblem(value, mode);
+      if (problem && leading) throw badInput(problem);
+      // "Document the --depth flag" is a topic.
+      if (problem || (found[1] === "depth" && options.depth)) break;
+      if (found[1] === "depth") options.depth = depth;
+      else sources.push(value);
+      topic = leading ? topic.slice(found[0].length) : topic.slice(0, found.index);
+    }
+    if (sources.length > 0) options.sources = [...(options.sources ?? []), ...(leading ? sources : sources.reverse())];
+  }
   if (/^--allow-command\b/.test(topic)) {
     throw badInput("--allow-command is for `cs-scientist run`. Leave it out: here you are asked about each command.");
   }
-  const depth = DEPTHS.find((known) => known === value?.toLowerCase());
-  if (depth || value === undefined) return { topic, depth };
-  // "Document the --depth flag" is a topic.
-  if (words.startsWith(topic) && topic !== "") return { topic: words };
-  throw badInput(`--depth takes one of ${DEPTHS.join(", ")}, and got "${value}".`);
+  return { topic, ...options };
+}
+
+function depthProblem(value: string, depth?: Depth): string | null {
+  return depth ? null : `--depth takes one of ${DEPTHS.join(", ")}, and got "${value}".`;
+}
+
+function sourceProblem(value: string, mode?: string): string | null {
+  if (mode !== "research") return "--source is for /cs-scientist research. Leave it out.";
+  return value === "" || value.startsWith("--") ? "--source takes a file, a folder or a URL." : null;
+}
+
+/** A path or URL that stands alone, with or without quotes. */
+export function unquote(text: string): string {
+  return text.trim().replace(/^(["'])(.*)\1$/s, "$2");
 }

@@ -1,15 +1,20 @@
 import { refused } from "../../protocol/fault.ts";
-import type { Depth } from "../../protocol/settings.ts";
 import { findRoot, type Place } from "../../store/project.ts";
 import { bind, readBinding, unbind } from "./binding.ts";
 import { briefing } from "./briefing.ts";
 import { postNotices } from "./notices.ts";
+import type { StartOptions } from "./option-words.ts";
 import { driverOf, isDriving, openSession, runtime } from "./session.ts";
 import type { Decision, Host } from "./vocabulary.ts";
 
-export async function startSession(host: Host, mode: string, text: string, depth?: Depth): Promise<Decision> {
+export async function startSession(
+  host: Host,
+  mode: string,
+  text: string,
+  { depth, sources }: StartOptions,
+): Promise<Decision> {
   refuseSecondSession(host);
-  const request = { mode, cwd: host.cwd, topic: text, settings: { depth } };
+  const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth } };
   const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
   return drive(host, place, "Started");
 }

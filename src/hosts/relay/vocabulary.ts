@@ -10,6 +10,8 @@ export interface Host {
   pid?: number;
   /** The longest text that the host itself shows the person whole; 0 if it has no display. */
   displayLimit: number;
+  /** The tool call that started an agent, for a host whose report of that can come after the agent's own events. */
+  callThatStarted?(instance: string): string | undefined;
 }
 
 /** A sub-agent. `role` is null for one that is not ours. */
@@ -31,6 +33,8 @@ export type ToolCall =
   | { kind: "dispatch"; call: string; role: string | null; prompt: string }
   | { kind: "resume"; call: string; instance: string }
   | { kind: "ask" }
+  /** The host's own search or fetch. */
+  | { kind: "web" }
   /** Part of the host's own machinery, with no effect outside it: loading another tool's definition, say. */
   | { kind: "inert" }
   | { kind: "other" };

@@ -15,9 +15,11 @@ export function obey(host, request) {
     return "It failed.";
   const output = nextOutput(request);
   if (output === undefined) return host.tools.shell(NEXT);
-  const [, tool, input] = /^Call (\w+) with (\{.*\})$/m.exec(output) ?? [];
-  if (tool && (request.tools.includes(tool) || !output.includes("If you have no such tool"))) {
-    return call(tool, JSON.parse(input));
+  const calls = [...output.matchAll(/^Call (\w+) with (\{.*\})$/gm)].map(([, tool, input]) =>
+    call(tool, JSON.parse(input)),
+  );
+  if (calls.length > 0 && (request.tools.includes(calls[0].name) || !output.includes("If you have no such tool"))) {
+    return calls.length === 1 ? calls[0] : calls;
   }
   return /End your turn with these words:\n\n(.*)/s.exec(output)?.[1] ?? "Waiting.";
 }

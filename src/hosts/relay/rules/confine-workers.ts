@@ -2,10 +2,12 @@ import { resolve } from "node:path";
 import type { AgentAction } from "../../../protocol/action.ts";
 import { isToolless } from "../../../protocol/roles.ts";
 import { sessionDir } from "../../../store/project.ts";
+import { mayUseWeb } from "../../access.ts";
 import { actionOfInstance } from "../calls.ts";
 import { isInside } from "../paths.ts";
 import { isDriving, type Session } from "../session.ts";
 import { type Agent, APPROVE, type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
+import { allowSnapshots } from "./allow-snapshots.ts";
 import { confineCommands } from "./confine-commands.ts";
 import { confineWrites } from "./confine-writes.ts";
 import { protectTheRecord } from "./protect-the-record.ts";
@@ -31,8 +33,15 @@ export function confineWorkers(session: Session, agent: Agent, call: ToolCall): 
       return deny("Only the runtime sends agents. Do the task yourself.");
     case "ask":
       return deny('To ask the person, return the status "needs_input" with your question.');
+    case "web":
+      return mayUseWeb(action) ? PASS : deny("This task does not use the web. Work from the files that it names.");
     case "shell":
-      return reserveSteering(call) ?? protectTheRecord(session, call) ?? confineCommands(action, call.command);
+      return (
+        allowSnapshots(session, action, call.command) ??
+        reserveSteering(call) ??
+        protectTheRecord(session, call) ??
+        confineCommands(session, action, call.command)
+      );
     default:
       return PASS;
   }

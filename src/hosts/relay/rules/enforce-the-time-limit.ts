@@ -6,7 +6,7 @@ import { openSession, type Session } from "../session.ts";
 export async function enforceTheTimeLimit(session: Session): Promise<Session> {
   const late = runningActions(session).filter((action) => (callOf(session, action)?.deadline ?? Infinity) < Date.now());
   for (const action of late) {
-    await giveUp(session, action, "timeout");
+    if (!(await giveUp(session, action, "timeout"))) continue;
     postNotices(session.host, [`${action.role} (${action.id}) passed the time limit for an agent call.`]);
   }
   return late.length > 0 ? openSession(session.host, session.binding) : session;

@@ -12,6 +12,6 @@ export async function reopenFailedCalls(session: Session, event: EventOf<"agent_
     await (await runtime()).loseInstance(session.place, action.id, driverOf(session.host));
     return;
   }
-  await giveUp(session, action, "threw");
+  if (!(await giveUp(session, action, "threw"))) return;
   postNotices(session.host, [`The call to ${action.role} (${action.id}) failed in the host.`]);
 }

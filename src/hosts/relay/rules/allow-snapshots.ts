@@ -1,0 +1,29 @@
+import { relative, resolve, sep } from "node:path";
+import type { AgentAction } from "../../../protocol/action.ts";
+import { maySnapshot } from "../../access.ts";
+import {
+  NO_PLAIN_PATH,
+  NOT_A_SOURCE,
+  parseSnapshotLine,
+  SNAPSHOT_TIMEOUT_MS,
+  WEB_ADDRESS,
+} from "../../snapshot-line.ts";
+import { isInside, realPath } from "../paths.ts";
+import type { Session } from "../session.ts";
+import { type Decision, deny } from "../vocabulary.ts";
+
+/** Null for any other command. The line is written anew, so that it reaches the installed copy and this session. */
+export function allowSnapshots(session: Session, action: AgentAction, line: string): Decision | null {
+  const { host, place } = session;
+  const asked = maySnapshot(action) ? parseSnapshotLine(line, place.id) : null;
+  if (!asked) return null;
+  if (!WEB_ADDRESS.test(asked.location) && !isOpenFile(session, asked.location)) return deny(NOT_A_SOURCE);
+  const command = `${host.launcher ?? "cs-scientist"} snapshot ${asked.word} --session ${place.id}`;
+  return { kind: "run", command, timeoutMs: SNAPSHOT_TIMEOUT_MS };
+}
+
+function isOpenFile({ host, place }: Session, location: string): boolean {
+  const path = resolve(host.cwd, location);
+  const names = relative(realPath(place.root), realPath(path)).split(sep);
+  return !NO_PLAIN_PATH.test(location) && isInside(place.root, path) && !names.some((name) => name.startsWith("."));
+}
