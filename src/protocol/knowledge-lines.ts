@@ -95,6 +95,7 @@ function proseLines(content: string): string[] {
   let closer: string | null = null;
   return content
     .replace(/^\ufeff/, "")
+    .replace(/\p{Cc}\[[\d;]*m/gu, "")
     .normalize("NFC")
     .split(/\r\n?|\n/)
     .map((line) => {
@@ -131,8 +132,9 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
       .trim();
   const source = field(/^(?:source|fuente)/i) || (/https?:\/\/\S+/.exec(text)?.[0] ?? "");
   const evidence = wordsOf(field(/^eviden/i));
-  // The runtime cites entries only in Evidence: a test or a paper with "H1" in its name is not that entry.
-  const support = commentId ? [field(/^eviden/i)] : [ownId ? "" : detail, source, field(/^eviden/i)];
+  // In the runtime's lines, a test or a paper with "H1" in its name is not that entry: only a bare list of ids is.
+  const bareIds = [detail, source].filter((part) => part !== commentId && wordsOf(part).every((word) => ID.test(word)));
+  const support = commentId ? [...bareIds, field(/^eviden/i)] : [ownId ? "" : detail, source, field(/^eviden/i)];
   const idsIn = (words: string[]): string[] => words.filter((word) => ID.test(word));
   return {
     line,

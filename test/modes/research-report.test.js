@@ -84,6 +84,7 @@ test("honest prose passes in any language and notation", () => {
     "Alcanza 12.500,5 escrituras, un 40 % más [C1].",
     "Il atteint 12\u202f500,5 écritures. [C1] La version 3.7 l’ajoute [C2].",
     "提升了４０％【C1】。版本3.7.0加入[C2]。",
+    "The hit rate is .25 [C2].",
     "زيادة ٤٠٪ [C1]",
     "In Store 5, v3.7.0 hits 25% on 4 cores, with p99 and SHA256 unchanged [c2].",
     "Runs gave 1,79-1,84, approx. 1.8x, under 2 [E1; refuted: H1].",

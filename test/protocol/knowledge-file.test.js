@@ -11,6 +11,7 @@ test("an entry reads the same however a person types it", () => {
     "\ufeff* [dato] F1: Es rápido - Fuente: Manual\r\n",
     "1. **[Fact]** **F1**: Es rápido | **Source:** Manual",
     "•\t`[HECHO]` F1. Es\n  rápido\n  - source: Manual",
+    "\x1b[32m- [FACT] F1: Es rápido — Source: Manual\x1b[0m",
     "[FACT] F1: Es ra\u0301pido\nSource: Manual",
   ]) {
     const read = readKnowledgeFile(text).map(({ line, id, tag, claim, source }) => [line, id, tag, claim, source]);
@@ -88,4 +89,10 @@ test("a contradiction is a finding until an open question names both sides", () 
   assert.deepEqual(found(...lines, "## Preguntas abiertas", "- ¿F1 o F2?", "- F1 y F30"), [
     "3 CONTRADICTION_UNREGISTERED",
   ]);
+});
+
+test("in a line with an id comment, a bare id is evidence and a test's name is not", () => {
+  const lines = ["- [SYNTHESIS] a <!-- id: I1 -->", "- [VERIFIED: I1] b <!-- id: C1 -->"];
+  const tests = ["- [VERIFIED: parses I1 headers] c <!-- id: R1 -->", "- [VERIFIED: R2] d <!-- id: R2 -->"];
+  assert.deepEqual(found(...lines, ...tests), ["2 CIRCULAR_REF"]);
 });

@@ -71,6 +71,7 @@ function westernDigits(text: string): string {
     .normalize("NFKC")
     .replace(/[٠-٩۰-۹]/g, (digit) => String(digit.charCodeAt(0) % 16))
     .replace(/[०-९০-৯]/g, (digit) => String((digit.charCodeAt(0) % 16) - 6))
+    .replace(/(?<=^|[\s(])\.(?=\d)/g, "0.")
     .replace(/−/g, "-")
     .replace(/٫/g, ".")
     .replace(/٬/g, ",");
