@@ -2,6 +2,14 @@ import { isAscii, isUtf8 } from "node:buffer";
 import { decodeText, encodingOf, hasUnknownEncoding, looksBinary } from "../../protocol/text.ts";
 import { Unreadable } from "./unavailable.ts";
 
+// biome-ignore lint/suspicious/noControlCharactersInRegex: saved terminal output has them
+const COLOUR_CODE = /\x1b\[[\d;]*[mK]/g;
+
+/** A stray NUL counts like any other control character: the text around it can still be quoted. */
+function isBinary(text: string): boolean {
+  return looksBinary(text.slice(0, 2 ** 16).replaceAll("\0", "\x01"));
+}
+
 function declaredEncodings(bytes: Buffer, contentType: string | null): string[] {
   const head = bytes.toString("latin1", 0, 8192);
   return [
@@ -33,14 +41,13 @@ function decode(bytes: Buffer, contentType: string | null): string {
   const broken = asUtf8.match(/\ufffd+/g)?.length ?? 0;
   if ((asUtf8.match(/[^\p{ASCII}\ufffd]/gu)?.length ?? 0) > 2 * broken) return asUtf8;
   const text = decodeText(bytes);
-  if (!looksBinary(text) && hasUnknownEncoding(bytes))
+  if (!isBinary(text) && hasUnknownEncoding(bytes))
     throw new Unreadable("it does not say which character encoding it uses. Save it as UTF-8 and give that file.");
   return text;
 }
 
 export function decodeDocument(bytes: Buffer, contentType: string | null): string {
-  const text = decode(bytes, contentType).replace(/\r\n?/g, "\n");
-  if (looksBinary(text.slice(0, 2 ** 16)))
-    throw new Unreadable("it is a binary file. Convert it to PDF, HTML, Markdown or text.");
+  const text = decode(bytes, contentType).replace(/\r\n?/g, "\n").replace(COLOUR_CODE, "");
+  if (isBinary(text)) throw new Unreadable("it is a binary file. Convert it to PDF, HTML, Markdown or text.");
   return text;
 }

@@ -32,8 +32,10 @@ export async function download(
     const seen = new Set<string>();
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       seen.add(url.href);
-      const addresses = await checkedAddresses(url, options.allowHosts, resolve, deadline.signal);
-      const reply = await get(url, addresses, options.maxBytes, deadline.signal);
+      // Lookups and sockets leave their listeners behind, and Node warns when one signal collects many.
+      const signal = AbortSignal.any([deadline.signal]);
+      const addresses = await checkedAddresses(url, options.allowHosts, resolve, signal);
+      const reply = await get(url, addresses, options.maxBytes, signal);
       if (typeof reply !== "string") return reply;
       url = parseUrl(reply, url);
       if (seen.has(url.href))
@@ -122,7 +124,9 @@ async function get(
     body.on("error", () => {});
     const header = (name: string): string | null => [headers[name]].flat()[0] ?? null;
     const next = header("location");
-    if ([301, 302, 303, 307, 308].includes(statusCode) && next) return next;
+    // Headers arrive as Latin-1, and some servers send a path's accents as raw UTF-8.
+    if ([301, 302, 303, 307, 308].includes(statusCode) && next)
+      return next.replace(/[\x80-\xff]/g, (char) => `%${char.charCodeAt(0).toString(16).toUpperCase()}`);
     if (statusCode !== 200 && statusCode !== 203) throw new Unreadable(explainStatus(statusCode));
     if (Number(header("content-length")) > maxBytes) throw tooLarge(maxBytes);
     const bytes = await readBody(body, [headers["content-encoding"] ?? []].flat().join(","), maxBytes);

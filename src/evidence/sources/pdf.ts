@@ -12,6 +12,7 @@ const PAGES_PER_CLEANUP = 50;
 
 export async function readPdf(bytes: Buffer, options: SnapshotOptions): Promise<Reading> {
   let pdf: Pdf | undefined;
+  process.on("unhandledRejection", ignoreReadAhead);
   try {
     // At any other verbosity pdf.js writes warnings to stdout.
     pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, useSystemFonts: false });
@@ -31,7 +32,14 @@ export async function readPdf(bytes: Buffer, options: SnapshotOptions): Promise<
     throw new Unreadable(`the PDF is damaged (${String(message).replace(/\.$/, "")}). Get a new copy.`);
   } finally {
     await pdf?.destroy();
+    await setImmediate();
+    process.off("unhandledRejection", ignoreReadAhead);
   }
+}
+
+/** pdf.js reads pages ahead without awaiting them, so a damaged one would end the process before it is reported. */
+function ignoreReadAhead(error: unknown): void {
+  if (!/^(?:FormatError|\w+Exception)$/.test(String((error as Error | null)?.name))) throw error;
 }
 
 async function readPages(pdf: Pdf, { maxBytes, signal, onProgress }: SnapshotOptions): Promise<string[]> {
@@ -54,21 +62,29 @@ async function readPages(pdf: Pdf, { maxBytes, signal, onProgress }: SnapshotOpt
   return pages;
 }
 
-function joinItems(items: { str: string; hasEOL: boolean; height: number; transform: number[] }[]): string {
-  return items
-    .map((item, index) => {
-      const before = items[index - 1];
-      // Without a mark, a raised 3 after 10 would read as 103.
-      const raised =
-        before !== undefined &&
-        !before.hasEOL &&
-        /\d$/.test(before.str) &&
-        /^[-−+\d]/.test(item.str) &&
-        item.height < before.height * 0.9 &&
-        (item.transform[5] ?? 0) > (before.transform[5] ?? 0) + before.height * 0.15;
-      return `${raised ? "^" : ""}${item.str}${item.hasEOL ? "\n" : ""}`;
-    })
-    .join("");
+interface Item {
+  str: string;
+  hasEOL: boolean;
+  height: number;
+  transform: number[];
+}
+
+function joinItems(items: Item[]): string {
+  return items.map((item, index) => `${jointBefore(item, items, index)}${item.str}${item.hasEOL ? "\n" : ""}`).join("");
+}
+
+/** Without one, a raised 3 after 10 would read as 103, and a footnote's number would be part of its first word. */
+function jointBefore(item: Item, items: Item[], index: number): string {
+  const before = items[index - 1];
+  if (!before || before.hasEOL || !/\d$/.test(before.str)) return "";
+  if (/^[-−+\d]/.test(item.str) && isRaised(item, before)) return "^";
+  const opensLine = items[index - 2]?.hasEOL ?? true;
+  return opensLine && /^\S/.test(item.str) && isRaised(before, item) ? " " : "";
+}
+
+function isRaised(item: Item, beside: Item): boolean {
+  const rise = (item.transform[5] ?? 0) - (beside.transform[5] ?? 0);
+  return item.height < beside.height * 0.9 && rise > beside.height * 0.15;
 }
 
 function checkLegible(pages: string[]): void {

@@ -7,7 +7,7 @@ export async function readPlain(text: string, format: "markdown" | "text"): Prom
   if (format === "text") return bare;
   const head = text.slice(0, 2 ** 16).trimStart();
   const front = head.match(/^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s);
-  const fields = front?.[1] ? await readFrontMatter(front[1]) : {};
+  const fields = front?.[1] ? (await import("./front-matter.ts")).readFrontMatter(front[1]) : {};
   const opening = head.slice(front?.[0].length ?? 0).split(/^ {0,3}(?:```|~~~)/m, 1)[0] ?? "";
   const heading = opening.match(/^ {0,3}#[ \t](.{1,500})$|^(.{1,500})\n=+[ \t]*$/m);
   const authors = [fields.authors ?? fields.author]
@@ -20,14 +20,4 @@ export async function readPlain(text: string, format: "markdown" | "text"): Prom
     year: yearFrom(fields.year, fields.date),
     doi: doiFrom(fields.doi),
   };
-}
-
-async function readFrontMatter(text: string): Promise<Record<string, unknown>> {
-  const { parse } = await import("yaml");
-  try {
-    const fields = Object.entries(parse(text, { schema: "failsafe", logLevel: "error" }) ?? {});
-    return Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value]));
-  } catch {
-    return {};
-  }
 }
