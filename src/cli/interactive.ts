@@ -14,6 +14,7 @@ const NEW_SESSION = "";
 const MENU: Record<ModeName, { does: string; asks: string }> = {
   learn: { does: "turn a question into a study pack", asks: "Your question, or the path of a file that holds it:" },
   dev: { does: "make a change, with proof that it works", asks: "What should be built or fixed?" },
+  research: { does: "answer a question, with every citation checked", asks: "What do you want to find out?" },
 };
 
 export async function interactiveCommand(): Promise<number> {

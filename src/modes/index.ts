@@ -5,6 +5,7 @@ import { MODES, type ModeName } from "../protocol/settings.ts";
 const LOADERS: Record<ModeName, () => Promise<Mode>> = {
   learn: async () => (await import("./learn/index.ts")).learn as Mode,
   dev: async () => (await import("./dev/index.ts")).dev as Mode,
+  research: async () => (await import("./research/index.ts")).research as Mode,
 };
 
 export async function loadMode(name: string): Promise<Mode> {

@@ -1,0 +1,140 @@
+import type { Scene, Turn } from "../../engine/turn.ts";
+import type { Ref } from "../../protocol/action.ts";
+import { jsonDocument } from "../../protocol/text.ts";
+import type { MetricOutcome } from "./metric.ts";
+import type { Report } from "./report/index.ts";
+import type { Analyzed, Angle, Design, Hypothesis, Retrieved, Scope, Synthesized, Triangulated } from "./results.ts";
+
+export const ROLE = "cs-scientist-research";
+
+/** A claim whose quote the runtime found in its source. */
+export type Evidence = Retrieved["claims"][number] & { id: string; page: number | null; context: string };
+
+export interface Dropped {
+  claim: string;
+  source: string;
+  reason: string;
+}
+
+/** What every RETRIEVE so far has brought. */
+export interface Harvest {
+  evidence: Evidence[];
+  dropped: Dropped[];
+  notFound: string[];
+  lost: { branch: string; reason: string }[];
+}
+
+export type Finding = Triangulated["findings"][number] & {
+  tag: "VERIFIED" | "FACT" | "HYPOTHESIS";
+  sources: string[];
+  independent: number;
+};
+
+export interface Experiment {
+  id: string;
+  hypothesis: string;
+  design: Design;
+  script: { path: string; command: string } | null;
+}
+
+/** An experiment that was run, with the raw output of each run. */
+export interface Trial extends Experiment {
+  by: "runtime" | "person";
+  outputs: Ref[];
+  outcome: MetricOutcome;
+}
+
+/** What each stored file holds. */
+interface Kept {
+  scope: Scope;
+  angles: Angle[];
+  harvest: Harvest;
+  findings: { findings: Finding[]; questions: string[] };
+  /** The hypothesis that is before GATE_3, or has passed it and still answers the scope. */
+  proposal: Hypothesis & { id: string };
+  council: { brief: string; options: string[] };
+  /** Frozen, and waiting to be run. */
+  experiment: Experiment;
+  /** The latest hypothesis's trial, or why it has none. */
+  trial: Trial;
+  untested: string;
+  analysis: Analyzed;
+  report: Report;
+  synthesis: Synthesized;
+}
+
+/** Stored as text. The lists are what prompts show, and `gap` is what the free critique found missing. */
+type Texts = "request" | "evidenceList" | "findingList" | "entryList" | "gap";
+
+export type Memory = { [Key in keyof Kept | Texts]: Ref | null } & {
+  /** What the next RETRIEVE is for. */
+  errand: "angles" | "supplied" | "gap";
+  /** Counts every RETRIEVE, so that each gets new agents. */
+  rounds: number;
+  shortfallAsked: boolean;
+  /** Each that passed GATE_3, and each trial. Neither list ever shrinks, so no result can be made to vanish. */
+  hypotheses: Ref[];
+  trials: Ref[];
+  /** How often the frozen experiment's script has been sent back. */
+  repairs: number;
+};
+
+export type ResearchScene = Scene<Memory>;
+export type ResearchTurn = Turn<Memory>;
+
+export function kept(scene: ResearchScene, key: keyof Kept | Texts): Ref {
+  const ref = scene.memory[key];
+  if (!ref) throw new Error(`The session has no ${key} yet.`);
+  return ref;
+}
+
+export function stored<Key extends keyof Kept>(scene: ResearchScene, key: Key): Kept[Key] {
+  return JSON.parse(scene.read(kept(scene, key))) as Kept[Key];
+}
+
+export function keepJson<Key extends keyof Kept>(turn: ResearchTurn, key: Key, value: Kept[Key]): void {
+  turn.remember<keyof Kept>(key, turn.keep(`${key}.json`, jsonDocument(value)));
+}
+
+export function harvestOf(scene: ResearchScene): Harvest {
+  return scene.memory.harvest ? stored(scene, "harvest") : { evidence: [], dropped: [], notFound: [], lost: [] };
+}
+
+export function evidenceOf(scene: ResearchScene): Evidence[] {
+  return harvestOf(scene).evidence;
+}
+
+export function findingsOf(scene: ResearchScene): Finding[] {
+  return scene.memory.findings ? stored(scene, "findings").findings : [];
+}
+
+export function hypothesesOf(scene: ResearchScene): Kept["proposal"][] {
+  return scene.memory.hypotheses.map((ref) => JSON.parse(scene.read(ref)) as Kept["proposal"]);
+}
+
+export function trialsOf(scene: ResearchScene): Trial[] {
+  return scene.memory.trials.map((ref) => JSON.parse(scene.read(ref)) as Trial);
+}
+
+export function isTried({ memory }: ResearchScene): boolean {
+  return memory.trial !== null || memory.untested !== null;
+}
+
+/** Earlier trials stay in `trials`. */
+export function forgetTrial(turn: ResearchTurn): void {
+  for (const key of ["experiment", "trial", "untested", "analysis", "synthesis"] as const) turn.remember(key, null);
+  turn.remember("repairs", 0);
+}
+
+export function isQuick({ state }: ResearchScene): boolean {
+  return state.settings.depth === "quick";
+}
+
+export function isSurvey(scene: ResearchScene): boolean {
+  return stored(scene, "scope").kind === "survey";
+}
+
+/** Sets or lifts something that the outcome must admit. */
+export function setCaveat(turn: ResearchTurn, key: string, text: string | null): void {
+  if ((turn.state.caveats[key] ?? null) !== text) turn.emit({ type: "caveat_changed", key, text });
+}

@@ -1,0 +1,52 @@
+import { failedSources, findSource, sourceText } from "../../engine/sources.ts";
+import { contextOf, findQuote, nearestPassage } from "../../evidence/quote.ts";
+import { oneLine } from "../../protocol/text.ts";
+import type { Dropped, Evidence, ResearchScene } from "./memory.ts";
+import type { Retrieved } from "./results.ts";
+
+const CONTEXT_CHARACTERS = 250;
+const LONGEST_QUOTE = 1000;
+
+type Claim = Retrieved["claims"][number];
+
+/** `remedy` is set when the worker could still put it right. */
+export type Checked = { found: Omit<Evidence, "id"> } | { dropped: Dropped; remedy?: () => string };
+
+/** Looks a claim's quote up in the runtime's own copy of its source. */
+export function checkClaim(scene: ResearchScene, { claim, quote, kind, source: named }: Claim): Checked {
+  const drop = (reason: string, remedy?: () => string): Checked => ({
+    dropped: { claim, source: source?.location ?? named, reason },
+    remedy,
+  });
+  const source = findSource(scene, named);
+  if (!source) {
+    const failed = failedSources(scene).find(({ location }) => location === named);
+    if (failed) return drop(`its source could not be had: ${failed.reason}`);
+    return drop(
+      "the runtime has no copy of its source",
+      () => "Run `cs-scientist snapshot URL|PATH`, quote from the file that it names, and give its id as the source.",
+    );
+  }
+  if (quote.length > LONGEST_QUOTE) {
+    return drop(`its quote is over ${LONGEST_QUOTE} characters`, () => "Quote only the sentence that says it.");
+  }
+  const text = sourceText(scene, source);
+  const match = findQuote(text, quote);
+  if (match) {
+    const context = contextOf(text, match, CONTEXT_CHARACTERS);
+    return { found: { claim, quote, kind, source: source.id, page: match.page, context } };
+  }
+  return drop("its quote is not in the source", () => {
+    const nearest = nearestPassage(text, quote);
+    const hint = nearest ? ` The nearest passage, as data: ${JSON.stringify(oneLine(nearest))}` : "";
+    return `Copy it exactly from ${scene.pathOf(source.text)}, or leave the claim out.${hint}`;
+  });
+}
+
+export function quoteProblems(scene: ResearchScene, { claims }: Retrieved): string[] {
+  return claims.flatMap((claim, at) => {
+    const checked = checkClaim(scene, claim);
+    if ("found" in checked || !checked.remedy) return [];
+    return `claims[${at}] (${oneLine(claim.source, 100)}): ${checked.dropped.reason}. ${checked.remedy()}`;
+  });
+}

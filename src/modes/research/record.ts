@@ -1,0 +1,110 @@
+import { failedSources, sourcesOf } from "../../engine/sources.ts";
+import {
+  type Evidence,
+  evidenceOf,
+  type Finding,
+  findingsOf,
+  harvestOf,
+  type ResearchScene,
+  stored,
+  type Trial,
+  trialsOf,
+} from "./memory.ts";
+import type { Claim, Findings } from "./report/index.ts";
+import type { Hypothesis } from "./results.ts";
+
+const STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
+
+/** All that the session has established, from which the knowledge base and the report are both made. */
+export function recordOf(scene: ResearchScene): Findings {
+  const { memory, state } = scene;
+  const scope = stored(scene, "scope");
+  const synthesis = memory.synthesis && stored(scene, "synthesis");
+  const accepted = memory.proposal !== null && memory.proposal.path === memory.hypotheses.at(-1)?.path;
+  return {
+    question: scope.question,
+    date: state.startedAt.slice(0, "YYYY-MM-DD".length),
+    scope: {
+      criterion: scope.truth_criterion,
+      included: scope.in_scope,
+      excluded: scope.out_of_scope,
+      assumptions: scope.assumptions,
+      survey: scope.kind === "survey",
+    },
+    angles: stored(scene, "angles").map(({ title }) => title),
+    sources: sourcesOf(scene),
+    ...findingsPart(scene, findingsOf(scene)),
+    hypothesis: accepted ? hypothesisPart(stored(scene, "proposal")) : null,
+    experiment: memory.trial && experimentPart(scene, stored(scene, "trial")),
+    untested: memory.untested && stored(scene, "untested"),
+    inferences: (synthesis?.inferences ?? []).map((inference, at) => ({ ...inference, id: `I${at + 1}` })),
+    openQuestions: [
+      ...new Set([...(memory.findings ? stored(scene, "findings").questions : []), ...(synthesis?.open_questions ?? [])]),
+    ],
+    droppedSources: failedSources(scene),
+    droppedQuotes: harvestOf(scene).dropped,
+    lostBranches: harvestOf(scene).lost,
+    waivers: [
+      ...Object.entries(state.caveats).flatMap(([key, text]) => (key.startsWith("lost ") ? [] : text)),
+      ...earlierTrials(scene).map(
+        ({ id, hypothesis, outcome }) => `An earlier experiment, ${id} on ${hypothesis}, ended ${outcome.verdict}: ${outcome.reason}.`,
+      ),
+    ],
+  };
+}
+
+/** A quote that contradicts a finding becomes a claim of its own, so that the report shows both sides. */
+export function findingsPart(scene: ResearchScene, findings: Finding[]): Pick<Findings, "claims" | "contradictions"> {
+  const evidence = evidenceOf(scene);
+  const contradictions = findings
+    .flatMap(({ id, contradictions }) => contradictions.map((each) => ({ text: each.question, claims: [id, each.evidence] })))
+    .map((contradiction, at) => ({ ...contradiction, id: `X${at + 1}` }));
+  const claims = findings.map(
+    ({ id, claim, tag, support, independent }): Claim => ({
+      id,
+      text: claim,
+      status: STATUS[tag],
+      quotes: evidence.filter((each) => support.includes(each.id)).map(quoteOf),
+      ...(tag === "HYPOTHESIS" && { reason: `${independent} of the 3 independent sources that would verify it` }),
+    }),
+  );
+  const dissent = evidence
+    .filter(({ id }) => contradictions.some(({ claims }) => claims.includes(id)))
+    .map(
+      (each): Claim => ({
+        id: each.id,
+        text: each.claim,
+        status: "hypothesis",
+        quotes: [quoteOf(each)],
+        reason: "one source, which contradicts a finding",
+      }),
+    );
+  return { claims: [...claims, ...dissent], contradictions };
+}
+
+export function hypothesisPart(hypothesis: Hypothesis & { id: string }): Findings["hypothesis"] {
+  const { id, statement, refuted_if, evidence } = hypothesis;
+  return { id, text: statement, refutedIf: refuted_if, evidence };
+}
+
+/** Those that the person went back over. */
+export function earlierTrials(scene: ResearchScene): Trial[] {
+  const current = scene.memory.trial && stored(scene, "trial").id;
+  return trialsOf(scene).filter(({ id }) => id !== current);
+}
+
+function experimentPart(scene: ResearchScene, { id, design, script, by, outcome }: Trial): Findings["experiment"] {
+  const analysis = scene.memory.analysis && stored(scene, "analysis");
+  return {
+    id,
+    procedure: scene.world.render("research/procedure", design).trim(),
+    command: by === "runtime" && script ? script.command : null,
+    metric: design.metric,
+    outcome,
+    analysis: analysis && [...analysis.observations, ...analysis.limits].join(" "),
+  };
+}
+
+function quoteOf({ source, quote, page }: Evidence): Claim["quotes"][number] {
+  return { source, text: quote, page };
+}

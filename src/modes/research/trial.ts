@@ -1,0 +1,133 @@
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { excerpt } from "../../evidence/command.ts";
+import type { Ref } from "../../protocol/action.ts";
+import { refused } from "../../protocol/fault.ts";
+import { hashOf } from "../../protocol/hash.ts";
+import { decodeText } from "../../protocol/text.ts";
+import { fenced } from "../dev/documents.ts";
+import { hypothesisText } from "./documents.ts";
+import { experimentShown, skipExperiment } from "./experiment.ts";
+import { recordKnowledge } from "./knowledge.ts";
+import { isQuick, keepJson, kept, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored, type Trial } from "./memory.ts";
+import { judgeMetric, type Measurement, readMetric, readMetrics } from "./metric.ts";
+import { Analyzed } from "./results.ts";
+
+const MOST_REPAIRS = 2;
+
+interface Run {
+  measurement: Measurement;
+  /** As the activity log words it. */
+  result: string;
+  output: Ref;
+}
+
+export const trialSteps: Steps<Memory> = {
+  "experiment.run": observe<Memory, Run[]>({
+    phase: "EXPERIMENT",
+    commands: (scene) => [scriptOf(scene).command],
+    observe: runExperiment,
+    accept(turn, runs) {
+      for (const { result } of runs) turn.log("verifier_run", "Ran the experiment.", result);
+      const [first] = runs;
+      // Once a value has been seen the result stands: a script may be mended only while it has measured nothing.
+      if (first?.measurement.value === null && turn.memory.repairs < MOST_REPAIRS) {
+        const output = fenced(excerpt(turn.read(first.output)));
+        turn.note("What the runtime saw", turn.world.render("research/run-failed", { ...first.measurement, output }));
+        turn.remember("repairs", turn.memory.repairs + 1);
+        return "broken";
+      }
+      recordTrial(turn, "runtime", runs.map(({ measurement }) => measurement), runs.map(({ output }) => output));
+      return "measured";
+    },
+    routes: { measured: "measured", broken: "experiment" },
+  }),
+  "experiment.paste": {
+    kind: "ask",
+    gateId: "EXPERIMENT_OUTPUT",
+    template: "research/paste",
+    data: experimentShown,
+    accept(turn, answer) {
+      if (answer.trim().toLowerCase() === "skip") {
+        skipExperiment(turn);
+        return "skipped";
+      }
+      const { name } = stored(turn, "experiment").design.metric;
+      // Some ways of answering join the lines.
+      const measurements = readMetrics(name, answer.replace(/ +(?=METRIC )/g, "\n"));
+      if (measurements.every(({ value }) => value === null))
+        throw refused(`The answer has no line "METRIC ${name}=NUMBER". Give one for each run, or answer: skip`);
+      recordTrial(turn, "person", measurements, [turn.keep("output.txt", answer)]);
+      return "measured";
+    },
+    routes: { measured: "measured", skipped: "synthesize" },
+  },
+
+  measured: {
+    kind: "decide",
+    phase: "ANALYZE",
+    decide: (turn) => (isQuick(turn) ? "synthesize" : "analyze"),
+    routes: { analyze: "analyze", synthesize: "synthesize" },
+  },
+  analyze: worker<Memory, Analyzed>({
+    phase: "ANALYZE",
+    role: ROLE,
+    template: "research/analyze",
+    data: (scene) => ({
+      hypothesis: hypothesisText(scene),
+      outcome: stored(scene, "trial").outcome,
+      design: scene.pathOf(kept(scene, "experiment")),
+      outputs: outputPaths(scene),
+    }),
+    reads: outputPaths,
+    result: Analyzed,
+    accept(turn, { status, observations, limits }) {
+      keepJson(turn, "analysis", { status, observations, limits });
+      return "written";
+    },
+    routes: { written: "synthesize" },
+  }),
+};
+
+export function outputPaths(scene: ResearchScene): string[] {
+  return scene.memory.trial ? stored(scene, "trial").outputs.map((ref) => scene.pathOf(ref)) : [];
+}
+
+function scriptOf(scene: ResearchScene): { path: string; command: string } {
+  const { script } = stored(scene, "experiment");
+  if (!script) throw new Error("The experiment has no script.");
+  return script;
+}
+
+/** Stops at the first run with no value, since the result can then only be inconclusive. */
+async function runExperiment(scene: ResearchScene, bench: Workbench): Promise<Run[]> {
+  const { path, command } = scriptOf(scene);
+  const { metric } = stored(scene, "experiment").design;
+  const approved = scene.accepted(path);
+  const runs: Run[] = [];
+  while (runs.length < metric.runs && runs.at(-1)?.measurement.value !== null) {
+    const script = await readFile(join(bench.root, path)).catch(() => null);
+    if (!script || hashOf(script) !== approved.hash)
+      throw refused(`${path} changed after it was approved. Restore it from ${scene.pathOf(approved)}.`);
+    bench.progress(`run ${runs.length + 1} of ${metric.runs}`);
+    const { exitCode, timedOut, outputFile } = await bench.run(command);
+    const text = decodeText(await readFile(outputFile));
+    const failure = timedOut ? "timed out" : (exitCode ?? "signal");
+    runs.push({
+      measurement: failure === 0 ? readMetric(metric.name, text) : { value: null, problem: `it failed (${failure})` },
+      result: failure === 0 ? "COMMAND_SUCCEEDED" : `COMMAND_FAILED: ${failure}`,
+      output: bench.keep(`run-${runs.length + 1}.txt`, text),
+    });
+  }
+  return runs;
+}
+
+function recordTrial(turn: ResearchTurn, by: Trial["by"], measurements: Measurement[], outputs: Ref[]): void {
+  const experiment = stored(turn, "experiment");
+  const outcome = judgeMetric(experiment.design.metric, measurements);
+  keepJson(turn, "trial", { ...experiment, by, outputs, outcome });
+  turn.append("trials", kept(turn, "trial"));
+  recordKnowledge(turn);
+  turn.announce(`Experiment ${experiment.id} on ${experiment.hypothesis}: ${outcome.verdict}.`);
+}

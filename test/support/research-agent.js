@@ -1,0 +1,112 @@
+// What a well-behaved agent would do with each research-mode handoff, on made-up sources about a made-up format.
+//   Write SOURCES into the project, then start with QUESTION, `--source SOURCE_FOLDER` and `--depth quick`.
+//   const { role, action, verb, files, reply } = researchAgent()(handoff);   // files: { "root-relative path": text }
+// It is given the handoff alone and keeps no count of calls. The person is asked once, at EXPERIMENT: answer "run".
+import { DIAGNOSIS, verdictFor } from "./learn-agent.js";
+
+export const QUESTION = "Does Tallypack halve the size of sensor logs?";
+export const SOURCE_FOLDER = "papers";
+
+const shrinks = "Tallypack makes repetitive logs smaller.";
+const slow = "Tallypack decodes slowly.";
+
+/** Two for each of three angles. With one claim from each, in this order, the quotes are P1 to P6. */
+export const CLAIMS = [
+  ["manual", "primary", "Tallypack stores a run as a count and a value.", "Each run is stored as one count followed by one value."],
+  ["study", "academic", shrinks, "Across forty weather stations, repetitive logs became much smaller."],
+  ["factory", "industry", shrinks, "Our furnace readings rarely change, and packing them freed most of the disk."],
+  ["column", "press", shrinks, "Hobbyists report that monotonous logs shrink dramatically."],
+  ["thesis", "academic", slow, "Decoding was the slowest stage of the whole pipeline."],
+  ["fleet", "industry", "Noisy logs grow.", "Vibration logs grew after packing, since neighbouring samples differ."],
+].map(([name, kind, claim, quote]) => ({ source: `${SOURCE_FOLDER}/${name}.md`, kind, claim, quote }));
+
+export const SOURCES = Object.fromEntries(
+  CLAIMS.map(({ source, quote }) => [source, `# The ${/(\w+)\.md/.exec(source)[1]}\n\n${quote}\n\nMade up for a test.\n`]),
+);
+
+export const METRIC = { name: "ratio", meaning: "Packed size over plain size", comparison: "<", threshold: 0.5, runs: 2 };
+
+/** Packs 1000 readings that change every `period`, so the ratio is 2 / period. */
+export function scriptText(period) {
+  return [
+    `const readings = Array.from({ length: 1000 }, (_, at) => Math.floor(at / ${period}));`,
+    "const runs = readings.filter((value, at) => value !== readings[at - 1]).length;",
+    'console.log("METRIC ratio=" + (2 * runs) / readings.length);',
+  ].join("\n");
+}
+
+/** A `period` of 4 or less refutes the hypothesis. `angles` is how many it gives: 3 suits `quick`, 5 to 8 `standard`. */
+export function researchAgent({ survey = false, period = 10, angles = 3, interpreter = "node" } = {}) {
+  const angleList = Array.from({ length: angles }, (_, at) => ({ title: `Angle ${at + 1}`, queries: ["tallypack"] }));
+  const results = {
+    Scope: () => ({
+      scope: {
+        question: QUESTION,
+        kind: survey ? "survey" : "hypothesis",
+        truth_criterion: survey ? "Size and speed each have a sourced finding." : "Packed logs are under half the size.",
+        verifier_level: 3,
+        in_scope: ["Sensor logs"],
+        out_of_scope: ["Images"],
+      },
+      angles: angleList,
+    }),
+    Decompose: () => ({ angles: angleList }),
+    Retrieve(handoff) {
+      const angle = Number(/^Angle (\d+)$/m.exec(handoff)?.[1]);
+      return { claims: angle ? CLAIMS.slice(2 * angle - 2, 2 * angle) : CLAIMS };
+    },
+    Triangulate: (handoff) => ({
+      findings: [
+        {
+          id: "F1",
+          claim: shrinks,
+          support: ["P2", "P3", "P4"],
+          contradictions: [{ evidence: "P6", question: "How much noise undoes the gain?" }],
+        },
+        { id: "F2", claim: CLAIMS[0].claim, support: ["P1"], primary_source: /^- P1 \((S\d+)/m.exec(handoff)?.[1] },
+        { id: "F3", claim: slow, support: ["P5"] },
+      ],
+    }),
+    Propose: () => ({
+      hypothesis: {
+        statement: "Tallypack more than halves a slowly changing log.",
+        predicts: "A generated log packs to under half its size.",
+        refuted_if: "It packs to half or more.",
+        evidence: ["F1", "F2"],
+      },
+    }),
+    Design: () => ({
+      experiment: {
+        independent_variable: "Packing",
+        control: "The plain log",
+        procedure: "Pack a generated log and compare sizes.",
+        metric: METRIC,
+        script: { file: "pack.mjs", interpreter, code: scriptText(period) },
+      },
+    }),
+    Analyze: () => ({ observations: ["Every run gave the same ratio."], limits: ["The log was generated."] }),
+    Synthesize: (handoff) => ({
+      inferences: [{ text: "The gain depends on how often readings change.", evidence: ["F1", ...measured(handoff)] }],
+    }),
+    Write: (handoff) => ({
+      title: "Tallypack on sensor logs",
+      answer: `Repetitive logs shrink [${["F1", ...measured(handoff)].join(", ")}].`,
+      discussion: "The gain seems to depend on how often readings change [I1].",
+    }),
+  };
+
+  return (handoff) => {
+    const judge = /\[DISPATCH → (\S+)\]/.exec(handoff)?.[1];
+    if (judge) return { role: judge, files: {}, reply: judge.endsWith("critic") ? verdictFor(handoff) : DIAGNOSIS };
+
+    const action = /^## Action (a\d+)/m.exec(handoff)[1];
+    const verb = new RegExp(`^# (${Object.keys(results).join("|")})\\b`, "m").exec(handoff)[1];
+    const result = JSON.stringify({ status: "done", ...results[verb](handoff) });
+    const files = { [/^- Result file: `(.+)`$/m.exec(handoff)[1]]: result };
+    return { role: "cs-scientist-research", action, verb, files, reply: "Done." };
+  };
+}
+
+function measured(handoff) {
+  return /^- (E\d+) \(experiment\)/m.exec(handoff)?.slice(1) ?? [];
+}
