@@ -12,7 +12,12 @@ const slow = "Tallypack decodes slowly.";
 
 /** Two for each of three angles. With one claim from each, in this order, the quotes are P1 to P6. */
 export const CLAIMS = [
-  ["manual", "primary", "Tallypack stores a run as a count and a value.", "Each run is stored as one count followed by one value."],
+  [
+    "manual",
+    "primary",
+    "Tallypack stores a run as a count and a value.",
+    "Each run is stored as one count followed by one value.",
+  ],
   ["study", "academic", shrinks, "Across forty weather stations, repetitive logs became much smaller."],
   ["factory", "industry", shrinks, "Our furnace readings rarely change, and packing them freed most of the disk."],
   ["column", "press", shrinks, "Hobbyists report that monotonous logs shrink dramatically."],
@@ -21,10 +26,19 @@ export const CLAIMS = [
 ].map(([name, kind, claim, quote]) => ({ source: `${SOURCE_FOLDER}/${name}.md`, kind, claim, quote }));
 
 export const SOURCES = Object.fromEntries(
-  CLAIMS.map(({ source, quote }) => [source, `# The ${/(\w+)\.md/.exec(source)[1]}\n\n${quote}\n\nMade up for a test.\n`]),
+  CLAIMS.map(({ source, quote }) => [
+    source,
+    `# The ${/(\w+)\.md/.exec(source)[1]}\n\n${quote}\n\nMade up for a test.\n`,
+  ]),
 );
 
-export const METRIC = { name: "ratio", meaning: "Packed size over plain size", comparison: "<", threshold: 0.5, runs: 2 };
+export const METRIC = {
+  name: "ratio",
+  meaning: "Packed size over plain size",
+  comparison: "<",
+  threshold: 0.5,
+  runs: 2,
+};
 
 /** Packs 1000 readings that change every `period`, so the ratio is 2 / period. */
 export function scriptText(period) {
@@ -43,7 +57,9 @@ export function researchAgent({ survey = false, period = 10, angles = 3, interpr
       scope: {
         question: QUESTION,
         kind: survey ? "survey" : "hypothesis",
-        truth_criterion: survey ? "Size and speed each have a sourced finding." : "Packed logs are under half the size.",
+        truth_criterion: survey
+          ? "Size and speed each have a sourced finding."
+          : "Packed logs are under half the size.",
         verifier_level: 3,
         in_scope: ["Sensor logs"],
         out_of_scope: ["Images"],

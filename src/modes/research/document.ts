@@ -27,7 +27,11 @@ export const documentSteps: Steps<Memory> = {
     decide(turn) {
       const { untested, trial } = turn.memory;
       const inconclusive = trial && stored(turn, "trial").outcome.verdict === "inconclusive";
-      setCaveat(turn, "experiment", untested ? "hypothesis not tested" : inconclusive ? "experiment inconclusive" : null);
+      setCaveat(
+        turn,
+        "experiment",
+        untested ? "hypothesis not tested" : inconclusive ? "experiment inconclusive" : null,
+      );
       setCaveat(turn, "redone", earlierTrials(turn).length > 0 ? "experiment redone after a result" : null);
       listEntries(turn);
       return "write";

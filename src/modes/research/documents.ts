@@ -42,7 +42,10 @@ export function domain(scene: ResearchScene): string {
 /** A stored text for a worker: itself when short, else its path. */
 export function inlineOrPath(scene: ResearchScene, ref: Ref): string {
   const text = scene.read(ref);
-  return scene.world.render("research/inline", { text: text.length > MOST_INLINE ? null : text, path: scene.pathOf(ref) });
+  return scene.world.render("research/inline", {
+    text: text.length > MOST_INLINE ? null : text,
+    path: scene.pathOf(ref),
+  });
 }
 
 /** The newest come first, since those are what the user has just supplied. */

@@ -4,7 +4,15 @@ import { hashOf } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { hypothesisText } from "./documents.ts";
-import { type Experiment, keepJson, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored } from "./memory.ts";
+import {
+  type Experiment,
+  keepJson,
+  type Memory,
+  type ResearchScene,
+  type ResearchTurn,
+  ROLE,
+  stored,
+} from "./memory.ts";
 import { criterionText } from "./metric.ts";
 import { type Design, Designed } from "./results.ts";
 

@@ -1,6 +1,6 @@
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
 import { independentGroups } from "../../evidence/independence.ts";
-import { type Evidence, evidenceOf, type Finding, hypothesesOf, findingsOf, type ResearchScene } from "./memory.ts";
+import { type Evidence, evidenceOf, type Finding, findingsOf, hypothesesOf, type ResearchScene } from "./memory.ts";
 import type { Triangulated } from "./results.ts";
 
 const SOURCES_TO_VERIFY = 3;

@@ -26,6 +26,8 @@ function entriesOf(scene: ResearchScene, change: Partial<Findings>): KnowledgeEn
   const current = knowledgeEntries({ ...recordOf(scene), ...change });
   const gone = knowledge(scene)
     .filter(({ id }) => !current.some((entry) => entry.id === id))
-    .map((entry) => (/^(?:REFUTED|DECISION)/.test(entry.tag) ? entry : { ...entry, section: "Superseded", tag: "SUPERSEDED" }));
+    .map((entry) =>
+      /^(?:REFUTED|DECISION)/.test(entry.tag) ? entry : { ...entry, section: "Superseded", tag: "SUPERSEDED" },
+    );
   return [...current, ...gone];
 }

@@ -4,8 +4,8 @@ import { type Steps, worker } from "../../engine/mode.ts";
 import { domain, findingsText, hypothesisText, inlineOrPath, scopeText } from "./documents.ts";
 import { solidFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
-import { hypothesisPart } from "./record.ts";
 import { forgetTrial, keepJson, kept, type Memory, type ResearchScene, ROLE, stored } from "./memory.ts";
+import { hypothesisPart } from "./record.ts";
 import { Proposed } from "./results.ts";
 
 const CRITERIA = [
@@ -73,5 +73,9 @@ function proposalProblems(scene: ResearchScene, { hypothesis, council }: Propose
   const weak = hypothesis.evidence.filter((id) => !solid.includes(id));
   if (weak.length > 0)
     return weak.map((id) => `${id} is no verified or primary finding, so it is no evidence. Use: ${solid.join(", ")}`);
-  return knowledgeProblems(scene, { hypothesis: hypothesisPart({ ...hypothesis, id: nextId(scene) }), experiment: null, inferences: [] });
+  return knowledgeProblems(scene, {
+    hypothesis: hypothesisPart({ ...hypothesis, id: nextId(scene) }),
+    experiment: null,
+    inferences: [],
+  });
 }

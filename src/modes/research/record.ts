@@ -39,7 +39,10 @@ export function recordOf(scene: ResearchScene): Findings {
     untested: memory.untested && stored(scene, "untested"),
     inferences: (synthesis?.inferences ?? []).map((inference, at) => ({ ...inference, id: `I${at + 1}` })),
     openQuestions: [
-      ...new Set([...(memory.findings ? stored(scene, "findings").questions : []), ...(synthesis?.open_questions ?? [])]),
+      ...new Set([
+        ...(memory.findings ? stored(scene, "findings").questions : []),
+        ...(synthesis?.open_questions ?? []),
+      ]),
     ],
     droppedSources: failedSources(scene),
     droppedQuotes: harvestOf(scene).dropped,
@@ -47,7 +50,8 @@ export function recordOf(scene: ResearchScene): Findings {
     waivers: [
       ...Object.entries(state.caveats).flatMap(([key, text]) => (key.startsWith("lost ") ? [] : text)),
       ...earlierTrials(scene).map(
-        ({ id, hypothesis, outcome }) => `An earlier experiment, ${id} on ${hypothesis}, ended ${outcome.verdict}: ${outcome.reason}.`,
+        ({ id, hypothesis, outcome }) =>
+          `An earlier experiment, ${id} on ${hypothesis}, ended ${outcome.verdict}: ${outcome.reason}.`,
       ),
     ],
   };
@@ -57,7 +61,9 @@ export function recordOf(scene: ResearchScene): Findings {
 export function findingsPart(scene: ResearchScene, findings: Finding[]): Pick<Findings, "claims" | "contradictions"> {
   const evidence = evidenceOf(scene);
   const contradictions = findings
-    .flatMap(({ id, contradictions }) => contradictions.map((each) => ({ text: each.question, claims: [id, each.evidence] })))
+    .flatMap(({ id, contradictions }) =>
+      contradictions.map((each) => ({ text: each.question, claims: [id, each.evidence] })),
+    )
     .map((contradiction, at) => ({ ...contradiction, id: `X${at + 1}` }));
   const claims = findings.map(
     ({ id, claim, tag, support, independent }): Claim => ({

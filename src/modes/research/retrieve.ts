@@ -58,7 +58,9 @@ function gather(turn: ResearchTurn, outcome: FanOut): string {
       if ("dropped" in checked) dropped.push(checked.dropped);
       else {
         const { source, quote, claim } = checked.found;
-        const known = evidence.some((other) => other.source === source && other.quote === quote && other.claim === claim);
+        const known = evidence.some(
+          (other) => other.source === source && other.quote === quote && other.claim === claim,
+        );
         if (!known) evidence.push({ id: `P${evidence.length + 1}`, ...checked.found });
       }
     }

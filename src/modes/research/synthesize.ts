@@ -90,7 +90,9 @@ function inferenceProblems(scene: ResearchScene, synthesis: Synthesized): string
     evidence.flatMap((id) => {
       if (statuses.get(id) === "refuted")
         return `inferences[${at}]: ${id} is refuted, so it is no evidence. Cite ${record.experiment?.id}, which refuted it.`;
-      return statuses.has(id) ? [] : `inferences[${at}]: ${id} is not in the list of entries. An inference is no evidence.`;
+      return statuses.has(id)
+        ? []
+        : `inferences[${at}]: ${id} is not in the list of entries. An inference is no evidence.`;
     }),
   );
   return problems.length > 0 ? problems : knowledgeProblems(scene, { inferences });

@@ -10,7 +10,17 @@ import { fenced } from "../dev/documents.ts";
 import { hypothesisText } from "./documents.ts";
 import { experimentShown, skipExperiment } from "./experiment.ts";
 import { recordKnowledge } from "./knowledge.ts";
-import { isQuick, keepJson, kept, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored, type Trial } from "./memory.ts";
+import {
+  isQuick,
+  keepJson,
+  kept,
+  type Memory,
+  type ResearchScene,
+  type ResearchTurn,
+  ROLE,
+  stored,
+  type Trial,
+} from "./memory.ts";
 import { judgeMetric, type Measurement, readMetric, readMetrics } from "./metric.ts";
 import { Analyzed } from "./results.ts";
 
@@ -38,7 +48,12 @@ export const trialSteps: Steps<Memory> = {
         turn.remember("repairs", turn.memory.repairs + 1);
         return "broken";
       }
-      recordTrial(turn, "runtime", runs.map(({ measurement }) => measurement), runs.map(({ output }) => output));
+      recordTrial(
+        turn,
+        "runtime",
+        runs.map(({ measurement }) => measurement),
+        runs.map(({ output }) => output),
+      );
       return "measured";
     },
     routes: { measured: "measured", broken: "experiment" },

@@ -3,7 +3,6 @@ import { type Steps, worker } from "../../engine/mode.ts";
 import { domain, findingsShown, findingsText, inlineOrPath, questionOf } from "./documents.ts";
 import { findingProblems, pinnedFindings, solidFindings, tagFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
-import { findingsPart } from "./record.ts";
 import {
   type Finding,
   findingsOf,
@@ -17,6 +16,7 @@ import {
   ROLE,
   setCaveat,
 } from "./memory.ts";
+import { findingsPart } from "./record.ts";
 import { Triangulated } from "./results.ts";
 
 const FINDINGS_A_CALL = 10;
