@@ -34,7 +34,9 @@ export const Gap = {
 export const PAGE_MARKER = /\[\[page (\d+)\]\]/g;
 
 const MARKER_HERE = new RegExp(PAGE_MARKER.source, "y");
-const CLUSTER = /.\p{M}*/suy;
+// TeX draws an accent and then its letter, and the PDF's text keeps that order. Before a consonant, ´ is an apostrophe.
+const ACCENT_FIRST = /[¨¸ˆ˜ˇ˘˚˝]\p{sc=Latin}|´[aeiouıAEIOU]/u;
+const CLUSTER = new RegExp(String.raw`(?:${ACCENT_FIRST.source}|.)\p{M}*`, "suy");
 const UNSPACED = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}]/u;
 const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => kindOf(String.fromCharCode(code)));
 
@@ -79,6 +81,8 @@ interface Spelling {
 
 function spell(cluster: string): Spelling {
   const plain = cluster
+    .replace(ACCENT_FIRST, (pair) => pair.slice(1).replace("ı", "i") + markOf(pair.charAt(0)))
+    .replace(/(?<=\s)\u0300/, "'")
     .replace(/[‘’‚‛′´ʼ‹›]/g, "'")
     .replace(/[“”„‟«»″]/g, '"')
     .normalize("NFKD")
@@ -92,6 +96,10 @@ function spell(cluster: string): Spelling {
     level,
     apart: level === "base" && /\p{No}/u.test(cluster),
   };
+}
+
+function markOf(accent: string): string {
+  return { ˆ: "\u0302", ˇ: "\u030c" }[accent] ?? accent.normalize("NFKD").trim();
 }
 
 class Folding {

@@ -53,7 +53,7 @@ function startsWhole(text: Folded, at: number, quoted: number): boolean {
   const isNumber = kindAt(text, at) === Kind.digit || (text.chars[at] === "." && touchesDigit(text, at + 1));
   if (dashes(found)) {
     if (found & (Gap.spaceAfterDash | Gap.emDash)) return true;
-    return !isNumber;
+    return !isNumber && !/\p{Sc}/u.test(text.chars.charAt(at));
   }
   if (!isNumber || found & Gap.space) return true;
   const before = text.chars.charAt(at - 1);
@@ -67,6 +67,7 @@ function endsWhole(text: Folded, at: number, quoted: number): boolean {
   if (splitsWord(text, at)) return false;
   if (!touches(text, at) || !isWord(kindAt(text, at - 1))) return true;
   const next = text.chars.charAt(at);
+  if (next === "^") return kindAt(text, at - 1) !== Kind.digit;
   if (next === "+") return !(text.chars[at + 1] === "+" && touches(text, at + 1));
   if (next === "'" && touches(text, at + 1) && kindAt(text, at + 1) === Kind.letter) {
     // "Debian" is whole in "Debian's", but "can" is not in "can't".

@@ -13,12 +13,13 @@ type Span = Pick<QuoteMatch, "start" | "end">;
 
 const BLOCK_QUOTE = /^[ \t]*>[> \t]*/gm;
 const BLOCK_QUOTE_LINES = /^[ \t]*>.*(?:\r?\n[ \t]*>.*)+/gm;
+const STRAY_ACCENT = /\s[\u0300-\u036f]/g;
 const LONGEST_WORD = 40;
 const PASSAGE_MARGIN = 30;
 
 /** Forgives spacing, typography, hyphens at line ends, Unicode form and page markers; never a changed word or number. */
 export function findQuote(text: string, quote: string): QuoteMatch | null {
-  const span = locate(text, quote) ?? locateInBlockQuote(text, quote);
+  const span = locate(text, quote) ?? locateWithoutMarks(text, quote);
   return span && { ...span, page: pageAt(text, span.start) };
 }
 
@@ -66,15 +67,22 @@ function locate(text: string, quote: string): Span | null {
   return null;
 }
 
-/** In the text only a run of such lines is a block quote: a lone ">" may be a comparison that the wrapping put first. */
-function locateInBlockQuote(text: string, quote: string): Span | null {
-  const blank = (lines: string) => lines.replace(BLOCK_QUOTE, (marks) => " ".repeat(marks.length));
-  const plainText = text.replace(BLOCK_QUOTE_LINES, blank);
-  const plainQuote = quote.replace(BLOCK_QUOTE_LINES, blank);
+function locateWithoutMarks(text: string, quote: string): Span | null {
+  const [plainText, plainQuote] = [blankMarks(text), blankMarks(quote)];
   return plainText === text && plainQuote === quote ? null : locate(plainText, plainQuote);
 }
 
-// A source is asked for many quotes in a row; two entries hold it with and without its block quote marks.
+/**
+ * Blanks block quote marks and accents that sit on no letter, keeping every offset.
+ * Only a run of lines is a block quote: a lone ">" may be a comparison that the wrapping put first.
+ */
+function blankMarks(text: string): string {
+  return text
+    .replace(BLOCK_QUOTE_LINES, (lines) => lines.replace(BLOCK_QUOTE, (marks) => " ".repeat(marks.length)))
+    .replace(STRAY_ACCENT, "  ");
+}
+
+// A source is asked for many quotes in a row; two entries hold it with and without those marks.
 let recent: { text: string; folded: Folded }[] = [];
 
 function foldSource(text: string): Folded {

@@ -28,6 +28,9 @@ const FORGIVEN = {
   "Unicode form": [
     ["un cafe\u0301 noir", "café noir"],
     ["한국어 문장".normalize("NFD"), "한국어 문장"],
+    ["Fran¸cois, G¨odel, Mart´ın and ˇCech", "François, Gödel, Martín and Čech"],
+    ["it´s a \u0300 pool’ here", "it's a ‘pool’ here"],
+    ["a \u0300 pool’ here", "a pool’ here"],
     ["ＡＢＣ １２", "ABC 12"],
     ["5 m² of it", "5 m2 of it"],
     ["1½ cups", "1 1/2 cups"],
@@ -94,6 +97,8 @@ const REFUSED = {
     ["is 1,000", "is 1"],
     ["is 1\u202f000", "is 1"],
     ["is 2²", "is 2"],
+    ["is 10^-3", "is 10"],
+    ["net -$5 each", "$5 each"],
     ["三十人", "十人"],
   ],
   "part of a word at either end": [
@@ -110,6 +115,7 @@ const REFUSED = {
   ],
   "other case, accents or dashes": [
     ["Polish", "polish"],
+    ["G¨odel", "Godel"],
     ["año", "ano"],
     ["use --force", "use -force"],
   ],
