@@ -12,7 +12,9 @@ const SAMPLES = [
   { name: "any run, other reader", target: false, from: ({ paragraphs }, random) => runsOf(paragraphs, random) },
 ];
 
-const { values } = parseArgs({ options: { seed: { type: "string", default: "1" }, misses: { type: "boolean" } } });
+const { values } = parseArgs({
+  options: { seed: { type: "string", default: "1" }, all: { type: "boolean" }, misses: { type: "boolean" } },
+});
 if (!/^\d+$/.test(values.seed)) throw new Error(`--seed takes a whole number, not "${values.seed}".`);
 const random = seeded(Number(values.seed));
 const { packages, documents } = await readCorpus();
@@ -48,12 +50,14 @@ timeLargeSource();
 
 function tryQuotes(document, sample) {
   const reading = oneLine(document.paragraphs.join(" "));
-  return random.draw(sample.from(document, random), PER_DOCUMENT).map((quote) => {
-    const candidate = change(quote, random);
-    const changed = candidate && !standsIn(reading, candidate.text) ? candidate : null;
-    const isFound = (text) => findQuote(document.snapshot, text) !== null;
-    return { document, quote, changed, found: isFound(quote), accepted: changed !== null && isFound(changed.text) };
-  });
+  return random
+    .draw(sample.from(document, random), values.all ? Number.POSITIVE_INFINITY : PER_DOCUMENT)
+    .map((quote) => {
+      const candidate = change(quote, random);
+      const changed = candidate && !standsIn(reading, candidate.text) ? candidate : null;
+      const isFound = (text) => findQuote(document.snapshot, text) !== null;
+      return { document, quote, changed, found: isFound(quote), accepted: changed !== null && isFound(changed.text) };
+    });
 }
 
 function tally(trials) {
