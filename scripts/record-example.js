@@ -94,7 +94,14 @@ const start = treeIn(facts) && {
   project: (await edits({}, treeIn(facts), "project")).files,
   commands: [...new Set([...ran, formatter].filter(Boolean))],
 };
+// Sources that were given are laid out again, and read by the replay itself.
+const documents = Object.values(state.sources).map(json);
+for (const { location } of documents) cpSync(join(place.root, location), join(folder, location));
+const given = documents.length > 0 && {
+  project: Object.fromEntries(documents.map(({ location }) => [location, location])),
+  sources: state.given,
+};
 writeFileSync(
   join(folder, "recording.json"),
-  jsonDocument({ mode: state.mode, name, topic: "topic.md", settings, provenance, ...start, takes }),
+  jsonDocument({ mode: state.mode, name, topic: "topic.md", settings, provenance, ...start, ...given, takes }),
 );

@@ -34,7 +34,14 @@ export async function demoCommand(
   const topic = readFileSync(join(recording.folder, recording.topic));
   const place = await start(
     root,
-    { mode: mode.name, topic, name: recording.name, settings: recording.settings, allowCommands: commands },
+    {
+      mode: mode.name,
+      topic,
+      name: recording.name,
+      settings: recording.settings,
+      allowCommands: commands,
+      sources: recording.sources,
+    },
     driver,
   );
   return driveSession({ place, driver, ...player(recording), json: options.json });

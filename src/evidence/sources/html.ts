@@ -22,7 +22,9 @@ const ASKS_FOR_SCRIPTS =
 
 // Without a mark, 10<sup>3</sup> would read as 103.
 const superscript: FormatCallback = (element, walk, builder) => {
-  if (/^[-−+]?\d/.test(element.children[0]?.data ?? "")) builder.addInline("^");
+  let first = element.children[0];
+  while (first?.children?.length) first = first.children[0];
+  if (/^\s*[-−+]?\d/.test(first?.data ?? "")) builder.addInline("^");
   walk(element.children, builder);
 };
 

@@ -27,6 +27,8 @@ export interface Recording {
   settings: Flags;
   /** The files that the project starts with, each with the file that holds its content. */
   project?: Record<string, string>;
+  /** Those of them that it was given as sources. */
+  sources?: string[];
   /** Every command that the session ran. */
   commands?: string[];
   /** Who wrote the replies and answers. */

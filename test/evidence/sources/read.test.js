@@ -27,7 +27,7 @@ test("a page gives the words that a reader sees, with numbers kept apart", async
   const { format, text } = await read(
     "page",
     `<!doctype html><title>T</title><style>p{}</style><nav>Menu</nav><h1>Write-ahead log</h1><script>hidden()</script>
-    <p>It is <a href="/x">fast</a>&nbsp;&amp; <b>sa</b>fe at 10<sup>3</sup> rows.<table><tr><th>Mode<th>ms<tr><td>1</td> <td>200</table>
+    <p>It is <a href="/x">fast</a>&nbsp;&amp; <b>sa</b>fe at 10<sup><small>3</small></sup> rows.<table><tr><th>Mode<th>ms<tr><td>1</td> <td>200</table>
     <pre>a\n  b</pre><ol start=4><li>one<li>two</ol>`,
   );
   assert.equal(format, "html");
