@@ -1,6 +1,6 @@
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
 import { independentGroups } from "../../evidence/independence.ts";
-import { type Evidence, evidenceOf, type Finding, findingsOf, hypothesesOf, type ResearchScene } from "./memory.ts";
+import { type Evidence, evidenceOf, type Finding, findingsOf, hypothesisOf, type ResearchScene } from "./memory.ts";
 import type { Triangulated } from "./results.ts";
 
 const SOURCES_TO_VERIFY = 3;
@@ -38,13 +38,13 @@ export function findingProblems(scene: ResearchScene, { findings }: Triangulated
   return [
     ...(findings.length === 0 ? ["There is no finding. Give at least one, even if a single quote supports it."] : []),
     ...problems,
-    ...moved.map(({ id, claim }) => `A hypothesis rests on ${id}. Keep it, with this claim: ${JSON.stringify(claim)}`),
+    ...moved.map(({ id, claim }) => `The hypothesis rests on ${id}. Keep it, with this claim: ${JSON.stringify(claim)}`),
   ];
 }
 
-/** The findings that a hypothesis on record cites, whose ids must go on meaning the same. */
+/** The findings that the hypothesis cites, whose ids must go on meaning the same. */
 export function pinnedFindings(scene: ResearchScene): Finding[] {
-  const cited = hypothesesOf(scene).flatMap(({ evidence }) => evidence);
+  const cited = hypothesisOf(scene)?.evidence ?? [];
   return findingsOf(scene).filter(({ id }) => cited.includes(id));
 }
 

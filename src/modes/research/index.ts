@@ -6,7 +6,7 @@ import { documentSteps, negativeResults } from "./document.ts";
 import { SOURCE_INDEX, sourceIndex } from "./documents.ts";
 import { experimentSteps } from "./experiment.ts";
 import { solidFindings } from "./findings.ts";
-import { forgetTrial, isSurvey, type Memory, type ResearchTurn, stored } from "./memory.ts";
+import { forgetTrial, hypothesisOf, isSurvey, type Memory, type ResearchTurn, stored } from "./memory.ts";
 import { proposeSteps } from "./propose.ts";
 import { retrieveSteps } from "./retrieve.ts";
 import { scopeSteps } from "./scope.ts";
@@ -96,7 +96,6 @@ function open({ text }: Intake): Opening<Memory> {
 
 /** Checked quotes and finished trials outlive any redo. */
 function redo(turn: ResearchTurn, phase: string): string {
-  const { proposal, hypotheses, trial } = turn.memory;
   if (["SCOPE", "DECOMPOSE", "RETRIEVE"].includes(phase)) {
     turn.remember("errand", "angles");
     turn.remember("shortfallAsked", false);
@@ -104,11 +103,11 @@ function redo(turn: ResearchTurn, phase: string): string {
   }
   if (["SCOPE", "DECOMPOSE", "RETRIEVE", "TRIANGULATE"].includes(phase)) return startOver(turn, phase);
   if (phase === "PROPOSE" && !isSurvey(turn) && solidFindings(turn).length > 0) return startOver(turn, phase);
-  if (phase === "EXPERIMENT" && proposal && proposal.path === hypotheses.at(-1)?.path) {
+  if (phase === "EXPERIMENT" && hypothesisOf(turn)) {
     forgetTrial(turn);
     return "experiment";
   }
-  if (phase === "ANALYZE" && trial) return "analyze";
+  if (phase === "ANALYZE" && turn.memory.trial) return "analyze";
   if (["SYNTHESIZE", "CRITIQUE", "DOCUMENT"].includes(phase)) return phase.toLowerCase();
   throw refused(`${phase} did not apply to this session, so it cannot be redone. Redo an earlier phase.`);
 }

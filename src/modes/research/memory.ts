@@ -108,6 +108,12 @@ export function findingsOf(scene: ResearchScene): Finding[] {
   return scene.memory.findings ? stored(scene, "findings").findings : [];
 }
 
+/** The one that the report will be about; null until it has passed GATE_3. */
+export function hypothesisOf(scene: ResearchScene): Kept["proposal"] | null {
+  const { proposal, hypotheses } = scene.memory;
+  return proposal && proposal.path === hypotheses.at(-1)?.path ? stored(scene, "proposal") : null;
+}
+
 export function hypothesesOf(scene: ResearchScene): Kept["proposal"][] {
   return scene.memory.hypotheses.map((ref) => JSON.parse(scene.read(ref)) as Kept["proposal"]);
 }

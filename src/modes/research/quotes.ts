@@ -6,6 +6,8 @@ import type { Retrieved } from "./results.ts";
 
 const CONTEXT_CHARACTERS = 250;
 const LONGEST_QUOTE = 1000;
+/** Any source holds a word or two. Bytes, because some scripts say more with each character. */
+const SHORTEST_QUOTE_BYTES = 20;
 
 type Claim = Retrieved["claims"][number];
 
@@ -29,6 +31,9 @@ export function checkClaim(scene: ResearchScene, { claim, quote, kind, source: n
   }
   if (quote.length > LONGEST_QUOTE) {
     return drop(`its quote is over ${LONGEST_QUOTE} characters`, () => "Quote only the sentence that says it.");
+  }
+  if (Buffer.byteLength(oneLine(quote)) < SHORTEST_QUOTE_BYTES) {
+    return drop("its quote is too short to show anything", () => "Quote the whole sentence.");
   }
   const text = sourceText(scene, source);
   const match = findQuote(text, quote);

@@ -5,6 +5,7 @@ import {
   type Finding,
   findingsOf,
   harvestOf,
+  hypothesisOf,
   type ResearchScene,
   stored,
   type Trial,
@@ -20,7 +21,7 @@ export function recordOf(scene: ResearchScene): Findings {
   const { memory, state } = scene;
   const scope = stored(scene, "scope");
   const synthesis = memory.synthesis && stored(scene, "synthesis");
-  const accepted = memory.proposal !== null && memory.proposal.path === memory.hypotheses.at(-1)?.path;
+  const hypothesis = hypothesisOf(scene);
   return {
     question: scope.question,
     date: state.startedAt.slice(0, "YYYY-MM-DD".length),
@@ -34,7 +35,7 @@ export function recordOf(scene: ResearchScene): Findings {
     angles: stored(scene, "angles").map(({ title }) => title),
     sources: sourcesOf(scene),
     ...findingsPart(scene, findingsOf(scene)),
-    hypothesis: accepted ? hypothesisPart(stored(scene, "proposal")) : null,
+    hypothesis: hypothesis && hypothesisPart(hypothesis),
     experiment: memory.trial && experimentPart(scene, stored(scene, "trial")),
     untested: memory.untested && stored(scene, "untested"),
     inferences: (synthesis?.inferences ?? []).map((inference, at) => ({ ...inference, id: `I${at + 1}` })),

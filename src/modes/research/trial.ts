@@ -41,7 +41,7 @@ export const trialSteps: Steps<Memory> = {
     accept(turn, runs) {
       for (const { result } of runs) turn.log("verifier_run", "Ran the experiment.", result);
       const [first] = runs;
-      // Once a value has been seen the result stands: a script may be mended only while it has measured nothing.
+      // Once a run has given a value the result stands, so only a script whose first run gave none may be mended.
       if (first?.measurement.value === null && turn.memory.repairs < MOST_REPAIRS) {
         const output = fenced(excerpt(turn.read(first.output)));
         turn.note("What the runtime saw", turn.world.render("research/run-failed", { ...first.measurement, output }));
