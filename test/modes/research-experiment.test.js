@@ -95,7 +95,9 @@ test("a script's name and interpreter carry no shell syntax, and where no experi
     problems.map((problem) => problem.split(" ")[0]),
     ["script.file", "script.interpreter"],
   );
-  await session.step((work) => Object.assign(work, { result: { status: "done", not_possible: "It needs a furnace." } }));
+  await session.step((work) =>
+    Object.assign(work, { result: { status: "done", not_possible: "It needs a furnace." } }),
+  );
   await session.go();
   assert.match(session.text("report.md"), /It needs a furnace/);
   assert.match(session.state().outcome, /\(hypothesis not tested\)$/);

@@ -61,7 +61,7 @@ test("a standard run goes through all ten phases, and a waiver shows in the outc
       .join(" "),
     "SCOPE DECOMPOSE RETRIEVE TRIANGULATE PROPOSE EXPERIMENT ANALYZE SYNTHESIZE CRITIQUE DOCUMENT",
   );
-  assert.equal(outcome(session), "SUCCESS (waiver: 6 of 15 sources, 4 of 4 kinds)");
+  assert.equal(outcome(session), "SUCCESS (waiver: 6 of 15 sources)");
   assert.match(session.text("report.md"), /6 of 15 sources[\s\S]*The log was generated/);
 });
 
@@ -95,7 +95,7 @@ test("when sources are short the person sees what could not be had, supplies a f
   await session.answer("supply");
   await session.answer(`"${late}"\r\nno such file.pdf\n`);
   await session.go();
-  assert.equal(outcome(session), "SUCCESS (waiver: 5 of 6 sources, 3 of 2 kinds)");
+  assert.equal(outcome(session), "SUCCESS (waiver: 5 of 6 sources)");
   assert.match(session.text("report.md"), /no such file\.pdf/);
 });
 
@@ -109,7 +109,9 @@ test("with no quote at all there is nothing to waive, and stop ends the session"
 
 test("with nothing verified or primary the person is asked, and going on proposes nothing", async () => {
   const session = await researchSession({
-    edits: { triangulate: ({ result }) => Object.assign(result, { findings: [{ ...result.findings[0], support: ["P2"] }] }) },
+    edits: {
+      triangulate: ({ result }) => Object.assign(result, { findings: [{ ...result.findings[0], support: ["P2"] }] }),
+    },
   });
   await session.go();
   assert.match(session.question(), /nothing to build on/);
@@ -122,12 +124,14 @@ test("with nothing verified or primary the person is asked, and going on propose
 test("a lost angle is named in the outcome and the report, and the other angles' quotes stand", async () => {
   const session = await researchSession({
     survey: true,
-    edits: { triangulate: ({ result }) => Object.assign(result, { findings: [{ ...result.findings[0], contradictions: [] }] }) },
+    edits: {
+      triangulate: ({ result }) => Object.assign(result, { findings: [{ ...result.findings[0], contradictions: [] }] }),
+    },
   });
   await session.go("retrieve");
   const { id } = session.state().actions.at(-1);
   await claim(session.place, id, MANUAL);
-  await fail(session.place, id, MANUAL, "timeout");
+  await fail(session.place, id, MANUAL, { reason: "timeout" });
   await session.go();
   assert.match(session.question(), /"Angle 3" was lost \(timeout\)/);
   await session.answer("waive");
@@ -157,7 +161,11 @@ test("a finding and its negation do not reach the critic until an open question 
   const session = await researchSession();
   await session.go("triangulate");
   const negate = ({ result }) =>
-    result.findings.push({ ...result.findings[1], id: "F4", claim: "Tallypack does not store a run as a count and a value." });
+    result.findings.push({
+      ...result.findings[1],
+      id: "F4",
+      claim: "Tallypack does not store a run as a count and a value.",
+    });
   assert.match((await session.step(negate)).problems[0], /^CONTRADICTION_UNREGISTERED at F4/);
   const { accepted } = await session.step((work) => {
     negate(work);

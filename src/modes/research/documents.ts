@@ -7,7 +7,7 @@ import { fenced } from "../dev/documents.ts";
 import { type Evidence, evidenceOf, type Finding, kept, type ResearchScene, stored } from "./memory.ts";
 
 const MOST_INLINE = 1500;
-const MOST_SOURCES_INLINE = 6;
+const MOST_SOURCES_INLINE = 10;
 const TITLE_CHARACTERS = 60;
 
 export const SOURCE_INDEX = "sources.md";

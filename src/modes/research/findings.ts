@@ -9,10 +9,16 @@ const SOURCES_TO_VERIFY = 3;
 export function tagFindings(scene: ResearchScene, { findings }: Triangulated): Finding[] {
   const evidence = evidenceOf(scene);
   const quoted = sourcesOf(scene).filter(({ id }) => evidence.some(({ source }) => source === id));
-  const groups = independentGroups(quoted.map((source) => ({ ...source, text: sourceText(scene, source) })));
+  const compared = quoted.map((source) => ({ ...source, text: sourceText(scene, source) }));
+  const groups = independentGroups(compared);
+  // A site that mirrors three works joins them in one group, so a group's members are compared again without the rest.
+  const countIn = (group: string[], sources: string[]): number => {
+    const members = compared.filter(({ id }) => group.includes(id) && sources.includes(id));
+    return members.length < 2 ? members.length : independentGroups(members).length;
+  };
   return findings.map((finding) => {
     const sources = sourcesBehind(evidence, finding.support);
-    const independent = groups.filter((group) => group.some((id) => sources.includes(id))).length;
+    const independent = groups.reduce((sum, group) => sum + countIn(group, sources), 0);
     const tag = independent >= SOURCES_TO_VERIFY ? "VERIFIED" : finding.primary_source ? "FACT" : "HYPOTHESIS";
     return { ...finding, sources, independent, tag };
   });
@@ -38,7 +44,9 @@ export function findingProblems(scene: ResearchScene, { findings }: Triangulated
   return [
     ...(findings.length === 0 ? ["There is no finding. Give at least one, even if a single quote supports it."] : []),
     ...problems,
-    ...moved.map(({ id, claim }) => `The hypothesis rests on ${id}. Keep it, with this claim: ${JSON.stringify(claim)}`),
+    ...moved.map(
+      ({ id, claim }) => `The hypothesis rests on ${id}. Keep it, with this claim: ${JSON.stringify(claim)}`,
+    ),
   ];
 }
 

@@ -24,7 +24,8 @@ export function tally(scene: ResearchScene): Pick<Quota, "sources" | "kinds"> {
   return { sources: kinds.size, kinds: new Set(kinds.values()).size };
 }
 
-export function isShort(scene: ResearchScene): boolean {
+/** Each quota that is not met, such as "4 of 6 sources". */
+export function shortfalls(scene: ResearchScene): string[] {
   const [have, need] = [tally(scene), quotaOf(scene)];
-  return have.sources < need.sources || have.kinds < need.kinds;
+  return (["sources", "kinds"] as const).flatMap((key) => (have[key] < need[key] ? `${have[key]} of ${need[key]} ${key}` : []));
 }

@@ -2,7 +2,7 @@ import { ABORT, type AskStep, type Steps } from "../../engine/mode.ts";
 import { failedSources, giveSources } from "../../engine/sources.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { evidenceOf, harvestOf, type Memory, type ResearchScene, setCaveat } from "./memory.ts";
-import { isShort, quotaOf, tally } from "./quota.ts";
+import { quotaOf, shortfalls, tally } from "./quota.ts";
 
 const MOST_LISTED = 20;
 
@@ -12,10 +12,9 @@ export const shortfallSteps: Steps<Memory> = {
     phase: "RETRIEVE",
     decide(turn) {
       if (evidenceOf(turn).length === 0) return "empty";
-      if (isShort(turn) && !turn.memory.shortfallAsked) return "short";
-      const [have, need] = [tally(turn), quotaOf(turn)];
-      const figures = `${have.sources} of ${need.sources} sources, ${have.kinds} of ${need.kinds} kinds`;
-      setCaveat(turn, "quota", isShort(turn) ? `waiver: ${figures}` : null);
+      const unmet = shortfalls(turn).join(", ");
+      if (unmet && !turn.memory.shortfallAsked) return "short";
+      setCaveat(turn, "quota", unmet ? `waiver: ${unmet}` : null);
       return "enough";
     },
     routes: { enough: "triangulate", short: "short", empty: "empty" },
