@@ -27,5 +27,7 @@ export function tally(scene: ResearchScene): Pick<Quota, "sources" | "kinds"> {
 /** Each quota that is not met, such as "4 of 6 sources". */
 export function shortfalls(scene: ResearchScene): string[] {
   const [have, need] = [tally(scene), quotaOf(scene)];
-  return (["sources", "kinds"] as const).flatMap((key) => (have[key] < need[key] ? `${have[key]} of ${need[key]} ${key}` : []));
+  return (["sources", "kinds"] as const).flatMap((key) =>
+    have[key] < need[key] ? `${have[key]} of ${need[key]} ${key}` : [],
+  );
 }
