@@ -93,3 +93,23 @@ test("the web and snapshots need both the role and the action's leave, and the w
   configure({ permission: { webfetch: "deny" }, agent: { "cs-scientist-research": research } });
   assert.deepEqual([research.permission.webfetch, research.permission.websearch], [{ "*": "deny" }, { "*": "allow" }]);
 });
+
+test("a worker with a shell and perhaps no search tool may run a plain grep, and no more than that", async () => {
+  const { id, rule } = await workerWith(undefined);
+  const kindOf = (rest) => rule({ kind: "shell", command: `grep ${rest}` }).kind;
+  for (const rest of [`-rniE -C 2 'a|b$' .cs-scientist/${id}/sources`, String.raw`-n "WAL\|año" 'b c.txt' src/`]) {
+    assert.equal(kindOf(rest), "pass", rest);
+  }
+  for (const rest of [
+    "a b > c",
+    "a b | sh",
+    "a b; ls",
+    "a b\nls",
+    '"$(ls)" b',
+    "a *",
+    "--filter=x a b",
+    "'--save-config'",
+  ]) {
+    assert.equal(kindOf(rest), "deny", rest);
+  }
+});

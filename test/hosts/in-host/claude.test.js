@@ -6,12 +6,14 @@ import { breaches } from "./breaches.js";
 import { claudeHost } from "./claude-host.js";
 import { devRun } from "./dev-run.js";
 import { interruptedRun } from "./learn-run.js";
+import { researchRun } from "./research-run.js";
 import { setStage } from "./stage.js";
 
 test("/cs-scientist learn ends well under claude -p, though the relay breaks every rule", (t) =>
   breaches(t, claudeHost));
 test("/cs-scientist dev makes a change in Claude Code, within the user's own permissions", (t) =>
   devRun(t, claudeHost));
+test("/cs-scientist research gathers its angles side by side in Claude Code", (t) => researchRun(t, claudeHost));
 test("a session outlives what interrupts it in Claude Code", (t) => interruptedRun(t, claudeHost));
 
 test("when the install breaks, a bound conversation's tools are closed and another's still work", async (t) => {

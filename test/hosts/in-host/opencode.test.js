@@ -6,11 +6,13 @@ import { breaches } from "./breaches.js";
 import { devRun } from "./dev-run.js";
 import { interruptedRun } from "./learn-run.js";
 import { opencodeHost } from "./opencode-host.js";
+import { researchRun } from "./research-run.js";
 import { setStage } from "./stage.js";
 
 test("/cs-scientist learn ends well under opencode run, though the relay breaks every rule", (t) =>
   breaches(t, opencodeHost));
 test("/cs-scientist dev makes a change in opencode, within the user's own permissions", (t) => devRun(t, opencodeHost));
+test("/cs-scientist research gathers its angles side by side in opencode", (t) => researchRun(t, opencodeHost));
 test("a session outlives what interrupts it in opencode", (t) => interruptedRun(t, opencodeHost));
 
 test("when the install breaks in opencode, a bound conversation's tools are closed", async (t) => {

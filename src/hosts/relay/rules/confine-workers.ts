@@ -7,6 +7,7 @@ import { actionOfInstance } from "../calls.ts";
 import { isInside } from "../paths.ts";
 import { isDriving, type Session } from "../session.ts";
 import { type Agent, APPROVE, type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
+import { allowSearches } from "./allow-searches.ts";
 import { allowSnapshots } from "./allow-snapshots.ts";
 import { confineCommands } from "./confine-commands.ts";
 import { confineWrites } from "./confine-writes.ts";
@@ -38,6 +39,7 @@ export function confineWorkers(session: Session, agent: Agent, call: ToolCall): 
     case "shell":
       return (
         allowSnapshots(session, action, call.command) ??
+        allowSearches(action, call.command) ??
         reserveSteering(call) ??
         protectTheRecord(session, call) ??
         confineCommands(session, action, call.command)

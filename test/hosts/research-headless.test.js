@@ -1,0 +1,53 @@
+// `cs-scientist run research` on a real host, with a scripted model. CS_TEST_HOST=opencode tries the slower one.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { peek } from "../../src/store/load.ts";
+import { QUESTION, researchAgent, SOURCE_FOLDER } from "../support/research-agent.js";
+import { fileTools } from "./support/file-tools.js";
+import { hang, startModel } from "./support/model.js";
+import { prepareOpencode } from "./support/opencode.js";
+import { isBranch, serveSources } from "./support/research-session.js";
+import { CLI, makeWorld, until } from "./support/world.js";
+
+const host = process.env.CS_TEST_HOST ?? "claude";
+
+test(`a research run on ${host} that is killed half way through its angles resumes with no finished one repeated`, async (t) => {
+  const model = await startModel(t);
+  // Nothing puts cs-scientist on this world's PATH.
+  const world = makeWorld(t, { model, hosts: [host] });
+  if (host === "opencode") prepareOpencode(world);
+  const site = await serveSources(t, world);
+  const act = researchAgent({ survey: true });
+  const begun = [];
+  let killed = false;
+  model.handler = async (request) => {
+    const handoff = request.prompts[0];
+    const angle = isBranch(handoff) && /^Angle (\d)$/m.exec(handoff)[1];
+    if (angle && request.calls.length === 0) begun.push(angle);
+    const turn = await site.gather(request, handoff);
+    if (angle && angle !== "2" && !killed) return hang();
+    if (turn) return turn;
+    const { files, reply } = act(handoff);
+    const writes = Object.entries(files).map(([path, text]) =>
+      fileTools(request).write(join(world.project, path), text),
+    );
+    return writes.length === 0 || /write/i.test(request.toolResults[0]?.name ?? "") ? reply : writes;
+  };
+  const cli = (...args) => world.run(process.execPath, [CLI, ...args]);
+  const done = () => peek({ root: world.project, id: site.session() }).fanOuts.retrieve.done;
+
+  const run = cli("run", "research", QUESTION, "--source", SOURCE_FOLDER, "--depth", "quick");
+  const halfWay = until(() => killed || (begun.length === 3 && "angle-2" in done()));
+  const ended = await Promise.race([run, halfWay]);
+  killed = true;
+  assert.equal(ended, true, ended.stderr);
+  process.kill(run.pid, "SIGKILL");
+  await run;
+
+  const { code, stdout, stderr } = await cli("resume");
+  assert.equal(code, 0, stderr + stdout);
+  assert.match(stdout, /^SUCCESS:/m);
+  assert.deepEqual(begun.sort(), ["1", "1", "2", "3", "3"]);
+  site.assertDone();
+});
