@@ -42,14 +42,9 @@ interface Read {
 /** Reads what the person gave. A source that cannot be had is dropped with its reason. */
 export const readSources = observe<unknown, Read>({
   async observe({ state }, bench) {
-    const { listFolder } = await import("../evidence/sources/index.ts");
     const found: Read["found"] = [];
     for (const location of state.unread) {
-      const path = resolve(bench.root, location);
-      const isFolder = !isUrl(location) && statSync(path, { throwIfNoEntry: false })?.isDirectory();
-      const documents = isFolder
-        ? listFolder(path).map((file) => projectPath(bench.root, resolve(path, file)))
-        : [location];
+      const documents = await documentsAt(bench.root, location);
       if (documents.length === 0)
         found.push({ location, reason: "the folder holds no PDF, HTML, Markdown or text file" });
       for (const document of documents.sort())
@@ -96,6 +91,18 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
   throw refused(
     `${location} cannot be used: ${found.reason.replace(/\.$/, "")}. Do not cite it; look for another source.`,
   );
+}
+
+/** A path that cannot be examined is left for `read` to drop with a reason: a throw here would recur at every resume. */
+async function documentsAt(root: string, location: string): Promise<string[]> {
+  const { listFolder } = await import("../evidence/sources/index.ts");
+  const path = resolve(root, location);
+  try {
+    if (isUrl(location) || !statSync(path).isDirectory()) return [location];
+    return listFolder(path).map((file) => projectPath(root, resolve(path, file)));
+  } catch {
+    return [location];
+  }
 }
 
 async function read(location: string, reader: Reader): Promise<StoredSnapshot | FailedSource> {

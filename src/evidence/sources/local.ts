@@ -1,4 +1,4 @@
-import { type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
+import { accessSync, constants, type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode } from "../../protocol/fault.ts";
 import type { RawDocument } from "./document.ts";
@@ -17,7 +17,11 @@ function explain(error: unknown): string {
 export function readLocal(path: string, maxBytes: number): RawDocument {
   try {
     const stats = statSync(path);
-    if (stats.isDirectory()) throw new Unreadable("it is a folder. Name a file in it.");
+    if (stats.isDirectory()) {
+      // A folder that may not be listed is reported as that.
+      accessSync(path, constants.R_OK);
+      throw new Unreadable("it is a folder. Name a file in it.");
+    }
     // Reading a pipe or a device might never end.
     if (!stats.isFile()) throw new Unreadable("it is not a regular file. Save its content to a file and give that.");
     if (stats.size > maxBytes) throw tooLarge(maxBytes);
