@@ -67,3 +67,10 @@ export function plural(count: number, noun: string): string {
 export function visible(text: string): string {
   return text.replace(/[^\P{Cc}\n]|\p{Cf}/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
 }
+
+/** A code block that nothing in the text can close. */
+export function fenced(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longest + 1);
+  return `${fence}\n${text.trimEnd()}\n${fence}`;
+}

@@ -1,8 +1,8 @@
 import { judge, observe, type Steps } from "../../engine/mode.ts";
-import { plural } from "../../protocol/text.ts";
+import { fenced, plural } from "../../protocol/text.ts";
 import { readVerdict, type Verdict } from "../../protocol/verdict.ts";
 import { breachProblems, diffOf, type Freeze, formatted, freezeOf, freezeTests, frozenBreaches } from "./bench.ts";
-import { fenced, scopeText } from "./documents.ts";
+import { scopeText } from "./documents.ts";
 import { kept, type Memory, present, scopeOf, stored } from "./memory.ts";
 import { failedTry } from "./record.ts";
 

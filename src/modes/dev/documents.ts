@@ -1,4 +1,5 @@
 import { excerpt } from "../../evidence/command.ts";
+import { fenced } from "../../protocol/text.ts";
 import { type DevScene, designOf, kept, scopeOf, tasksOf } from "./memory.ts";
 import { filesOf } from "./plan-checks.ts";
 import type { Task } from "./results.ts";
@@ -37,11 +38,4 @@ export function taskText(scene: DevScene, task: Task): string {
 export function planText(scene: DevScene): string {
   const tasks = tasksOf(scene).map((task) => taskText(scene, task));
   return scene.world.render("dev/plan-text", { scope: scopeText(scene), design: designText(scene), tasks });
-}
-
-/** A code block that nothing in the text can close. */
-export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
-  return `${fence}\n${text.trimEnd()}\n${fence}`;
 }

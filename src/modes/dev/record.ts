@@ -2,9 +2,8 @@ import { errorSignature, resultLine } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { hashOf } from "../../protocol/hash.ts";
-import { plural } from "../../protocol/text.ts";
+import { fenced, plural } from "../../protocol/text.ts";
 import type { Green, Seen } from "./bench.ts";
-import { fenced } from "./documents.ts";
 import { type DevScene, type DevTurn, scopeOf } from "./memory.ts";
 
 const MOST_TRIES_AT_ONE_ERROR = 3;

@@ -1,9 +1,9 @@
 import { type Steps, worker } from "../../engine/mode.ts";
 import { matches } from "../../evidence/tests/judge.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { jsonDocument, oneLine } from "../../protocol/text.ts";
+import { fenced, jsonDocument, oneLine } from "../../protocol/text.ts";
 import { type Green, runIn } from "./bench.ts";
-import { fenced, scopeText } from "./documents.ts";
+import { scopeText } from "./documents.ts";
 import { recordOutcome } from "./knowledge.ts";
 import {
   type DevScene,

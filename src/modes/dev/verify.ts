@@ -2,7 +2,7 @@ import { gateSteps } from "../../engine/gate.ts";
 import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
 import { changesBetween } from "../../evidence/project/tree.ts";
 import { errorSignature } from "../../evidence/tests/judge.ts";
-import { oneLine } from "../../protocol/text.ts";
+import { fenced, oneLine } from "../../protocol/text.ts";
 import type { Baseline } from "./baseline.ts";
 import {
   breachProblems,
@@ -19,7 +19,7 @@ import {
   runnerBreaches,
   seekGreen,
 } from "./bench.ts";
-import { fenced, scopeText } from "./documents.ts";
+import { scopeText } from "./documents.ts";
 import { changeData, projectAccess } from "./iterate.ts";
 import { type DevScene, kept, type Memory, scopeCommands, scopeOf, stored, tasksOf } from "./memory.ts";
 import { domain } from "./planning.ts";

@@ -2,8 +2,7 @@ import { findSource, sourcesOf } from "../../engine/sources.ts";
 import { excerpt } from "../../evidence/command.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { oneLine } from "../../protocol/text.ts";
-import { fenced } from "../dev/documents.ts";
+import { fenced, oneLine } from "../../protocol/text.ts";
 import { type Evidence, evidenceOf, type Finding, kept, type ResearchScene, stored } from "./memory.ts";
 
 const MOST_INLINE = 1500;

@@ -1,13 +1,13 @@
 import { gateSteps, gateVerdicts } from "../../engine/gate.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { excerpt } from "../../evidence/command.ts";
-import { fenced } from "../dev/documents.ts";
+import { fenced } from "../../protocol/text.ts";
 import { domain, inlineOrPath, scopeText } from "./documents.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
 import { keepJson, kept, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored } from "./memory.ts";
 import { recordOf } from "./record.ts";
 import { citables } from "./report/citable.ts";
-import { citableList } from "./report/index.ts";
+import { attributionProblems, citableList } from "./report/index.ts";
 import { Synthesized } from "./results.ts";
 import { outputPaths } from "./trial.ts";
 
@@ -95,6 +95,9 @@ function inferenceProblems(scene: ResearchScene, synthesis: Synthesized): string
         : `inferences[${at}]: ${id} is not in the list of entries. An inference is no evidence.`;
     }),
   );
+  // Once on record, an invented reference would be printed, and would pass the report's own check.
+  for (const text of [...inferences.map(({ text }) => text), ...synthesis.open_questions])
+    problems.push(...attributionProblems(record, text));
   return problems.length > 0 ? problems : knowledgeProblems(scene, { inferences });
 }
 

@@ -5,8 +5,7 @@ import { excerpt } from "../../evidence/command.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { refused } from "../../protocol/fault.ts";
 import { hashOf } from "../../protocol/hash.ts";
-import { decodeText } from "../../protocol/text.ts";
-import { fenced } from "../dev/documents.ts";
+import { decodeText, fenced } from "../../protocol/text.ts";
 import { hypothesisText } from "./documents.ts";
 import { experimentShown, skipExperiment } from "./experiment.ts";
 import { recordKnowledge } from "./knowledge.ts";
@@ -42,7 +41,7 @@ export const trialSteps: Steps<Memory> = {
       for (const { result } of runs) turn.log("verifier_run", "Ran the experiment.", result);
       const [first] = runs;
       // Once a run has given a value the result stands, so only a script whose first run gave none may be mended.
-      if (first?.measurement.value === null && turn.memory.repairs < MOST_REPAIRS) {
+      if (first && !printedValue(turn, first) && turn.memory.repairs < MOST_REPAIRS) {
         const output = fenced(excerpt(turn.read(first.output)));
         turn.note("What the runtime saw", turn.world.render("research/run-failed", { ...first.measurement, output }));
         turn.remember("repairs", turn.memory.repairs + 1);
@@ -107,6 +106,12 @@ export const trialSteps: Steps<Memory> = {
 
 export function outputPaths(scene: ResearchScene): string[] {
   return scene.memory.trial ? stored(scene, "trial").outputs.map((ref) => scene.pathOf(ref)) : [];
+}
+
+/** Even a run that then failed, or printed a second value, has shown which way the result goes. */
+function printedValue(scene: ResearchScene, { output }: Run): boolean {
+  const { name } = stored(scene, "experiment").design.metric;
+  return readMetrics(name, scene.read(output)).some(({ value }) => value !== null);
 }
 
 function scriptOf(scene: ResearchScene): { path: string; command: string } {

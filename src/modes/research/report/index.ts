@@ -2,6 +2,6 @@ export { referencesBib } from "./bibtex.ts";
 export { citableList } from "./citable.ts";
 export type { Claim, Experiment, Findings, ReportSource } from "./findings.ts";
 export { knowledgeEntries } from "./knowledge.ts";
-export { reportProblems } from "./problems.ts";
+export { attributionProblems, reportProblems } from "./problems.ts";
 export { reportText } from "./render.ts";
 export { Report } from "./result.ts";

@@ -3,6 +3,7 @@ import { type Citable, citables } from "./citable.ts";
 import { type Citation, piecesOf, type Sentence, sentencesOf } from "./citations.ts";
 import { figuresIn, figuresOnRecord, isAmong } from "./figures.ts";
 import type { Findings } from "./findings.ts";
+import { quotationProblems } from "./quotations.ts";
 import type { Report } from "./result.ts";
 
 const ADDRESS = /\b(?:(?:https?|ftp):\/\/|www\.|10\.\d{4,9}\/|arxiv:\s?)[^\s<>"`\]。，]+/gi;
@@ -12,13 +13,7 @@ const AUTHOR = /(\p{Lu}[\p{L}'’-]+)(?: et al\b| \((?:19|20)\d\d[a-z]?\)|, (?:1
 /** What the writer's prose says that the record does not. */
 export function reportProblems(findings: Findings, report: Report): string[] {
   const known = new Map(citables(findings).map((item) => [item.id.toUpperCase(), item]));
-  const { question, scope, sources, claims, experiment } = findings;
-  const setting = [question, scope.criterion, ...scope.included, ...scope.excluded, ...scope.assumptions];
-  const everything = [...setting, ...[...known.values()].flatMap(textsOf), experiment?.command ?? ""];
-  const record = [
-    ...everything,
-    ...sources.flatMap(({ location, doi, authors }) => [location, `https://doi.org/${doi}`, ...authors]),
-  ].join("; ");
+  const { question, sources, claims } = findings;
   const counts = [
     sources.length,
     claims.length,
@@ -26,10 +21,10 @@ export function reportProblems(findings: Findings, report: Report): string[] {
     findings.angles.length,
     findings.droppedSources.length,
   ];
-  const uncited = [...everything, ...findings.waivers, findings.date, ...counts].join("; ");
+  const uncited = [...textsOnRecord(findings), ...findings.waivers, findings.date, ...counts].join("; ");
   const problems = (["title", "answer", "discussion"] as const).flatMap((part) =>
     [
-      ...referenceProblems(report[part], record),
+      ...attributionProblems(findings, report[part]),
       ...sentencesOf(report[part]).flatMap((sentence) => [
         ...sentence.citations.flatMap((citation) => citationProblems(citation, known.get(citation.id))),
         ...figureProblems(sentence, known, question, uncited),
@@ -39,6 +34,21 @@ export function reportProblems(findings: Findings, report: Report): string[] {
   if (claims.length > 0 && !piecesOf(report.answer).some((piece) => "citations" in piece))
     problems.push(`answer: it cites nothing. Put the ids that it rests on in brackets, such as [${claims[0]?.id}].`);
   return [...new Set(problems)];
+}
+
+/** References and quotations that the record does not hold, in any of a model's prose that the report prints. */
+export function attributionProblems(findings: Findings, prose: string): string[] {
+  const record = [
+    ...textsOnRecord(findings),
+    ...findings.sources.flatMap(({ location, doi, authors }) => [location, `https://doi.org/${doi}`, ...authors]),
+  ].join("; ");
+  return [...referenceProblems(prose, record), ...quotationProblems(findings, prose)];
+}
+
+function textsOnRecord(findings: Findings): string[] {
+  const { question, scope, experiment } = findings;
+  const setting = [question, scope.criterion, ...scope.included, ...scope.excluded, ...scope.assumptions];
+  return [...setting, ...citables(findings).flatMap(textsOf), experiment?.command ?? ""];
 }
 
 function textsOf({ text, backing }: Citable): string[] {

@@ -1,0 +1,45 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { SOURCE_FOLDER } from "../support/research-agent.js";
+import { researchSession } from "./research-session.js";
+
+test("an invented reference or quotation gets into neither an inference nor the report's prose", async () => {
+  const session = await researchSession({ survey: true });
+  await session.go("synthesize.write");
+  const infer = (text) => session.step(({ result }) => Object.assign(result.inferences[0], { text }));
+  assert.match((await infer("Logs shrink, see https://example.org/proof.")).problems[0], /not a reference on record/);
+  assert.match((await infer('The study says "every log shrinks by half".')).problems[0], /no checked quote/);
+  await session.go("document.write");
+  const write = (answer) => session.step(({ result }) => Object.assign(result, { answer }));
+  const { problems } = await write("The study says “repetitive logs became much larger” [F1].");
+  assert.match(problems[0], /^answer: .*no checked quote/);
+  const honest = 'A "slow log" packs well: "across forty weather stations … became much smaller." [F1]';
+  assert.ok((await write(honest)).accepted);
+});
+
+test("a script that printed a value and then failed is not sent back to be rewritten", async () => {
+  const session = await researchSession({
+    period: 2,
+    edits: {
+      experiment({ result }) {
+        result.experiment.script.code += "\nprocess.exitCode = 1;";
+      },
+    },
+  });
+  await session.go("synthesize.write");
+  assert.equal(session.trail.filter((step) => step === "experiment").length, 1);
+  assert.equal(session.tag("H1"), "HYPOTHESIS");
+  assert.match(session.text("negative_results.md"), /it failed \(1\)/);
+});
+
+test("a supplied line that cannot be a path is dropped, and the session goes on", async () => {
+  const session = await researchSession({
+    sources: [SOURCE_FOLDER],
+    edits: { retrieve: ({ result }) => Object.assign(result, { claims: [] }) },
+  });
+  await session.go();
+  await session.answer("supply");
+  await session.answer("Look in the usual place ".repeat(15));
+  await session.go();
+  assert.match(session.question(), /Look in the usual place/);
+});
