@@ -10,6 +10,7 @@ export const ROLES = {
   "learning-evaluator": ["read", "write"],
   "cs-scientist-dev": ["read", "write", "edit", "shell"],
   "cs-scientist-research": ["read", "write", "shell", "web"],
+  "cs-scientist-teach": ["read", "write"],
   "cs-scientist-critic": [],
   "cs-scientist-consultant": [],
   "cs-scientist-defender": [],

@@ -14,7 +14,6 @@ import { Turn } from "../engine/turn.ts";
 import { loadMode } from "../modes/index.ts";
 import { Fault, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
-import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { plural } from "../protocol/text.ts";
 import { writeWhole } from "../store/files.ts";
@@ -76,9 +75,9 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
   const [location = ""] = locateSources(place.root, await loadMode(state.mode), [named], cwd);
   const known = findSource(new Turn(state, state.updatedAt, worldOf(place, state.settings)), location);
   if (known) return known;
-  // A worker's own result file must not become its evidence.
-  if (!isUrl(location) && (isAbsolute(location) || location.startsWith(`${SESSIONS_FOLDER}/`))) {
-    throw refused(`${named} is not one of the project's files. Only the person can add it: cs-scientist ref PATH`);
+  // A worker's own result file must not become its evidence, nor a hidden file such as .env be copied where it can read it.
+  if (!isUrl(location) && (isAbsolute(location) || /(?:^|\/)\./.test(location))) {
+    throw refused(`${named} is hidden or outside the project. Only the person can add it: cs-scientist ref PATH`);
   }
   const found = await read(location, {
     root: place.root,
