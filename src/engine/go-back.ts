@@ -35,11 +35,15 @@ export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): voi
   enterStep(turn, mode, mode.reopen(turn, report));
 }
 
-/** The gates of this phase and the later ones must be passed again. */
+/** The gates of this phase and the later ones must be passed again, and their lost branches get another try. */
 function forgetFrom(turn: Turn, mode: Mode, phase: string): void {
   const order = Object.keys(mode.phases);
   for (const [name, step] of Object.entries(mode.steps)) {
-    if (step.kind !== "judge" || !step.gate || order.indexOf(step.phase ?? "") < order.indexOf(phase)) continue;
+    if (order.indexOf(step.phase ?? "") < order.indexOf(phase)) continue;
+    for (const key of Object.keys(turn.state.caveats).filter((each) => each.startsWith(`lost ${name}/`))) {
+      turn.emit({ type: "caveat_changed", key, text: null });
+    }
+    if (step.kind !== "judge" || !step.gate) continue;
     turn.emit({ type: "gate_changed", gate: step.gate, status: "pending" });
     turn.emit({ type: "review_changed", step: name, review: { revisions: 0, consulted: false } });
     turn.emit({ type: "caveat_changed", key: name, text: null });

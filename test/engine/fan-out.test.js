@@ -7,6 +7,7 @@ import { begin } from "../../src/engine/begin.ts";
 import { claim, fail } from "../../src/engine/dispatch.ts";
 import { applyCommit } from "../../src/engine/evolve.ts";
 import { gateSteps } from "../../src/engine/gate.ts";
+import { goBack } from "../../src/engine/go-back.ts";
 import { addHint } from "../../src/engine/interruptions.ts";
 import { resume } from "../../src/engine/lifecycle.ts";
 import { worker } from "../../src/engine/mode.ts";
@@ -30,6 +31,7 @@ const mode = {
   phases: { WORK: () => "Work" },
   gates: ["GATE_1"],
   start: "gather",
+  redo: () => "gather",
   steps: {
     gather: worker({
       phase: "WORK",
@@ -114,6 +116,14 @@ test("a lost branch leaves a receipt that the outcome shows", () => {
   for (const _ of [1, 2, 3]) session.give(session.on("y"), { result: "{" });
   while (session.due().length > 0) session.give(session.due()[0]);
   assert.equal(session.state.outcome, "SUCCESS:toy (lost branch: gather/x (timeout); lost branch: gather/y (threw))");
+});
+
+test("doing a phase again clears the receipts of its lost branches", () => {
+  const session = toy();
+  session.fail(session.on("x"), "timeout");
+  session.commit((turn) => goBack(turn, mode, "work"));
+  while (session.due().length > 0) session.give(session.due()[0]);
+  assert.equal(session.state.outcome, "SUCCESS:toy");
 });
 
 test("a gate with several critics fails if one does, and a critic that hangs is never skipped", () => {
