@@ -26,3 +26,17 @@ test("demo dev replays a real model's work, and its tests really go red and then
   const log = project.read(`demo/.cs-scientist/${session}/activity_log.jsonl`);
   assert.match(log, /TESTS_FAILED: 0 passed, [1-9]\d* failed[\s\S]*TESTS_PASSED: [1-9]/);
 });
+
+test("demo research replays offline, on labelled sources, and its experiment really runs", () => {
+  const project = newProject();
+  const { code, stdout, stderr } = project.cli(["demo", "research", "--dir", "demo", "--json"], {
+    env: { PATH: dirname(process.execPath) },
+  });
+  assert.equal(code, 0, stderr);
+  const { session, result } = JSON.parse(stdout);
+  assert.match(project.read(`demo/.cs-scientist/${session}/activity_log.jsonl`), /"verifier_run".*COMMAND_SUCCEEDED/);
+  assert.match(project.read(`demo/${result}`), /sources\/cache-manual\.md/);
+  for (const name of readdirSync(join(project.root, "demo/sources"))) {
+    assert.match(project.read(`demo/sources/${name}`), /model-written for the cs-scientist demo/);
+  }
+});
