@@ -1,0 +1,67 @@
+import { citationOf, isOutside, TIERS } from "../course/index.ts";
+import { type Lesson, mayShowKey, outcomeOf, type Render } from "./lesson.ts";
+import { fenced, inline, prose } from "./markdown.ts";
+import { mermaidMap } from "./mermaid.ts";
+import { referenceText, unitView } from "./unit.ts";
+
+/** lesson.md */
+export function lessonText(lesson: Lesson, render: Render): string {
+  const outcome = outcomeOf(lesson);
+  const text = render("teach/lesson/document", {
+    topic: inline(lesson.topic),
+    objective: inline(lesson.objective),
+    outcome: lesson.ended ? outcome : "in progress",
+    mastered: lesson.ended && outcome === "mastered",
+    ended: lesson.ended,
+    sources: lesson.sources.map(({ title }) => inline(title)),
+    map: mermaidMap(lesson),
+    concepts: lesson.concepts.map((concept) => {
+      const citation = citationOf(concept, lesson.sources);
+      const missing = isOutside(concept) ? "outside the sources" : "not stated in the sources";
+      const reference = citation ? inline(referenceText(citation)) : missing;
+      return { name: inline(concept.name), tag: concept.tag, summary: inline(concept.summary), reference };
+    }),
+    units: lesson.units.map((_, index) => unitSection(lesson, index)),
+    tiers: TIERS.map(({ tier, name }) => ({ tier, name, exercises: exerciseSections(lesson, tier) })).filter(
+      ({ exercises }) => exercises.length > 0,
+    ),
+  });
+  return `${text.trim()}\n`;
+}
+
+function unitSection(lesson: Lesson, index: number): object {
+  const { number, title, to, outside, steps } = unitView(lesson, index);
+  return {
+    number,
+    title: inline(title),
+    to: inline(to),
+    outside: inline(outside),
+    steps: steps && {
+      intuition: prose(steps.intuition),
+      quote: inline(steps.quote),
+      reference: inline(steps.reference),
+      meaning: prose(steps.definition.text),
+      formulas: steps.formulas.map(({ text, page }) => ({ text: fenced(text.replaceAll("\n    ", "\n")), page })),
+      rest: [steps.example, steps.counter_example, steps.implication, steps.link_back, steps.unlocks, steps.check].map(
+        prose,
+      ),
+    },
+  };
+}
+
+function exerciseSections(lesson: Lesson, tier: number): object[] {
+  return lesson.exercises
+    .filter((exercise) => exercise.tier === tier)
+    .map((exercise) => ({
+      id: inline(exercise.id),
+      prompt: prose(exercise.prompt),
+      key: mayShowKey(lesson, exercise) ? prose(exercise.key) : "",
+      attempts: lesson.attempts
+        .filter((attempt) => attempt.exercise === exercise.id)
+        .map(({ answer, passed, feedback }) => ({
+          answer: fenced(answer),
+          result: passed === null ? "not graded" : passed ? "passed" : "not passed",
+          feedback: prose(feedback),
+        })),
+    }));
+}
