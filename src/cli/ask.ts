@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { AskPerson } from "../hosts/headless/cycle.ts";
+import { wrap } from "./wrap.ts";
 
 export function onTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
@@ -29,9 +30,13 @@ export function askText(message: string, signal?: AbortSignal): Promise<string |
 export function askAtTerminal(onInterrupt: () => void): AskPerson {
   return async ({ action, text, signal }) => {
     if (!onTerminal()) return null;
-    process.stderr.write(`\n${printable(text).trim()}\n\n`);
+    const shown = printable(text).trim();
+    // A choice may be about a command, whose line breaks are part of it.
+    process.stderr.write(`\n${action.options ? shown : wrap(shown, process.stderr.columns || 80)}\n\n`);
     const choices = action.options?.map((value) => ({ name: printable(value), value }));
-    const reply = await (choices ? choose("Your choice:", choices, signal) : askText("Your answer:", signal));
+    const reply = choices
+      ? await choose("Your choice:", choices, signal)
+      : await (await import("./ask-lines.ts")).askLines(process.stdin, process.stderr, signal);
     // A prompt takes Ctrl-C as a key, so no SIGINT comes.
     if (reply === null && !signal.aborted) onInterrupt();
     return reply;

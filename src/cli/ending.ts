@@ -25,6 +25,10 @@ export function printEnding(place: Place, ending: Ending, format: Format): numbe
     print(format, { ...documentOf(state, outcome), question }, lines.join("\n\n"));
     return EXIT.waiting;
   }
+  if (ending.kind === "left") {
+    print(format, documentOf(state, outcomeOf(state)), `Your place is kept. To go on: ${resuming(id)}`);
+    return EXIT.done;
+  }
   const outcome =
     ending.kind === "taken"
       ? `FAILED:${id} was taken over by another driver. To follow it: cs-scientist status --session ${id}`

@@ -15,6 +15,7 @@ interface Working {
   activity?: string;
 }
 
+const LONG_DOCUMENT_PAGES = 50;
 const MARKS = { accepted: "✔", rejected: "↺", failed: "✖", stopped: "■" };
 
 /** Progress on stderr: a spinner and a line per finished call on a terminal, plain lines anywhere else. */
@@ -46,6 +47,7 @@ export async function openDisplay(place: Place): Promise<Display> {
     else if (progress.kind === "activity") {
       const work = working.get(progress.action.id);
       if (work) work.activity = progress.text;
+      if (work && !spinner && isMilestone(progress.text)) print(`${work.label}: ${progress.text}`);
     } else if (progress.kind === "started") {
       state = peek(place);
       const label = labelOf(state, progress.action);
@@ -72,6 +74,12 @@ export async function openDisplay(place: Place): Promise<Display> {
   };
 }
 
+/** Each fifth of a long document. */
+function isMilestone(activity: string): boolean {
+  const [, page = 0, pages = 0] = /: page (\d+) of (\d+)$/.exec(activity)?.map(Number) ?? [];
+  return pages >= LONG_DOCUMENT_PAGES && page % Math.ceil(pages / 5) === 0;
+}
+
 function labelOf({ phase }: State, action: Work): string {
   if (action.kind !== "invoke_agent") return `${phase} ${action.id} runtime (${action.step})`;
   return `${phase} ${action.id} ${action.role}${action.resume ? " (resumed)" : ""}`;
@@ -89,5 +97,7 @@ function clock(ms: number): string {
 function fit(line: string): string {
   const room = (process.stderr.columns || 80) - 3;
   const text = printable(line).replace(/\s/g, " ");
-  return text.length > room ? `${text.slice(0, room - 1)}…` : text;
+  // The end of a line is what changes: a file's name, or a page count.
+  const tail = Math.floor(room / 3);
+  return text.length > room ? `${text.slice(0, room - tail - 1)}…${text.slice(-tail)}` : text;
 }

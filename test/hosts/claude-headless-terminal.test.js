@@ -56,7 +56,7 @@ test("the bare command asks, shows progress, pauses on Ctrl-C, offers the sessio
     await shows(/Resume \S+ \(paused in PLANNING\)\s+Start a new session/);
     press("Enter");
     await shows(/Which cache\?.*Your answer/s);
-    if (answer) type(answer);
+    if (answer) type(`${answer}\r`);
     else {
       press("C-c");
       await shows(/interrupted.*exit 130/s);

@@ -22,6 +22,8 @@ export function eventOf(payload: Payload): HostEvent | null {
       return agent || !payload.prompt || NOT_TYPED_TEXT.test(payload.prompt)
         ? null
         : { kind: "message", text: unwrapPastes(payload.prompt) };
+    case "MessageDisplay":
+      return payload.final && !agent ? { kind: "speaking" } : null;
     case "SessionStart":
       return agent ? null : { kind: payload.source === "compact" ? "compacted" : "restarted" };
     case "SessionEnd":

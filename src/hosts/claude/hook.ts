@@ -17,7 +17,9 @@ const FITS_ANY_PIPE = 512;
 async function main(): Promise<void> {
   const payload: Payload = JSON.parse(readFileSync(0, "utf8"));
   const event = eventOf(payload);
-  if (!event) return;
+  const onScreen = !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");
+  // With no screen, only the reply itself is sure to reach the person.
+  if (!event || (event.kind === "speaking" && !onScreen)) return;
   const host: Host = {
     name: "claude",
     conversation: payload.session_id,
@@ -25,10 +27,11 @@ async function main(): Promise<void> {
     stateDir: process.argv[2] ?? userStateDir(),
     launcher: launcherOf(dirname(import.meta.dirname), payload.tool_name, process.platform),
     pid: Number(process.env.CLAUDE_PID) || undefined,
-    displayLimit: process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk") ? 0 : DISPLAY_LIMIT,
+    displayLimit: onScreen ? DISPLAY_LIMIT : 0,
+    speaks: onScreen,
     callThatStarted: (instance) => callThatStarted(payload.transcript_path, instance),
   };
-  const output = JSON.stringify(outputOf(payload.hook_event_name, host, await decide(host, event)));
+  const output = JSON.stringify(outputOf(payload.hook_event_name, host, await decide(host, event), payload.delta));
   if (output === "{}") return;
   // Setting up process.stdout costs milliseconds on every tool call, and only output that can fill the pipe needs it.
   if (Buffer.byteLength(output) <= FITS_ANY_PIPE) writeSync(1, output);

@@ -43,6 +43,7 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
       SubagentStart: [{ hooks: [whenBound] }],
       SubagentStop: [{ hooks: [whenBound] }],
       StopFailure: [{ hooks: [whenBound] }],
+      MessageDisplay: [{ hooks: [whenBound] }],
       Stop: [{ hooks: [whenBound] }],
       SessionEnd: [{ hooks: [whenBound] }],
     },

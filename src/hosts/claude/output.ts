@@ -1,13 +1,17 @@
+import { afterWords } from "../relay/question.ts";
 import type { Decision, Host, Ruling } from "../relay/vocabulary.ts";
 import { PREFIX } from "./payload.ts";
 
 /** The Agent tool takes a family's name and no model id. */
 const MODEL_FAMILY = /sonnet|opus|haiku|fable/;
 
-/** What the hook prints for a ruling. */
-export function outputOf(hookEventName: string, host: Host, { decision, notices }: Ruling): object {
+/** What the hook prints for a ruling. `drawn` is the part of a message that the host was about to draw. */
+export function outputOf(hookEventName: string, host: Host, { decision, notices }: Ruling, drawn = ""): object {
   const shown = notices.length > 0 ? { systemMessage: notices.join("\n") } : {};
   if (decision.kind === "pass") return shown;
+  if (decision.kind === "show" && hookEventName === "MessageDisplay") {
+    return { hookSpecificOutput: { hookEventName, displayContent: afterWords(drawn, decision.text) } };
+  }
   // The terminal UI puts a blocked message back in the input box, where it would run into the person's next one.
   if (decision.kind === "show" && hookEventName === "UserPromptSubmit" && host.displayLimit > 0) {
     return { ...shown, continue: false, stopReason: decision.text };

@@ -16,6 +16,9 @@ export interface Payload {
   tool_input?: Record<string, unknown>;
   tool_response?: ToolResponse;
   last_assistant_message?: string;
+  /** The lines of a message that are about to be drawn, and whether they are its last. */
+  delta?: string;
+  final?: boolean;
   background_tasks?: { id: string; type: string; status: string }[];
 }
 

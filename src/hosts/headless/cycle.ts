@@ -37,6 +37,8 @@ export type Ending =
   | { kind: "finished" }
   | { kind: "waiting"; action: HumanAction; text: string }
   | { kind: "interrupted" }
+  /** The person's answer to a step's question paused the session, as `stop` does in a lesson. */
+  | { kind: "left" }
   /** By a spent budget, or from elsewhere. */
   | { kind: "paused" }
   | { kind: "taken" };

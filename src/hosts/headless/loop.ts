@@ -74,8 +74,8 @@ export async function drive(cycle: Cycle): Promise<Ending> {
       }
       const question = due.find((action) => action.kind === "human_gate");
       if (!question) throw refused(`Session ${place.id} has nothing to do and has not ended. Run: cs-scientist repair`);
-      const waiting = await consult(cycle, question, stop.signal);
-      if (waiting) return waiting;
+      const ending = await consult(cycle, question, stop.signal);
+      if (ending) return ending;
     }
   } catch (error) {
     errors.push(error);
@@ -123,7 +123,7 @@ async function consult(cycle: Cycle, action: HumanAction, signal: AbortSignal): 
   }
   const { notices } = await answer(place, action.id, driver, reply);
   for (const notice of notices) cycle.report({ kind: "notice", text: notice });
-  return null;
+  return !action.interruption && peek(place).status === "paused" ? { kind: "left" } : null;
 }
 
 async function leave({ place, driver, signal }: Cycle, errors: unknown[]): Promise<Ending> {

@@ -1,5 +1,6 @@
 // No hook can refuse a stop. The last one that opencode waits for comes when a text ends, before anyone knows whether a
 // tool call follows. So the stop is rehearsed there, and takes effect when the step has ended without one.
+import { afterWords } from "../relay/question.ts";
 import type { BusEvent, Message } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Registry } from "./registry.ts";
@@ -15,7 +16,7 @@ export async function onRelayText(conversation: Conversation, text: string): Pro
     conversation.heldOpen = true;
     await conversation.post({ type: "text", text: decision.text, synthetic: true, metadata: { [NUDGE]: true } });
   }
-  conversation.words = [text, ...notices].join("\n\n");
+  conversation.words = notices.length > 0 ? afterWords(text, notices.join("\n\n")) : text;
   return conversation.words;
 }
 

@@ -10,6 +10,7 @@ import { handBack } from "./rules/hand-back.ts";
 import { keepTheRelayGoing } from "./rules/keep-the-relay-going.ts";
 import { awaitTheName, nameTheInstance } from "./rules/name-the-instance.ts";
 import { reopenFailedCalls } from "./rules/reopen-failed-calls.ts";
+import { speakTheQuestion } from "./rules/speak-the-question.ts";
 import { leaveOnClose, takeUpAgain } from "./rules/survive-restarts.ts";
 import { takeTheAnswer } from "./rules/take-the-answer.ts";
 import { takeTheResult } from "./rules/take-the-result.ts";
@@ -28,7 +29,7 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
     if (binding?.stage === "session") {
       const session = openSession(host, binding);
       if (event.kind === "stop" && !isDriving(session)) return handBack(session, event);
-      decision = await route(isDriving(session) ? await bringUpToDate(session, event) : session, event);
+      decision = await route(isDriving(session) && event.kind !== "speaking" ? await bringUpToDate(session, event) : session, event);
     } else if (event.kind === "tool" && event.agent?.role && event.call.kind !== "inert") {
       // An agent can outlive its conversation's binding, and must not come free with it.
       decision = WITHDRAWN;
@@ -63,6 +64,8 @@ async function route(session: Session, event: HostEvent): Promise<Decision> {
       return takeTypedText(session, event.text);
     case "answered":
       return takeTheAnswer(session, event);
+    case "speaking":
+      return speakTheQuestion(session);
     case "stop":
       return keepTheRelayGoing(session, event);
     case "compacted":
@@ -88,7 +91,7 @@ function onError(host: Host, event: HostEvent, error: unknown): Decision {
       : `cs-scientist failed: ${error instanceof Error ? error.message : error}\n` +
         "Run `cs-scientist doctor` in a terminal. /cs-scientist pause hands this conversation back.";
   if (event.kind === "command" || event.kind === "message") return show(problem);
-  if (!isBound(host)) return PASS;
+  if (!isBound(host) || event.kind === "speaking") return PASS;
   if (event.kind === "tool") return deny(problem);
   // Both reports of a start may try to name the instance, and the loser's refusal is no news.
   if (event.kind !== "agent_started") postNotices(host, [problem]);

@@ -4,7 +4,7 @@ import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";
 import { ending } from "./ending.ts";
 import { actionsToSend } from "./next-step.ts";
-import { fitsQuestionTool, openQuestion, questionOf } from "./question.ts";
+import { CUE, fitsQuestionTool, openQuestion, questionOf } from "./question.ts";
 
 /** What `cs-scientist next` prints to a relay: the Iron Rule block, then the calls to make in its host's words. */
 export async function relayNext(place: Place): Promise<string> {
@@ -23,6 +23,7 @@ export async function relayNext(place: Place): Promise<string> {
     notices,
     calls,
     together: calls.length > 1,
+    cue: CUE,
     asking: question !== undefined,
     working: state.actions.some((action) => action.kind === "invoke_agent" && action.state === "running"),
   });

@@ -19,7 +19,7 @@ export interface StartOptions {
   sources?: string[];
 }
 
-/** Reads what follows `/cs-scientist MODE`. Only research takes sources: elsewhere "--source" ends a topic like any word. */
+/** Reads what follows `/cs-scientist MODE`. Only research and teach take sources: elsewhere "--source" ends a topic like any word. */
 export function parseStartWords(words: string, mode?: string): { topic: string } & StartOptions {
   const options: StartOptions = {};
   let topic = words;
@@ -50,7 +50,7 @@ function depthProblem(value: string, depth?: Depth): string | null {
 }
 
 function sourceProblem(value: string, mode?: string): string | null {
-  if (mode !== "research") return "--source is for /cs-scientist research. Leave it out.";
+  if (mode !== "research" && mode !== "teach") return "--source is for /cs-scientist research and teach. Leave it out.";
   return value === "" || value.startsWith("--") ? "--source takes a file, a folder or a URL." : null;
 }
 

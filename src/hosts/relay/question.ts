@@ -26,7 +26,9 @@ export function fitsQuestionTool({ text, options }: Question): boolean {
 }
 
 /** The question as it is put to someone who will type the answer. */
-export function typedForm({ text, options }: Question): string {
+export function typedForm({ text, options }: Question, { interruption }: HumanAction): string {
+  // A step's own question ends by saying what it wants.
+  if (options.length === 0 && !interruption) return text;
   const choices = options.map((option, index) => `${index + 1}. ${option}`).join(", ");
   return `${text}\n\n${options.length > 0 ? `Type one of: ${choices}` : "Type your answer."}`;
 }
@@ -35,6 +37,13 @@ export function typedForm({ text, options }: Question): string {
 export function isRepeatedIn(message: string, question: string): boolean {
   const lines = (text: string) => text.replace(/\s*\n/g, "\n");
   return lines(message).includes(lines(question));
+}
+
+/** What the relay says when a question follows: a host draws nothing for a turn with no words. */
+export const CUE = "…";
+
+export function afterWords(relaysWords: string, text: string): string {
+  return ["", CUE, "..."].includes(relaysWords.trim()) ? text : `${relaysWords}\n\n${text}`;
 }
 
 export function askToRepeat(question: string): string {

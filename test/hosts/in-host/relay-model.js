@@ -9,7 +9,7 @@ export function nextOutput(request) {
 
 /** A relay that knows nothing but its instructions: run `next`, do what it says. */
 export function obey(host, request) {
-  const toRepeat = /word for word:\n\n(.*)/s.exec(request.lastText)?.[1];
+  const toRepeat = /word for word:\n\n(.*?)(?:<\/system-reminder>|$)/s.exec(request.lastText)?.[1];
   if (toRepeat) return toRepeat;
   if (request.toolResults.some(({ input, isError }) => input?.command?.startsWith(NEXT) && isError))
     return "It failed.";
@@ -21,5 +21,5 @@ export function obey(host, request) {
   if (calls.length > 0 && (request.tools.includes(calls[0].name) || !output.includes("If you have no such tool"))) {
     return calls.length === 1 ? calls[0] : calls;
   }
-  return /End your turn with these words:\n\n(.*)/s.exec(output)?.[1] ?? "Waiting.";
+  return /End your turn with these words:\n\n(.*)/s.exec(output)?.[1] ?? /say only: (.*)/.exec(output)?.[1] ?? "Waiting.";
 }

@@ -5,6 +5,7 @@ import { noticesSize, postNotices } from "../notices.ts";
 import { askToRepeat, isRepeatedIn, openQuestion, questionOf, typedForm } from "../question.ts";
 import { openSession, type Session } from "../session.ts";
 import { type Decision, type EventOf, PASS } from "../vocabulary.ts";
+import { wasSpoken } from "./speak-the-question.ts";
 
 const MAX_NUDGES = 3;
 
@@ -18,8 +19,8 @@ export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">)
   }
   if (!action) return PASS;
 
-  const question = typedForm(questionOf(place, action));
-  if (!isRepeatedIn(event.lastMessage, question)) {
+  const question = typedForm(questionOf(place, action), action);
+  if (!(await wasSpoken(host, action, event.lastMessage)) && !isRepeatedIn(event.lastMessage, question)) {
     if (question.length + noticesSize(host) > host.displayLimit) return nudge(session, event, askToRepeat(question));
     postNotices(host, [question]);
   }

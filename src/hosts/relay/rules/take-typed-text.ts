@@ -15,7 +15,7 @@ export async function takeTypedText(session: Session, text: string): Promise<Dec
   const action = openQuestion(state);
   if (action && binding.shown === action.id) return recordAnswer(session, action.id, text);
   if (action) {
-    const question = typedForm(questionOf(place, action));
+    const question = typedForm(questionOf(place, action), action);
     if (question.length > Math.max(host.displayLimit, ANY_HOST_SHOWS)) {
       return inform("That is no answer, because the person has not seen the open question yet. End your turn.");
     }

@@ -1,0 +1,60 @@
+import { createInterface, type Key } from "node:readline";
+import type { Readable, Writable } from "node:stream";
+
+const HOW = "Your answer (as many lines as you like; an empty line sends it):";
+const EMPTY = "Nothing is written yet. Type your answer, or press Ctrl-C to stop for now.";
+/** Nobody adds a second line to these, so they need no second Enter. */
+const WHOLE_ANSWER = /^\s*(?:next|skip|stop)\s*$/i;
+const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
+
+/** Reads an answer of any number of lines; a paste keeps its empty ones. Null on Ctrl-C, or when `signal` fires. */
+export function askLines(input: Readable, output: Writable, signal: AbortSignal): Promise<string | null> {
+  if (signal.aborted) return Promise.resolve(null);
+  output.write(`${MARK_PASTES.on}${HOW}\n`);
+  const reader = createInterface({ input, output, terminal: true, prompt: "> ", historySize: 0, signal });
+  const lines: string[] = [];
+  const written = () => lines.join("\n").replace(/^\n+|\n+$/g, "");
+  let pasting = false;
+  let cancelled = false;
+  let sending: NodeJS.Immediate | undefined;
+
+  // A terminal that does not mark pastes gives itself away by the keys that arrive together with the empty line.
+  function onKey(_: string, { name }: Key): void {
+    if (name !== "enter") clearImmediate(sending);
+    if (name === "paste-start" || name === "paste-end") pasting = name === "paste-start";
+  }
+  input.prependListener("keypress", onKey);
+
+  function send(): void {
+    if (written().trim() !== "") {
+      reader.close();
+      return;
+    }
+    lines.length = 0;
+    output.write(`\r${EMPTY}\n`);
+    reader.prompt();
+  }
+
+  reader.on("line", (line) => {
+    clearImmediate(sending);
+    lines.push(line);
+    if (!pasting && (line === "" || WHOLE_ANSWER.test(written()))) sending = setImmediate(send);
+    reader.prompt();
+  });
+  reader.on("SIGINT", () => {
+    cancelled = true;
+    reader.close();
+  });
+  reader.prompt();
+
+  return new Promise((resolve) => {
+    reader.once("close", () => {
+      clearImmediate(sending);
+      input.off("keypress", onKey);
+      output.write(`${MARK_PASTES.off}\r\x1b[K\n`);
+      // Ctrl-D sends what there is. A terminal that has gone away has sent nothing.
+      const unsent = cancelled || signal.aborted || input.readableEnded || written().trim() === "";
+      resolve(unsent ? null : written());
+    });
+  });
+}

@@ -1,0 +1,28 @@
+const WIDEST = 100;
+
+/** Breaks prose between words, where a terminal would break inside them. Code and tables keep their lines. */
+export function wrap(text: string, columns: number): string {
+  const width = Math.min(columns, WIDEST);
+  let fenced = false;
+  return text
+    .split("\n")
+    .map((line) => {
+      if (/^\s*(?:```|~~~)/.test(line)) fenced = !fenced;
+      return fenced || line.length <= width || /^(?: {4}|\t|\|)/.test(line) ? line : wrapLine(line, width);
+    })
+    .join("\n");
+}
+
+function wrapLine(line: string, width: number): string {
+  const [lead = ""] = /^ *(?:(?:[-*>]|\d+[.)]) +)?/.exec(line) ?? [];
+  const indent = lead.replace(/[^>]/g, " ");
+  const rows: string[] = [];
+  let row = "";
+  for (const word of line.slice(lead.length).match(/ *[^ ]+/g) ?? []) {
+    if (row !== "" && lead.length + row.length + word.length > width) {
+      rows.push(row);
+      row = word.trimStart();
+    } else row += word;
+  }
+  return lead + [...rows, row].join(`\n${indent}`);
+}
