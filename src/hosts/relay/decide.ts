@@ -29,7 +29,10 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
     if (binding?.stage === "session") {
       const session = openSession(host, binding);
       if (event.kind === "stop" && !isDriving(session)) return handBack(session, event);
-      decision = await route(isDriving(session) && event.kind !== "speaking" ? await bringUpToDate(session, event) : session, event);
+      decision = await route(
+        isDriving(session) && event.kind !== "speaking" ? await bringUpToDate(session, event) : session,
+        event,
+      );
     } else if (event.kind === "tool" && event.agent?.role && event.call.kind !== "inert") {
       // An agent can outlive its conversation's binding, and must not come free with it.
       decision = WITHDRAWN;

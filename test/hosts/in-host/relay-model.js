@@ -21,5 +21,7 @@ export function obey(host, request) {
   if (calls.length > 0 && (request.tools.includes(calls[0].name) || !output.includes("If you have no such tool"))) {
     return calls.length === 1 ? calls[0] : calls;
   }
-  return /End your turn with these words:\n\n(.*)/s.exec(output)?.[1] ?? /say only: (.*)/.exec(output)?.[1] ?? "Waiting.";
+  return (
+    /End your turn with these words:\n\n(.*)/s.exec(output)?.[1] ?? /say only: (.*)/.exec(output)?.[1] ?? "Waiting."
+  );
 }
