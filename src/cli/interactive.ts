@@ -15,6 +15,7 @@ const MENU: Record<ModeName, { does: string; asks: string }> = {
   learn: { does: "turn a question into a study pack", asks: "Your question, or the path of a file that holds it:" },
   dev: { does: "make a change, with proof that it works", asks: "What should be built or fixed?" },
   research: { does: "answer a question, with every citation checked", asks: "What do you want to find out?" },
+  teach: { does: "be tutored from your own notes or book", asks: "What do you want to be able to do?" },
 };
 
 export async function interactiveCommand(): Promise<number> {

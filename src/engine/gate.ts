@@ -22,6 +22,8 @@ export interface Gate<Memory> {
   artifacts(scene: Scene<Memory>): Ref[];
   /** How the critic sees them; by default, as they are. */
   show?(scene: Scene<Memory>): string;
+  /** For an artifact with secrets, since a host shows its judges' replies: their rule, and how a reply breaks it. */
+  discretion?: Discretion<Memory>;
   /** The field that a consultant would need to know. */
   domain(scene: Scene<Memory>): string;
   /** The step that a failure goes back to. */
@@ -30,7 +32,13 @@ export interface Gate<Memory> {
   onward: string;
 }
 
+export interface Discretion<Memory> {
+  rule: string;
+  problems(scene: Scene<Memory>, reply: string): string[];
+}
+
 export interface Consultation<Memory> {
+  discretion?: Discretion<Memory>;
   domain(scene: Scene<Memory>): string;
   failures(scene: Scene<Memory>): string;
   artifact(scene: Scene<Memory>): string;
@@ -52,7 +60,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       .filter(({ verdict }) => verdict !== "PASS")
       .map(({ branch }) => scene.within(branch, () => show(scene)))
       .join("\n\n");
-  const { branches } = gate;
+  const { branches, discretion } = gate;
 
   return {
     [name]: judge<Memory, Verdict>({
@@ -62,13 +70,14 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       alsoDecides: gate.alsoDecides,
       payload: (scene) => ({
         GATE: id,
+        ...(discretion && { RULE: discretion.rule }),
         CRITERIA: gate
           .criteria(scene)
           .map((criterion, at) => `- C${at + 1}: ${criterion}\n`)
           .join(""),
         ARTIFACT: `${show(scene)}\n`,
       }),
-      read: (reply, scene) => readVerdict(reply, id, gate.criteria(scene).length),
+      read: (reply, scene) => indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, gate.criteria(scene).length),
       accept(turn, verdict, action) {
         recordVerdict(turn, gate, verdict, action);
         return action.branch ? "" : routeVerdict(turn, name, gate, verdict);
@@ -82,6 +91,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       routes: { pass: onward, revise: author, consult: `${name}.consult`, person: `${name}.blocked` },
     }),
     [`${name}.consult`]: consultStep({
+      discretion,
       domain: gate.domain,
       failures: (scene) => failureList(lastVerdict(scene)),
       artifact: showFailed,
@@ -122,21 +132,28 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
 }
 
 /** Has a new consultant diagnose a failure, and passes the diagnosis to the next worker. */
-export function consultStep<Memory>({ domain, failures, artifact, onward }: Consultation<Memory>): JudgeStep<Memory> {
+export function consultStep<Memory>(consultation: Consultation<Memory>): JudgeStep<Memory> {
+  const { discretion, domain, failures, artifact, onward } = consultation;
   return judge<Memory, Record<string, string>>({
     role: "cs-scientist-consultant",
     payload: (scene) => ({
       DOMAIN: domain(scene),
+      ...(discretion && { RULE: discretion.rule }),
       GATE_DIAGNOSIS: failures(scene),
       FAILED_ARTIFACT: `${artifact(scene)}\n`,
     }),
-    read: (reply) => readFullEnvelope(reply, DIAGNOSIS_FIELDS),
+    read: (reply, scene) => indiscreet(discretion, scene, reply) ?? readFullEnvelope(reply, DIAGNOSIS_FIELDS),
     accept(turn, diagnosis) {
       turn.note("A consultant's diagnosis", DIAGNOSIS_FIELDS.map((key) => `${key}: ${diagnosis[key]}`).join("\n\n"));
       return "done";
     },
     routes: { done: onward },
   });
+}
+
+function indiscreet<Memory>(discretion: Discretion<Memory> | undefined, scene: Scene<Memory>, reply: string): { problems: string[] } | null {
+  const problems = discretion?.problems(scene, reply) ?? [];
+  return problems.length > 0 ? { problems } : null;
 }
 
 /** The latest verdicts at a gate: one, or one for each branch. */

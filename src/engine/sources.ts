@@ -38,10 +38,10 @@ export function sourceText(scene: Scene, source: Source): string {
   return scene.read(source.text);
 }
 
-/** Those that could not be had, and have not been since. */
-export function failedSources(scene: Scene): FailedSource[] {
+/** Those that could not be had, and have not been since. `seen` leaves out that many of the earliest failures. */
+export function failedSources(scene: Scene, seen = 0): FailedSource[] {
   const had = new Set(sourcesOf(scene).map(({ location }) => location));
-  const failures = scene.state.failedSources.map((ref) => JSON.parse(scene.read(ref)) as FailedSource);
+  const failures = scene.state.failedSources.slice(seen).map((ref) => JSON.parse(scene.read(ref)) as FailedSource);
   return [...new Map(failures.map((failure) => [failure.location, failure])).values()].filter(
     ({ location }) => !had.has(location),
   );

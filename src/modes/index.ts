@@ -6,6 +6,7 @@ const LOADERS: Record<ModeName, () => Promise<Mode>> = {
   learn: async () => (await import("./learn/index.ts")).learn as Mode,
   dev: async () => (await import("./dev/index.ts")).dev as Mode,
   research: async () => (await import("./research/index.ts")).research as Mode,
+  teach: async () => (await import("./teach/index.ts")).teach as Mode,
 };
 
 export async function loadMode(name: string): Promise<Mode> {

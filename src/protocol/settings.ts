@@ -1,7 +1,7 @@
 import type { Role } from "./roles.ts";
 
 export const DEPTHS = ["quick", "standard", "deep"] as const;
-export const MODES = ["learn", "dev", "research"] as const;
+export const MODES = ["learn", "dev", "research", "teach"] as const;
 
 export type Depth = (typeof DEPTHS)[number];
 export type ModeName = (typeof MODES)[number];

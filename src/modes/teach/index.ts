@@ -1,0 +1,87 @@
+import type { Intake, Mode, Opening } from "../../engine/mode.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { documentSteps } from "./document.ts";
+import { explainSteps } from "./explain.ts";
+import { intakeSteps } from "./intake.ts";
+import { keepJson, type Memory, type TeachTurn } from "./memory.ts";
+import { practiceSteps } from "./practice.ts";
+import { reteachSteps } from "./reteach.ts";
+import { scaffoldSteps } from "./scaffold.ts";
+import { sourceSteps, takeMentions } from "./sources.ts";
+import { verifySteps } from "./verify.ts";
+
+const TOPIC_CHARACTERS = 160;
+
+const UNTOUCHED: Omit<Memory, "interview" | "topicFile"> = {
+  plan: null,
+  allowed: null,
+  units: null,
+  explanations: null,
+  said: null,
+  talk: null,
+  draft: null,
+  practice: null,
+  failuresSeen: 0,
+  unclear: false,
+  sourcesOnly: false,
+  unit: 0,
+  skippedUnits: [],
+  tier: 1,
+  rounds: 0,
+};
+
+export const teach: Mode<Memory> = {
+  name: "teach",
+  phases: {
+    INTAKE: () => "Agree what the student will be able to do, and from which sources",
+    MAP: () => "Find the shortest route through the concepts",
+    SCAFFOLD: () => "Lay the route out in units",
+    EXPLAIN: () => "Teach one unit at a time",
+    VERIFY: () => "Set three tiers of exercises",
+    ITERATE: () => "Grade the answers and reteach the gaps",
+    DOCUMENT: () => "Write the lesson and the cards",
+  },
+  gates: ["GATE_1_TEACH", "GATE_2_TEACH", "GATE_3_TEACH"],
+  takesSources: true,
+  open,
+  redo,
+  rejudge: () => null,
+  start: "sources",
+  steps: {
+    ...sourceSteps,
+    ...intakeSteps,
+    ...scaffoldSteps,
+    ...explainSteps,
+    ...verifySteps,
+    ...practiceSteps,
+    ...reteachSteps,
+    ...documentSteps,
+  },
+};
+
+function open({ text, path }: Intake): Opening<Memory> {
+  return {
+    topic: oneLine(text, TOPIC_CHARACTERS),
+    begin(turn) {
+      for (const [key, value] of Object.entries({ ...UNTOUCHED, topicFile: path }))
+        turn.remember(key as keyof Memory, value);
+      keepJson(turn, "interview", [{ who: "student", text }]);
+      // The links in a file of notes are not the student's request to fetch them.
+      if (!path) takeMentions(turn, text);
+    },
+  };
+}
+
+/** Going back always leads to new exercises, since the student has seen the old ones. */
+function redo(turn: TeachTurn, phase: string): string {
+  turn.remember("tier", 1);
+  turn.remember("rounds", 0);
+  turn.remember("practice", null);
+  if (["VERIFY", "ITERATE"].includes(phase)) return "verify";
+  turn.remember("unit", 0);
+  turn.remember("skippedUnits", []);
+  turn.remember("explanations", null);
+  if (phase === "EXPLAIN") return "lesson";
+  // The map is drawn at intake.
+  return phase === "SCAFFOLD" ? "scaffold" : "sources";
+}

@@ -1,0 +1,100 @@
+import { sourcesOf, sourceText } from "../../engine/sources.ts";
+import type { Scene, Turn } from "../../engine/turn.ts";
+import type { Ref } from "../../protocol/action.ts";
+import { jsonDocument } from "../../protocol/text.ts";
+import type { Course, Exercise, Explanation, SourceText, Tier, Unit } from "./course/index.ts";
+import type { Attempt } from "./lesson/index.ts";
+import type { Plan } from "./results.ts";
+
+export const ROLE = "cs-scientist-teach";
+
+/** One that follows a wrong answer comes with what was taught again. */
+export type SetExercise = Exercise & { reteaching?: string };
+
+export interface Practice {
+  exercises: SetExercise[];
+  attempts: Attempt[];
+  skipped: string[];
+  /** The exercises graded last, until the student has moved on from their feedback. */
+  news: string[];
+}
+
+export interface Exchange {
+  student: string;
+  tutor: string;
+}
+
+/** What each stored file holds. */
+interface Kept {
+  /** Everything said at intake, the topic first. */
+  interview: { who: "student" | "tutor"; text: string }[];
+  plan: Plan;
+  /** The names of the prerequisites that may be taught from outside the sources. */
+  allowed: string[];
+  units: Unit[];
+  explanations: Explanation[];
+  /** The student's words that wait for a reply. */
+  said: string;
+  talk: Exchange[];
+  /** Exercises that wait for GATE_3_TEACH. */
+  draft: SetExercise[];
+  practice: Practice;
+}
+
+export type Memory = { [Key in keyof Kept]: Ref | null } & {
+  /** A topic that came as a file is the source, if there is no other. */
+  topicFile: string | null;
+  failuresSeen: number;
+  /** The last answer about sources gave none. */
+  unclear: boolean;
+  /** The student refused anything from outside the sources. */
+  sourcesOnly: boolean;
+  /** Counts from 0. */
+  unit: number;
+  skippedUnits: number[];
+  tier: Tier;
+  /** How often this tier has been graded. */
+  rounds: number;
+};
+
+export type TeachScene = Scene<Memory>;
+export type TeachTurn = Turn<Memory>;
+
+export function kept(scene: TeachScene, key: keyof Kept): Ref {
+  const ref = scene.memory[key];
+  if (!ref) throw new Error(`The session has no ${key} yet.`);
+  return ref;
+}
+
+export function stored<Key extends keyof Kept>(scene: TeachScene, key: Key): Kept[Key] {
+  return JSON.parse(scene.read(kept(scene, key))) as Kept[Key];
+}
+
+export function listed<Key extends "allowed" | "explanations" | "talk">(scene: TeachScene, key: Key): Kept[Key] {
+  return scene.memory[key] ? stored(scene, key) : [];
+}
+
+export function keepJson<Key extends keyof Kept>(turn: TeachTurn, key: Key, value: Kept[Key]): void {
+  turn.remember<keyof Kept>(key, turn.keep(`${key}.json`, jsonDocument(value)));
+}
+
+export function practiceOf(scene: TeachScene): Practice {
+  return scene.memory.practice ? stored(scene, "practice") : { exercises: [], attempts: [], skipped: [], news: [] };
+}
+
+export function changePractice(turn: TeachTurn, change: Partial<Practice>): void {
+  keepJson(turn, "practice", { ...practiceOf(turn), ...change });
+}
+
+export function courseOf(scene: TeachScene): Course {
+  const { concepts, map } = stored(scene, "plan");
+  return { concepts, map, units: stored(scene, "units") };
+}
+
+export function textsOf(scene: TeachScene): SourceText[] {
+  return sourcesOf(scene).map((source) => ({ id: source.id, title: source.title, text: sourceText(scene, source) }));
+}
+
+export function isQuick({ state }: TeachScene): boolean {
+  return state.settings.depth === "quick";
+}

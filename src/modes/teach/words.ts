@@ -1,0 +1,16 @@
+import { pause } from "../../engine/lifecycle.ts";
+import type { Turn } from "../../engine/turn.ts";
+
+const WORDS = ["next", "skip", "stop"] as const;
+
+/** Only an answer that is the word alone steers: "stop the clock first" is an answer. */
+export function wordOf(answer: string): (typeof WORDS)[number] | undefined {
+  const bare = answer.toLowerCase().replace(/^[\s`"'*]+|[\s`"'*.!]+$/g, "");
+  return WORDS.find((word) => word === bare);
+}
+
+/** The step's `stop` route leads back to its question, which then waits for whoever resumes. */
+export function stop(turn: Turn, where: string): "stop" {
+  pause(turn, `you stopped ${where}, and your place is kept`);
+  return "stop";
+}
