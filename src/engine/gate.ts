@@ -77,7 +77,8 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
           .join(""),
         ARTIFACT: `${show(scene)}\n`,
       }),
-      read: (reply, scene) => indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, gate.criteria(scene).length),
+      read: (reply, scene) =>
+        indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, gate.criteria(scene).length),
       accept(turn, verdict, action) {
         recordVerdict(turn, gate, verdict, action);
         return action.branch ? "" : routeVerdict(turn, name, gate, verdict);
@@ -151,7 +152,11 @@ export function consultStep<Memory>(consultation: Consultation<Memory>): JudgeSt
   });
 }
 
-function indiscreet<Memory>(discretion: Discretion<Memory> | undefined, scene: Scene<Memory>, reply: string): { problems: string[] } | null {
+function indiscreet<Memory>(
+  discretion: Discretion<Memory> | undefined,
+  scene: Scene<Memory>,
+  reply: string,
+): { problems: string[] } | null {
   const problems = discretion?.problems(scene, reply) ?? [];
   return problems.length > 0 ? { problems } : null;
 }

@@ -9,7 +9,7 @@ export async function lesson({ files = SOURCES, tutor, ...request } = {}) {
     mode: "teach",
     topic: TOPIC,
     sources: [NOTES],
-    flags: { depth: "quick" },
+    settings: { depth: "quick" },
     ...request,
   });
   const asked = [];

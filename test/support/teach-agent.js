@@ -30,8 +30,18 @@ export const EXERCISES = [
   [2, "Pack 5 5 5 8.", "Two pairs: three fives and then a single eight.", "3 5 1 8"],
   [2, "Unpack 2 9 1 4.", "Three readings: a nine, another nine and a four.", "9 9 4"],
   [2, "Does packing 1 2 3 pay?", "No, for it grows from three numbers to six numbers.", "no, it doubles"],
-  [3, "A door is logged each second and opens twice a day. Pack the log?", "Yes, since the state lasts for hours at a time.", "yes, huge runs"],
-  [3, "A die is thrown all day. Pack the throws?", "No, since a throw seldom equals the one before it.", "no, tiny runs"],
+  [
+    3,
+    "A door is logged each second and opens twice a day. Pack the log?",
+    "Yes, since the state lasts for hours at a time.",
+    "yes, huge runs",
+  ],
+  [
+    3,
+    "A die is thrown all day. Pack the throws?",
+    "No, since a throw seldom equals the one before it.",
+    "no, tiny runs",
+  ],
 ].map(([tier, prompt, key, right], at) => ({ tier, concepts: [`K${(at % 3) + 1}`], prompt, key, right }));
 
 export const RETRY = { key: "Exactly one pair, which says four sixes in a row.", right: "4 6" };
@@ -44,7 +54,14 @@ export function teachAgent({ outside = false, vague = false } = {}) {
         return { question: "I could not test that. Do you want to pack readings by hand, or judge when it pays?" };
       const averages = outside && !handoff.includes("refused anything from outside");
       const concepts = [
-        ...NAMES.map((name, at) => ({ id: `K${at + 1}`, name, tag: "CORE", summary: `How Tallypack treats ${name.toLowerCase()}.`, source: "S1", quote: QUOTES[at] })),
+        ...NAMES.map((name, at) => ({
+          id: `K${at + 1}`,
+          name,
+          tag: "CORE",
+          summary: `How Tallypack treats ${name.toLowerCase()}.`,
+          source: "S1",
+          quote: QUOTES[at],
+        })),
         { id: "K4", name: "Packing always shrinks", tag: "MISCONCEPTION", summary: "Noisy readings grow instead." },
         ...(averages ? [{ id: "K5", name: "Averages", tag: "PREREQUISITE", summary: "A sum over a count." }] : []),
       ];
@@ -53,7 +70,9 @@ export function teachAgent({ outside = false, vague = false } = {}) {
         { concept: "K3", needs: averages ? ["K2", "K5"] : ["K2"] },
       ];
       const objective = "Pack a list of readings by hand, and say whether it pays";
-      return { plan: { subject: "Compression", objective, level: "Can count", concepts, map: { goals: ["K3"], dependencies } } };
+      return {
+        plan: { subject: "Compression", objective, level: "Can count", concepts, map: { goals: ["K3"], dependencies } },
+      };
     },
     Lay: (handoff) => ({
       units: NAMES.map((title, at) => ({
@@ -66,22 +85,29 @@ export function teachAgent({ outside = false, vague = false } = {}) {
       })),
     }),
     Explain: (handoff) => ({
-      explanations: /^# Explain unit (.+)$/m.exec(handoff)[1].split(", ").map((number) => ({
-        intuition: "Think of reading a list aloud to a friend.",
-        definition: { source: "S1", quote: QUOTES[number - 1], text: "You say a repeated thing once." },
-        formulas: number === "3" ? [{ text: "packed size = 2 * runs" }] : [],
-        example: "Take 7 7 7: you would say three sevens.",
-        counter_example: "But 7 1 7 gives you nothing to shorten.",
-        implication: "So order matters.",
-        link_back: "All it takes is counting.",
-        unlocks: "That is what the rest builds on.",
-        uses: [`K${number}`],
-        check: "How would you say 2 2 2 2?",
-      })),
+      explanations: /^# Explain unit (.+)$/m
+        .exec(handoff)[1]
+        .split(", ")
+        .map((number) => ({
+          intuition: "Think of reading a list aloud to a friend.",
+          definition: { source: "S1", quote: QUOTES[number - 1], text: "You say a repeated thing once." },
+          formulas: number === "3" ? [{ text: "packed size = 2 * runs" }] : [],
+          example: "Take 7 7 7: you would say three sevens.",
+          counter_example: "But 7 1 7 gives you nothing to shorten.",
+          implication: "So order matters.",
+          link_back: "All it takes is counting.",
+          unlocks: "That is what the rest builds on.",
+          uses: [`K${number}`],
+          check: "How would you say 2 2 2 2?",
+        })),
     }),
     Reply: (handoff) =>
       handoff.slice(handoff.indexOf("## What they say now")).includes(FREE_QUESTION)
-        ? { kind: "question", reply: "So that the reader knows how much is coming.", quotes: [{ source: "S1", quote: ASIDE }] }
+        ? {
+            kind: "question",
+            reply: "So that the reader knows how much is coming.",
+            quotes: [{ source: "S1", quote: ASIDE }],
+          }
         : { kind: "answer", reply: "Yes, that is it." },
     Set: () => ({ exercises: EXERCISES.map(({ right: _, ...exercise }) => exercise) }),
     Reteach: (handoff) => ({
@@ -97,7 +123,12 @@ export function teachAgent({ outside = false, vague = false } = {}) {
   return (handoff) => {
     const judge = /\[DISPATCH → (\S+)\]/.exec(handoff)?.[1];
     if (judge?.endsWith("consultant")) return { role: judge, files: {}, reply: DIAGNOSIS };
-    if (judge) return { role: judge, files: {}, reply: /^GATE: GRADING$/m.test(handoff) ? grades(handoff) : verdictFor(handoff) };
+    if (judge)
+      return {
+        role: judge,
+        files: {},
+        reply: /^GATE: GRADING$/m.test(handoff) ? grades(handoff) : verdictFor(handoff),
+      };
 
     const action = /^## Action (a\d+)/m.exec(handoff)[1];
     const verb = new RegExp(`^# (${Object.keys(results).join("|")})\\b`, "m").exec(handoff)[1];

@@ -1,7 +1,17 @@
 import type { AskStep, Steps } from "../../engine/mode.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { cardsTsv, type Lesson, lessonText, outcomeOf } from "./lesson/index.ts";
-import { courseOf, keepJson, listed, type Memory, practiceOf, stored, type TeachScene, type TeachTurn, textsOf } from "./memory.ts";
+import {
+  courseOf,
+  keepJson,
+  listed,
+  type Memory,
+  practiceOf,
+  stored,
+  type TeachScene,
+  type TeachTurn,
+  textsOf,
+} from "./memory.ts";
 import { answered, feedbackShown } from "./practice.ts";
 import { lastReply, replyStep } from "./reply.ts";
 import { stop, wordOf } from "./words.ts";

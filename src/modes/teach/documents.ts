@@ -16,7 +16,9 @@ export function pagesShown(scene: TeachScene, query: string | string[], budget: 
   const texts = textsOf(scene);
   const size = texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
   const queries = size < budget ? [""] : [query].flat();
-  const found = queries.flatMap((each) => relevantPages(texts, each, size < budget ? 2 * budget : budget / queries.length));
+  const found = queries.flatMap((each) =>
+    relevantPages(texts, each, size < budget ? 2 * budget : budget / queries.length),
+  );
   const passages = [...new Map(found.map((passage) => [`${passage.source} ${passage.text}`, passage])).values()];
   const partial = size >= budget;
   const outlined = partial && budget === SURVEY_BYTES && texts.length <= MOST_OUTLINED;
@@ -78,7 +80,10 @@ export function queryFor(scene: TeachScene, ids?: string[]): string {
   const { concepts, map } = stored(scene, "plan");
   const wanted = ids ?? routeOf(map);
   const wordsOf = ({ name, summary, quote }: Concept): string => `${name} ${summary} ${quote ?? ""}`;
-  return concepts.filter(({ id }) => wanted.includes(id)).map(wordsOf).join(" ");
+  return concepts
+    .filter(({ id }) => wanted.includes(id))
+    .map(wordsOf)
+    .join(" ");
 }
 
 export function subject(scene: TeachScene): string {

@@ -3,7 +3,18 @@ import { type Steps, worker } from "../../engine/mode.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { type Concept, conceptProblems, isOutside, mapProblems, routeOf } from "./course/index.ts";
 import { conceptsShown, interviewShown, pagesShown, SURVEY_BYTES, studentShown, subject } from "./documents.ts";
-import { isQuick, keepJson, kept, listed, type Memory, ROLE, stored, type TeachScene, type TeachTurn, textsOf } from "./memory.ts";
+import {
+  isQuick,
+  keepJson,
+  kept,
+  listed,
+  type Memory,
+  ROLE,
+  stored,
+  type TeachScene,
+  type TeachTurn,
+  textsOf,
+} from "./memory.ts";
 import { type Plan, Planned } from "./results.ts";
 import { takeLocations, takeMentions, takePaste } from "./sources.ts";
 import { stop, wordOf } from "./words.ts";
@@ -66,7 +77,9 @@ export const intakeSteps: Steps<Memory> = {
     phase: "INTAKE",
     gateId: "CONSENT",
     template: "teach/consent",
-    data: (scene) => ({ concepts: unagreed(scene).map(({ name, summary }) => visible(oneLine(`${name}: ${summary}`))) }),
+    data: (scene) => ({
+      concepts: unagreed(scene).map(({ name, summary }) => visible(oneLine(`${name}: ${summary}`))),
+    }),
     options: ["yes", "no", "stop"],
     accept(turn, choice) {
       if (choice === "stop") return stop(turn, "before the lesson began");

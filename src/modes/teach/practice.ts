@@ -44,7 +44,10 @@ export const practiceSteps: Steps<Memory> = {
       const { id } = due(turn);
       const { attempts, skipped } = practiceOf(turn);
       const attempt = { exercise: id, answer, passed: null, feedback: "" };
-      changePractice(turn, { news: [], ...(word ? { skipped: [...skipped, id] } : { attempts: [...attempts, attempt] }) });
+      changePractice(turn, {
+        news: [],
+        ...(word ? { skipped: [...skipped, id] } : { attempts: [...attempts, attempt] }),
+      });
       return "taken";
     },
     routes: { taken: "practice", stop: "exercise" },
@@ -64,7 +67,9 @@ export const practiceSteps: Steps<Memory> = {
       return {
         GATE: GRADING,
         RULE: oneLine(scene.world.render("teach/grading", {})),
-        CRITERIA: answers.map(({ id, number }) => `- C${number}: The answer to ${id} is right in substance.\n`).join(""),
+        CRITERIA: answers
+          .map(({ id, number }) => `- C${number}: The answer to ${id} is right in substance.\n`)
+          .join(""),
         ARTIFACT: scene.world.render("teach/answers", { answers }),
       };
     },

@@ -22,7 +22,9 @@ export const Replied = done({
 });
 export const Examined = done({ exercises: z.array(z.omit(Exercise, { id: true })) });
 export const Retaught = done({
-  gaps: z.array(z.object({ missed: words("The id of the exercise"), reteaching: words(), prompt: words(), key: words() })),
+  gaps: z.array(
+    z.object({ missed: words("The id of the exercise"), reteaching: words(), prompt: words(), key: words() }),
+  ),
 });
 
 export type Plan = z.infer<typeof Plan>;

@@ -1,7 +1,16 @@
 import { type Steps, type WorkerStep, worker } from "../../engine/mode.ts";
 import { newExerciseProblems, showsKey } from "./course/index.ts";
 import { FOCUS_BYTES, pagesShown, queryFor, studentShown, taughtShown } from "./documents.ts";
-import { changePractice, courseOf, keepJson, type Memory, practiceOf, ROLE, type SetExercise, type TeachScene } from "./memory.ts";
+import {
+  changePractice,
+  courseOf,
+  keepJson,
+  type Memory,
+  practiceOf,
+  ROLE,
+  type SetExercise,
+  type TeachScene,
+} from "./memory.ts";
 import { missed, unanswered } from "./practice.ts";
 import { Retaught } from "./results.ts";
 import { exerciseGate, TRANSFERS } from "./verify.ts";

@@ -5,7 +5,17 @@ import { citationOf, isOutside, unitProblems } from "./course/index.ts";
 import { conceptsShown, studentShown, subject, unitsShown } from "./documents.ts";
 import { unagreed } from "./intake.ts";
 import { referenceText } from "./lesson/index.ts";
-import { keepJson, kept, type Memory, ROLE, stored, type TeachScene, type TeachTurn, isQuick, textsOf } from "./memory.ts";
+import {
+  isQuick,
+  keepJson,
+  kept,
+  type Memory,
+  ROLE,
+  stored,
+  type TeachScene,
+  type TeachTurn,
+  textsOf,
+} from "./memory.ts";
 import { Scaffolded } from "./results.ts";
 
 const CRITERIA = [
@@ -33,7 +43,9 @@ export const scaffoldSteps: Steps<Memory> = {
     check(scene, { units }) {
       const { concepts, map } = stored(scene, "plan");
       const most = mostUnits(scene);
-      const outside = concepts.filter((each) => isOutside(each) && units.some((unit) => unit.concepts.includes(each.id)));
+      const outside = concepts.filter(
+        (each) => isOutside(each) && units.some((unit) => unit.concepts.includes(each.id)),
+      );
       return [
         ...(units.length > most ? [`Expected at most ${most} units, found ${units.length}. Join some.`] : []),
         ...unitProblems({ concepts, map, units }),

@@ -68,7 +68,14 @@ export function takePaste(turn: TeachTurn, answer: string): boolean {
   if (Buffer.byteLength(answer.trim()) < SHORTEST_PASTE) return false;
   const text = turn.keep("pasted.txt", layOut(answer));
   const unstated = { finalUrl: null, authors: [], year: null, doi: null, abstractOnly: false, pages: null };
-  addSource(turn, { ...unstated, location: turn.pathOf(text), format: "text", title: "Pasted text", text, given: true });
+  addSource(turn, {
+    ...unstated,
+    location: turn.pathOf(text),
+    format: "text",
+    title: "Pasted text",
+    text,
+    given: true,
+  });
   return true;
 }
 
