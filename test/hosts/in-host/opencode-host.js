@@ -7,6 +7,37 @@ import { makeWorld, until } from "../support/world.js";
 
 const task = (input) => call("task", { description: "work", ...input });
 
+async function serve(world, cwd) {
+  const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], { cwd });
+  const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output().stdout));
+  return {
+    async post(path, body) {
+      const headers = { "content-type": "application/json" };
+      const response = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
+      if (!response.ok) assert.fail(await response.text());
+      return response.json();
+    },
+    close() {
+      process.kill(-server.pid, "SIGKILL");
+      return server;
+    },
+  };
+}
+
+/** A conversation of many turns, for the price of one start. `say` gives the last reply. */
+export async function converseWithServer(world) {
+  const { post, close } = await serve(world);
+  const { id } = await post("/session", { title: "Test" });
+  async function say(text) {
+    const [, command, words] = /^\/(\S+) ?(.*)$/s.exec(text) ?? [];
+    const { parts } = await (command
+      ? post(`/session/${id}/command`, { command, arguments: words })
+      : post(`/session/${id}/message`, { parts: [{ type: "text", text }] }));
+    return { reply: parts.findLast(({ type }) => type === "text")?.text ?? "" };
+  }
+  return { say, close };
+}
+
 export const opencodeHost = {
   memoryFile: "AGENTS.md",
 
@@ -39,17 +70,10 @@ export const opencodeHost = {
 
     /** `opencode run` cannot compact. */
     async function compact() {
-      const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], { cwd });
-      const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output().stdout));
+      const { post, close } = await serve(world, cwd);
       const [providerID, modelID] = OPENCODE_MODEL.split("/");
-      const response = await fetch(`${url}/session/${id}/summarize`, {
-        method: "POST",
-        headers: { "content-type": "application/json" },
-        body: JSON.stringify({ providerID, modelID }),
-      });
-      assert.equal(await response.text(), "true");
-      process.kill(-server.pid, "SIGKILL");
-      await server;
+      assert.equal(await post(`/session/${id}/summarize`, { providerID, modelID }), true);
+      await close();
     }
     return { say, compact };
   },
