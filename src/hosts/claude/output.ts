@@ -1,5 +1,6 @@
 import { afterWords } from "../relay/question.ts";
 import type { Decision, Host, Ruling } from "../relay/vocabulary.ts";
+import { keepNotation } from "./markdown.ts";
 import { PREFIX } from "./payload.ts";
 
 /** The Agent tool takes a family's name and no model id. */
@@ -10,7 +11,7 @@ export function outputOf(hookEventName: string, host: Host, { decision, notices 
   const shown = notices.length > 0 ? { systemMessage: notices.join("\n") } : {};
   if (decision.kind === "pass") return shown;
   if (decision.kind === "show" && hookEventName === "MessageDisplay") {
-    return { hookSpecificOutput: { hookEventName, displayContent: afterWords(drawn, decision.text) } };
+    return { hookSpecificOutput: { hookEventName, displayContent: afterWords(drawn, keepNotation(decision.text)) } };
   }
   // The terminal UI puts a blocked message back in the input box, where it would run into the person's next one.
   if (decision.kind === "show" && hookEventName === "UserPromptSubmit" && host.displayLimit > 0) {
