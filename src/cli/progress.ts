@@ -81,7 +81,7 @@ function isMilestone(activity: string): boolean {
 }
 
 function labelOf({ phase }: State, action: Work): string {
-  if (action.kind !== "invoke_agent") return `${phase} ${action.id} runtime (${action.step})`;
+  if (action.kind !== "invoke_agent") return `${phase} ${action.id} runtime (${action.step.replace(/[()]/g, "")})`;
   return `${phase} ${action.id} ${action.role}${action.resume ? " (resumed)" : ""}`;
 }
 

@@ -20,6 +20,8 @@ test("a free-text question is drawn once, though the turn's end is reported firs
   const { displayContent } = outputOf("MessageDisplay", talk.host, { decision, notices: [] }, "…").hookSpecificOutput;
   assert.match(displayContent, /^\w.*Type your answer\.$/s);
   assert.equal((await stop).kind, "pass");
+  assert.equal((await talk.send({ kind: "speaking" })).kind, "pass");
+  assert.equal((await talk.stop([], "…")).kind, "pass");
   assert.match((await talk.type("one\n\ntwo")).text, /has taken this answer/);
 });
 

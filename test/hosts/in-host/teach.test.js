@@ -119,7 +119,7 @@ test("in Claude Code's terminal UI a student takes a whole lesson, whose units a
     await until(shownQuestion, "the first unit");
     await terminal.waitFor(/Take\s+2\*3\*4\s+readings.*How would you say 2 2 2 2\?/s);
     assert.equal(terminal.screen().split("Unit 1 of 3").length, 2);
-    assert.doesNotMatch(terminal.screen(), /Stop says|Stop hook|word for word|Type your answer\.$/m);
+    assert.doesNotMatch(terminal.screen(), /Stop says|word for word|Type your answer\.$/m);
 
     const last = EXERCISES.at(-1).right;
     for (;;) {

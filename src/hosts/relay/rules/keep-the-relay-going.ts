@@ -20,7 +20,7 @@ export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">)
   if (!action) return PASS;
 
   const question = typedForm(questionOf(place, action), action);
-  if (!(await wasSpoken(host, action, event.lastMessage)) && !isRepeatedIn(event.lastMessage, question)) {
+  if (!(await wasSpoken(session, action, event.lastMessage)) && !isRepeatedIn(event.lastMessage, question)) {
     if (question.length + noticesSize(host) > host.displayLimit) return nudge(session, event, askToRepeat(question));
     postNotices(host, [question]);
   }
