@@ -41,6 +41,8 @@ export function openTerminal(world, command) {
   }
 
   async function close() {
+    // If the program has gone, the test's own error is the one to see.
+    if (spawnSync("tmux", [...socket, "has-session"], options).status !== 0) return;
     const pid = Number(tmux("display-message", "-p", "#{pane_pid}"));
     process.kill(-pid, "SIGKILL");
     await until(() => spawnSync("tmux", [...socket, "has-session"], options).status !== 0, "tmux to end");
