@@ -33,7 +33,7 @@ test("a name or an answer that looks like markup stays text in lesson.md", () =>
   lesson.concepts[1].name = 'a["b"] --> <i>|\n%% `c`';
   const text = lessonText(lesson, render);
   assert.ok(text.includes('n2["a#91;#34;b#34;#93; #45;#45;#62; #60;i#62;#124; #37;#37; #96;c#96;"]\n'));
-  assert.ok(text.includes('| a\\["b"\\] --> \\<i>\\| %% \\`c\\` | CORE |'));
+  assert.ok(text.includes('| a\\["b"\\] --> \\<i>\\| %% `c` | CORE |'));
   assert.ok(text.includes("**passed**:\n\n````text\n```\n# mine\n````"));
   assert.match(text, /n1 --> n2\n {2}n2 --> n3\n.*has not been taught/s);
 });

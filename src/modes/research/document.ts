@@ -1,4 +1,5 @@
 import { type Steps, worker } from "../../engine/mode.ts";
+import { plain } from "../../protocol/markdown.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { inlineOrPath, scopeText } from "./documents.ts";
@@ -17,7 +18,6 @@ import {
 import { criterionText } from "./metric.ts";
 import { earlierTrials, recordOf } from "./record.ts";
 import { Report, referencesBib, reportProblems, reportText } from "./report/index.ts";
-import { plain } from "./report/markdown.ts";
 import { listEntries } from "./synthesize.ts";
 
 export const documentSteps: Steps<Memory> = {

@@ -33,7 +33,8 @@ export function pagesShown(scene: TeachScene, query: string | string[], budget: 
     }))
     .sort((a, b) => isShown(b.id) - isShown(a.id))
     .slice(0, MOST_SOURCES_LISTED);
-  return scene.world.render("teach/pages", { sources, partial, pages: fenced(pagesText(passages)) }).trim();
+  const paged = passages.some(({ page }) => page !== null);
+  return scene.world.render("teach/pages", { sources, partial, paged, pages: fenced(pagesText(passages)) }).trim();
 }
 
 export function interviewShown(scene: TeachScene): string {

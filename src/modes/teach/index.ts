@@ -3,7 +3,7 @@ import { oneLine } from "../../protocol/text.ts";
 import { documentSteps } from "./document.ts";
 import { explainSteps } from "./explain.ts";
 import { intakeSteps } from "./intake.ts";
-import { keepJson, type Memory, type TeachTurn } from "./memory.ts";
+import { changePractice, keepJson, type Memory, practiceOf, type TeachTurn } from "./memory.ts";
 import { practiceSteps } from "./practice.ts";
 import { reteachSteps } from "./reteach.ts";
 import { scaffoldSteps } from "./scaffold.ts";
@@ -76,7 +76,10 @@ function open({ text, path }: Intake): Opening<Memory> {
 function redo(turn: TeachTurn, phase: string): string {
   turn.remember("tier", 1);
   turn.remember("rounds", 0);
+  const { exercises, attempts, retired = [] } = practiceOf(turn);
+  const met = exercises.filter(({ id }) => attempts.some(({ exercise }) => exercise === id));
   turn.remember("practice", null);
+  changePractice(turn, { retired: [...retired, ...met.map(({ prompt }) => prompt)] });
   if (["VERIFY", "ITERATE"].includes(phase)) return "verify";
   turn.remember("unit", 0);
   turn.remember("skippedUnits", []);

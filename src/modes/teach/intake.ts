@@ -16,11 +16,8 @@ import {
   textsOf,
 } from "./memory.ts";
 import { type Plan, Planned } from "./results.ts";
-import { takeLocations, takeMentions, takePaste } from "./sources.ts";
+import { PASTE_CHARACTERS, takeLocations, takeMentions, takePaste } from "./sources.ts";
 import { stop, wordOf } from "./words.ts";
-
-/** An answer this long is material, and not only a description of the student. */
-const PASTE_CHARACTERS = 1000;
 
 const CRITERIA = [
   "The objective is a capability that an exercise could measure, not a topic or a feeling, and it serves what the student asked for.",
@@ -41,6 +38,7 @@ export const intakeSteps: Steps<Memory> = {
     }),
     result: Planned,
     check(scene, { plan, question }) {
+      if (!plan && leftToTutor(scene)) return ["The student left the choice to you. Give a plan, and no question."];
       if (!plan) return question ? [] : ["Give a plan, or else a question for the student."];
       if (question) return ["Give a plan or a question, not both."];
       const problems = [...conceptProblems(plan.concepts, textsOf(scene)), ...mapProblems(plan.map, plan.concepts)];
@@ -103,6 +101,11 @@ export const intakeSteps: Steps<Memory> = {
 
 function say(turn: TeachTurn, who: "student" | "tutor", text: string): void {
   keepJson(turn, "interview", [...stored(turn, "interview"), { who, text }]);
+}
+
+function leftToTutor(scene: TeachScene): boolean {
+  const last = stored(scene, "interview").slice(1).at(-1);
+  return last?.who === "student" && wordOf(last.text) !== undefined;
 }
 
 function outsiders({ concepts, map }: Plan): Concept[] {

@@ -17,6 +17,8 @@ export interface Practice {
   skipped: string[];
   /** The exercises graded last, until the student has moved on from their feedback. */
   news: string[];
+  /** The prompts that the student answered before going back. They may have seen the keys. */
+  retired?: string[];
 }
 
 export interface Exchange {

@@ -13,7 +13,7 @@ import {
 } from "./memory.ts";
 import { missed, unanswered } from "./practice.ts";
 import { Retaught } from "./results.ts";
-import { exerciseGate, TRANSFERS } from "./verify.ts";
+import { exerciseGate, reused, TRANSFERS } from "./verify.ts";
 
 export const reteachSteps: Steps<Memory> = {
   reteach: reteachStep("practice"),
@@ -53,7 +53,11 @@ function reteachStep(onward: string): WorkerStep<Memory> {
           .filter((other) => showsKey(`${reteaching}\n${prompt}`, other))
           .map((other) => `The reteaching or prompt of ${id} gives away the key of ${other.id}. Word it otherwise.`),
       );
-      return [...newExerciseProblems(fresh, practiceOf(scene).exercises, courseOf(scene)), ...leaks];
+      return [
+        ...newExerciseProblems(fresh, practiceOf(scene).exercises, courseOf(scene)),
+        ...reused(scene, fresh),
+        ...leaks,
+      ];
     },
     accept(turn, result) {
       const fresh = retries(turn, result);

@@ -7,9 +7,12 @@ import { stop, wordOf } from "./words.ts";
 
 /** Less than this is a remark, and nothing to teach from. */
 const SHORTEST_PASTE = 200;
+/** An answer this long is material, and not only a description of the student. */
+export const PASTE_CHARACTERS = 1000;
 const MOST_LISTED = 20;
 const URL = /^https?:\/\/\S+$/i;
 const DOCUMENT = /\.(?:pdf|md|markdown|txt|html?)$/i;
+const ROOTED = /^[.~]*\//;
 
 export const sourceSteps: Steps<Memory> = {
   sources: {
@@ -36,7 +39,7 @@ export const sourceSteps: Steps<Memory> = {
       const word = wordOf(answer);
       if (word === "stop") return stop(turn, "before the lesson began");
       turn.remember("failuresSeen", turn.state.failedSources.length);
-      const taken = takeLocations(turn, answer) || takePaste(turn, answer) || takeMentions(turn, answer);
+      const taken = takeLocations(turn, answer) || takeWords(turn, answer);
       turn.remember("unclear", !taken && !(word && sourcesOf(turn).length > 0));
       return turn.memory.unclear ? "unclear" : "given";
     },
@@ -48,7 +51,8 @@ export const sourceSteps: Steps<Memory> = {
 export function takeLocations(turn: TeachTurn, answer: string): boolean {
   const lines = answer.split(/[\r\n]+/).map((line) => line.trim().replace(/^(["'`])(.*)\1$/, "$2"));
   const locations = lines.filter(Boolean);
-  const meantAsPath = (line: string): boolean => !/\s/.test(line) && (DOCUMENT.test(line) || /^[.~]*\//.test(line));
+  const meantAsPath = (line: string): boolean =>
+    /\s/.test(line) ? DOCUMENT.test(line) && ROOTED.test(line) : DOCUMENT.test(line) || ROOTED.test(line);
   if (!locations.every((line) => URL.test(line) || meantAsPath(line) || turn.world.exists(line))) return false;
   giveSources(turn, locations);
   return true;
@@ -62,6 +66,14 @@ export function takeMentions(turn: TeachTurn, text: string): boolean {
     .filter((word) => URL.test(word) || ((DOCUMENT.test(word) || /\w\/$/.test(word)) && turn.world.exists(word)));
   giveSources(turn, [...new Set(locations)]);
   return locations.length > 0;
+}
+
+/** A few sentences that name a file ask for that file. They may also be material, so both are taken. */
+function takeWords(turn: TeachTurn, answer: string): boolean {
+  if (Buffer.byteLength(answer.trim()) < SHORTEST_PASTE) return takeMentions(turn, answer);
+  // The links in pasted text are not the student's request to fetch them.
+  if (answer.length < PASTE_CHARACTERS) takeMentions(turn, answer.replace(/https?:\/\/\S+/gi, ""));
+  return takePaste(turn, answer);
 }
 
 export function takePaste(turn: TeachTurn, answer: string): boolean {

@@ -2,7 +2,18 @@ import { type Discretion, gateSteps } from "../../engine/gate.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { type Exercise, exerciseProblems, showsKey } from "./course/index.ts";
 import { conceptsShown, FOCUS_BYTES, pagesShown, queryFor, studentShown, subject, taughtShown } from "./documents.ts";
-import { changePractice, courseOf, isQuick, keepJson, kept, type Memory, practiceOf, ROLE, stored } from "./memory.ts";
+import {
+  changePractice,
+  courseOf,
+  isQuick,
+  keepJson,
+  kept,
+  type Memory,
+  practiceOf,
+  ROLE,
+  stored,
+  type TeachScene,
+} from "./memory.ts";
 import { Examined } from "./results.ts";
 
 const APPLIES = "The Tier 2 exercises test the objective.";
@@ -28,11 +39,15 @@ export const verifySteps: Steps<Memory> = {
       student: studentShown(scene),
       concepts: conceptsShown(scene),
       taught: taughtShown(scene),
+      answered: answeredBefore(scene),
       skipped: scene.memory.skippedUnits.map((index) => index + 1).join(", "),
       pages: pagesShown(scene, queryFor(scene), FOCUS_BYTES),
     }),
     result: Examined,
-    check: (scene, result) => exerciseProblems(numbered(result), courseOf(scene)),
+    check: (scene, result) => [
+      ...exerciseProblems(numbered(result), courseOf(scene)),
+      ...reused(scene, numbered(result)),
+    ],
     accept(turn, result) {
       keepJson(turn, "draft", numbered(result));
       return "written";
@@ -54,6 +69,7 @@ export function exerciseGate(author: string, phase: string, criteria: string[]):
         scene.world.render("teach/exercises-shown", {
           student: studentShown(scene),
           exercises: stored(scene, "draft"),
+          answered: answeredBefore(scene),
           taught: taughtShown(scene),
           pages: pagesShown(scene, queryFor(scene), FOCUS_BYTES),
         }),
@@ -71,6 +87,19 @@ export function exerciseGate(author: string, phase: string, criteria: string[]):
       routes: { set: "practice" },
     },
   };
+}
+
+function answeredBefore(scene: TeachScene): string[] {
+  const { exercises, retired = [] } = practiceOf(scene);
+  return [...retired, ...exercises.map(({ prompt }) => prompt)].map((prompt) => JSON.stringify(prompt));
+}
+
+/** Recall may be asked for again. A Tier 3 scenario is new only once. */
+export function reused(scene: TeachScene, exercises: Exercise[]): string[] {
+  const { retired = [] } = practiceOf(scene);
+  return exercises
+    .filter(({ tier, prompt }) => tier === 3 && retired.includes(prompt))
+    .map(({ id }) => `The student has answered ${id} before. Set a new scenario.`);
 }
 
 function numbered({ exercises }: Examined): Exercise[] {

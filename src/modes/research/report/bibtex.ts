@@ -1,6 +1,6 @@
+import { isWebAddress, safeAddress } from "../../../protocol/markdown.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import { type Findings, quotedSources, type ReportSource } from "./findings.ts";
-import { isWebAddress, safeAddress } from "./markdown.ts";
 
 // BibTeX counts braces even after a backslash, and some readers start an entry at any @.
 const COMMANDS: Record<string, string> = {

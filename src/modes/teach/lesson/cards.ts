@@ -36,6 +36,7 @@ function field(text: string): string {
   return text
     .trim()
     .replace(/[&<>"[]|^[=+@#-]/g, reference)
+    .replace(/(?<!`)`([^`\n]+)`(?!`)/g, "<code>$1</code>")
     .replace(/\r\n|[\r\n\u2028\u2029]/g, "<br>")
     .replaceAll("\t", "    ")
     .replace(/(?<=<br>| ) /g, "&nbsp;")

@@ -1,6 +1,6 @@
+import { cell, codeBlock, inline, plain, prose } from "../../../protocol/markdown.ts";
 import { citationOf, isOutside, TIERS } from "../course/index.ts";
 import { type Lesson, mayShowKey, outcomeOf, type Render } from "./lesson.ts";
-import { fenced, inline, prose } from "./markdown.ts";
 import { mermaidMap } from "./mermaid.ts";
 import { referenceText, unitView } from "./unit.ts";
 
@@ -8,18 +8,18 @@ import { referenceText, unitView } from "./unit.ts";
 export function lessonText(lesson: Lesson, render: Render): string {
   const outcome = outcomeOf(lesson);
   const text = render("teach/lesson/document", {
-    topic: inline(lesson.topic),
+    topic: plain(lesson.topic),
     objective: inline(lesson.objective),
     outcome: lesson.ended ? outcome : "in progress",
     mastered: lesson.ended && outcome === "mastered",
     ended: lesson.ended,
-    sources: lesson.sources.map(({ title }) => inline(title)),
+    sources: lesson.sources.map(({ title }) => plain(title)),
     map: mermaidMap(lesson),
     concepts: lesson.concepts.map((concept) => {
       const citation = citationOf(concept, lesson.sources);
       const missing = isOutside(concept) ? "outside the sources" : "not stated in the sources";
-      const reference = citation ? inline(referenceText(citation)) : missing;
-      return { name: inline(concept.name), tag: concept.tag, summary: inline(concept.summary), reference };
+      const reference = citation ? plain(referenceText(citation)) : missing;
+      return { name: cell(concept.name), tag: concept.tag, summary: cell(concept.summary), reference };
     }),
     units: lesson.units.map((_, index) => unitSection(lesson, index)),
     tiers: TIERS.map(({ tier, name }) => ({ tier, name, exercises: exerciseSections(lesson, tier) })).filter(
@@ -38,10 +38,10 @@ function unitSection(lesson: Lesson, index: number): object {
     outside: inline(outside),
     steps: steps && {
       intuition: prose(steps.intuition),
-      quote: inline(steps.quote),
-      reference: inline(steps.reference),
+      quote: plain(steps.quote),
+      reference: plain(steps.reference),
       meaning: prose(steps.definition.text),
-      formulas: steps.formulas.map(({ text, page }) => ({ text: fenced(text.replaceAll("\n    ", "\n")), page })),
+      formulas: steps.formulas.map(({ text, page }) => ({ text: codeBlock(text.replaceAll("\n    ", "\n")), page })),
       rest: [steps.example, steps.counter_example, steps.implication, steps.link_back, steps.unlocks, steps.check].map(
         prose,
       ),
@@ -59,7 +59,7 @@ function exerciseSections(lesson: Lesson, tier: number): object[] {
       attempts: lesson.attempts
         .filter((attempt) => attempt.exercise === exercise.id)
         .map(({ answer, passed, feedback }) => ({
-          answer: fenced(answer),
+          answer: codeBlock(answer),
           result: passed === null ? "not graded" : passed ? "passed" : "not passed",
           feedback: prose(feedback),
         })),

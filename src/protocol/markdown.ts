@@ -1,0 +1,73 @@
+import { fenced, oneLine } from "./text.ts";
+
+const UNSEEN = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
+const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
+const CODE_BLOCK = /^(`{3,})[^`\n]*\n([\s\S]*?)\n\1[ \t]*$/m;
+
+/** Text on one line that Markdown shows as it is. */
+export function plain(text: string): string {
+  return asParagraph(escaped(oneLine(text)));
+}
+
+/** As `plain`, but what a model put in backticks is code. */
+export function inline(text: string): string {
+  return asParagraph(around(CODE_SPAN, oneLine(text), escaped, codeSpan).join(""));
+}
+
+/** As `inline`, for a table, where a bar ends the cell even in code. */
+export function cell(text: string): string {
+  // Renderers disagree on a bar that follows a backslash in code.
+  return text.includes("\\|") ? plain(text) : inline(text).replace(/\\?\|/g, "\\|");
+}
+
+/** A model's text, with its lines and its code. Where indentation may carry meaning, the paragraph is fenced. */
+export function prose(text: string): string {
+  const paragraphs = (part: string): string =>
+    part
+      .split(/\n\s*\n/)
+      .filter((each) => each.trim())
+      .map((each) => (/^[ \t]+\S/m.test(each) ? codeBlock(each) : each.trim().split("\n").map(inline).join("\\\n")))
+      .join("\n\n");
+  return around(CODE_BLOCK, text.replace(/\r\n?/g, "\n"), paragraphs, codeBlock).filter(Boolean).join("\n\n");
+}
+
+export function codeBlock(text: string): string {
+  return fenced(text.replace(UNSEEN, "")).replace("\n", "text\n");
+}
+
+type Writer = (text: string) => string;
+
+/** `pattern` captures a fence and then the code within it. */
+function around(pattern: RegExp, text: string, words: Writer, code: Writer): string[] {
+  return text.split(pattern).flatMap((part, at) => (at % 3 === 1 ? [] : (at % 3 === 0 ? words : code)(part)));
+}
+
+/** Keeps a line from opening a heading, a quotation or a list, and from closing a heading. */
+function asParagraph(line: string): string {
+  return line.replace(/^[#>+=-]|(?<= )#(?=#*$)/g, "\\$&").replace(/^(\d+)([.)])(?= |$)/, "$1\\$2");
+}
+
+export function escaped(text: string): string {
+  return text
+    .replace(/[\u202a-\u202e\u2066-\u2069]/g, "")
+    .replace(/[\\`*[\]~$|]|<(?![ =])|&(?=#?\w+;)|(?<![\p{L}\d])_|_(?![\p{L}\d])/gu, "\\$&");
+}
+
+export function codeSpan(text: string): string {
+  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const gap = fence.length > 1 ? " " : "";
+  return fence + gap + oneLine(text).replace(UNSEEN, "") + gap + fence;
+}
+
+export function isWebAddress(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}
+
+/** An address with nothing in it that could end a Markdown link or a BibTeX field. */
+export function safeAddress(url: string): string {
+  return url.replace(/[\s<>{}\\"`^|\p{Cc}]/gu, encodeURIComponent);
+}
+
+export function locationText(location: string): string {
+  return isWebAddress(location) ? `<${safeAddress(location)}>` : codeSpan(location);
+}

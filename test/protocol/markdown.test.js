@@ -1,0 +1,15 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { cell, inline, plain, prose } from "../../src/protocol/markdown.ts";
+
+test("a model's backticks make code, and all around them stays text", () => {
+  assert.equal(inline("So `2*3*4` is *big*, <b> and ` alone"), "So `2*3*4` is \\*big\\*, \\<b> and \\` alone");
+  assert.equal(inline("# ``a`b`` #"), "\\# `` a`b `` \\#");
+  assert.equal(plain("`a`"), "\\`a\\`");
+  assert.equal(cell("`P(A|B)` | x"), "`P(A\\|B)` \\| x");
+  assert.equal(
+    prose("Run:\r\n```py\r\na = 1\r\n\r\nb = 2\r\n```\r\nSee `b`."),
+    "Run:\n\n```text\na = 1\n\nb = 2\n```\n\nSee `b`.",
+  );
+  assert.equal(prose("```\n<b>"), "\\`\\`\\`\\\n\\<b>");
+});
