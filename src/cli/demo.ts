@@ -44,7 +44,14 @@ export async function demoCommand(
     },
     driver,
   );
-  return driveSession({ place, driver, ...player(recording), json: options.json });
+  const { callAgent, askPerson } = player(recording);
+  // What the person was asked and said is half of what there is to see.
+  const showAndAnswer: typeof askPerson = async (question) => {
+    const answer = await askPerson(question);
+    notify(["", question.text.trimEnd(), "", `Recorded answer: ${answer?.trim()}`, ""]);
+    return answer;
+  };
+  return driveSession({ place, driver, callAgent, askPerson: showAndAnswer, json: options.json });
 }
 
 function stage(dir: string | undefined): string {

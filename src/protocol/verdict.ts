@@ -60,10 +60,10 @@ function bare(field: string): string {
   return field.replace(/[*`.]/g, "").trim().toUpperCase();
 }
 
+/** Emphasis is dropped around the id and the word only: in the reason, an asterisk may be arithmetic. */
 function readCriterion(item: string): Verdict["criteria"] {
-  const plain = oneLine(item.replace(/[*`]/g, ""));
-  const [, id, word, reason = ""] =
-    /^(C\d+)(?: ?\([^)]*\))?[ :：–—-]+(met|unmet|not met)\b(?! ?[/|])(.*)$/i.exec(plain) ?? [];
+  const head = /^[*`]*(C\d+)[*`]*(?: ?\([^)]*\))?[ :：–—*`-]+(met|unmet|not met)\b(?![*`]* ?[/|])[.:]?[*`]*(.*)$/i;
+  const [, id, word, reason = ""] = head.exec(oneLine(item)) ?? [];
   if (!id || !word) return [];
   return [{ id: id.toUpperCase(), met: word.toLowerCase() === "met", reason: reason.replace(/^[ :：,.;–—-]+/, "") }];
 }

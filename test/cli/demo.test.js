@@ -40,3 +40,14 @@ test("demo research replays offline, on labelled sources, and its experiment rea
     assert.match(project.read(`demo/sources/${name}`), /model-written for the cs-scientist demo/);
   }
 });
+
+test("demo teach replays a lesson on labelled notes, with a gap retaught and mastery earned", () => {
+  const project = newProject();
+  const { code, stdout, stderr } = project.cli(["demo", "teach", "--dir", "demo", "--json"]);
+  assert.equal(code, 0, stderr);
+  const { session, outcome } = JSON.parse(stdout);
+  assert.match(outcome, /\(mastered\)$/);
+  assert.match(stderr, /Unit 1 of 3[\s\S]*ITERATE a\d+ cs-scientist-teach/);
+  assert.match(project.read(`demo/.cs-scientist/${session}/lesson.md`), /```mermaid/);
+  assert.match(project.read("demo/notes/base-rates.md"), /model-written for the cs-scientist demo/);
+});

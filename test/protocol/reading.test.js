@@ -81,3 +81,8 @@ test("text reads the same in each encoding that people save", () => {
 test("a JSON line holds nothing that another tool takes for a line end", () => {
   assert.equal(jsonLine("a\u2028b\u2029c\u0085"), '"a\\u2028b\\u2029c\\u0085"');
 });
+
+test("a criterion's reason keeps its asterisks and backticks", () => {
+  const reply = PASS.replace("C2: met. Also.", "**C2: met.** `x` is 2*3*4.");
+  assert.equal(readVerdict(reply, "G", 2).value.criteria[1].reason, "`x` is 2*3*4.");
+});
