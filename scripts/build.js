@@ -30,11 +30,16 @@ function filesIn(folder, extension) {
     }));
 }
 
+// The viewer's templates are HTML, so their values are escaped. All others are Markdown or plain text.
+const isPage = (name) => name.startsWith("viewer/");
+
 function compileTemplates() {
   const options = { strict: true, noEscape: true, preventIndent: true, knownHelpersOnly: true };
   // Kept as source text until asked for: a command uses a few of them, and would otherwise load the code of all.
   const templates = filesIn("templates", ".hbs").map(({ name, text }) => {
-    const { code } = transformSync(`return ${Handlebars.precompile(text, options)}`, { minify: true });
+    const { code } = transformSync(`return ${Handlebars.precompile(text, { ...options, noEscape: !isPage(name) })}`, {
+      minify: true,
+    });
     return `${JSON.stringify(name)}: ${JSON.stringify(code)}`;
   });
   const roles = filesIn("agents", ".md").map(({ name, text }) => [name, text.replace(/^---\n.*?\n---\n/s, "").trim()]);
