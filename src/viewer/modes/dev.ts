@@ -47,9 +47,9 @@ function observations(commits: Commit[]): Observation[] {
       task = Number(event.value);
       if (task === 0) found = [];
     }
-    if (event.type !== "result_accepted") continue;
+    if (event.type !== "facts_recorded") continue;
     const step = steps.get(event.id);
-    if (step === "red" || step === "green") found.push({ action: event.id, step, task, facts: event.result });
+    if (step === "red" || step === "green") found.push({ action: event.id, step, task, facts: event.facts });
   }
   return found;
 }
