@@ -17,5 +17,6 @@ export async function modePanel(scene: Scene, commits: Commit[]): Promise<string
   const mode = MODES.find((name) => name === scene.state.mode);
   if (!mode) return "";
   const panel = await LOADERS[mode]();
-  return scene.world.render(`viewer/modes/${mode}`, panel(scene as never, commits));
+  const { render } = scene.world;
+  return render("viewer/modes/style", {}) + render(`viewer/modes/${mode}`, panel(scene as never, commits));
 }
