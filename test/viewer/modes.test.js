@@ -70,7 +70,7 @@ test("dev shows each task's red before its green, and a failed try as neither", 
   await session.go();
   const all = await panels(session);
   assert.match(all[0].text, /no plan yet/);
-  assert.deepEqual(course(all, /2\. Add halve (.+?) halve gives/), [
+  assert.deepEqual(course(all, /2\. Add halve (.+?) Planned tests/), [
     "not started",
     "in progress",
     "red in progress",
@@ -82,7 +82,7 @@ test("dev shows each task's red before its green, and a failed try as neither", 
     [...html.matchAll(/id="try-\w+">\s*<summary><span[^>]+>([^<]+)/g)].map(([, badge]) => badge),
     ["red", "not green", "green", "red", "green"],
   );
-  assert.match(text, /2 of 2 tasks done.*The whole change verified/);
+  assert.match(text, /Tasks done: 2 of 2.*The whole change verified/);
 });
 
 test("research marks each quote in its source's own words, with title and page, under the claim's status", async () => {

@@ -12,7 +12,8 @@ export interface MapConcept {
 const BOX = { width: 176, height: 72 };
 const GAP = { x: 24, y: 40 };
 const PITCH = { x: BOX.width + GAP.x, y: BOX.height + GAP.y };
-const MOST_IN_ROW = 3;
+/** More would not fit a phone at a size that can be read. */
+const MOST_IN_ROW = 2;
 const MARGIN = 2;
 const LINE_COLUMNS = 22;
 const COLOURS = { pass: "var(--pass)", fail: "var(--fail)", pending: "var(--muted)" };
