@@ -1,0 +1,45 @@
+import type { State } from "../../engine/state.ts";
+import { readVerdict } from "../../protocol/verdict.ts";
+import type { History, Work } from "./history.ts";
+import type { Show } from "./stored.ts";
+
+const MOST_ATTEMPTS = 12;
+
+export function gateRows(state: State, history: History, show: Show, withheld: boolean): object[] {
+  return Object.entries(state.gates).map(([gate, status]) => {
+    const judgements = history.judgements.filter((judgement) => judgement.gate === gate);
+    const earlier = Math.max(0, judgements.length - MOST_ATTEMPTS);
+    const attempts = judgements.slice(earlier).map(({ verdict, action }, at) => {
+      const work = history.work.get(action);
+      return {
+        id: `gate-${gate}-${action}`,
+        number: earlier + at + 1,
+        action,
+        branch: work?.action.branch ?? null,
+        instance: work?.instances.at(-1) ?? null,
+        verdict: verdict.toLowerCase().replace("_", " "),
+        tone: verdict === "PASS" ? "pass" : "fail",
+        ...(work && findings(work, show, withheld)),
+      };
+    });
+    return { gate, status, earlier, attempts };
+  });
+}
+
+function findings(work: Work, show: Show, withheld: boolean): object {
+  const [handoff, reply] = ["handoff", "result"].map((kind) => {
+    const exchange = work.exchanges.findLast((each) => each.kind === kind);
+    return exchange && show(exchange.ref);
+  });
+  if (!reply?.text) return { problem: reply?.problem };
+  const reading = readVerdict(reply.text, null, 0);
+  if ("problems" in reading) return { problem: `${reply.path} cannot be read as a verdict.` };
+  // The criteria come before the artifact, so the first line with an id is the criterion's own.
+  const wording = (id: string): string => new RegExp(`^ *- ${id}: (.*)$`, "m").exec(handoff?.text ?? "")?.[1] ?? "";
+  const { criteria, failures, questions } = reading.value;
+  return {
+    problem: handoff?.problem,
+    criteria: criteria.map(({ id, met, reason }) => ({ id, met, text: wording(id), reason: withheld ? "" : reason })),
+    remarks: withheld ? [] : [...failures.map(({ text }) => text), ...questions],
+  };
+}

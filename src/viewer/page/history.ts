@@ -1,0 +1,115 @@
+import type { Action, Ref } from "../../protocol/action.ts";
+import type { Commit, Event } from "../../protocol/events.ts";
+import type { LogEntry } from "../../protocol/records.ts";
+
+export interface Exchange {
+  kind: "handoff" | "question" | "result" | "refused" | "problems" | "answer" | "facts";
+  ref: Ref;
+}
+
+/** One action, from its opening to its end. */
+export interface Work {
+  action: Action;
+  phase: string;
+  at: string;
+  status: "due" | "running" | "done" | "withdrawn";
+  instances: string[];
+  /** The time that its ended calls took; null when none was timed. */
+  milliseconds: number | null;
+  runningSince: string | null;
+  usd: number | null;
+  failures: string[];
+  exchanges: Exchange[];
+}
+
+/** What the state forgets and the page shows. */
+export interface History {
+  work: Map<string, Work>;
+  phases: string[];
+  judgements: Extract<Event, { type: "gate_judged" }>[];
+  log: LogEntry[];
+}
+
+export function historyOf(commits: Commit[]): History {
+  const history: History = { work: new Map(), phases: [], judgements: [], log: [] };
+  for (const { events, at } of commits) {
+    for (const event of events) {
+      if (event.type === "logged") history.log.push(event.entry);
+      else if (event.type === "gate_judged") history.judgements.push(event);
+      else if (event.type === "phase_entered") history.phases.push(event.phase);
+      else if (event.type === "action_opened")
+        history.work.set(event.action.id, opened(event.action, history.phases.at(-1) ?? "", at));
+      else if ("id" in event) {
+        const work = history.work.get(event.id);
+        if (work) advance(work, event, at);
+      }
+    }
+  }
+  return history;
+}
+
+function opened(action: Action, phase: string, at: string): Work {
+  const kind = action.kind === "human_gate" ? "question" : "handoff";
+  return {
+    action,
+    phase,
+    at,
+    status: "due",
+    instances: [],
+    milliseconds: null,
+    runningSince: action.kind === "human_gate" ? at : null,
+    usd: null,
+    failures: [],
+    exchanges: "prompt" in action ? [{ kind, ref: action.prompt }] : [],
+  };
+}
+
+function advance(work: Work, event: Event, at: string): void {
+  const stop = (status: Work["status"]): void => {
+    // A call that is claimed in the line that brings its result was never timed.
+    if (work.runningSince && work.runningSince !== at)
+      work.milliseconds = (work.milliseconds ?? 0) + Date.parse(at) - Date.parse(work.runningSince);
+    work.runningSince = null;
+    work.status = status;
+  };
+  switch (event.type) {
+    case "action_claimed":
+    case "work_started":
+      work.status = "running";
+      work.runningSince = at;
+      break;
+    case "instance_assigned":
+      if (!work.instances.includes(event.instance)) work.instances.push(event.instance);
+      break;
+    case "cost_added":
+      work.usd = (work.usd ?? 0) + event.usd;
+      break;
+    case "action_reprompted":
+      work.exchanges.push({ kind: "handoff", ref: event.prompt });
+      break;
+    case "action_released":
+      if (event.failure) work.failures.push(event.failure);
+      stop("due");
+      break;
+    case "result_rejected":
+      if (event.result) work.exchanges.push({ kind: "refused", ref: event.result });
+      work.exchanges.push({ kind: "problems", ref: event.problems });
+      stop("due");
+      break;
+    case "action_withdrawn":
+      stop("withdrawn");
+      break;
+    case "result_accepted":
+      work.exchanges.push({ kind: "result", ref: event.result });
+      stop("done");
+      break;
+    case "answer_accepted":
+      work.exchanges.push({ kind: "answer", ref: event.answer });
+      stop("done");
+      break;
+    case "facts_recorded":
+      work.exchanges.push({ kind: "facts", ref: event.facts });
+      stop("done");
+      break;
+  }
+}

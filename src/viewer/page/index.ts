@@ -1,0 +1,97 @@
+import { isFinished, type State } from "../../engine/state.ts";
+import { type Scene, Turn } from "../../engine/turn.ts";
+import { loadMode } from "../../modes/index.ts";
+import type { Commit } from "../../protocol/events.ts";
+import { refused } from "../../protocol/fault.ts";
+import { sessionPath } from "../../protocol/paths.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { durationText } from "../../protocol/time.ts";
+import { render } from "../../runtime/render.ts";
+import type { Place } from "../../store/project.ts";
+import { fold, readJournal } from "../../store/replay.ts";
+import { modePanel } from "../modes/index.ts";
+import { gateRows } from "./gates.ts";
+import { historyOf } from "./history.ts";
+import { phaseGraph } from "./phases.ts";
+import { confinedWorld, type Show, shower } from "./stored.ts";
+import { dollars, timeline } from "./timeline.ts";
+
+const MOST_LOG_ENTRIES = 40;
+const MOST_GOALS = 40;
+const TITLE_LENGTH = 160;
+const GOAL_TONES = { active: "live", completed: "pass", blocked: "fail" };
+const STATUS_TONES = { active: "live", paused: "pending", completed: "pass", aborted: "fail" };
+
+/** The content of `<main id="session">`. */
+export async function renderBody(place: Place): Promise<string> {
+  const { lines, damage } = readJournal(place);
+  const journal = sessionPath(place.id, "journal.jsonl");
+  if (lines.length === 0)
+    throw refused(`${journal}: ${damage ?? "it holds no whole line"}. Restore it from git or a backup.`);
+  const state = fold(lines);
+  const commits = lines.map(({ commit }) => commit);
+  const history = historyOf(commits);
+  const world = confinedWorld(place, state.settings);
+  const show = shower(place, world);
+  const mode = await loadMode(state.mode);
+  // What a tutor and a grader are told, and what they reply, holds the keys to the exercises.
+  const withheld = state.mode === "teach" && !isFinished(state);
+
+  return render("viewer/body", {
+    damage: damage && `${journal}: ${damage}`,
+    header: render("viewer/header", header(state, show)),
+    phases: phaseGraph(Object.keys(mode.phases), history.phases, state),
+    gates: render("viewer/gates", { gates: gateRows(state, history, show, withheld) }),
+    goals: state.goals.slice(-MOST_GOALS).map((goal) => ({ ...goal, tone: GOAL_TONES[goal.status] })),
+    earlierGoals: Math.max(0, state.goals.length - MOST_GOALS),
+    ...(await panel(new Turn(state, state.updatedAt, world), commits)),
+    timeline: render("viewer/timeline", timeline(history, show, withheld)),
+    log: history.log
+      .slice(-MOST_LOG_ENTRIES)
+      .reverse()
+      .map(({ ts, summary, result }) => ({
+        ts,
+        time: ts.slice(11, 19),
+        summary,
+        result: withheld ? null : result && oneLine(result, 80),
+      })),
+    earlierEntries: Math.max(0, history.log.length - MOST_LOG_ENTRIES),
+  });
+}
+
+/** The whole page. `script` is put in as it is, so it must be the viewer's own. */
+export async function renderDocument(place: Place, { script }: { script: string | null }): Promise<string> {
+  const body = await renderBody(place);
+  return render("viewer/document", { id: place.id, style: render("viewer/style", {}), body, script });
+}
+
+function header(state: State, show: Show): object {
+  const title = oneLine(state.topic, TITLE_LENGTH);
+  const waiting = (isFinished(state) ? [] : state.actions).flatMap((action) =>
+    action.kind === "human_gate" ? [{ ...action, ...show(action.prompt) }] : [],
+  );
+  const asking = waiting.length > 0 && state.status === "active";
+  return {
+    ...state,
+    title,
+    wholeTopic: title === state.topic.trim() ? null : state.topic,
+    status: asking ? "waiting for you" : state.status,
+    tone: asking ? "wait" : STATUS_TONES[state.status],
+    paused: state.status === "paused",
+    cost: dollars(state.costUsd) ?? "not known",
+    elapsed: durationText(Date.parse(state.updatedAt) - Date.parse(state.startedAt)),
+    updated: state.updatedAt.slice(0, 16).replace("T", " "),
+    caveats: Object.values(state.caveats),
+    replayed: (state.driver ?? state.lastDriver)?.kind === "replay",
+    waiting,
+  };
+}
+
+/** A damaged file that the mode's panel needs costs the page only that panel. */
+async function panel(scene: Scene, commits: Commit[]): Promise<{ panel: string; panelProblem: string | null }> {
+  try {
+    return { panel: await modePanel(scene, commits), panelProblem: null };
+  } catch (error) {
+    return { panel: "", panelProblem: (error as Error).message };
+  }
+}

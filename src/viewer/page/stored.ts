@@ -1,0 +1,42 @@
+import { resolve, sep } from "node:path";
+import type { World } from "../../engine/turn.ts";
+import type { Ref } from "../../protocol/action.ts";
+import { refused } from "../../protocol/fault.ts";
+import { sessionPath } from "../../protocol/paths.ts";
+import type { Settings } from "../../protocol/settings.ts";
+import { decodeText } from "../../protocol/text.ts";
+import { worldOf } from "../../runtime/world.ts";
+import { type Place, sessionDir } from "../../store/project.ts";
+
+/** A stored file's text, or why the page does not show it. */
+export interface Shown {
+  path: string;
+  text: string | null;
+  problem: string | null;
+}
+
+export type Show = (ref: Ref) => Shown;
+
+/** A journal may come from someone else, so a file that it names outside the session is not opened. */
+export function confinedWorld(place: Place, settings: Settings): World {
+  const world = worldOf(place, settings);
+  const folder = resolve(sessionDir(place));
+  return {
+    ...world,
+    stored(ref) {
+      if (resolve(folder, ref.path).startsWith(folder + sep)) return world.stored(ref);
+      throw refused(`${ref.path} is outside the session's folder.`);
+    },
+  };
+}
+
+export function shower(place: Place, world: World): Show {
+  return (ref) => {
+    const path = sessionPath(place.id, ref.path);
+    try {
+      return { path, text: decodeText(world.stored(ref)), problem: null };
+    } catch (error) {
+      return { path, text: null, problem: (error as Error).message };
+    }
+  };
+}
