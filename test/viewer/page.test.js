@@ -24,14 +24,13 @@ function extend({ place }, eventLists) {
   appendFileSync(journalFile(place), texts.join(""));
 }
 
-test("the page lights the phase, and shows a gate's criteria and the question that waits", async () => {
+test("the page lights the phase, shows a gate's criteria, and writes nothing", async () => {
   const session = await open();
   assert.match(await renderBody(session.place), /aria-current="step"><i[^>]*>1<\/i><b>PLANNING/);
   await session.runTo();
   const journal = session.read(session.file("journal.jsonl"));
   const html = await renderBody(session.place);
   assert.match(section(html, "gates"), /Attempt 1 <span class="badge pass">pass.*<b>C1<\/b> \w+/s);
-  assert.match(section(html, "waiting"), /<pre[^>]*>\s*\S/);
   assert.equal(session.read(session.file("journal.jsonl")), journal);
 });
 
@@ -48,13 +47,15 @@ test("a call shows its instance, duration and cost", async () => {
 });
 
 test("markup in a topic, a result and a reply shows as text, and nothing comes from the network", async () => {
-  const session = await open({ topic: `How do caches go stale? ${MARKUP}` });
+  const session = await lesson({ topic: `Why does a pack go stale? ${MARKUP}` });
+  await session.runTo("intake");
   await session.step((work) => {
     work.result.summary = `in a result ${MARKUP}`;
   });
   await session.step((work) => {
     work.reply = `in a reply ${MARKUP}`;
   });
+  extend(session, [[{ type: "session_ended", status: "aborted", outcome: "aborted", result: null }]]);
   const html = await renderDocument(session.place, { script: null });
   for (const lead of ["stale?", "in a result", "in a reply"]) assert.ok(html.includes(`${lead} &lt;script&gt;`), lead);
   assert.doesNotMatch(html, /<script|<img|@import|url\(|(?:src|href)="(?!#|data:)/);
@@ -80,15 +81,17 @@ test("a file that the journal names outside the session is not shown", async () 
   assert.match(await renderBody(session.place), /outside\.md is outside the session/);
 });
 
-test("a lesson's keys are withheld until it ends", async () => {
+test("a lesson shows each question that waits, and withholds its keys until it ends", async () => {
   const session = await lesson();
   const reply = student();
-  const told = [];
   for (let action = await session.due(); session.state().status === "active"; action = await session.due()) {
-    if (action.action === "human_gate") told.push(await session.prompt());
-    const html = await renderBody(session.place);
-    for (const { key } of EXERCISES) assert.ok(!html.includes(key) || told.some((text) => text.includes(key)), key);
-    await (action.action === "human_gate" ? session.answer(reply(told.at(-1))) : session.step());
+    const asking = action.action === "human_gate";
+    const question = asking ? await session.prompt() : "";
+    // The mode's panel has tests of its own.
+    const html = (await renderBody(session.place)).replace(/<div id="work">.*?id="timeline"/s, "");
+    assert.equal(/<pre[^>]*>\s*\S/.test(section(html, "waiting")), asking);
+    for (const { key } of EXERCISES) assert.ok(!html.includes(key) || question.includes(key), key);
+    await (asking ? session.answer(reply(question)) : session.step());
   }
   assert.equal(session.state().status, "completed");
   assert.ok(section(await renderBody(session.place), "timeline").includes(EXERCISES[0].key));
