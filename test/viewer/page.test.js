@@ -30,7 +30,11 @@ test("the page lights the phase, shows a gate's criteria, and writes nothing", a
   await session.runTo();
   const journal = session.read(session.file("journal.jsonl"));
   const html = await renderBody(session.place);
-  assert.match(section(html, "gates"), /Attempt 1 <span class="badge pass">pass.*<b>C1<\/b> \w+/s);
+  assert.match(
+    section(html, "gates"),
+    /Attempt 1 <span class="badge pass">pass.*<b>C2<\/b> The final goal is a capability/s,
+  );
+  assert.match(html, /<h1>How do HTTP caches go stale/);
   assert.equal(session.read(session.file("journal.jsonl")), journal);
 });
 
@@ -58,7 +62,7 @@ test("markup in a topic, a result and a reply shows as text, and nothing comes f
   extend(session, [[{ type: "session_ended", status: "aborted", outcome: "aborted", result: null }]]);
   const html = await renderDocument(session.place, { script: null });
   for (const lead of ["stale?", "in a result", "in a reply"]) assert.ok(html.includes(`${lead} &lt;script&gt;`), lead);
-  assert.doesNotMatch(html, /<script|<img|@import|url\(|(?:src|href)="(?!#|data:)/);
+  assert.doesNotMatch(html, /<script|<img|@import|url\((?!#)|(?:src|href)="(?!#|data:)/);
 });
 
 test("a damaged file or journal line is named, and the rest of the page stays", async () => {

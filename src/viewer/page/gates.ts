@@ -1,3 +1,4 @@
+import { splitPrompt } from "../../engine/prompts.ts";
 import type { State } from "../../engine/state.ts";
 import { readVerdict } from "../../protocol/verdict.ts";
 import type { History, Work } from "./history.ts";
@@ -34,8 +35,9 @@ function findings(work: Work, show: Show, withheld: boolean): object {
   if (!reply?.text) return { problem: reply?.problem };
   const reading = readVerdict(reply.text, null, 0);
   if ("problems" in reading) return { problem: `${reply.path} cannot be read as a verdict.` };
+  const task = splitPrompt(handoff?.text ?? "").handoff;
   // The criteria come before the artifact, so the first line with an id is the criterion's own.
-  const wording = (id: string): string => new RegExp(`^ *- ${id}: (.*)$`, "m").exec(handoff?.text ?? "")?.[1] ?? "";
+  const wording = (id: string): string => new RegExp(`^ *- ${id}: (.*)$`, "m").exec(task)?.[1] ?? "";
   const { criteria, failures, questions } = reading.value;
   return {
     problem: handoff?.problem,

@@ -15,6 +15,7 @@ import { historyOf } from "./history.ts";
 import { phaseGraph } from "./phases.ts";
 import { confinedWorld, type Show, shower } from "./stored.ts";
 import { dollars, timeline } from "./timeline.ts";
+import { topicText } from "./topic.ts";
 
 const MOST_LOG_ENTRIES = 40;
 const MOST_GOALS = 40;
@@ -39,7 +40,7 @@ export async function renderBody(place: Place): Promise<string> {
 
   return render("viewer/body", {
     damage: damage && `${journal}: ${damage}`,
-    header: render("viewer/header", header(state, show)),
+    header: render("viewer/header", header(state, topicText(place, state), show)),
     phases: phaseGraph(Object.keys(mode.phases), history.phases, state),
     gates: render("viewer/gates", { gates: gateRows(state, history, show, withheld) }),
     goals: state.goals.slice(-MOST_GOALS).map((goal) => ({ ...goal, tone: GOAL_TONES[goal.status] })),
@@ -65,8 +66,8 @@ export async function renderDocument(place: Place, { script }: { script: string 
   return render("viewer/document", { id: place.id, style: render("viewer/style", {}), body, script });
 }
 
-function header(state: State, show: Show): object {
-  const title = oneLine(state.topic, TITLE_LENGTH);
+function header(state: State, topic: string, show: Show): object {
+  const title = oneLine(topic, TITLE_LENGTH);
   const waiting = (isFinished(state) ? [] : state.actions).flatMap((action) =>
     action.kind === "human_gate" ? [{ ...action, ...show(action.prompt) }] : [],
   );
@@ -74,7 +75,8 @@ function header(state: State, show: Show): object {
   return {
     ...state,
     title,
-    wholeTopic: title === state.topic.trim() ? null : state.topic,
+    wholeTopic: title === topic.trim() ? null : topic,
+    outcomeWord: state.outcome?.split(":")[0] ?? null,
     status: asking ? "waiting for you" : state.status,
     tone: asking ? "wait" : STATUS_TONES[state.status],
     paused: state.status === "paused",
