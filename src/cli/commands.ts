@@ -1,7 +1,7 @@
 import type { Option } from "commander";
 import { PRIORITIES } from "../protocol/records.ts";
 import { MODES } from "../protocol/settings.ts";
-import { flag, hostFlags, inputFlags, installFlags, jsonFlags, sessionFlags, settingFlags } from "./flags.ts";
+import { flag, hostFlags, inputFlags, installFlags, jsonFlags, sessionFlags, settingFlags, verifyFlags } from "./flags.ts";
 
 export interface Definition {
   usage: string;
@@ -135,6 +135,12 @@ export const COMMANDS: Definition[] = [
     about: "check a knowledge base, by default the session's (validate)",
     flags: sessionFlags,
     run: async (verb, path, options) => (await import("./kb.ts")).kbCommand(verb, path, options),
+  },
+  {
+    usage: "verify [path]",
+    about: "check sessions from their files alone, with no model",
+    flags: verifyFlags,
+    run: async (path, options) => (await import("./verify.ts")).verifyCommand(path, options),
   },
   {
     usage: "demo [mode]",

@@ -63,3 +63,12 @@ function positive(fits: (value: number) => boolean, expected: string): (text: st
 function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
+
+export function verifyFlags(): Option[] {
+  return [
+    ...sessionFlags(),
+    flag("--strict", "also fail on files that people have changed since"),
+    flag("--run", "also run the verifier commands again, once approved"),
+    flag("--allow-command <text>", "approve this exact command for this run; may be repeated").argParser(collect),
+  ];
+}

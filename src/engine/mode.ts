@@ -6,6 +6,7 @@ import type { Payload } from "../protocol/envelope.ts";
 import type { Reading } from "../protocol/reading.ts";
 import type { Role } from "../protocol/roles.ts";
 import type { Settings } from "../protocol/settings.ts";
+import type { Audit } from "./audit.ts";
 import type { FanOut } from "./state.ts";
 import type { Scene, Turn, World } from "./turn.ts";
 
@@ -159,6 +160,8 @@ export interface Mode<Memory = unknown> {
   /** Takes up a report of a fault in a finished session's result, and names the step to enter. */
   reopen?(turn: Turn<Memory>, report: Ref): string;
   views?(scene: Scene<Memory>): View[];
+  /** Loads what `verify` checks for this mode alone. */
+  audit?(): Promise<Audit<Memory>>;
 }
 
 /** Ties a step's checks and routing to its schema, then forgets the type so that steps fit in one table. */

@@ -71,6 +71,6 @@ function wholeLog(lines: Line[]): string {
   return logText(lines.flatMap(({ commit }) => commit.events));
 }
 
-function logText(events: Event[]): string {
+export function logText(events: Event[]): string {
   return events.map((event) => (event.type === "logged" ? `${jsonLine(event.entry)}\n` : "")).join("");
 }

@@ -37,7 +37,7 @@ import { filesOf, projectPath } from "./plan-checks.ts";
 import { failedTry, logRuns, markWeak, recordFailure, recordGreen } from "./record.ts";
 import { Written } from "./results.ts";
 
-interface Red extends Seen, Freeze {
+export interface Red extends Seen, Freeze {
   /** The task's tests, as the runner knows them and as the plan names them. */
   ids: string[];
   names: string[];
@@ -155,7 +155,7 @@ export const implementSteps: Steps<Memory> = {
   }),
 };
 
-function greenExpected(scene: DevScene): GreenExpectation {
+export function greenExpected(scene: DevScene): GreenExpectation {
   const { tests } = taskOf(scene);
   const lastRed = scene.memory.reds.at(-1);
   const whole = scopeOf(scene).verifier.test;

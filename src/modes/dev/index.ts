@@ -58,6 +58,7 @@ export const dev: Mode<Memory> = {
     const { planText } = scene.memory;
     return planText ? [{ path: sessionPath(scene.state.id, "plan.md"), text: scene.read(planText) }] : [];
   },
+  audit: async () => (await import("./audit.ts")).audit,
   start: "begin",
   steps: {
     ...planningSteps,

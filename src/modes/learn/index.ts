@@ -24,6 +24,7 @@ export const learn: Mode<Memory> = {
   views: runViews,
   rejudge,
   redo,
+  audit: async () => (await import("./audit.ts")).audit,
   start: "plan",
   steps: {
     plan: worker<Memory, Plan>({

@@ -70,6 +70,7 @@ export const research: Mode<Memory> = {
     Object.entries({ [SOURCE_INDEX]: sourceIndex(scene), "negative_results.md": negativeResults(scene) }).flatMap(
       ([name, text]) => (text ? { path: sessionPath(scene.state.id, name), text } : []),
     ),
+  audit: async () => (await import("./audit.ts")).audit,
   start: "scope",
   steps: {
     ...scopeSteps,

@@ -46,6 +46,7 @@ export const teach: Mode<Memory> = {
   open,
   redo,
   rejudge: () => null,
+  audit: async () => (await import("./audit.ts")).audit,
   start: "sources",
   steps: {
     ...sourceSteps,

@@ -1,0 +1,170 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, cpSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { hashOf } from "../../src/protocol/hash.ts";
+import { MODES } from "../../src/protocol/settings.ts";
+import { verify } from "../../src/runtime/verify/index.ts";
+import { subjectsAt } from "../../src/runtime/verify/subject.ts";
+import { encodeLine } from "../../src/store/journal.ts";
+import { newProject, open } from "../support/project.js";
+
+const env = { PATH: process.env.PATH };
+const demos = new Map();
+
+/** A copy of a finished demo, in a folder that the user's state knows nothing of. */
+function demo(mode) {
+  if (!demos.has(mode)) {
+    demos.set(mode, newProject());
+    const { code, stderr } = demos.get(mode).cli(["demo", mode, "--dir", "."], { env });
+    assert.equal(code, 0, stderr);
+  }
+  const project = newProject();
+  cpSync(demos.get(mode).root, project.root, { recursive: true });
+  const [subject] = subjectsAt(project.root);
+  const file = (name) => `${subject.dir.slice(project.root.length + 1)}/${name}`;
+  const lines = project.read(file("journal.jsonl")).trimEnd().split("\n");
+  const commits = lines.map((line) => JSON.parse(line));
+  const events = commits.flatMap((commit) => commit.events);
+  const journal = (texts) => project.write(file("journal.jsonl"), `${texts.join("\n")}\n`);
+  return {
+    ...project,
+    ...{ subject, file, lines, commits, events, journal },
+    event: (type, fits = () => true) => events.findLast((event) => event.type === type && fits(event)),
+    annotate: (path) => appendFileSync(join(project.root, path), "\nMy note.\n"),
+    /** Changes a stored JSON file, and every hash of it in the journal. */
+    restate({ path, hash }, change) {
+      const value = JSON.parse(project.read(file(path)));
+      change(value);
+      project.write(file(path), JSON.stringify(value));
+      const fresh = hashOf(JSON.stringify(value));
+      this.rechain(JSON.parse(JSON.stringify(commits).replaceAll(hash, fresh)));
+    },
+    rechain(changed = commits) {
+      let last = null;
+      journal(
+        changed.map(({ sum: _, ...commit }) => {
+          last = encodeLine({ ...commit, prev: last?.hash ?? null });
+          return last.text;
+        }),
+      );
+    },
+  };
+}
+
+const factsAt = (s, step) => {
+  const { action } = s.event("action_opened", (event) => event.action.step === step);
+  return s.event("facts_recorded", ({ id }) => id === action.id).facts;
+};
+const git = (cwd, ...args) =>
+  execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "core.autocrlf=true", ...args], {
+    cwd,
+    env,
+    stdio: "pipe",
+  });
+
+for (const mode of MODES) {
+  test(`the ${mode} demo verifies, also in a clone with CRLF, and nothing is written`, async () => {
+    const s = demo(mode);
+    const here = await verify(s.subject, { strict: true });
+    assert.deepEqual(here.problems, []);
+    assert.ok(here.checked.gates >= 3 && here.notes.some(({ kind }) => kind === "replay"));
+    const own = { dev: "tests", research: "quotes", teach: "quotes" }[mode];
+    if (own) assert.ok(here.checked[own] > 1);
+
+    const clone = newProject();
+    for (const args of [["init"], ["add", "-A"], ["commit", "-m", "Session"], ["clone", ".", clone.root]]) git(s.root, ...args);
+    assert.match(clone.read(s.file("journal.jsonl")), /\r\n/);
+    const home = newProject().root;
+    const ran = clone.cli(["verify", "--strict", "--json"], { env: { HOME: home, XDG_STATE_HOME: home } });
+    assert.deepEqual([ran.code, ran.json().sessions], [0, [here]]);
+    assert.deepEqual([readdirSync(home), String(git(clone.root, "status", "--porcelain"))], [[], ""]);
+  });
+}
+
+const TAMPERINGS = [
+  ["an edited line", "learn", /line 3 has been edited/, (s) => s.journal(s.lines.with(2, s.lines[2].replace('"seq":3', '"seq":4')))],
+  ["a removed line", "learn", /line 3 does not follow/, (s) => s.journal(s.lines.toSpliced(2, 1))],
+  ["swapped lines", "learn", /line 3 does not follow/, (s) => s.journal(s.lines.toSpliced(2, 2, s.lines[3], s.lines[2]))],
+  ["removed last lines", "learn", /last lines were removed/, (s) => s.journal(s.lines.slice(0, -2))],
+  ["a deleted journal", "learn", /journal.jsonl is missing/, (s) => s.remove(s.file("journal.jsonl"))],
+  ["a flipped gate", "research", /session_state.json matches no line/, (s) => {
+    const path = s.file("session_state.json");
+    s.write(path, s.read(path).replace('"pass"', '"fail"'));
+  }],
+  ["a changed copy", "learn", /the accepted copy of output.* has changed/, (s) => s.annotate(s.file(s.event("artifact_accepted").artifact.copy.path))],
+  ["a changed verdict", "dev", /the verdict or reply of a\d+, has changed/, (s) => s.annotate(s.file(`actions/${s.event("gate_judged").action}/reply.md`))],
+  ["a changed snapshot", "research", /a source's snapshot, has changed/, (s) => s.annotate(s.file(JSON.parse(s.read(s.file(s.event("source_added").source.path))).text.path))],
+  ["a pass with no verdict", "learn", /GATE_1_LEARN is marked as passed without/, (s) => {
+    s.event("gate_judged", ({ gate }) => gate === "GATE_1_LEARN").verdict = "FAIL";
+    s.rechain();
+  }],
+  ["an author who judges", "learn", /also worked as question-planner/, (s) => {
+    for (const event of s.events) if (event.type === "instance_assigned") event.instance = "one";
+    s.rechain();
+  }],
+  ["a path that climbs out", "learn", /\.\.\/outside.md.* is missing/, (s) => {
+    s.write(".cs-scientist/outside.md", "text");
+    s.commits[0].events.push({ type: "interjected", text: { path: "../outside.md", hash: hashOf("text") } });
+    s.rechain();
+  }],
+  ["an invented quote", "research", /The quote of \w+ is not in the snapshot/, (s) =>
+    s.restate(s.event("remembered", ({ key }) => key === "harvest").value, ({ evidence }) => {
+      evidence[0].quote = "No source has ever said this sentence.";
+    })],
+  ["a red that passed", "dev", /follows no red/, (s) =>
+    s.restate(factsAt(s, "red"), ({ runs }) => {
+      for (const each of runs[0].tests) each.status = "passed";
+    })],
+  ["a frozen test changed for green", "dev", /with the frozen index.test.js changed/, (s) =>
+    s.restate(factsAt(s, "green"), ({ tree }) => {
+      tree["index.test.js"] = "0".repeat(40);
+    })],
+];
+
+for (const [what, mode, cause, tamper] of TAMPERINGS) {
+  test(`verify names ${what}`, async () => {
+    const s = demo(mode);
+    tamper(s);
+    const { ok, problems } = await verify(s.subject);
+    assert.equal(ok, false);
+    assert.match(problems.map(({ text }) => text).join("\n"), cause);
+  });
+}
+
+test("an annotated deliverable and edited goals are drift, which fails only with --strict", () => {
+  const s = demo("teach");
+  for (const name of ["lesson.md", "goals.md"]) s.annotate(s.file(name));
+  const [plain, strict] = [s.cli(["verify"]), s.cli(["verify", "--strict"])];
+  assert.deepEqual([plain.code, strict.code], [0, 1]);
+  assert.match(plain.stdout, /drift .*goals.md was edited.*drift .*lesson.md has changed.*cannot prove/s);
+});
+
+test("a stale view and results on a caller's word are listed, and fail nothing", async () => {
+  const s = await open();
+  const earlier = s.read(s.file("session_state.json"));
+  await s.step();
+  await s.step();
+  s.write(s.file("session_state.json"), earlier);
+  const { problems, notes } = await verify(subjectsAt(s.root)[0], { strict: true });
+  assert.deepEqual([problems, notes.map(({ kind }) => kind)], [[], ["stale", "caveat", "callers_word"]]);
+});
+
+test("a session folder verifies without its project, and a path with no session is refused", () => {
+  const elsewhere = newProject();
+  cpSync(demo("dev").subject.dir, join(elsewhere.root, "sent"), { recursive: true });
+  assert.match(elsewhere.cli(["verify", "sent"]).stdout, /^sent: verified.*The project is not here/s);
+  assert.deepEqual([elsewhere.cli(["verify"]).code, elsewhere.cli(["verify", "nowhere"]).code], [2, 2]);
+});
+
+test("--run runs only approved commands, and fails when the code has been broken", () => {
+  const s = demo("dev");
+  const refused = s.cli(["verify", "--run", "--json"], { env });
+  const commands = refused.json().sessions[0].problems.map(({ text }) => /^`(.*)` was not run/.exec(text)[1]);
+  assert.deepEqual([refused.code, refused.stderr], [1, ""]);
+  const args = ["verify", "--run", ...commands.flatMap((command) => ["--allow-command", command])];
+  assert.equal(s.cli(args, { env }).code, 0);
+  s.write("index.js", "");
+  assert.match(s.cli(args, { env }).stdout, /FAIL run .*exited with 1/);
+});
