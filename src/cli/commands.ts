@@ -1,7 +1,16 @@
 import type { Option } from "commander";
 import { PRIORITIES } from "../protocol/records.ts";
 import { MODES } from "../protocol/settings.ts";
-import { flag, hostFlags, inputFlags, installFlags, jsonFlags, sessionFlags, settingFlags, verifyFlags } from "./flags.ts";
+import {
+  flag,
+  hostFlags,
+  inputFlags,
+  installFlags,
+  jsonFlags,
+  sessionFlags,
+  settingFlags,
+  verifyFlags,
+} from "./flags.ts";
 
 export interface Definition {
   usage: string;

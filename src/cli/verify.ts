@@ -36,7 +36,11 @@ export async function verifyCommand(path: string | undefined, options: VerifyOpt
   for (const subject of subjects) sessions.push(await verify(subject, { strict: options.strict, run }));
   const ok = sessions.every((report) => report.ok);
   const limits = ["This cannot prove:", ...CANNOT_PROVE.map((text) => `- ${text}`)].join("\n");
-  print(options, { ok, sessions, cannot_prove: CANNOT_PROVE }, printable([...sessions.map(textOf), limits].join("\n\n")));
+  print(
+    options,
+    { ok, sessions, cannot_prove: CANNOT_PROVE },
+    printable([...sessions.map(textOf), limits].join("\n\n")),
+  );
   return ok ? EXIT.done : EXIT.refused;
 }
 

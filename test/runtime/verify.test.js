@@ -58,11 +58,15 @@ const factsAt = (s, step) => {
   return s.event("facts_recorded", ({ id }) => id === action.id).facts;
 };
 const git = (cwd, ...args) =>
-  execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "core.autocrlf=true", ...args], {
-    cwd,
-    env,
-    stdio: "pipe",
-  });
+  execFileSync(
+    "git",
+    ["-c", "user.name=t", "-c", "user.email=t@example.invalid", "-c", "core.autocrlf=true", ...args],
+    {
+      cwd,
+      env,
+      stdio: "pipe",
+    },
+  );
 
 for (const mode of MODES) {
   test(`the ${mode} demo verifies, also in a clone with CRLF, and nothing is written`, async () => {
@@ -74,7 +78,8 @@ for (const mode of MODES) {
     if (own) assert.ok(here.checked[own] > 1);
 
     const clone = newProject();
-    for (const args of [["init"], ["add", "-A"], ["commit", "-m", "Session"], ["clone", ".", clone.root]]) git(s.root, ...args);
+    for (const args of [["init"], ["add", "-A"], ["commit", "-m", "Session"], ["clone", ".", clone.root]])
+      git(s.root, ...args);
     assert.match(clone.read(s.file("journal.jsonl")), /\r\n/);
     const home = newProject().root;
     const ran = clone.cli(["verify", "--strict", "--json"], { env: { HOME: home, XDG_STATE_HOME: home } });
@@ -84,43 +89,103 @@ for (const mode of MODES) {
 }
 
 const TAMPERINGS = [
-  ["an edited line", "learn", /line 3 has been edited/, (s) => s.journal(s.lines.with(2, s.lines[2].replace('"seq":3', '"seq":4')))],
+  [
+    "an edited line",
+    "learn",
+    /line 3 has been edited/,
+    (s) => s.journal(s.lines.with(2, s.lines[2].replace('"seq":3', '"seq":4'))),
+  ],
   ["a removed line", "learn", /line 3 does not follow/, (s) => s.journal(s.lines.toSpliced(2, 1))],
-  ["swapped lines", "learn", /line 3 does not follow/, (s) => s.journal(s.lines.toSpliced(2, 2, s.lines[3], s.lines[2]))],
+  [
+    "swapped lines",
+    "learn",
+    /line 3 does not follow/,
+    (s) => s.journal(s.lines.toSpliced(2, 2, s.lines[3], s.lines[2])),
+  ],
   ["removed last lines", "learn", /last lines were removed/, (s) => s.journal(s.lines.slice(0, -2))],
   ["a deleted journal", "learn", /journal.jsonl is missing/, (s) => s.remove(s.file("journal.jsonl"))],
-  ["a flipped gate", "research", /session_state.json matches no line/, (s) => {
-    const path = s.file("session_state.json");
-    s.write(path, s.read(path).replace('"pass"', '"fail"'));
-  }],
-  ["a changed copy", "learn", /the accepted copy of output.* has changed/, (s) => s.annotate(s.file(s.event("artifact_accepted").artifact.copy.path))],
-  ["a changed verdict", "dev", /the verdict or reply of a\d+, has changed/, (s) => s.annotate(s.file(`actions/${s.event("gate_judged").action}/reply.md`))],
-  ["a changed snapshot", "research", /a source's snapshot, has changed/, (s) => s.annotate(s.file(JSON.parse(s.read(s.file(s.event("source_added").source.path))).text.path))],
-  ["a pass with no verdict", "learn", /GATE_1_LEARN is marked as passed without/, (s) => {
-    s.event("gate_judged", ({ gate }) => gate === "GATE_1_LEARN").verdict = "FAIL";
-    s.rechain();
-  }],
-  ["an author who judges", "learn", /also worked as question-planner/, (s) => {
-    for (const event of s.events) if (event.type === "instance_assigned") event.instance = "one";
-    s.rechain();
-  }],
-  ["a path that climbs out", "learn", /\.\.\/outside.md.* is missing/, (s) => {
-    s.write(".cs-scientist/outside.md", "text");
-    s.commits[0].events.push({ type: "interjected", text: { path: "../outside.md", hash: hashOf("text") } });
-    s.rechain();
-  }],
-  ["an invented quote", "research", /The quote of \w+ is not in the snapshot/, (s) =>
-    s.restate(s.event("remembered", ({ key }) => key === "harvest").value, ({ evidence }) => {
-      evidence[0].quote = "No source has ever said this sentence.";
-    })],
-  ["a red that passed", "dev", /follows no red/, (s) =>
-    s.restate(factsAt(s, "red"), ({ runs }) => {
-      for (const each of runs[0].tests) each.status = "passed";
-    })],
-  ["a frozen test changed for green", "dev", /with the frozen index.test.js changed/, (s) =>
-    s.restate(factsAt(s, "green"), ({ tree }) => {
-      tree["index.test.js"] = "0".repeat(40);
-    })],
+  [
+    "a flipped gate",
+    "research",
+    /session_state.json matches no line/,
+    (s) => {
+      const path = s.file("session_state.json");
+      s.write(path, s.read(path).replace('"pass"', '"fail"'));
+    },
+  ],
+  [
+    "a changed copy",
+    "learn",
+    /the accepted copy of output.* has changed/,
+    (s) => s.annotate(s.file(s.event("artifact_accepted").artifact.copy.path)),
+  ],
+  [
+    "a changed verdict",
+    "dev",
+    /the verdict or reply of a\d+, has changed/,
+    (s) => s.annotate(s.file(`actions/${s.event("gate_judged").action}/reply.md`)),
+  ],
+  [
+    "a changed snapshot",
+    "research",
+    /a source's snapshot, has changed/,
+    (s) => s.annotate(s.file(JSON.parse(s.read(s.file(s.event("source_added").source.path))).text.path)),
+  ],
+  [
+    "a pass with no verdict",
+    "learn",
+    /GATE_1_LEARN is marked as passed without/,
+    (s) => {
+      s.event("gate_judged", ({ gate }) => gate === "GATE_1_LEARN").verdict = "FAIL";
+      s.rechain();
+    },
+  ],
+  [
+    "an author who judges",
+    "learn",
+    /also worked as question-planner/,
+    (s) => {
+      for (const event of s.events) if (event.type === "instance_assigned") event.instance = "one";
+      s.rechain();
+    },
+  ],
+  [
+    "a path that climbs out",
+    "learn",
+    /\.\.\/outside.md.* is missing/,
+    (s) => {
+      s.write(".cs-scientist/outside.md", "text");
+      s.commits[0].events.push({ type: "interjected", text: { path: "../outside.md", hash: hashOf("text") } });
+      s.rechain();
+    },
+  ],
+  [
+    "an invented quote",
+    "research",
+    /The quote of \w+ is not in the snapshot/,
+    (s) =>
+      s.restate(s.event("remembered", ({ key }) => key === "harvest").value, ({ evidence }) => {
+        evidence[0].quote = "No source has ever said this sentence.";
+      }),
+  ],
+  [
+    "a red that passed",
+    "dev",
+    /follows no red/,
+    (s) =>
+      s.restate(factsAt(s, "red"), ({ runs }) => {
+        for (const each of runs[0].tests) each.status = "passed";
+      }),
+  ],
+  [
+    "a frozen test changed for green",
+    "dev",
+    /with the frozen index.test.js changed/,
+    (s) =>
+      s.restate(factsAt(s, "green"), ({ tree }) => {
+        tree["index.test.js"] = "0".repeat(40);
+      }),
+  ],
 ];
 
 for (const [what, mode, cause, tamper] of TAMPERINGS) {

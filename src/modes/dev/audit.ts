@@ -37,7 +37,8 @@ function checkGreen(scene: DevScene, what: string, facts: Facts, red: Red | null
   const problems = changedTests(scene, facts, findings).map((path) => `${what} came with the frozen ${path} changed.`);
   const run = facts.runs.at(-1);
   if (taskOf(scene).tests.length > 0 && run && !isRed(red)) problems.push(`${what} follows no red.`);
-  if (run) problems.push(...judgeGreen(run, greenExpected(scene)).problems.map((text) => `${what} is not green: ${text}`));
+  if (run)
+    problems.push(...judgeGreen(run, greenExpected(scene)).problems.map((text) => `${what} is not green: ${text}`));
   if (run || problems.length > 0) findings.checked("tests", ...problems);
   else findings.note("unproven", `No test ran for ${taskLabel(scene)}.`);
 }
@@ -56,7 +57,8 @@ function checkVerify(scene: DevScene, what: string, facts: Facts, findings: Find
     return;
   }
   findings.checked("tests");
-  if (changed.length > 0) findings.note("caveat", `Tests were edited after a review, with no red: ${changed.join(", ")}.`);
+  if (changed.length > 0)
+    findings.note("caveat", `Tests were edited after a review, with no red: ${changed.join(", ")}.`);
 }
 
 function changedTests(scene: DevScene, { tree }: Facts, findings: Findings): string[] {
@@ -72,6 +74,7 @@ function listDrift(scene: DevScene, findings: Findings): void {
   for (const [path, hash] of Object.entries(freezeOf(scene).frozen.tests)) {
     const bytes = scene.world.file(path);
     if (!bytes) findings.note("drift", `${path}, a frozen test, is gone.`);
-    else if (objectId(withLf(Buffer.from(bytes))) !== hash) findings.note("drift", `${path}, a frozen test, has changed.`);
+    else if (objectId(withLf(Buffer.from(bytes))) !== hash)
+      findings.note("drift", `${path}, a frozen test, has changed.`);
   }
 }

@@ -11,7 +11,8 @@ export function listAdmissions(state: State, commits: Commit[], findings: Findin
     findings.note(kind ?? "caveat", kind ? text.slice(kind.length + 2) : text);
   }
   const events = commits.flatMap((commit) => commit.events);
-  const taken = (via: string): string[] => events.flatMap((event) => ("via" in event && event.via === via ? event.id : []));
+  const taken = (via: string): string[] =>
+    events.flatMap((event) => ("via" in event && event.via === via ? event.id : []));
   const [manual, replayed] = [taken("manual"), taken("replay")];
   if (manual.length > 0)
     findings.note("callers_word", `Results and answers taken on a caller's word: ${manual.join(", ")}.`);

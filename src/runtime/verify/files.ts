@@ -21,7 +21,8 @@ export function checkFiles({ dir }: Subject, commits: Commit[], findings: Findin
       return;
     }
     findings.checked("files");
-    if (HOLDS_REFS.test(ref.path)) for (const inner of refsIn(JSON.parse(decodeText(content)))) check(inner, event, seq);
+    if (HOLDS_REFS.test(ref.path))
+      for (const inner of refsIn(JSON.parse(decodeText(content)))) check(inner, event, seq);
   };
   for (const { events, seq } of commits) {
     for (const event of events) for (const ref of refsIn(event)) check(ref, event, seq);

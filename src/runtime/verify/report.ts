@@ -24,7 +24,17 @@ export const CANNOT_PROVE = [
 ];
 
 export function emptyReport(session: string): Report {
-  return { session, ok: true, mode: null, status: null, outcome: null, head: null, checked: {}, problems: [], notes: [] };
+  return {
+    session,
+    ok: true,
+    mode: null,
+    status: null,
+    outcome: null,
+    head: null,
+    checked: {},
+    problems: [],
+    notes: [],
+  };
 }
 
 /** With `strict`, drift is a problem. */

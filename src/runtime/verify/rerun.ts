@@ -27,7 +27,9 @@ export async function rerun(
   try {
     for (const [at, command] of commands.entries()) {
       if (signal.aborted || !(isApproved(root, command) || (await allows(command)))) {
-        const why = signal.aborted ? "verify was interrupted" : "it is not approved. Give its exact text to --allow-command";
+        const why = signal.aborted
+          ? "verify was interrupted"
+          : "it is not approved. Give its exact text to --allow-command";
         findings.checked("run", `\`${command}\` was not run: ${why}.`);
         continue;
       }

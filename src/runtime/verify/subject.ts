@@ -28,7 +28,10 @@ export function subjectsAt(path: string, prefix = ""): Subject[] {
     const choices = all.map((dir) => `\n  ${basename(dir)}`).join("");
     throw badInput(`No session starts with "${prefix}". Pick one with --session:${choices}`);
   }
-  return chosen.map((dir) => ({ dir, root: basename(dirname(dir)) === SESSIONS_FOLDER ? resolve(dir, "../..") : null }));
+  return chosen.map((dir) => ({
+    dir,
+    root: basename(dirname(dir)) === SESSIONS_FOLDER ? resolve(dir, "../..") : null,
+  }));
 }
 
 function sessionsIn(folder: string): string[] {
