@@ -1,4 +1,5 @@
-import { isFinished, type State } from "../../engine/state.ts";
+import { applyCommit } from "../../engine/evolve.ts";
+import { emptyState, isFinished, type State } from "../../engine/state.ts";
 import { type Scene, Turn } from "../../engine/turn.ts";
 import { loadMode } from "../../modes/index.ts";
 import type { Commit } from "../../protocol/events.ts";
@@ -8,7 +9,7 @@ import { oneLine } from "../../protocol/text.ts";
 import { durationText } from "../../protocol/time.ts";
 import { render } from "../../runtime/render.ts";
 import type { Place } from "../../store/project.ts";
-import { fold, readJournal } from "../../store/replay.ts";
+import { readJournal } from "../../store/replay.ts";
 import { modePanel } from "../modes/index.ts";
 import { gateRows } from "./gates.ts";
 import { historyOf } from "./history.ts";
@@ -29,8 +30,8 @@ export async function renderBody(place: Place): Promise<string> {
   const journal = sessionPath(place.id, "journal.jsonl");
   if (lines.length === 0)
     throw refused(`${journal}: ${damage ?? "it holds no whole line"}. Restore it from git or a backup.`);
-  const state = fold(lines);
   const commits = lines.map(({ commit }) => commit);
+  const state = stateOf(commits);
   const history = historyOf(commits);
   const world = confinedWorld(place, state.settings);
   const show = shower(place, world);
@@ -64,6 +65,14 @@ export async function renderBody(place: Place): Promise<string> {
 export async function renderDocument(place: Place, { script }: { script: string | null }): Promise<string> {
   const body = await renderBody(place);
   return render("viewer/document", { id: place.id, style: render("viewer/style", {}), body, script });
+}
+
+/** Leaves instances to the history: the state copies its whole table for each, which a long session cannot afford. */
+function stateOf(commits: Commit[]): State {
+  return commits.reduce((state, commit) => {
+    const events = commit.events.filter(({ type }) => type !== "instance_assigned");
+    return applyCommit(state, { ...commit, events });
+  }, emptyState());
 }
 
 function header(state: State, topic: string, show: Show): object {
