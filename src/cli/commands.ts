@@ -10,6 +10,7 @@ import {
   sessionFlags,
   settingFlags,
   verifyFlags,
+  viewFlags,
 } from "./flags.ts";
 
 export interface Definition {
@@ -62,6 +63,12 @@ export const COMMANDS: Definition[] = [
     about: "show where a session stands",
     flags: sessionFlags,
     run: async (options) => (await import("./status.ts")).statusCommand(options),
+  },
+  {
+    usage: "view",
+    about: "show a session in the browser, live",
+    flags: viewFlags,
+    run: async (options) => (await import("./view.ts")).viewCommand(options),
   },
   {
     usage: "repair",

@@ -40,6 +40,16 @@ export function inputFlags(): Option[] {
   ];
 }
 
+export function viewFlags(): Option[] {
+  return [
+    ...sessionFlags(),
+    flag("--port <number>", "the port to listen on (default: a free one)").argParser(
+      positive((port) => Number.isInteger(port) && port < 65536, "a port from 1 to 65535"),
+    ),
+    flag("--export <file>", "write the page as one file instead").conflicts("port"),
+  ];
+}
+
 export function hostFlags(): Option[] {
   return [flag("--claude", "for Claude Code"), flag("--opencode", "for opencode")];
 }
