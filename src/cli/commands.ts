@@ -25,7 +25,7 @@ export const COMMANDS: Definition[] = [
   {
     usage: "run <mode> [topic]",
     about: `run a session to its end with no conversation (${MODES.join(", ")})`,
-    flags: inputFlags,
+    flags: () => [...inputFlags(), flag("--no-view", "do not start the viewer for a learn run")],
     run: async (mode, topic, options) => (await import("./run.ts")).runCommand(mode, topic, options),
   },
   {

@@ -26,6 +26,7 @@ export interface InputOptions extends SettingOptions {
   file?: string;
   name?: string;
   source?: string[];
+  view?: boolean;
   json?: boolean;
 }
 

@@ -4,6 +4,7 @@ import { resolveSettings } from "../runtime/config.ts";
 import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
 import { findRoot } from "../store/project.ts";
+import { onTerminal } from "./ask.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";
 import { notify } from "./output.ts";
@@ -23,5 +24,7 @@ export async function runCommand(mode: string, topic: string | undefined, option
   const driver = headlessDriver(host);
   const place = await start(root, request, driver);
   notify([`Started ${place.id} on ${host.name}.`]);
+  if (mode === "learn" && options.view !== false && onTerminal())
+    notify(await (await import("../viewer/server/launch.ts")).launchViewer(place));
   return driveSession({ place, driver, callAgent, json: options.json });
 }

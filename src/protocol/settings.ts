@@ -29,6 +29,8 @@ export interface Settings {
   yes: boolean;
   /** Hosts that may be fetched although their address is private. */
   allow_hosts: string[];
+  /** False keeps a learn run from starting the viewer. */
+  view?: boolean;
   limits: typeof LIMITS;
 }
 

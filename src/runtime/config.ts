@@ -52,6 +52,7 @@ function configSchema(): z.ZodMiniType<Config> {
       models: z.partialRecord(z.enum(Object.keys(ROLES) as Role[]), words()),
       budget_usd: z.nullable(z.number().check(z.positive())),
       max_calls: count,
+      view: z.boolean(),
       allow_hosts: z.array(words()),
       limits: z.partialRecord(z.enum(Object.keys(LIMITS) as (keyof typeof LIMITS)[]), count),
     }),

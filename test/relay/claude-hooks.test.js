@@ -13,7 +13,7 @@ const hook = fileURLToPath(new URL("../../dist/hook.cjs", import.meta.url));
 function fire(paths, event, payload, PATH = process.env.PATH) {
   const { command } = hooksConfig({ hook, platform: "linux", ...paths }).hooks[event][0].hooks[0];
   const input = JSON.stringify({ hook_event_name: event, session_id: "s1", cwd: paths.stateDir, ...payload });
-  const env = { PATH, CLAUDE_CODE_SESSION_ID: "s1", XDG_STATE_HOME: paths.stateDir };
+  const env = { PATH, CLAUDE_CODE_SESSION_ID: "s1", XDG_STATE_HOME: paths.stateDir, CS_SCIENTIST_NO_VIEW: "1" };
   const { status, stdout } = spawnSync("/bin/sh", ["-c", command], { input, env, encoding: "utf8" });
   return { status, stdout };
 }

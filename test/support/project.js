@@ -14,11 +14,13 @@ export const QUESTION = "How do HTTP caches go stale? I have run nginx for two y
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cs-test-")));
 process.env.XDG_STATE_HOME = join(scratch, "state");
+process.env.CS_SCIENTIST_NO_VIEW = "1";
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
 export function newProject(files = {}) {
   const root = mkdtempSync(join(scratch, "proyecto é "));
   const env = { HOME: join(scratch, "home"), TMPDIR: scratch, XDG_STATE_HOME: process.env.XDG_STATE_HOME, PATH: "" };
+  env.CS_SCIENTIST_NO_VIEW = "1";
   const project = {
     root,
     env,

@@ -11,12 +11,13 @@ export function takeOption(words: string, name: string): { value?: string; rest:
 
 /** A path with spaces comes in quotes. */
 const VALUE = String.raw`(?:"([^"]+)"|'([^']+)'|(\S+))`;
-const LEADING = new RegExp(String.raw`^\s*--(depth|source)(?:[\s=]+${VALUE}|\s*$)\s*`);
-const TRAILING = new RegExp(String.raw`\s--(depth|source)[ =]${VALUE}\s*$`);
+const LEADING = new RegExp(String.raw`^\s*--(?:(depth|source)(?:[\s=]+${VALUE}|\s*$)|no-view(?!\S))\s*`);
+const TRAILING = new RegExp(String.raw`\s--(?:(depth|source)[ =]${VALUE}|no-view)\s*$`);
 
 export interface StartOptions {
   depth?: Depth;
   sources?: string[];
+  view?: false;
 }
 
 /** Reads what follows `/cs-scientist MODE`. Only research and teach take sources: elsewhere "--source" ends a topic like any word. */
@@ -27,6 +28,13 @@ export function parseStartWords(words: string, mode?: string): { topic: string }
     const leading = pattern === LEADING;
     const sources: string[] = [];
     for (let found = pattern.exec(topic); found; found = pattern.exec(topic)) {
+      const rest = leading ? topic.slice(found[0].length) : topic.slice(0, found.index);
+      if (!found[1]) {
+        if (mode !== "learn") break;
+        options.view = false;
+        topic = rest;
+        continue;
+      }
       const value = found[2] ?? found[3] ?? found[4] ?? "";
       const depth = DEPTHS.find((known) => known === value.toLowerCase());
       const problem = found[1] === "depth" ? depthProblem(value, depth) : sourceProblem(value, mode);
@@ -35,7 +43,7 @@ export function parseStartWords(words: string, mode?: string): { topic: string }
       if (problem || (found[1] === "depth" && options.depth)) break;
       if (found[1] === "depth") options.depth = depth;
       else sources.push(value);
-      topic = leading ? topic.slice(found[0].length) : topic.slice(0, found.index);
+      topic = rest;
     }
     if (sources.length > 0) options.sources = [...(options.sources ?? []), ...(leading ? sources : sources.reverse())];
   }

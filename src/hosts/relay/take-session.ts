@@ -11,12 +11,14 @@ export async function startSession(
   host: Host,
   mode: string,
   text: string,
-  { depth, sources }: StartOptions,
+  { depth, sources, view }: StartOptions,
 ): Promise<Decision> {
   refuseSecondSession(host);
   const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth } };
   const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
-  return drive(host, place, "Started");
+  const watched = mode === "learn" && view !== false;
+  const notices = watched ? await (await import("../../viewer/server/launch.ts")).launchViewer(place) : [];
+  return drive(host, place, "Started", notices);
 }
 
 export async function resumeSession(host: Host, place: Place): Promise<Decision> {
@@ -50,9 +52,9 @@ export function refuseSecondSession(host: Host): void {
   }
 }
 
-function drive(host: Host, place: Place, verb: string): Promise<Decision> {
+function drive(host: Host, place: Place, verb: string, notices: string[] = []): Promise<Decision> {
   unbind(host);
   bind(host, { stage: "session", place });
-  postNotices(host, [`${verb} ${place.id}. /cs-scientist pause hands this conversation back.`]);
+  postNotices(host, [`${verb} ${place.id}. /cs-scientist pause hands this conversation back.`, ...notices]);
   return briefing(place);
 }

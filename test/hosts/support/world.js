@@ -47,6 +47,7 @@ export function makeWorld(t, { model, hosts = ["claude"], projectName = "my pró
     TMPDIR: tmp,
     XDG_STATE_HOME: join(home, ".local/state"),
     PATH: bin,
+    CS_SCIENTIST_NO_VIEW: "1",
     SHELL: join(bin, "bash"),
     LANG: "C.UTF-8",
     ANTHROPIC_API_KEY: API_KEY,
