@@ -12,7 +12,7 @@ import { launch, skip } from "./chromium.js";
 
 const markup = (name) => `<img src=x class=planted><script>window.planted="${name}"</script>`;
 
-describe("in Chromium", { skip }, () => {
+describe("in Chromium", { skip, concurrency: 4 }, () => {
   let browser;
   before(async () => {
     browser = await launch();
@@ -21,7 +21,7 @@ describe("in Chromium", { skip }, () => {
 
   async function visit(t, url) {
     const page = await browser.newPage();
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(60_000);
     t.after(() => page.close());
     const requests = [];
     const errors = [];
@@ -51,11 +51,11 @@ describe("in Chromium", { skip }, () => {
     test(`the page follows a ${mode} session to its end, with no reload and no request elsewhere`, async (t) => {
       const session = await begin();
       const { page, text, strays } = await watch(t, session);
-      assert.doesNotMatch(await text(), /completed/i);
+      assert.match(await text(), new RegExp(`${mode}\\s+(active|waiting)`));
       await page.evaluate("window.kept = true");
       await finish(session);
       assert.equal(session.state().status, "completed");
-      await shows(page, /completed/i);
+      await shows(page, new RegExp(`${mode}\\s+completed`));
       assert.equal(await page.evaluate("window.kept"), true);
       assert.deepEqual(strays(), []);
     });
