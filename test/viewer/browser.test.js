@@ -106,9 +106,10 @@ describe("in Chromium", { skip, concurrency: 4 }, () => {
 
   test("markup beside a quote in a source shows as text, live and exported", async (t) => {
     const plant = (text) => text.replace(/\.(?=\s|$)/g, `. ${markup("source")}`);
-    const files = Object.fromEntries(Object.entries(SOURCES).map(([path, text]) => [path, plant(text)]));
-    const session = await researchSession({ files });
-    await session.go();
+    // In one source only, or they would count as copies of each other.
+    const [[path, text]] = Object.entries(SOURCES);
+    const session = await researchSession({ files: { ...SOURCES, [path]: plant(text) } });
+    await session.go("propose");
     await assertInert(t, session, ["source"]);
   });
 });
