@@ -91,7 +91,7 @@ test("the web and snapshots need both the role and the action's leave, and the w
   }
   const research = agentFields(["read", "web"]);
   configure({ permission: { webfetch: "deny" }, agent: { "cs-scientist-research": research } });
-  assert.deepEqual([research.permission.webfetch, research.permission.websearch], [{ "*": "deny" }, { "*": "allow" }]);
+  assert.deepEqual([research.permission.webfetch, research.permission.websearch], ["deny", "allow"]);
 });
 
 test("a worker with a shell and perhaps no search tool may run a plain grep, and no more than that", async () => {

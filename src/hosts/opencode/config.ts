@@ -36,7 +36,12 @@ export function configure(config: Config): void {
 function keepUsersRules(own: Record<string, Rule>, users: Record<string, Rule>): void {
   for (const [name, rule] of Object.entries(own)) {
     if (name === "*" || rule === "deny" || typeof rule !== "string") continue;
-    if (["edit", "bash", "websearch", "webfetch"].includes(name)) {
+    if (["websearch", "webfetch"].includes(name)) {
+      // These take one word. With a table of patterns, opencode's terminal UI does not start.
+      if (rule === "ask") own[name] = usersRules(name, users)["*"] ?? rule;
+      continue;
+    }
+    if (["edit", "bash"].includes(name)) {
       if (rule === "ask") own[name] = { ...usersRules(name, users), ...(name === "edit" && SESSION_FILES) };
       continue;
     }
