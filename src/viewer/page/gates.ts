@@ -1,5 +1,6 @@
 import { splitPrompt } from "../../engine/prompts.ts";
 import type { State } from "../../engine/state.ts";
+import type { Action } from "../../protocol/action.ts";
 import { readVerdict } from "../../protocol/verdict.ts";
 import type { History, Work } from "./history.ts";
 import type { Show } from "./stored.ts";
@@ -7,7 +8,13 @@ import type { Show } from "./stored.ts";
 const MOST_ATTEMPTS = 12;
 
 export function gateRows(state: State, history: History, show: Show, withheld: boolean): object[] {
-  return Object.entries(state.gates).map(([gate, status]) => {
+  // A gate with no slot in the state, such as the free critique, stands as its latest verdict does.
+  const byCritic = (action: Action | undefined): boolean =>
+    action?.kind === "invoke_agent" && action.role === "cs-scientist-critic";
+  const unslotted = history.judgements
+    .filter(({ gate, action }) => !(gate in state.gates) && byCritic(history.work.get(action)?.action))
+    .map(({ gate, verdict }) => [gate, verdict === "PASS" ? "pass" : "fail"]);
+  return Object.entries({ ...state.gates, ...Object.fromEntries(unslotted) }).map(([gate, status]) => {
     const judgements = history.judgements.filter((judgement) => judgement.gate === gate);
     const earlier = Math.max(0, judgements.length - MOST_ATTEMPTS);
     const attempts = judgements.slice(earlier).map(({ verdict, action }, at) => {
