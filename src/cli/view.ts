@@ -1,5 +1,5 @@
-import { statSync } from "node:fs";
-import { join, resolve, sep } from "node:path";
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { writeWhole } from "../store/files.ts";
@@ -32,10 +32,16 @@ export async function viewCommand(options: ViewOptions): Promise<number> {
 }
 
 async function exportTo(place: Place, file: string): Promise<string> {
-  if (file.startsWith(join(place.root, SESSIONS_FOLDER) + sep))
+  if (realPathOf(file).startsWith(realPathOf(join(place.root, SESSIONS_FOLDER)) + sep))
     throw badInput(`${SESSIONS_FOLDER} holds the record itself. Give --export a file outside it.`);
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw badInput(`${file} is not a file. Give --export a name such as session.html.`);
   writeWhole(file, await renderDocument(place, { script: null }));
   return file;
+}
+
+/** Where a path leads through links, whether or not its last parts exist yet. */
+function realPathOf(path: string): string {
+  if (existsSync(path)) return realpathSync.native(path);
+  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
 }

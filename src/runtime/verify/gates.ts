@@ -1,4 +1,5 @@
 import type { Audited, Findings } from "../../engine/audit.ts";
+import { TASKS } from "../../modes/learn/pack.ts";
 import type { AgentAction, Ref } from "../../protocol/action.ts";
 import type { Event } from "../../protocol/events.ts";
 import { isToolless } from "../../protocol/roles.ts";
@@ -66,6 +67,8 @@ function passProblems({ scene }: Audited, past: Past, { gate, action: id, artifa
     const reading = readVerdict(scene.read(action.result), null, 0);
     if ("problems" in reading || reading.value.verdict !== "PASS")
       problems.push(`${gate} is recorded as PASS, and ${action.result.path} does not say so.`);
+  } else if (action.role !== "learning-evaluator" || !TASKS.some((task) => task.id === gate)) {
+    problems.push(`${gate} passed at ${id} on the word of ${action.role}, which is not its judge.`);
   }
   const other = [...(past.roles.get(action.instance ?? "") ?? [])].find((role) => role !== action.role);
   if (other) problems.push(`${gate} was judged at ${id} by ${action.instance}, which also worked as ${other}.`);

@@ -45,7 +45,7 @@ function sessionsIn(folder: string): string[] {
 
 /** One that has lost its journal must fail, and not be passed over. */
 function isSession(dir: string): boolean {
-  return ["journal.jsonl", "session_state.json"].some((name) => existsSync(join(dir, name)));
+  return ["journal.jsonl", "session_state.json", "activity_log.jsonl"].some((name) => existsSync(join(dir, name)));
 }
 
 /** The journal may be a stranger's: a path that climbs out of `folder`, or is no regular file, reads as missing. */
