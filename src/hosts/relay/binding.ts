@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { errorCode, refused } from "../../protocol/fault.ts";
+import { writeWhole } from "../../store/files.ts";
 import type { Place } from "../../store/project.ts";
 import { BINDINGS, bindingName } from "./binding-name.ts";
 import type { StartOptions } from "./option-words.ts";
@@ -65,11 +66,4 @@ export function readIfThere(path: string): string | null {
     if (errorCode(error) === "ENOENT") return null;
     throw error;
   }
-}
-
-export function writeWhole(path: string, text: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${process.pid}.tmp`;
-  writeFileSync(draft, text);
-  renameSync(draft, path);
 }

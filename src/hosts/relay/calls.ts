@@ -1,7 +1,8 @@
 import { rmSync } from "node:fs";
 import type { AgentAction } from "../../protocol/action.ts";
 import { Fault } from "../../protocol/fault.ts";
-import { readIfThere, scratchPath, writeWhole } from "./binding.ts";
+import { writeWhole } from "../../store/files.ts";
+import { readIfThere, scratchPath } from "./binding.ts";
 import { driverOf, isDriving, openSession, runtime, type Session } from "./session.ts";
 
 /** The latest tool call that carried an action to an agent. */

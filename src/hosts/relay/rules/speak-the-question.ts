@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import type { HumanAction } from "../../../protocol/action.ts";
-import { readIfThere, scratchPath, writeWhole } from "../binding.ts";
+import { writeWhole } from "../../../store/files.ts";
+import { readIfThere, scratchPath } from "../binding.ts";
 import { actionsToSend } from "../next-step.ts";
 import { openQuestion, questionOf, typedForm } from "../question.ts";
 import type { Session } from "../session.ts";
