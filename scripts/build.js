@@ -17,7 +17,7 @@ const entries = {
 };
 // Bytecode for these would triple the package and speed up nothing that is waited for.
 const RARELY_LOADED =
-  /node_modules\/(?:inquirer|@inquirer|execa|ora|any-ascii|yaml|chalk|unpdf|undici|html-to-text|htmlparser2)\//;
+  /node_modules\/(?:inquirer|@inquirer|execa|ora|any-ascii|yaml|chalk|unpdf|undici|html-to-text|htmlparser2|acorn|acorn-walk)\//;
 
 function filesIn(folder, extension) {
   if (!existsSync(join(root, folder))) return [];

@@ -4,7 +4,19 @@ import { posix } from "node:path";
 import { test } from "node:test";
 import { MODES } from "../src/protocol/settings.ts";
 
-const LAYERS = ["cli", "install", "hosts", "viewer", "runtime", "store", "modes", "evidence", "engine", "protocol"];
+const LAYERS = [
+  "cli",
+  "install",
+  "hosts",
+  "viewer",
+  "toolbox",
+  "runtime",
+  "store",
+  "modes",
+  "evidence",
+  "engine",
+  "protocol",
+];
 const source = new URL("../src/", import.meta.url);
 const imports = readdirSync(source, { recursive: true })
   .map((name) => name.replaceAll("\\", "/"))

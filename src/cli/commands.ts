@@ -2,6 +2,7 @@ import type { Option } from "commander";
 import { PRIORITIES } from "../protocol/records.ts";
 import { MODES } from "../protocol/settings.ts";
 import {
+  askFlags,
   flag,
   hostFlags,
   inputFlags,
@@ -11,6 +12,7 @@ import {
   settingFlags,
   verifyFlags,
   viewFlags,
+  workflowFlags,
 } from "./flags.ts";
 
 export interface Definition {
@@ -135,6 +137,12 @@ export const COMMANDS: Definition[] = [
     run: async (words, options) => (await import("./bug.ts")).bugCommand(words, options),
   },
   {
+    usage: "ask <text...>",
+    about: "have a read-only agent answer a question about a session",
+    flags: askFlags,
+    run: async (words, options) => (await import("./ask-session.ts")).askCommand(words, options),
+  },
+  {
     usage: "ref <path-or-url>",
     about: "add a source to a session",
     flags: sessionFlags,
@@ -153,6 +161,30 @@ export const COMMANDS: Definition[] = [
     run: async (verb, path, options) => (await import("./kb.ts")).kbCommand(verb, path, options),
   },
   {
+    usage: "negative-results",
+    about: "list what was refuted, failed, discarded or lost in a session",
+    flags: sessionFlags,
+    run: async (options) => (await import("./negative-results.ts")).negativeResultsCommand(options),
+  },
+  {
+    usage: "check",
+    about: "check this project's health, and offer what it lacks",
+    flags: jsonFlags,
+    run: async (options) => (await import("./check.ts")).checkCommand(options),
+  },
+  {
+    usage: "workflow <verb> <paths...>",
+    about: "check saved Claude Code workflows (lint)",
+    flags: () => [...jsonFlags(), flag("--strict", "also fail on warnings")],
+    run: async (verb, paths, options) => (await import("./workflow.ts")).workflowCommand(verb, paths, options),
+  },
+  {
+    usage: "skill <verb> <name> [inputs...]",
+    about: "the steps of a checked skill (begin, source, check, save)",
+    flags: jsonFlags,
+    run: async (verb, name, inputs, options) => (await import("./skill.ts")).skillCommand(verb, name, inputs, options),
+  },
+  {
     usage: "verify [path]",
     about: "check sessions from their files alone, with no model",
     flags: verifyFlags,
@@ -167,7 +199,7 @@ export const COMMANDS: Definition[] = [
   {
     usage: "install",
     about: "add /cs-scientist to your hosts",
-    flags: installFlags,
+    flags: () => [...installFlags(), ...workflowFlags()],
     run: async (options) => (await import("./install.ts")).installCommand(options),
   },
   {

@@ -29,6 +29,11 @@ export function settingFlags(): Option[] {
   ];
 }
 
+export function askFlags(): Option[] {
+  const chosen = settingFlags().filter(({ long }) => long === "--host" || long === "--model");
+  return [...sessionFlags(), ...chosen];
+}
+
 export function inputFlags(): Option[] {
   return [
     ...jsonFlags(),
@@ -60,6 +65,13 @@ export function installFlags(): Option[] {
     flag("--force", "also replace files that you edited, backing them up"),
     flag("--dry-run", "only say what would change"),
     flag("--yes", "for every host found, without asking"),
+  ];
+}
+
+export function workflowFlags(): Option[] {
+  return [
+    flag("--workflows", "also install the saved Claude Code workflows plan-gate and design-gate"),
+    flag("--no-workflows", "remove those workflows again"),
   ];
 }
 

@@ -1,5 +1,6 @@
 import { agentFields } from "../hosts/opencode/agent-fields.ts";
 import { pluginFile } from "../hosts/opencode/plugin-file.ts";
+import { RUNTIME_COMMANDS } from "../hosts/relay/command-names.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";
@@ -11,7 +12,7 @@ const OWN_DIR = "cs-scientist";
 export const OPENCODE_PLUGIN = "plugins/cs-scientist.js";
 
 /** The plugin registers these itself, so that they are absent whenever their guards are. */
-export const PLUGIN_COMMANDS = ["cs-scientist", "session-status"];
+export const PLUGIN_COMMANDS = Object.keys(RUNTIME_COMMANDS);
 
 /** opencode loads agents/, commands/ and plugins/ by itself, so no config file is edited. */
 export const opencode: Target = {

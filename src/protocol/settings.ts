@@ -31,11 +31,15 @@ export interface Settings {
   allow_hosts: string[];
   /** False keeps a learn run from starting the viewer. */
   view?: boolean;
+  /** "all" also takes the triggers that are ordinary speech. */
+  triggers?: "default" | "all";
+  /** "shadow" records the deep panels' verdicts without letting them block. */
+  panels?: "blocking" | "shadow";
   limits: typeof LIMITS;
 }
 
 /** What a command line may set; it outranks the config file for the rest of the session. */
-export type Flags = Partial<Omit<Settings, "models" | "limits" | "allow_hosts">>;
+export type Flags = Partial<Omit<Settings, "models" | "limits" | "allow_hosts" | "triggers" | "panels">>;
 
 export const DEFAULTS: Settings = {
   depth: "standard",

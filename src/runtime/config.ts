@@ -53,6 +53,8 @@ function configSchema(): z.ZodMiniType<Config> {
       budget_usd: z.nullable(z.number().check(z.positive())),
       max_calls: count,
       view: z.boolean(),
+      triggers: z.enum(["default", "all"]),
+      panels: z.enum(["blocking", "shadow"]),
       allow_hosts: z.array(words()),
       limits: z.partialRecord(z.enum(Object.keys(LIMITS) as (keyof typeof LIMITS)[]), count),
     }),

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { isRuntimeCommand } from "../relay/command-names.ts";
 import type { Agent, HostEvent, ToolCall } from "../relay/vocabulary.ts";
 import { type Payload, PREFIX } from "./payload.ts";
 
@@ -15,7 +16,7 @@ export function eventOf(payload: Payload): HostEvent | null {
   switch (payload.hook_event_name) {
     case "UserPromptExpansion": {
       const name = ours(payload.command_name);
-      if (name !== "cs-scientist" && name !== "session-status") return null;
+      if (!isRuntimeCommand(name)) return null;
       return { kind: "command", name, text: unwrapPastes(payload.command_args ?? "") };
     }
     case "UserPromptSubmit":

@@ -1,4 +1,5 @@
 import { BINDINGS, bindingName } from "../relay/binding-name.ts";
+import { RUNTIME_COMMANDS } from "../relay/command-names.ts";
 import { quote } from "./launcher.ts";
 
 export interface HookPaths {
@@ -31,7 +32,7 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
     paths.platform === "win32" ? withoutShell(paths) : behindShellTests(paths);
   return {
     hooks: {
-      UserPromptExpansion: ["cs-scientist", "session-status"].map((name) => ({
+      UserPromptExpansion: Object.keys(RUNTIME_COMMANDS).map((name) => ({
         matcher: `cs-scientist:${name}`,
         hooks: [always],
       })),

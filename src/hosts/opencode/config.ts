@@ -1,11 +1,7 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { ROLES } from "../../protocol/roles.ts";
+import { RUNTIME_COMMANDS } from "../relay/command-names.ts";
 import type { Config, Rule } from "./api.ts";
-
-export const COMMANDS = {
-  "cs-scientist": "Start, pause or resume a cs-scientist session",
-  "session-status": "Show where a cs-scientist session stands",
-};
 
 /**
  * opencode runs !`cmd` and inlines @file wherever a command's arguments land in its template, and appends them to one
@@ -22,7 +18,7 @@ const SESSION_FILES = { [`${SESSIONS_FOLDER}/*`]: "allow", [`*/${SESSIONS_FOLDER
 /** The commands exist only if the plugin has loaded, so no session can start unguarded. */
 export function configure(config: Config): void {
   config.command ??= {};
-  for (const [name, description] of Object.entries(COMMANDS)) {
+  for (const [name, description] of Object.entries(RUNTIME_COMMANDS)) {
     config.command[name] = { description, template: NO_ARGUMENTS };
   }
   for (const role of Object.keys(ROLES))

@@ -1,6 +1,7 @@
 // The program behind opencode's plugin file. It runs inside opencode, whose runtime is not Node.
 import { delimiter } from "node:path";
 import { isToolless, ROLES } from "../../protocol/roles.ts";
+import { isRuntimeCommand } from "../relay/command-names.ts";
 import type { Args, BusEvent, Config, Context, Message, Part, ToolInput, ToolOutput, UserMessage } from "./api.ts";
 import { configure } from "./config.ts";
 import { roleOf, typedText } from "./events.ts";
@@ -31,7 +32,7 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
 
     async "command.execute.before"(input: In<{ command: string; arguments: string }>, { parts }: { parts: Part[] }) {
       const name = input.command;
-      if (name !== "cs-scientist" && name !== "session-status") return;
+      if (!isRuntimeCommand(name)) return;
       const { conversation } = await registry.locate(input.sessionID);
       await onCommand(conversation, { kind: "command", name, text: input.arguments }, parts);
     },

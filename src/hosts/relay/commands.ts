@@ -24,6 +24,8 @@ const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>
   ["redo", redo],
   ["bug", bug],
   ["repair", repair],
+  ["ask", ask],
+  ["check", async (host, rest) => (await import("./health.ts")).checkProject(host, rest)],
 ]);
 
 export async function runCommand(host: Host, { name, text }: EventOf<"command">): Promise<Decision> {
@@ -109,6 +111,11 @@ async function redo(host: Host, words: string): Promise<Decision> {
 function bug(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "bug TEXT");
   return reopenSession(host, place, text);
+}
+
+async function ask(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "ask TEXT");
+  return (await import("./ask.ts")).askAboutSession(host, place, text);
 }
 
 async function repair(host: Host, rest: string): Promise<Decision> {

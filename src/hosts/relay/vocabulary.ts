@@ -1,3 +1,4 @@
+import type { CommandName } from "./command-names.ts";
 /** The conversation that an event comes from. */
 export interface Host {
   /** Names the host in bindings and the journal, and picks the wording in templates/relay/NAME/. */
@@ -42,7 +43,7 @@ export type ToolCall =
   | { kind: "other" };
 
 export type HostEvent =
-  | { kind: "command"; name: "cs-scientist" | "session-status"; text: string }
+  | { kind: "command"; name: CommandName; text: string }
   /** Typed by the person. Never text that a model or the host wrote. */
   | { kind: "message"; text: string }
   /** The host is drawing the end of a message of the relay's, and draws a `show` after it. No model reads that. */

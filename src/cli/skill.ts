@@ -1,0 +1,55 @@
+import { resolve } from "node:path";
+import { badInput, EXIT } from "../protocol/fault.ts";
+import { findRoot } from "../store/project.ts";
+import { begin, check, save } from "../toolbox/skills/cycle.ts";
+import { type Job, openJob } from "../toolbox/skills/job.ts";
+import { print } from "./output.ts";
+
+type Options = { json?: boolean };
+
+const USAGE = "Use: cs-scientist skill begin NAME [INPUT...] | source JOB PATH-OR-URL | check JOB | save JOB PATH";
+
+export async function skillCommand(verb: string, name: string, rest: string[], options: Options): Promise<number> {
+  const cwd = process.cwd();
+  const root = findRoot(cwd);
+  const [target = ""] = rest;
+  if (verb === "begin") {
+    const begun = await begin(root, cwd, name, rest);
+    print(options, begun, begun.brief);
+  } else if (verb === "check" && rest.length === 0) {
+    return checkDraft(openJob(root, name), options);
+  } else if (verb === "source" && rest.length === 1) {
+    const { document, text } = await (await import("../toolbox/skills/sources.ts")).takeSource(
+      openJob(root, name),
+      target,
+      cwd,
+    );
+    print(options, document, text);
+  } else if (verb === "save" && rest.length === 1) {
+    await save(openJob(root, name), resolve(target));
+    print(options, { job: name, file: resolve(target) }, `Saved ${target}.`);
+  } else throw badInput(USAGE);
+  return EXIT.done;
+}
+
+async function checkDraft(job: Job, options: Options): Promise<number> {
+  const checked = await check(job);
+  const document = { job: job.id, ...checked };
+  if ("problems" in checked) {
+    const again = `Correct that, then run again: cs-scientist skill check ${job.id}`;
+    print(
+      options,
+      document,
+      ["The draft did not pass:", ...checked.problems.map((each) => `- ${each}`), again].join("\n"),
+    );
+    return EXIT.refused;
+  }
+  if ("further" in checked) print(options, document, checked.further);
+  else
+    print(
+      options,
+      document,
+      [checked.page.trimEnd(), "", "---", `Checked, and kept as ${checked.file}`, ...checked.notes].join("\n"),
+    );
+  return EXIT.done;
+}

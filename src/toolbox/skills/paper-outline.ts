@@ -1,0 +1,9 @@
+import * as z from "zod/mini";
+import { refused } from "../../protocol/fault.ts";
+import { skill } from "./skill.ts";
+
+const unbuilt = (): never => {
+  throw refused("Not built yet.");
+};
+
+export const paperOutline = skill({ file: "page.md", draft: z.unknown(), brief: unbuilt, check: unbuilt });
