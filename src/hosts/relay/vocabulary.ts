@@ -1,4 +1,5 @@
 import type { CommandName } from "./command-names.ts";
+
 /** The conversation that an event comes from. */
 export interface Host {
   /** Names the host in bindings and the journal, and picks the wording in templates/relay/NAME/. */
