@@ -1,5 +1,10 @@
-import { refused } from "../protocol/fault.ts";
+import { EXIT } from "../protocol/fault.ts";
+import { negativeResults, negativeResultsText } from "../toolbox/negative-results.ts";
+import { placeOf, type SessionOptions } from "./options.ts";
+import { print } from "./output.ts";
 
-export async function negativeResultsCommand(_options: object): Promise<number> {
-  throw refused("Not built yet.");
+export function negativeResultsCommand(options: SessionOptions): number {
+  const results = negativeResults(placeOf(options));
+  print(options, results, negativeResultsText(results));
+  return EXIT.done;
 }

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
 import { MODES } from "../../protocol/settings.ts";
 import { render } from "../../runtime/render.ts";
@@ -30,6 +32,8 @@ const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>
 
 export async function runCommand(host: Host, { name, text }: EventOf<"command">): Promise<Decision> {
   if (name === "session-status") return status(placeFor(host, text));
+  if (name === "kb-validate") return validateKnowledge(host, unquote(text.trim().replace(/^@/, "")));
+  if (name === "negative-results") return listNegativeResults(placeFor(host, text));
   const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   const word = typed.toLowerCase();
   if (word === "") return askWhatToDo(host);
@@ -53,6 +57,18 @@ export async function readMessage(host: Host, text: string): Promise<Decision | 
 async function status(place: Place): Promise<Decision> {
   await takeInGoalEdits(place);
   return show(statusText(place));
+}
+
+/** Takes a path, or else a session. */
+async function validateKnowledge(host: Host, named: string): Promise<Decision> {
+  const { checkKnowledge, knowledgeCheckText } = await import("../../toolbox/knowledge-check.ts");
+  const isPath = /[./\\]/.test(named) || (named !== "" && existsSync(resolve(host.cwd, named)));
+  return show(knowledgeCheckText(checkKnowledge(isPath ? named : placeFor(host, named), host.cwd)));
+}
+
+async function listNegativeResults(place: Place): Promise<Decision> {
+  const { negativeResults, negativeResultsText } = await import("../../toolbox/negative-results.ts");
+  return show(negativeResultsText(negativeResults(place)).trimEnd());
 }
 
 function placeFor(host: Host, prefix: string): Place {
