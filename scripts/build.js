@@ -50,6 +50,27 @@ function compileTemplates() {
   );
 }
 
+/** Loads a TypeScript file that imports nothing but types. */
+function importSource(path) {
+  const { code } = transformSync(readFileSync(join(root, path), "utf8"), { loader: "ts" });
+  return import(`data:text/javascript,${encodeURIComponent(code)}`);
+}
+
+/** A saved workflow can import nothing, so each gets a copy of its panel's seats. */
+async function writeWorkflows() {
+  const { PANELS } = await importSource("src/modes/dev/criteria.ts");
+  const { LIMITS } = await importSource("src/protocol/settings.ts");
+  const source = readFileSync(join(root, "scripts/gate-workflow.hbs"), "utf8").replaceAll("\r\n", "\n");
+  const render = Handlebars.compile(source, { strict: true, noEscape: true });
+  mkdirSync(join(root, "workflows"), { recursive: true });
+  for (const [subject, seats] of Object.entries(PANELS)) {
+    const names = Object.keys(seats);
+    const data = { subject, count: names.length, names: names.join(", "), seconds: LIMITS.agent_seconds };
+    const text = render({ ...data, seats: JSON.stringify(seats, null, 2) });
+    writeFileSync(join(root, `workflows/${subject}-gate.js`), text);
+  }
+}
+
 function licenceNotices(inputs) {
   const folders = new Set(inputs.map((path) => path.match(/^.*node_modules\/(?:@[^/]+\/)?[^/]+/)?.[0]).filter(Boolean));
   return [...folders].sort().map((folder) => {
@@ -81,6 +102,7 @@ function writeBytecode(files) {
 }
 
 compileTemplates();
+await writeWorkflows();
 // esbuild splits only ES modules, while CommonJS loads faster: so split first, then convert each piece.
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,

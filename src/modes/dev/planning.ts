@@ -6,6 +6,7 @@ import { sessionPath } from "../../protocol/paths.ts";
 import { jsonDocument, oneLine, visible } from "../../protocol/text.ts";
 import { acceptedResult } from "../../protocol/worker-result.ts";
 import { designProblems, planFitProblems, scopeProblems } from "./checks.ts";
+import { DESIGN_CRITERIA, PLAN_CRITERIA, SCOPE_CRITERIA } from "./criteria.ts";
 import { designText, planText, requestShown, requestText, scopeText } from "./documents.ts";
 import { recordDecisions } from "./knowledge.ts";
 import {
@@ -25,21 +26,6 @@ import { Brief, Designed, type Plan, Planned, type Scope, Scoped } from "./resul
 const role = "cs-scientist-dev";
 
 const LEVELS = ["Formal checks", "Automated tests", "A reproducible measurement", "A person, with written criteria"];
-
-const SCOPE_CRITERIA = [
-  "The verifier is external and binary: real commands that fail when the work is wrong, or a person with written criteria. It is not the author's opinion.",
-  "The done criterion and the requirements need no interpretation, and they cover the request.",
-  "The constraints are explicit. Where the request implies none, none is needed.",
-];
-const DESIGN_CRITERIA = [
-  "A developer who can read the project could build it with no questions.",
-  "No hidden choice: whatever changes the required behaviour is stated. A small change may have no decisions.",
-];
-const PLAN_CRITERIA = [
-  "The tasks meet every requirement within the constraints, follow the design, and add nothing unrelated.",
-  "The named tests would fail if the behaviour that their task adds were missing or wrong.",
-  "Each claim that a test is to be removed, already passes, or that a task has no new behaviour, is justified. With no such claim, this is met.",
-];
 
 export const planningSteps: Steps<Memory> = {
   begin: {
