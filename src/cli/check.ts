@@ -1,5 +1,18 @@
-import { refused } from "../protocol/fault.ts";
+import { EXIT } from "../protocol/fault.ts";
+import { findRoot } from "../store/project.ts";
+import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
+import { onTerminal } from "./ask.ts";
+import { CANCELLED, leadThroughOffers } from "./health-offers.ts";
+import { notify, print } from "./output.ts";
 
-export async function checkCommand(_options: object): Promise<number> {
-  throw refused("Not built yet.");
+export async function checkCommand(options: { json?: boolean }): Promise<number> {
+  const health = await checkHealth(findRoot(process.cwd()));
+  print(options, health, checklistText(health));
+  if (options.json || health.offers.length === 0) return EXIT.done;
+  // A pager that reads the list would fight a prompt for the keyboard.
+  if (onTerminal() && process.stdout.isTTY) {
+    return (await leadThroughOffers(health.root, health.offers)) ? EXIT.done : CANCELLED;
+  }
+  notify(['On a terminal, "cs-scientist check" offers to add some of this. Nothing was written.']);
+  return EXIT.done;
 }

@@ -1,14 +1,16 @@
 import { existsSync, statSync } from "node:fs";
-import { constants } from "node:os";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
 import { badInput } from "../protocol/fault.ts";
 import { MODES, type ModeName } from "../protocol/settings.ts";
 import { resolveSettings } from "../runtime/config.ts";
 import { listSessions } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
+import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
+import { newOffers } from "../toolbox/health/offers.ts";
 import { askText, choose, onTerminal } from "./ask.ts";
+import { CANCELLED, leadThroughOffers } from "./health-offers.ts";
+import { notify } from "./output.ts";
 
-const CANCELLED = 128 + constants.signals.SIGINT;
 const NEW_SESSION = "";
 
 const MENU: Record<ModeName, { does: string; asks: string }> = {
@@ -30,6 +32,11 @@ export async function interactiveCommand(): Promise<number> {
   if (session === null) return CANCELLED;
   if (session !== NEW_SESSION) return (await import("./resume.ts")).resumeCommand({ session });
 
+  const health = await checkHealth(root);
+  notify([checklistText(health)]);
+  if (!(await leadThroughOffers(root, newOffers(health)))) return CANCELLED;
+  notify([""]);
+
   const modes = MODES.map((value) => ({ name: `${value}: ${MENU[value].does}`, value }));
   const mode = (await choose("Mode:", modes)) as ModeName | null;
   const topic = mode && (await askText(MENU[mode].asks));
@@ -37,8 +44,8 @@ export async function interactiveCommand(): Promise<number> {
   const { runCommand } = await import("./run.ts");
   const file = topic.trim();
   return existsSync(file) && statSync(file).isFile()
-    ? runCommand(mode, undefined, { file })
-    : runCommand(mode, topic, {});
+    ? runCommand(mode, undefined, { file, checked: true })
+    : runCommand(mode, topic, { checked: true });
 }
 
 async function chooseUnfinished(root: string): Promise<string | null> {

@@ -4,12 +4,18 @@ import { resolveSettings } from "../runtime/config.ts";
 import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
 import { findRoot } from "../store/project.ts";
+import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
 import { onTerminal } from "./ask.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";
 import { notify } from "./output.ts";
 
-export async function runCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
+/** `checked`: the person has just seen the health check. */
+export async function runCommand(
+  mode: string,
+  topic: string | undefined,
+  options: InputOptions & { checked?: boolean },
+): Promise<number> {
   const root = findRoot(process.cwd());
   const request = await requestOf(mode, topic, options);
   const settings = resolveSettings(root, flagsOf(options));
@@ -23,6 +29,7 @@ export async function runCommand(mode: string, topic: string | undefined, option
   const callAgent = await host.load();
   const driver = headlessDriver(host);
   const place = await start(root, request, driver);
+  if (!options.checked) notify([summaryText(await checkHealth(root), "cs-scientist check")]);
   notify([`Started ${place.id} on ${host.name}.`]);
   if (mode === "learn" && options.view !== false && onTerminal())
     notify(await (await import("../viewer/server/launch.ts")).launchViewer(place));

@@ -3,11 +3,13 @@ import { EXIT } from "../protocol/fault.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { start } from "../runtime/index.ts";
 import { findRoot } from "../store/project.ts";
+import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
 import { type InputOptions, requestOf } from "./options.ts";
 import { notify, print } from "./output.ts";
 
 export async function startCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
-  const { id } = await start(findRoot(process.cwd()), await requestOf(mode, topic, options), MANUAL);
+  const { root, id } = await start(findRoot(process.cwd()), await requestOf(mode, topic, options), MANUAL);
+  notify([summaryText(await checkHealth(root), "cs-scientist check")]);
   print(options, { session: id, folder: sessionPath(id, "") }, id);
   if (!options.json)
     notify([`Turn the cycle yourself with "cs-scientist next", or have a host do it with "cs-scientist resume".`]);

@@ -1,6 +1,7 @@
 // The bare command in a real terminal.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { playLearn } from "./support/learn-model.js";
@@ -26,7 +27,7 @@ function openTerminal(t, world) {
   };
 }
 
-test("the bare command asks, shows progress, pauses on Ctrl-C, offers the session again and finishes it", async (t) => {
+test("the bare command makes its offers once, asks, shows progress, pauses on Ctrl-C, offers the session again and finishes it", async (t) => {
   const model = await startModel(t, hang);
   // Clean-ups run in the order given, and the terminal must close before its folder goes.
   const cleanUps = [];
@@ -37,7 +38,19 @@ test("the bare command asks, shows progress, pauses on Ctrl-C, offers the sessio
   const launch = () => type(`printf '\\033c'; node "$CLI"; echo "exit $?"`);
 
   launch();
-  await shows(/Mode:.*learn/s);
+  await shows(/missing +README\.md.*so that git\s+ignores.*❯ no/s);
+  press("Enter");
+  await shows(/eight questions.*❯ no/s);
+  press("Down", "Enter");
+  await shows(/Question 1 of 8.*Your answer/s);
+  type("A shop\r");
+  await shows(/Question 2 of 8.*Your answer/s);
+  press("C-c");
+  await shows(/with 1 answer kept.*exit 130/s);
+  assert.deepEqual(readdirSync(world.project), [".git"]);
+
+  launch();
+  assert.doesNotMatch(await shows(/missing +README\.md.*Mode:.*learn/s), /Your choice/);
   press("Enter");
   await shows(/Your question/);
   type("Why do caches go stale?");

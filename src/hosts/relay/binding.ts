@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { errorCode, refused } from "../../protocol/fault.ts";
 import { writeWhole } from "../../store/files.ts";
 import type { Place } from "../../store/project.ts";
+import type { Dialogue } from "../../toolbox/health/dialogue.ts";
 import { BINDINGS, bindingName } from "./binding-name.ts";
 import type { StartOptions } from "./option-words.ts";
 import type { Host } from "./vocabulary.ts";
@@ -19,9 +20,18 @@ export interface SessionBinding {
   closed?: boolean;
 }
 
+/** A conversation in which the health check has made an offer or asked a question. */
+export interface HealthBinding {
+  stage: "health";
+  dialogue: Dialogue;
+  fromMenu: boolean;
+}
+
 /** A conversation in which `/cs-scientist` has asked what to do. */
 export type OpeningBinding =
-  { stage: "choice"; modes: string[]; sessions: string[] } | ({ stage: "topic"; mode: string } & StartOptions);
+  | { stage: "choice"; modes: string[]; sessions: string[] }
+  | ({ stage: "topic"; mode: string } & StartOptions)
+  | HealthBinding;
 
 export type Binding = SessionBinding | OpeningBinding;
 
@@ -43,7 +53,7 @@ export function readBinding(host: Host): Binding | null {
   if (text === null) return null;
   try {
     const binding = JSON.parse(text) as Binding;
-    if (["session", "choice", "topic"].includes(binding.stage)) return binding;
+    if (["session", "choice", "topic", "health"].includes(binding.stage)) return binding;
   } catch {
     // Refused below, like any other content that is no binding.
   }

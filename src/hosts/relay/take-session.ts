@@ -18,7 +18,8 @@ export async function startSession(
   const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
   const watched = mode === "learn" && view !== false;
   const notices = watched ? await (await import("../../viewer/server/launch.ts")).launchViewer(place) : [];
-  return drive(host, place, "Started", notices);
+  const { summary } = await (await import("./health.ts")).glance(place.root);
+  return drive(host, place, "Started", [...notices, summary]);
 }
 
 export async function resumeSession(host: Host, place: Place): Promise<Decision> {

@@ -1,0 +1,39 @@
+import { constants } from "node:os";
+import { errorCode } from "../protocol/fault.ts";
+import type { Offer } from "../toolbox/health/checklist.ts";
+import { beginDialogue, type Exchange, takeReply } from "../toolbox/health/dialogue.ts";
+import { choose } from "./ask.ts";
+import { askLines } from "./ask-lines.ts";
+import { notify } from "./output.ts";
+import { wrap } from "./wrap.ts";
+
+export const CANCELLED = 128 + constants.signals.SIGINT;
+
+/** A habitual Enter must not write a file, so "no" comes first. */
+const CONSENT = ["no", "yes"].map((value) => ({ name: value, value }));
+
+/** False if the person pressed Ctrl-C. */
+export async function leadThroughOffers(root: string, offers: Offer[]): Promise<boolean> {
+  let interrupted = false;
+  try {
+    let exchange: Exchange | null = beginDialogue(root, offers);
+    while (exchange?.open) {
+      const { dialogue, question } = exchange.open;
+      say(["", question]);
+      const reply = dialogue.answers
+        ? await askLines(process.stdin, process.stderr, new AbortController().signal)
+        : await choose("Your choice:", CONSENT);
+      interrupted = reply === null;
+      exchange = takeReply(dialogue, reply ?? "cancel", "cs-scientist check");
+      say(exchange?.said ?? []);
+    }
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    say([`The health check cannot keep your replies, and asks no more (${(error as Error).message}).`]);
+  }
+  return !interrupted;
+}
+
+function say(lines: string[]): void {
+  notify(lines.map((line) => wrap(line, process.stderr.columns || 80)));
+}

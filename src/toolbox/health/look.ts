@@ -1,0 +1,32 @@
+import { readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { decodeText } from "../../protocol/text.ts";
+import { readIfThere } from "../../store/files.ts";
+
+/** Blind to case, as some file systems are. A path that ends in a slash is a folder. */
+export function firstThere(root: string, paths: string[]): string | null {
+  for (const path of paths) {
+    const { dir, base } = posix.parse(path);
+    const name = namesIn(join(root, dir)).find((each) => each.toLowerCase() === base.toLowerCase());
+    if (name) return posix.join(dir, name, path.endsWith("/") ? "/" : "");
+  }
+  return null;
+}
+
+/** A folder that is absent or may not be read has nothing to count. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder).sort();
+  } catch {
+    return [];
+  }
+}
+
+/** Empty for a file that is absent or may not be read: advice is no reason to fail. */
+export function textOf(path: string): string {
+  try {
+    return decodeText(readIfThere(path) ?? Buffer.alloc(0));
+  } catch {
+    return "";
+  }
+}
