@@ -11,3 +11,20 @@ export type CommandName = keyof typeof RUNTIME_COMMANDS;
 export function isRuntimeCommand(name: string | null | undefined): name is CommandName {
   return Object.hasOwn(RUNTIME_COMMANDS, name ?? "");
 }
+
+/** The skills that are prompts for the conversation's own model, which runs the command line for them. */
+export const PROMPT_SKILLS = [
+  "concept-explainer",
+  "deep-research",
+  "lesson-plan",
+  "notebooklm",
+  "paper-outline",
+  "parallel-research",
+  "project-onboarding",
+  "workflow-authoring",
+  "writing-plans",
+];
+
+export function isPromptSkill(name: string | null | undefined): name is string {
+  return PROMPT_SKILLS.includes(name ?? "");
+}
