@@ -12,6 +12,19 @@ export function words(description?: string): z.ZodMiniString<string> {
   return description ? described(schema, description) : schema;
 }
 
+export function list<Item extends z.ZodMiniType>(item: Item): z.ZodMiniDefault<z.ZodMiniArray<Item>> {
+  return z._default(z.array(item), []);
+}
+
+export function some<Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> {
+  return z.array(item).check(z.minLength(1));
+}
+
+/** Models write null or "" for what they leave out. */
+export function maybe(): z.ZodMiniOptional<z.ZodMiniNullable<z.ZodMiniString<string>>> {
+  return z.nullish(z.string().check(z.trim()));
+}
+
 export function described<T extends z.ZodMiniType>(schema: T, description: string): T {
   z.globalRegistry.add(schema, { description });
   return schema;

@@ -1,9 +1,110 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { refused } from "../../protocol/fault.ts";
+import { RUNNER_COMMANDS, suggestCommands } from "../../evidence/tests/suggest.ts";
+import { planFitProblems, scopeProblems } from "../../modes/dev/checks.ts";
+import { filesOf, inOrder } from "../../modes/dev/plan-checks.ts";
+import { Plan, Scope, type Task } from "../../modes/dev/results.ts";
+import { badInput } from "../../protocol/fault.ts";
+import { cell, codeSpan, inline, prose } from "../../protocol/markdown.ts";
+import { described, maybe, words } from "../../protocol/schema.ts";
+import { decodeText, fenced } from "../../protocol/text.ts";
+import { projectPath } from "../../runtime/intake.ts";
+import { render } from "../../runtime/render.ts";
+import { readUpTo } from "../../runtime/world.ts";
+import { headingsField, headingsOf } from "./headings.ts";
+import type { Job } from "./job.ts";
 import { skill } from "./skill.ts";
 
-const unbuilt = (): never => {
-  throw refused("Not built yet.");
+const HEADINGS = {
+  requirements: "Requirements",
+  constraints: "Constraints",
+  approach: "Approach",
+  done: "Done when",
+  files: "Files",
+  tasks: "Tasks",
+  new: "new",
+  method: "For each task in turn: write its tests, see them fail, write the code, see every test pass, commit.",
 };
 
-export const writingPlans = skill({ file: "page.md", draft: z.unknown(), brief: unbuilt, check: unbuilt });
+const Draft = z.object({
+  title: words(),
+  scope: Scope,
+  approach: described(maybe(), "How the parts fit, and why this way"),
+  plan: Plan,
+  headings: headingsField(HEADINGS),
+});
+type Draft = z.infer<typeof Draft>;
+
+export const writingPlans = skill({
+  file: "plan.md",
+  draft: Draft,
+  async brief(job) {
+    const found = suggestCommands((path) => {
+      const bytes = readUpTo(join(job.root, path), job.settings.limits.topic_bytes);
+      return bytes && decodeText(bytes);
+    });
+    const known = Object.entries(RUNNER_COMMANDS).map(([runner, command]) => ({ runner, command }));
+    return {
+      root: job.root,
+      specs: job.inputs.map((input) => specAt(job, input)),
+      verifier: render("dev/verifier-guide", { found, known }),
+      tasks: render("dev/task-guide", {}),
+    };
+  },
+  async check(job, draft) {
+    const problems = [...scopeProblems(draft.scope), ...planFitProblems(draft.plan, draft.scope)];
+    if (problems.length > 0) return { problems };
+    return { value: { page: pageOf(job, draft), notes: [render("skills/writing-plans/next", {}).trim()] } };
+  },
+});
+
+function specAt({ root, cwd }: Job, input: string): string {
+  const path = resolve(cwd, input);
+  if (input.trim() && existsSync(path)) return codeSpan(projectPath(root, path) || ".");
+  throw badInput(`"${input}" does not exist (looked in ${cwd}). Give the path of a spec file, or no input at all.`);
+}
+
+function pageOf({ root }: Job, { title, scope, approach, plan, headings }: Draft): string {
+  const tasks = inOrder(plan.tasks);
+  const idsOf = (fits: (task: Task) => boolean): string =>
+    cell(
+      tasks
+        .filter(fits)
+        .map(({ id }) => id)
+        .join(", "),
+    );
+  const { test, checks, by_person } = scope.verifier;
+  return render("skills/writing-plans/page", {
+    h: headingsOf(HEADINGS, headings),
+    title: inline(title),
+    problem: prose(scope.problem),
+    requirements: scope.requirements.map(({ id, text }) => ({
+      id: cell(id),
+      text: cell(text),
+      tasks: idsOf((task) => task.requirements.includes(id)),
+    })),
+    constraints: scope.constraints.map(inline),
+    approach: approach && prose(approach),
+    done: inline(scope.done_when),
+    checks: [...[test || [], checks, scope.formatter || []].flat().map(codeSpan), ...by_person.map(inline)],
+    files: [...new Set(tasks.flatMap(filesOf))].map((path) => ({
+      path: codeSpan(path),
+      isNew: !existsSync(join(root, path)),
+      tasks: idsOf((task) => filesOf(task).includes(path)),
+    })),
+    tasks: tasks.map(taskText),
+  });
+}
+
+function taskText(task: Task): string {
+  return render("dev/task-text", {
+    ...task,
+    id: inline(task.id),
+    title: inline(task.title),
+    files: filesOf(task),
+    tests: task.tests.map((test) => ({ ...test, name: inline(test.name), asserts: inline(test.asserts) })),
+    no_new_behaviour: task.no_new_behaviour && inline(task.no_new_behaviour),
+    code: fenced(task.code),
+  }).trimEnd();
+}
