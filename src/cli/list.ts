@@ -1,15 +1,22 @@
 import { EXIT } from "../protocol/fault.ts";
-import { listSessions } from "../runtime/sessions.ts";
+import { foldersWithNoJournal } from "../runtime/legacy/folders.ts";
+import { listSessions, type SessionSummary } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
 import { print } from "./output.ts";
 
-export function listCommand(options: { json?: boolean }): number {
-  const sessions = listSessions(findRoot(process.cwd()));
+export async function listCommand(options: { json?: boolean }): Promise<number> {
+  const root = findRoot(process.cwd());
+  const sessions = listSessions(root);
+  for (const id of foldersWithNoJournal(root))
+    sessions.push((await import("../runtime/legacy/show.ts")).summariseFolder({ root, id }));
   const width = Math.max(...sessions.map(({ id }) => id.length));
-  const rows = sessions.map(
-    ({ id, status, phase, updated, problem }) =>
-      `${id.padEnd(width)}  ${status.padEnd(10)}  ${problem ?? `${phase.padEnd(11)}  ${updated.slice(0, 16).replace("T", " ")}`}`,
-  );
+  const rows = sessions.map((each) => `${each.id.padEnd(width)}  ${each.status.padEnd(10)}  ${detailOf(each)}`);
   print(options, { sessions }, rows.join("\n") || 'No sessions here. Start one: cs-scientist run learn "QUESTION"');
   return EXIT.done;
+}
+
+function detailOf({ status, phase, updated, problem, continued_as }: SessionSummary): string {
+  const where = `${phase.padEnd(11)}  ${updated.slice(0, 16).replace("T", " ")}`;
+  if (status !== "unchecked") return problem ?? where;
+  return `${where}  no journal${continued_as ? `; continued as ${continued_as}` : ""}`;
 }

@@ -1,7 +1,7 @@
 import type { Depth, Flags } from "../protocol/settings.ts";
 import { mustBePerson } from "../runtime/authority.ts";
 import type { StartRequest } from "../runtime/index.ts";
-import { chooseSession } from "../runtime/sessions.ts";
+import { chooseFolder, chooseSession } from "../runtime/sessions.ts";
 import { peek } from "../store/load.ts";
 import { findRoot, type Place } from "../store/project.ts";
 import { readStdin } from "./stdin.ts";
@@ -32,6 +32,11 @@ export interface InputOptions extends SettingOptions {
 
 export function placeOf({ session }: SessionOptions): Place {
   return chooseSession(findRoot(process.cwd()), session);
+}
+
+/** For the commands that also take a folder with no journal. */
+export function folderOf({ session }: SessionOptions): Place {
+  return chooseFolder(findRoot(process.cwd()), session);
 }
 
 /** The session, for a command that none of its agents may use. */

@@ -1,20 +1,23 @@
 import { mustBeUnfinished } from "../engine/lifecycle.ts";
+import { emptyState } from "../engine/state.ts";
 import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { allowCommands } from "../runtime/allow-commands.ts";
+import { mustBePerson } from "../runtime/authority.ts";
 import { givenOnly, resolveSettings } from "../runtime/config.ts";
 import { resume } from "../runtime/index.ts";
 import { peek } from "../store/load.ts";
-import type { Place } from "../store/project.ts";
+import { hasJournal, type Place } from "../store/project.ts";
 import { driveSession } from "./drive.ts";
-import { flagsOf, placeToSteer, type SessionOptions, type SettingOptions } from "./options.ts";
+import { flagsOf, folderOf, type SessionOptions, type SettingOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
 type ResumeOptions = SessionOptions & SettingOptions & { manual?: boolean };
 
 export async function resumeCommand(options: ResumeOptions): Promise<number> {
-  const place = placeToSteer(options, "resume");
+  const place = await placeToResume(options);
+  mustBePerson(peek(place), "resume");
   allowCommands(place.root, options.allowCommand);
   if (options.manual) return handOver(place, options);
 
@@ -32,6 +35,16 @@ export async function resumeCommand(options: ResumeOptions): Promise<number> {
   await resume(place, driver, flags);
   notify([`Resumed ${place.id} on ${host.name}.`]);
   return driveSession({ place, driver, callAgent, json: options.json });
+}
+
+async function placeToResume(options: ResumeOptions): Promise<Place> {
+  const folder = folderOf(options);
+  if (hasJournal(folder)) return folder;
+  mustBePerson(emptyState(), "resume");
+  const { continueFolder } = await import("../runtime/legacy/continue.ts");
+  const { place, notices } = await continueFolder(folder, flagsOf(options));
+  notify(notices);
+  return place;
 }
 
 async function handOver(place: Place, options: ResumeOptions): Promise<number> {

@@ -1,10 +1,16 @@
 import { EXIT } from "../protocol/fault.ts";
 import { statusJson, statusText, takeInGoalEdits } from "../runtime/status.ts";
-import { placeOf, type SessionOptions } from "./options.ts";
+import { hasJournal } from "../store/project.ts";
+import { folderOf, type SessionOptions } from "./options.ts";
 import { print } from "./output.ts";
 
 export async function statusCommand(options: SessionOptions): Promise<number> {
-  const place = placeOf(options);
+  const place = folderOf(options);
+  if (!hasJournal(place)) {
+    const { json, text } = (await import("../runtime/legacy/show.ts")).folderStatus(place);
+    print(options, json, text);
+    return EXIT.done;
+  }
   await takeInGoalEdits(place);
   print(options, options.json && statusJson(place), options.json ? "" : statusText(place));
   return EXIT.done;

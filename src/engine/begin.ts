@@ -1,5 +1,6 @@
 import type { Driver } from "../protocol/action.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
+import { inheritanceOf } from "./inheritance.ts";
 import type { Mode, Opening } from "./mode.ts";
 import { enterStep } from "./route.ts";
 import type { Turn } from "./turn.ts";
@@ -10,13 +11,17 @@ export interface Beginning {
   settings: Settings;
   flags: Flags;
   driver: Driver;
+  /** Takes earlier work over, before the first prompt is written. */
+  inherit?(turn: Turn, mode: Mode): void;
 }
 
-export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, driver }: Beginning): void {
+export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, driver, inherit }: Beginning): void {
   turn.emit({ type: "session_started", id, mode: mode.name, topic: opening.topic, gates: mode.gates });
   turn.emit({ type: "settings_changed", settings, flags });
   turn.emit({ type: "driver_changed", driver });
   const [phase = ""] = Object.keys(mode.phases);
+  inherit?.(turn, mode);
+  const folder = inheritanceOf(turn.state)?.folder;
   const summary = `Started a ${mode.name} session.`;
   turn.emit({
     type: "logged",
@@ -26,7 +31,7 @@ export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, dr
       phase,
       action_type: "session_init",
       summary,
-      result: null,
+      result: folder ? `continues ${folder}, which is unchecked` : null,
       iteration: 0,
     },
   });

@@ -3,6 +3,7 @@ import { dispatchEnvelope } from "../protocol/envelope.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { jsonSchemaText } from "../protocol/schema.ts";
+import { inheritedNotes } from "./inheritance.ts";
 import { agentStepOf, type Mode } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
 import { ironRule } from "./views.ts";
@@ -50,7 +51,10 @@ function handoff(scene: Scene, mode: Mode, action: AgentAction): string {
     problems,
     task: scene.world.render(step.template, step.data(scene)).trim(),
     schema: jsonSchemaText(step.result),
-    notes: action.notes.map(({ title, text }) => ({ title, text: scene.read(text).trimEnd() })),
+    notes: [...inheritedNotes(scene.state), ...action.notes].map(({ title, text }) => ({
+      title,
+      text: scene.read(text).trimEnd(),
+    })),
     id: action.id,
     writes: action.writes,
     project: action.access?.project ?? false,

@@ -1,17 +1,20 @@
 import type { Status } from "../protocol/events.ts";
 import { badInput, Fault } from "../protocol/fault.ts";
 import { peek } from "../store/load.ts";
-import { type Place, sessionIds } from "../store/project.ts";
+import { hasJournal, type Place, sessionIds } from "../store/project.ts";
+import { foldersWithNoJournal, noJournalAdvice } from "./legacy/folders.ts";
 
 export interface SessionSummary {
   id: string;
   mode: string;
   topic: string;
   phase: string;
-  status: Status | "unreadable";
+  status: Status | "unreadable" | "unchecked";
   updated: string;
   /** Why it is unreadable. */
   problem?: string;
+  /** For a folder with no journal: the session that took it over. */
+  continued_as?: string | null;
 }
 
 /** Newest first. */
@@ -28,17 +31,33 @@ export function isUnfinished({ status }: SessionSummary): boolean {
 
 /** The session named by a unique prefix; with none, the only unfinished one, else the newest if all are finished. */
 export function chooseSession(root: string, prefix?: string): Place {
+  const place = chooseFolder(root, prefix);
+  if (!hasJournal(place)) throw badInput(noJournalAdvice(place));
+  return place;
+}
+
+/** As `chooseSession`, but a folder with no journal will do: by its whole name, or when no session fits. */
+export function chooseFolder(root: string, prefix?: string): Place {
   const ids = sessionIds(root);
-  if (ids.length === 0) throw badInput(`There is no session in ${root}. Start one: cs-scientist run learn "QUESTION"`);
-  const candidates = prefix === undefined ? usualSessions(root, ids) : ids.filter((id) => id.startsWith(prefix));
-  const id = ids.find((name) => name === prefix) ?? (candidates.length === 1 ? candidates[0] : undefined);
+  if (prefix !== undefined && ids.includes(prefix)) return { root, id: prefix };
+  const starting = (names: string[]): string[] => names.filter((id) => id.startsWith(prefix ?? ""));
+  const sessions = prefix === undefined ? usualSessions(root, ids) : starting(ids);
+  const others = prefix === undefined && ids.length > 0 ? [] : foldersWithNoJournal(root);
+  if (ids.length + others.length === 0)
+    throw badInput(`There is no session in ${root}. Start one: cs-scientist run learn "QUESTION"`);
+  const candidates = sessions.length > 0 ? sessions : starting(others);
+  const id = others.find((name) => name === prefix) ?? (candidates.length === 1 ? candidates[0] : undefined);
   if (id) return { root, id };
   const cause =
     prefix === undefined
-      ? "Several sessions are unfinished"
+      ? `Several ${ids.length > 0 ? "sessions are unfinished" : "folders have no journal"}`
       : `${candidates.length > 0 ? "Several sessions start" : "No session starts"} with "${prefix}"`;
-  const choices = (candidates.length > 0 ? candidates : ids).map((name) => `\n  ${name}`).join("");
+  const choices = (candidates.length > 0 ? candidates : [...ids, ...others]).map((name) => `\n  ${name}`).join("");
   throw badInput(`${cause}. Pick one with --session:${choices}`);
+}
+
+export function unreadable({ id }: Place, { message }: Fault): SessionSummary {
+  return { id, mode: "", topic: "", phase: "", status: "unreadable", updated: "", problem: message };
 }
 
 function usualSessions(root: string, ids: string[]): string[] {
@@ -54,6 +73,6 @@ function summarise(place: Place): SessionSummary {
     return { id: place.id, mode, topic, phase, status, updated: updatedAt };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return { id: place.id, mode: "", topic: "", phase: "", status: "unreadable", updated: "", problem: error.message };
+    return unreadable(place, error);
   }
 }

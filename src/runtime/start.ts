@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { begin } from "../engine/begin.ts";
+import { type Beginning, begin } from "../engine/begin.ts";
 import type { Intake } from "../engine/mode.ts";
 import { settle } from "../engine/settle.ts";
 import { giveSources } from "../engine/sources.ts";
@@ -18,7 +18,17 @@ import { locateSources } from "./locate-sources.ts";
 import { finish } from "./transact.ts";
 import { worldOf } from "./world.ts";
 
-export async function start(root: string, request: StartRequest, driver: Driver): Promise<Place> {
+/** Earlier work that one session, and only one, takes over. */
+export interface Succession extends Pick<Beginning, "inherit"> {
+  existing(): Place | null;
+}
+
+export async function start(
+  root: string,
+  request: StartRequest,
+  driver: Driver,
+  succession?: Succession,
+): Promise<Place> {
   const mode = await loadMode(request.mode);
   const flags = givenOnly(request.settings ?? {});
   const settings = resolveSettings(root, flags);
@@ -27,9 +37,12 @@ export async function start(root: string, request: StartRequest, driver: Driver)
   allowCommands(root, request.allowCommands);
   // The project's own lock, so that two starts in one second take different names.
   return withLock(join(root, SESSIONS_FOLDER), () => {
+    const existing = succession?.existing();
+    if (existing) return existing;
     const place = freePlace(root, mode.name, intake);
     const turn = new Turn(emptyState(), intake.at, worldOf(place, settings));
-    begin(turn, mode, { id: place.id, opening: mode.open(intake, turn.world), settings, flags, driver });
+    const opening = mode.open(intake, turn.world);
+    begin(turn, mode, { id: place.id, opening, settings, flags, driver, inherit: succession?.inherit });
     giveSources(turn, sources);
     settle(turn, mode);
     mkdirSync(sessionDir(place));

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import { inheritanceOf } from "../engine/inheritance.ts";
 import { driverName } from "../engine/lifecycle.ts";
 import { type SessionState, sessionState } from "../engine/report.ts";
 import { isFinished, type State } from "../engine/state.ts";
@@ -30,6 +31,18 @@ export interface StatusReport {
   result: string | null;
 }
 
+export interface StatusPage {
+  rows: [label: string, value: string | null | false][];
+  goals: (Pick<Goal, "text" | "status"> & Partial<Goal>)[];
+  recent: Pick<LogEntry, "ts" | "summary" | "result">[];
+  next: string;
+  resume: { session: string; topic: string } | null;
+}
+
+/** cs-scientist-plugin puts its block between rules, under a few lines that say where to paste it. */
+const BLOCK_OPENING =
+  /^\s*(?:```\w*\s*)?(?:\[DISPATCH → cs-scientist-(?:research|dev|teach)\](?:.*\r?\n){1,6}?(?=---))?(?:---\s+)?/;
+const STATE_PATH = /(?:^|[\\/])\.cs-scientist[\\/]([^\\/]+)[\\/]session_state\.json$/;
 const MARKS: Record<Goal["status"], string> = { active: "[ ]", blocked: "[!]", completed: "[x]" };
 
 /** Lets a status show what the person has just written in goals.md. It takes the lock only then. */
@@ -63,11 +76,13 @@ export function statusJson(place: Place): StatusReport {
 export function statusText(place: Place): string {
   const state = load(place);
   const { phase_status, blocked_reason, next_action } = sessionState(state);
+  const inheritance = inheritanceOf(state);
   const cost = state.costUsd === null ? "cost not known" : `$${state.costUsd.toFixed(2)}`;
   const gates = Object.entries(state.gates).map(([gate, status]) => `${gate} ${status}`);
-  const rows: [string, string | null | false][] = [
+  const rows: StatusPage["rows"] = [
     ["Session", `${state.id} (${state.mode})`],
     ["Topic", oneLine(state.topic, 200)],
+    ["From", inheritance ? `${oneLine(inheritance.folder)}, whose claims are unchecked` : null],
     ["Phase", `${state.phase}, ${phase_status}`],
     ["Blocked", blocked_reason],
     ["Gates", gates.join(", ")],
@@ -77,27 +92,37 @@ export function statusText(place: Place): string {
     ["Caveats", Object.values(state.caveats).join("; ")],
     ["Outcome", state.outcome],
   ];
-  const goals = state.goals.map(
-    ({ status, text, detail }) => `  ${MARKS[status]} ${text}${status === "blocked" ? ` (${detail})` : ""}`,
+  const resume = isFinished(state) ? null : { session: state.id, topic: state.topic };
+  return layOutStatus({ rows, goals: state.goals, recent: state.recent, next: next_action, resume });
+}
+
+export function layOutStatus({ rows, goals, recent, next, resume }: StatusPage): string {
+  const goalLines = goals.map(
+    ({ status, text, detail }) => `  ${MARKS[status]} ${text}${status === "blocked" && detail ? ` (${detail})` : ""}`,
   );
-  const recent = state.recent.map(
+  const logLines = recent.map(
     ({ ts, summary, result }) => `  ${ts.slice(11, 19)}  ${summary}${result ? ` [${oneLine(result, 60)}]` : ""}`,
   );
-  const block = [`SESSION: ${state.id}`, `TOPIC: ${oneLine(state.topic, 200)}`, `NEXT_ACTION: ${next_action}`];
+  const block = resume && [
+    `SESSION: ${resume.session}`,
+    `TOPIC: ${oneLine(resume.topic, 200)}`,
+    `NEXT_ACTION: ${next}`,
+  ];
   const sections = [
     rows.flatMap(([label, value]) => (value ? [`${label.padEnd(9)}${value}`] : [])),
-    ["Goals", ...goals],
-    ["Last actions", ...recent],
-    [`Next: ${next_action}`],
-    ...(isFinished(state) ? [] : [["To resume in a new conversation, paste:"], block]),
+    ["Goals", ...goalLines],
+    ["Last actions", ...logLines],
+    [`Next: ${next}`],
+    ...(block ? [["To resume in a new conversation, paste:"], block] : []),
   ];
   return `${sections.map((lines) => lines.join("\n")).join("\n\n")}\n`;
 }
 
-/** The session that a message names, if it starts with the block that `status` prints. */
+/** The session that a message names, if it starts with the block that `status` or cs-scientist-plugin prints. */
 export function parseResumeBlock(text: string): string | null {
-  const id = /^\s*(?:```\w*\s*)?SESSION: *([a-z0-9-]+_[a-z]+_\d{8})\s+TOPIC:/.exec(text)?.[1];
-  return id && text.includes("NEXT_ACTION:") ? id : null;
+  const named = /^SESSION: *(\S.*?)\s+TOPIC:/.exec(text.replace(BLOCK_OPENING, "").slice(0, 1000))?.[1];
+  if (!named || !text.includes("NEXT_ACTION:")) return null;
+  return (/^([a-z0-9-]+_[a-z]+_\d{8})$/.exec(named) ?? STATE_PATH.exec(named))?.[1] ?? null;
 }
 
 function load(place: Place): State {

@@ -27,6 +27,10 @@ export function journalFile(place: Place): string {
   return join(sessionDir(place), "journal.jsonl");
 }
 
+export function hasJournal(place: Place): boolean {
+  return existsSync(journalFile(place));
+}
+
 /** Relative to the project root. */
 export function actionPath(place: Place, actionId: string, file: string): string {
   return sessionPath(place.id, `actions/${actionId}/${file}`);
@@ -35,5 +39,5 @@ export function actionPath(place: Place, actionId: string, file: string): string
 export function sessionIds(root: string): string[] {
   const folder = join(root, SESSIONS_FOLDER);
   if (!existsSync(folder)) return [];
-  return readdirSync(folder).filter((id) => !id.startsWith(".") && existsSync(journalFile({ root, id })));
+  return readdirSync(folder).filter((id) => !id.startsWith(".") && hasJournal({ root, id }));
 }

@@ -1,9 +1,14 @@
 import assert from "node:assert/strict";
+import fs from "node:fs";
+import { syncBuiltinESMExports } from "node:module";
+import { join } from "node:path";
 import { test } from "node:test";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { encodeLine } from "../../src/store/journal.ts";
 import { readJournal } from "../../src/store/replay.ts";
+import { researchSession } from "../modes/research-session.js";
+import { verdictFor } from "../support/learn-agent.js";
 import { open } from "../support/project.js";
 
 const problemsOf = async ({ root }) => (await verify(subjectsAt(root)[0])).problems.map(({ text }) => text).join("\n");
@@ -29,4 +34,61 @@ test("a session that has lost both its journal and its state is not passed over"
   const session = await open();
   for (const name of ["journal.jsonl", "session_state.json"]) session.remove(session.file(name));
   assert.match(await problemsOf(session), /journal.jsonl is missing/);
+});
+
+/** A session as it is before a commit, with the files as that commit leaves them. */
+async function beforeCommit() {
+  const session = await open();
+  const paths = ["journal.jsonl", "session_state.json", "activity_log.jsonl", "goals.md"].map(session.file);
+  const texts = () => paths.map((path) => [path, session.read(path)]);
+  const put = (files) => {
+    for (const [path, text] of files) session.write(path, text);
+  };
+  const earlier = texts();
+  await session.step();
+  const later = texts();
+  put(earlier);
+  return { session, later, put };
+}
+
+test("a commit that lands after the journal was read fails nothing", async (t) => {
+  const { session, later, put } = await beforeCommit();
+  const { openSync } = fs;
+  const opening = t.mock.method(fs, "openSync", (path, ...rest) => {
+    if (path.endsWith("session_state.json")) put(later.splice(0));
+    return openSync(path, ...rest);
+  });
+  syncBuiltinESMExports();
+  const { problems, head } = await verify(subjectsAt(session.root)[0], { strict: true });
+  opening.mock.restore();
+  syncBuiltinESMExports();
+  assert.deepEqual([problems, later, head], [[], [], readJournal(session.place).lines.at(-1).hash]);
+});
+
+test("a commit that is half written is waited for", async () => {
+  const { session, later, put } = await beforeCommit();
+  const [[journal, text]] = later;
+  fs.mkdirSync(join(session.root, session.file(".lock")));
+  session.write(journal, text.slice(0, -40));
+  const verifying = verify(subjectsAt(session.root)[0], { strict: true });
+  put(later);
+  session.remove(session.file(".lock"));
+  assert.deepEqual((await verifying).problems, []);
+});
+
+test("an override and a waiver are each listed under their kind, and fail nothing", async () => {
+  const doubt = (work) => {
+    work.reply = verdictFor(work.prompt)
+      .replace("PASS\n", "HUMAN_REQUIRED\n")
+      .replace(/(?:HUMAN_QUESTIONS:.*\n)?PASS_NOTES:/, "HUMAN_QUESTIONS:\n- Is this the question?\nPASS_NOTES:");
+  };
+  const session = await researchSession({ depth: "standard", angles: 5, edits: { "scope.review": doubt } });
+  for (const choice of ["override", "waive"]) {
+    await session.go();
+    await session.answer(choice);
+  }
+  const { problems, notes } = await verify(subjectsAt(session.root)[0], { strict: true });
+  const listed = (kind) => notes.flatMap((note) => (note.kind === kind ? note.text : []));
+  assert.deepEqual([problems, listed("override")], [[], ["GATE_1"]]);
+  assert.deepEqual(listed("waiver"), ["6 of 15 sources"]);
 });

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { appendFileSync, cpSync, readdirSync } from "node:fs";
+import { appendFileSync, cpSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { hashOf } from "../../src/protocol/hash.ts";
@@ -57,6 +57,7 @@ const factsAt = (s, step) => {
   const { action } = s.event("action_opened", (event) => event.action.step === step);
   return s.event("facts_recorded", ({ id }) => id === action.id).facts;
 };
+const judged = (s, gate) => s.event("gate_judged", (event) => event.gate === gate);
 const git = (cwd, ...args) =>
   execFileSync(
     "git",
@@ -158,6 +159,74 @@ const TAMPERINGS = [
       s.commits[0].events.push({ type: "interjected", text: { path: "../outside.md", hash: hashOf("text") } });
       s.rechain();
     },
+  ],
+  [
+    "a link that leads out",
+    "learn",
+    /reply.md, the verdict or reply of a\d+, is missing/,
+    (s) => {
+      const folder = join(s.root, s.file(`actions/${judged(s, "GATE_1_LEARN").action}`));
+      renameSync(folder, join(s.root, "elsewhere"));
+      symlinkSync(join(s.root, "elsewhere"), folder);
+    },
+  ],
+  [
+    "a verdict used again for a later gate",
+    "research",
+    /GATE_3 passed at a\d+ on a verdict that was given earlier/,
+    (s) => {
+      judged(s, "GATE_3").action = judged(s, "GATE_1").action;
+      s.rechain();
+    },
+  ],
+  [
+    "a verdict that also passes a gate that it was not asked about",
+    "research",
+    /GATE_3 passed at a\d+ on a verdict of \S+, which does not decide that gate/,
+    (s) => {
+      const first = judged(s, "GATE_1");
+      s.commits.find(({ events }) => events.includes(first)).events.push({ ...first, gate: "GATE_3" });
+      s.rechain();
+    },
+  ],
+  [
+    "another gate's reply",
+    "learn",
+    /GATE_1_LEARN passed at a\d+ on a verdict that was not given for it .*found "GATE_1"/,
+    (s) => {
+      const reply = s.event("result_accepted", ({ id }) => id === judged(s, "GATE_1_LEARN").action).result;
+      s.write(s.file(reply.path), s.read(s.file(reply.path)).replace("GATE_1_LEARN", "GATE_1"));
+      reply.hash = hashOf(s.read(s.file(reply.path)));
+      s.rechain();
+    },
+  ],
+  [
+    "another task's evaluation",
+    "learn",
+    /task02 passed at a\d+ on actions.*, which is another action's/,
+    (s) => {
+      const accepted = (gate) => s.event("result_accepted", ({ id }) => id === judged(s, gate).action);
+      accepted("task02").result = accepted("task01").result;
+      s.rechain();
+    },
+  ],
+  [
+    "a verdict moved to another accepted artifact",
+    "research",
+    /GATE_3 passed at a\d+ for \S+, and its judge had/,
+    (s) => {
+      judged(s, "GATE_3").artifacts = judged(s, "GATE_1").artifacts;
+      s.rechain();
+    },
+  ],
+  [
+    "an artifact rewritten under its verdict",
+    "research",
+    /GATE_1 passed at a\d+ for \S+, which is not what \S+ showed its critic/,
+    (s) =>
+      s.restate(judged(s, "GATE_1").artifacts[0], (scope) => {
+        scope.truth_criterion = "Whatever the author believes by the end.";
+      }),
   ],
   [
     "an invented quote",

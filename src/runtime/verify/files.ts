@@ -3,7 +3,8 @@ import type { Ref } from "../../protocol/action.ts";
 import type { Commit, Event } from "../../protocol/events.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { decodeText } from "../../protocol/text.ts";
-import { readWithin, type Subject } from "./subject.ts";
+import { readWithin } from "../read-within.ts";
+import type { Subject } from "./subject.ts";
 
 /** The JSON that the runtime writes. What a model wrote names no file, whatever it looks like. */
 const HOLDS_REFS = /^(?:notes\/[^/]+|actions\/[^/]+\/facts)\.json$/;

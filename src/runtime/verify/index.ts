@@ -5,15 +5,18 @@ import { type Scene, Turn } from "../../engine/turn.ts";
 import { loadMode } from "../../modes/index.ts";
 import { refused } from "../../protocol/fault.ts";
 import { hashOf } from "../../protocol/hash.ts";
-import { fold } from "../../store/replay.ts";
+import { readWithin } from "../read-within.ts";
 import { render, rolePrompt } from "../render.ts";
 import { listAdmissions } from "./admissions.ts";
 import { checkChain } from "./chain.ts";
 import { checkFiles } from "./files.ts";
 import { checkGates } from "./gates.ts";
+import { listInheritance } from "./inheritance.ts";
+import { captureMoment } from "./moment.ts";
 import { emptyReport, findingsFor, type Report } from "./report.ts";
 import type { Rerun } from "./rerun.ts";
-import { projectFile, readWithin, type Subject } from "./subject.ts";
+import { projectFile, type Subject } from "./subject.ts";
+import { checkVerdicts } from "./verdicts.ts";
 import { checkViews, listDrift } from "./views.ts";
 
 export interface Request {
@@ -27,22 +30,26 @@ export async function verify(subject: Subject, { strict = false, run }: Request 
   const findings = findingsFor(report, strict);
   const holds = (check: Check): boolean => !report.problems.some((problem) => problem.check === check);
   try {
-    const lines = checkChain(subject, findings);
+    const moment = await captureMoment(subject);
+    const lines = checkChain(subject, moment.journal, findings);
     if (!report.ok) return report;
     const commits = lines.map(({ commit }) => commit);
-    const state = fold(lines);
+    const { state } = moment;
     Object.assign(report, { mode: state.mode, status: state.status, outcome: state.outcome, head: lines.at(-1)?.hash });
 
     checkFiles(subject, commits, findings);
-    checkViews(subject, state, commits, findings);
+    checkViews(moment, commits, findings);
     listAdmissions(state, commits, findings);
-    listDrift(subject, state, findings);
+    listDrift(moment, findings);
+    listInheritance(subject, state, findings);
     if (!subject.root) findings.note("unproven", "The project is not here, so its files were not compared.");
     if (!holds("files")) return report;
 
     const session = { scene: sceneOf(subject, state), commits, inProject: subject.root !== null };
+    const mode = await loadMode(state.mode);
     checkGates(session, findings);
-    const audit = await (await loadMode(state.mode)).audit?.();
+    checkVerdicts(session, mode, findings);
+    const audit = await mode.audit?.();
     audit?.check(session, findings);
     if (run) await runAgain(subject, state, audit?.commands?.(session.scene) ?? [], run, findings);
   } catch (error) {

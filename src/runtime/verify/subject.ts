@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
-import { findRoot } from "../../store/project.ts";
-import { readUpTo } from "../world.ts";
+import { findRoot, hasJournal, type Place } from "../../store/project.ts";
+import { continuationOf, lostJournal } from "../legacy/folders.ts";
+import { readWithin } from "../read-within.ts";
 
 /** A session folder, wherever it is now. */
 export interface Subject {
@@ -23,15 +24,14 @@ export function subjectsAt(path: string, prefix = ""): Subject[] {
   const all = isSession(folder) ? [folder] : sessionsIn(join(findRoot(folder), SESSIONS_FOLDER));
   if (all.length === 0) throw badInput(`There is no session in ${folder}. Give a session's folder, or its project's.`);
   const exact = all.filter((dir) => basename(dir) === prefix);
-  const chosen = exact.length > 0 ? exact : all.filter((dir) => basename(dir).startsWith(prefix));
+  const starting = all.filter((dir) => basename(dir).startsWith(prefix));
+  const current = starting.filter((dir) => !isContinued(dir));
+  const chosen = [exact, current].find((dirs) => dirs.length > 0) ?? starting;
   if (chosen.length === 0) {
     const choices = all.map((dir) => `\n  ${basename(dir)}`).join("");
     throw badInput(`No session starts with "${prefix}". Pick one with --session:${choices}`);
   }
-  return chosen.map((dir) => ({
-    dir,
-    root: basename(dirname(dir)) === SESSIONS_FOLDER ? resolve(dir, "../..") : null,
-  }));
+  return chosen.map((dir) => ({ dir, root: placeAt(dir)?.root ?? null }));
 }
 
 function sessionsIn(folder: string): string[] {
@@ -48,11 +48,15 @@ function isSession(dir: string): boolean {
   return ["journal.jsonl", "session_state.json", "activity_log.jsonl"].some((name) => existsSync(join(dir, name)));
 }
 
-/** The journal may be a stranger's: a path that climbs out of `folder`, or is no regular file, reads as missing. */
-export function readWithin(folder: string, path: string): Buffer | null {
-  const inner = relative(folder, resolve(folder, path));
-  if (inner.split(sep)[0] === ".." || isAbsolute(inner)) return null;
-  return readUpTo(join(folder, inner), Number.POSITIVE_INFINITY);
+/** The session that took it over stands for it, and says so. */
+function isContinued(dir: string): boolean {
+  const place = placeAt(dir);
+  return place !== null && !hasJournal(place) && !lostJournal(place) && continuationOf(place) !== null;
+}
+
+/** Null for a folder that is in no project. */
+export function placeAt(dir: string): Place | null {
+  return basename(dirname(dir)) === SESSIONS_FOLDER ? { root: resolve(dir, "../.."), id: basename(dir) } : null;
 }
 
 /** A file by its path from the project root. Undefined when the project is not there to look in. */

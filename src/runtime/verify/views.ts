@@ -1,20 +1,19 @@
 import type { Findings } from "../../engine/audit.ts";
-import type { State } from "../../engine/state.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { hashOf, shortHash } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { logText } from "../../store/views.ts";
-import { projectFile, readWithin, type Subject } from "./subject.ts";
+import type { Moment } from "./moment.ts";
 
 const REBUILD = "To rebuild it: cs-scientist repair";
 const EDITED = "matches no line of the journal: it was edited, or the journal's last lines were removed.";
 
 /** By the recorded hashes and not by rendering again, so that a later release's templates change nothing. */
-export function checkViews(subject: Subject, state: State, commits: Commit[], findings: Findings): void {
+export function checkViews({ state, files }: Moment, commits: Commit[], findings: Findings): void {
   const stale = (path: string): void => findings.note("stale", `${path} is behind the journal. ${REBUILD}`);
   for (const [path, hash] of Object.entries(state.views)) {
-    const content = projectFile(subject, state.id, path);
+    const content = files.get(path);
     if (content === undefined) continue;
     const found = content && shortHash(content);
     const problems: string[] = [];
@@ -31,7 +30,7 @@ export function checkViews(subject: Subject, state: State, commits: Commit[], fi
   }
 
   const path = sessionPath(state.id, "activity_log.jsonl");
-  const content = readWithin(subject.dir, "activity_log.jsonl");
+  const content = files.get(path) ?? null;
   const found = content && decodeText(content).replace(/\uFFFD$/, "");
   const expected = logText(commits.flatMap(({ events }) => events));
   if (found === null) findings.checked("views", `${path} is missing. ${REBUILD}`);
@@ -43,10 +42,10 @@ export function checkViews(subject: Subject, state: State, commits: Commit[], fi
 }
 
 /** Accepted files that people have changed since. */
-export function listDrift(subject: Subject, state: State, findings: Findings): void {
+export function listDrift({ state, files }: Moment, findings: Findings): void {
   const inWork = state.actions.flatMap((action) => (action.kind === "invoke_agent" ? action.writes : []));
   for (const { path, copy } of Object.values(state.artifacts)) {
-    const content = projectFile(subject, state.id, path);
+    const content = files.get(path);
     if (content === undefined || inWork.includes(path) || (content && hashOf(content) === copy.hash)) continue;
     const fate = content ? "has changed" : "is gone";
     findings.note("drift", `${path} ${fate}; as accepted, it is ${copy.path} in the session folder.`);

@@ -1,0 +1,90 @@
+import { setGoal } from "../../engine/goals.ts";
+import type { Inheritance } from "../../engine/inheritance.ts";
+import type { Mode } from "../../engine/mode.ts";
+import type { Turn } from "../../engine/turn.ts";
+import { MANUAL } from "../../protocol/action.ts";
+import { badInput } from "../../protocol/fault.ts";
+import { sessionPath } from "../../protocol/paths.ts";
+import type { Flags } from "../../protocol/settings.ts";
+import { oneLine, plural } from "../../protocol/text.ts";
+import type { Place } from "../../store/project.ts";
+import { start } from "../start.ts";
+import { continuationOf, copiesPath, lostJournal } from "./folders.ts";
+import { type Folder, readFolder } from "./read.ts";
+import { PLUGIN_MODES, phaseOf } from "./state.ts";
+
+const ALL_CLAIMS = "inherited/claims.md";
+/** Of claims in a prompt. The rest are a file away. */
+const MOST_CHARACTERS = 12_000;
+const CLAIM_CHARACTERS = 600;
+
+/** The session that continues a folder with no journal, made if there is none yet. The folder is only read. */
+export async function continueFolder(from: Place, settings: Flags = {}): Promise<{ place: Place; notices: string[] }> {
+  const earlier = lostJournal(from) ? null : continuationOf(from);
+  if (earlier) return { place: earlier, notices: [`${from.id} is already continued as ${earlier.id}.`] };
+
+  const folder = readFolder(from);
+  const { mode, topic } = folder.state;
+  const stateFile = sessionPath(from.id, "session_state.json");
+  if (!PLUGIN_MODES.includes(mode)) {
+    const found = mode ? `the mode "${oneLine(mode, 40)}"` : "no mode";
+    throw badInput(`${from.id} has ${found}. Set "mode" in ${stateFile} to one of: ${PLUGIN_MODES.join(", ")}.`);
+  }
+  if (!topic) throw badInput(`${from.id} has no topic and no primary goal. Set "topic" in ${stateFile}.`);
+  // As bytes, so that a topic such as "notes.md" is not taken for a file.
+  const place = await start(from.root, { mode, topic: Buffer.from(topic), settings }, MANUAL, {
+    existing: () => continuationOf(from),
+    inherit: (turn, loaded) => inherit(turn, loaded, folder),
+  });
+  const taken = `its topic, ${plural(folder.goals.length, "goal")} and ${plural(folder.claims.length, "claim")}`;
+  const notice = `${from.id} has no journal and stays as it is. ${place.id} starts from ${taken}, none counted as verified.`;
+  return { place, notices: [notice, ...folder.remarks] };
+}
+
+function inherit(turn: Turn, mode: Mode, folder: Folder): void {
+  const { id } = folder.place;
+  const copies = Object.fromEntries(
+    [...folder.originals].map(([name, bytes]) => [name, turn.store(`${copiesPath(id)}/${name}`, bytes)]),
+  );
+  const claims = folder.claims.map(({ tag, detail, text }) => ({
+    was: [tag?.toLowerCase() ?? "nothing", oneLine(detail)].filter(Boolean).join(": "),
+    text: oneLine(text),
+  }));
+  const render = (shown: typeof claims): string =>
+    turn.world.render("legacy/inherited", {
+      folder: oneLine(id),
+      phase: oneLine(folder.state.phase, CLAIM_CHARACTERS),
+      next: oneLine(folder.state.next_action, CLAIM_CHARACTERS),
+      verifier: oneLine(folder.state.verifier, CLAIM_CHARACTERS),
+      primary:
+        oneLine(folder.primaryGoal) !== oneLine(folder.state.topic) && oneLine(folder.primaryGoal, CLAIM_CHARACTERS),
+      claims: shown,
+      more: claims.length - shown.length,
+      file: sessionPath(turn.state.id, ALL_CLAIMS),
+    });
+  let room = MOST_CHARACTERS;
+  const fitting = claims
+    .map(({ was, text }) => ({ was: oneLine(was, CLAIM_CHARACTERS), text: oneLine(text, CLAIM_CHARACTERS) }))
+    .filter(({ was, text }) => {
+      room -= was.length + text.length;
+      return room >= 0;
+    });
+  const value: Inheritance = {
+    folder: id,
+    copies,
+    claims: turn.store(ALL_CLAIMS, render(claims)),
+    note: { title: "Earlier work, unchecked", text: turn.keep("inherited.md", render(fitting)) },
+  };
+  turn.emit({ type: "remembered", key: "inheritance", value });
+  inheritGoals(turn, mode, folder);
+}
+
+function inheritGoals(turn: Turn, mode: Mode, { goals }: Folder): void {
+  for (const goal of goals) {
+    const named = phaseOf(mode.name, goal.phase ?? "");
+    const phase = named in mode.phases ? named : phaseOf(mode.name, "");
+    const done = goal.status === "completed";
+    const closed = done && { detail: `Unchecked: ${goal.detail ?? "reported done"}`, when: goal.when || phase };
+    setGoal(turn, { ...goal, phase, ...closed });
+  }
+}

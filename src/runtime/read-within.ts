@@ -1,0 +1,16 @@
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { readUpTo } from "./world.ts";
+
+/** The folder may be a stranger's: a path that climbs or links out of it, or is no regular file, reads as missing. */
+export function readWithin(folder: string, path: string, limit = Number.POSITIVE_INFINITY): Buffer | null {
+  const named = resolve(folder, path);
+  if (!holds(folder, named) || !existsSync(named)) return null;
+  const real = realpathSync.native(named);
+  return holds(realpathSync.native(folder), real) ? readUpTo(real, limit) : null;
+}
+
+function holds(folder: string, path: string): boolean {
+  const route = relative(folder, path);
+  return route.split(sep)[0] !== ".." && !isAbsolute(route);
+}
