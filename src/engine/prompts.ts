@@ -9,7 +9,7 @@ import type { Scene, Turn } from "./turn.ts";
 import { ironRule } from "./views.ts";
 
 /** Parts a prompt file's role from its task. The file is complete alone; a host has the role already. */
-const DIVIDER = "\n\n<!-- task -->\n\n";
+export const DIVIDER = "\n\n<!-- task -->\n\n";
 
 export function splitPrompt(prompt: string): { rolePrompt: string; handoff: string } {
   const at = prompt.indexOf(DIVIDER);
