@@ -16,6 +16,7 @@ const SHOP = {
   }),
   "README.md": "# Shop\n\n```sh\nnpm run serve  # gone since\nexport API_KEY=hush2\n```\n",
   "docs/base de données.md": "Seed it:\n\n    ./seed.sh --small \\\n      --fast\n\nThen `make test-all`.\n",
+  "seed.sh": "apt-get install sqlite3\n",
   "api/Makefile": "lint:\n\tvet\n",
   "src/shop.js": "listen(process.env.PORT);\n",
   ".env.example": 'DB_URL=hush3\n# DEBUG=hush4\nCERT="a\nhush5=\n"\n',
@@ -26,7 +27,7 @@ const GUIDE = {
   summary: "It sells. `shop.js` serves `/api/orders` as `application/json` on `Node.js`; `npm test` tests it.",
   setup: [
     { run: "npm install", purpose: "Install." },
-    { run: "./seed.sh --small --fast", purpose: "Seed.", source: "docs/base de données.md" },
+    { run: "./seed.sh --small --fast", purpose: "Seed, after `apt-get install`.", source: "docs/base de données.md" },
   ],
   settings: [{ name: "PORT", about: "Where it listens.", source: "src/shop.js" }],
   everyday: [
@@ -46,10 +47,10 @@ test("the guide says where each command comes from, and neither it nor the brief
   const job = await onboarding(treeProject(SHOP, { committed: true }));
   const page = await job.page();
   for (const line of [
-    "No command was run.",
+    "It ran none of the commands.",
     "**Needs:** `node >=20` (`package.json`)",
     "Install. (the tool's usual command for `package.json`)",
-    "Seed. (quoted from `docs/base de données.md:3`)",
+    "Seed, after `apt-get install`. (quoted from `docs/base de données.md:3`)",
     "Test. (defined in `package.json`)",
     "Lint. (run in `api`; defined in `api/Makefile`)",
     "Serve. (quoted from `README.md:4`; **no package.json defines this script**)",
@@ -86,6 +87,7 @@ test("an invented command, path or setting is refused, in a list or in a sentenc
 
 test("commands are read from each kind of file, however it was saved", async () => {
   const kinds = [
+    [{ "bin/package.json": '{"type":"commonjs"}' }, ""],
     [{ "package.json": '{"scripts":{"dev":"x","a b":"y"}}', "pnpm-lock.yaml": "" }, "pnpm install; pnpm run dev"],
     [
       { Makefile: "A := b:c\nB ::= 1\n.PHONY: up\nup down: x\n\techo a: b\n%.o: %.c\ndefine X\nno: 1\nendef\n" },

@@ -33,7 +33,7 @@ test("the brief names the spec and the project's test command, and its example p
   assert.match(job.brief, /spec: `mi spec\.md`.*- Go: `go test -json/s);
   assert.doesNotMatch(job.brief, /- Cargo:/);
   const example = JSON.parse(job.brief.match(/^\{"title".*/m)[0]);
-  assert.match(await job.page((draft) => Object.assign(draft, example)), /^# URL slugs/);
+  assert.match(await job.page((draft) => Object.assign(draft, example)), /^# URL slugs.*`slug\('A {2}Cat'\)` is/s);
   await assert.rejects(planning(["gone.md"]), { exitCode: 2, message: /"gone\.md" does not exist/ });
 });
 

@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { ADDRESS, AUTHOR } from "../../evidence/references.ts";
 import { badInput } from "../../protocol/fault.ts";
-import { inline, prose } from "../../protocol/markdown.ts";
 import { described, list, maybe, some, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
-import { textsIn, withoutCode } from "./draft-text.ts";
+import { inline, prose, textsIn, withoutCode } from "./draft-text.ts";
 import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
 import { skill } from "./skill.ts";

@@ -1,10 +1,10 @@
 import * as z from "zod/mini";
 import { repeated, unknownIds } from "../../modes/teach/course/ids.ts";
 import { badInput } from "../../protocol/fault.ts";
-import { cell, inline, prose } from "../../protocol/markdown.ts";
 import { described, list, maybe, some, words } from "../../protocol/schema.ts";
 import { oneLine, plural } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
+import { cell, inline, prose } from "./draft-text.ts";
 import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
 import { skill } from "./skill.ts";

@@ -1,10 +1,11 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
-import { codeBlock, codeSpan, inline, prose } from "../../protocol/markdown.ts";
+import { codeBlock, codeSpan } from "../../protocol/markdown.ts";
 import type { Reading } from "../../protocol/reading.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
+import { inline, prose } from "./draft-text.ts";
 import { headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
 import { Draft, HEADINGS, type Step } from "./onboarding/draft.ts";

@@ -17,9 +17,11 @@ export function readPackage(file: ProjectFile): Finding {
     body: String(tableAt(manifest, "scripts")[name]),
     aliases: isShort(name) ? [`${tool} ${name}`] : [],
   }));
+  // One that only sets "type" for its folder has nothing to install.
+  const installs = Object.keys(manifest).some((key) => /dependencies$|^workspaces$|^scripts$/i.test(key));
   const clean = tool === "npm" && beside(file, "package-lock.json") ? ["npm ci"] : [];
   return {
-    commands: [...[...clean, `${tool} install`].map(standard), ...scripts],
+    commands: [...(installs ? [...clean, `${tool} install`] : []).map(standard), ...scripts],
     entries: textsIn([manifest.bin, manifest.main]),
     needs: Object.entries(tableAt(manifest, "engines")).map(([name, range]) => `${name} ${range}`),
   };

@@ -14,7 +14,8 @@ export function mentionProblems(repository: Repository, facts: Facts, draft: Dra
     ...steps.flatMap(({ folder }) => folder || []),
   ];
   const sources = [...steps, ...draft.settings].flatMap(({ source }) => source || []);
-  const named = [...new Set([...facts.read, ".gitignore", ...[...paths, ...sources].map(tidyPath)])];
+  const scripts = steps.flatMap(({ run }) => run.split(/\s+/)).filter((word) => repository.has(tidyPath(word)));
+  const named = [...new Set([...facts.read, ".gitignore", ...[...paths, ...sources, ...scripts].map(tidyPath)])];
   const isQuoted = (code: string): boolean => named.some((file) => lineOf(repository, file, code) !== null);
   const sentences = textsIn({ ...draft, setup: null, everyday: null }).concat(steps.map(({ purpose }) => purpose));
   const mentions = [...new Set(sentences.flatMap(codeIn))].flatMap((code) => {
