@@ -88,6 +88,8 @@ export const COMMANDS: Definition[] = [
       ...sessionFlags(),
       // Added by a host's hook: once a session has paused or ended, nothing in it says that a relay is asking.
       flag("--relay", "").hideHelp(),
+      // Added for a conversation that only asks a question, and does not drive.
+      flag("--ask <id>", "").hideHelp(),
     ],
     run: async (options) => (await import("./next.ts")).nextCommand(options),
   },
