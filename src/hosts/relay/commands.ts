@@ -3,10 +3,10 @@ import { resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
 import { MODES } from "../../protocol/settings.ts";
 import { render } from "../../runtime/render.ts";
-import { chooseSession } from "../../runtime/sessions.ts";
+import { chooseFolder, chooseSession } from "../../runtime/sessions.ts";
 import { parseResumeBlock, statusText, takeInGoalEdits } from "../../runtime/status.ts";
 import { peek } from "../../store/load.ts";
-import { findRoot, type Place } from "../../store/project.ts";
+import { findRoot, hasJournal, type Place } from "../../store/project.ts";
 import { readBinding, unbind } from "./binding.ts";
 import { ending } from "./ending.ts";
 import { parseGoalWords } from "./goal-words.ts";
@@ -17,7 +17,7 @@ import { boundPlace, refuseSecondSession, reopenSession, resumeSession, startSes
 import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
 
 const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
-  ["resume", (host, rest) => resumeSession(host, placeFor(host, rest))],
+  ["resume", resume],
   ["pause", (host, rest) => leave(host, rest, async (place) => (await runtime()).pause(place))],
   ["abort", (host, rest) => leave(host, rest, async (place) => (await runtime()).abort(place))],
   ["goal", changeGoal],
@@ -31,7 +31,7 @@ const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>
 ]);
 
 export async function runCommand(host: Host, { name, text }: EventOf<"command">): Promise<Decision> {
-  if (name === "session-status") return status(placeFor(host, text));
+  if (name === "session-status") return status(placeFor(host, text, chooseFolder));
   if (name === "kb-validate") return validateKnowledge(host, unquote(text.trim().replace(/^@/, "")));
   if (name === "negative-results") return listNegativeResults(placeFor(host, text));
   const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
@@ -49,12 +49,18 @@ export async function runCommand(host: Host, { name, text }: EventOf<"command">)
 /** Null for a message that is neither a resume block nor a reply to the opening. */
 export async function readMessage(host: Host, text: string): Promise<Decision | null> {
   const id = parseResumeBlock(text);
-  if (id) return resumeSession(host, placeFor(host, id));
+  if (id) return resume(host, id);
   const binding = readBinding(host);
   return binding && binding.stage !== "session" ? continueOpening(host, binding, text) : null;
 }
 
+async function resume(host: Host, prefix: string): Promise<Decision> {
+  const place = placeFor(host, prefix, chooseFolder);
+  return hasJournal(place) ? resumeSession(host, place) : (await import("./legacy.ts")).resumeFolder(host, place);
+}
+
 async function status(place: Place): Promise<Decision> {
+  if (!hasJournal(place)) return show((await import("../../runtime/legacy/show.ts")).folderStatus(place).text);
   await takeInGoalEdits(place);
   return show(statusText(place));
 }
@@ -71,10 +77,10 @@ async function listNegativeResults(place: Place): Promise<Decision> {
   return show(negativeResultsText(negativeResults(place)).trimEnd());
 }
 
-function placeFor(host: Host, prefix: string): Place {
+function placeFor(host: Host, prefix: string, choose = chooseSession): Place {
   const bound = boundPlace(host);
   if (bound && prefix.trim() === "") return bound;
-  return chooseSession(bound?.root ?? findRoot(host.cwd), prefix.trim() || undefined);
+  return choose(bound?.root ?? findRoot(host.cwd), prefix.trim() || undefined);
 }
 
 /** Gives the conversation back even if the session is too damaged to pause: this is the way out of a closed guard. */
