@@ -12,11 +12,13 @@ export function isUrl(location: string): boolean {
 export function locateSources(root: string, mode: Mode, locations: string[], cwd = root): string[] {
   if (locations.length > 0 && !mode.takesSources)
     throw badInput(`The ${mode.name} mode takes no sources. Name the files in its topic or in a hint.`);
-  return locations.map((location) => {
-    if (isUrl(location)) return location;
-    const file = resolve(cwd, location);
-    if (!location.trim() || !existsSync(file))
-      throw badInput(`The source "${location}" does not exist (looked in ${cwd}). Give a file, a folder or a URL.`);
-    return projectPath(root, realpathSync(file)) || ".";
-  });
+  return locations.map((location) => locateSource(root, location, cwd));
+}
+
+export function locateSource(root: string, location: string, cwd: string): string {
+  if (isUrl(location)) return location;
+  const file = resolve(cwd, location);
+  if (!location.trim() || !existsSync(file))
+    throw badInput(`The source "${location}" does not exist (looked in ${cwd}). Give a file, a folder or a URL.`);
+  return projectPath(root, realpathSync(file)) || ".";
 }

@@ -26,6 +26,7 @@ import { worldOf } from "./world.ts";
 
 interface Reader {
   root: string;
+  /** The folder whose sources/ gets the text. */
   sessionDir: string;
   settings: Settings;
   given: boolean;
@@ -41,15 +42,7 @@ interface Read {
 /** Reads what the person gave. A source that cannot be had is dropped with its reason. */
 export const readSources = observe<unknown, Read>({
   async observe({ state }, bench) {
-    const found: Read["found"] = [];
-    for (const location of state.unread) {
-      const documents = await documentsAt(bench.root, location);
-      if (documents.length === 0)
-        found.push({ location, reason: "the folder holds no PDF, HTML, Markdown or text file" });
-      for (const document of documents.sort())
-        found.push(await read(document, { ...bench, settings: state.settings, given: true }));
-    }
-    return { locations: state.unread, found };
+    return { locations: state.unread, found: await readGiven(state.unread, { ...bench, settings: state.settings }) };
   },
   accept(turn, { locations, found }) {
     turn.emit({ type: "sources_read", locations });
@@ -75,11 +68,10 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
   const [location = ""] = locateSources(place.root, await loadMode(state.mode), [named], cwd);
   const known = findSource(new Turn(state, state.updatedAt, worldOf(place, state.settings)), location);
   if (known) return known;
-  // A worker's own result file must not become its evidence, nor a hidden file such as .env be copied where it can read it.
-  if (!isUrl(location) && (isAbsolute(location) || /(?:^|\/)\./.test(location))) {
+  if (onlyThePersonMayGive(location)) {
     throw refused(`${named} is hidden or outside the project. Only the person can add it: cs-scientist ref PATH`);
   }
-  const found = await read(location, {
+  const found = await readSource(location, {
     root: place.root,
     sessionDir: sessionDir(place),
     settings: state.settings,
@@ -87,12 +79,31 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
   });
   if (!("reason" in found)) return (await transact(place, (turn) => addSource(turn, found))).value;
   await transact(place, (turn) => addFailedSource(turn, location, found.reason));
-  throw refused(
-    `${location} cannot be used: ${found.reason.replace(/\.$/, "")}. Do not cite it; look for another source.`,
-  );
+  throw unusable(found);
 }
 
-/** A path that cannot be examined is left for `read` to drop with a reason: a throw here would recur at every resume. */
+/** A worker's own result file must not become its evidence, nor a hidden file such as .env be copied where it can read it. */
+export function onlyThePersonMayGive(location: string): boolean {
+  return !isUrl(location) && (isAbsolute(location) || /(?:^|\/)\./.test(location));
+}
+
+export function unusable({ location, reason }: FailedSource): Fault {
+  return refused(`${location} cannot be used: ${reason.replace(/\.$/, "")}. Do not cite it; look for another source.`);
+}
+
+/** A folder stands for the documents in it. */
+export async function readGiven(locations: string[], reader: Omit<Reader, "given">): Promise<Read["found"]> {
+  const found: Read["found"] = [];
+  for (const location of locations) {
+    const documents = await documentsAt(reader.root, location);
+    if (documents.length === 0)
+      found.push({ location, reason: "the folder holds no PDF, HTML, Markdown or text file" });
+    for (const document of documents.sort()) found.push(await readSource(document, { ...reader, given: true }));
+  }
+  return found;
+}
+
+/** A path that cannot be examined is left for `readSource` to drop with a reason: a throw here would recur at every resume. */
 async function documentsAt(root: string, location: string): Promise<string[]> {
   const { listFolder } = await import("../evidence/sources/index.ts");
   const path = resolve(root, location);
@@ -104,7 +115,7 @@ async function documentsAt(root: string, location: string): Promise<string[]> {
   }
 }
 
-async function read(location: string, reader: Reader): Promise<StoredSnapshot | FailedSource> {
+export async function readSource(location: string, reader: Reader): Promise<StoredSnapshot | FailedSource> {
   const { takeSnapshot } = await import("../evidence/sources/index.ts");
   const { limits, allow_hosts } = reader.settings;
   reader.progress?.(location);

@@ -1,26 +1,17 @@
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
-import { independentGroups } from "../../evidence/independence.ts";
 import { type Evidence, evidenceOf, type Finding, findingsOf, hypothesisOf, type ResearchScene } from "./memory.ts";
 import type { Triangulated } from "./results.ts";
-
-const SOURCES_TO_VERIFY = 3;
+import { earnedTag, independenceAmong } from "./standing.ts";
 
 /** Gives each finding the tag that its sources earn. */
 export function tagFindings(scene: ResearchScene, { findings }: Triangulated): Finding[] {
   const evidence = evidenceOf(scene);
   const quoted = sourcesOf(scene).filter(({ id }) => evidence.some(({ source }) => source === id));
-  const compared = quoted.map((source) => ({ ...source, text: sourceText(scene, source) }));
-  const groups = independentGroups(compared);
-  // A site that mirrors three works joins them in one group, so a group's members are compared again without the rest.
-  const countIn = (group: string[], sources: string[]): number => {
-    const members = compared.filter(({ id }) => group.includes(id) && sources.includes(id));
-    return members.length < 2 ? members.length : independentGroups(members).length;
-  };
+  const count = independenceAmong(quoted.map((source) => ({ ...source, text: sourceText(scene, source) })));
   return findings.map((finding) => {
     const sources = sourcesBehind(evidence, finding.support);
-    const independent = groups.reduce((sum, group) => sum + countIn(group, sources), 0);
-    const tag = independent >= SOURCES_TO_VERIFY ? "VERIFIED" : finding.primary_source ? "FACT" : "HYPOTHESIS";
-    return { ...finding, sources, independent, tag };
+    const independent = count(sources);
+    return { ...finding, sources, independent, tag: earnedTag(independent, Boolean(finding.primary_source)) };
   });
 }
 

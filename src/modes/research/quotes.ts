@@ -29,23 +29,36 @@ export function checkClaim(scene: ResearchScene, { claim, quote, kind, source: n
       () => "Run `cs-scientist snapshot URL|PATH`, quote from the file that it names, and give its id as the source.",
     );
   }
+  const looked = lookUpQuote(sourceText(scene, source), quote, scene.pathOf(source.text));
+  if ("reason" in looked) return drop(looked.reason, looked.remedy);
+  return { found: { claim, quote, kind, source: source.id, ...looked } };
+}
+
+/** `path` is where the worker can read `text`. */
+export function lookUpQuote(
+  text: string,
+  quote: string,
+  path: string,
+): Pick<Evidence, "page" | "context"> | { reason: string; remedy: () => string } {
   if (quote.length > LONGEST_QUOTE) {
-    return drop(`its quote is over ${LONGEST_QUOTE} characters`, () => "Quote only the sentence that says it.");
+    return {
+      reason: `its quote is over ${LONGEST_QUOTE} characters`,
+      remedy: () => "Quote only the sentence that says it.",
+    };
   }
   if (Buffer.byteLength(oneLine(quote)) < SHORTEST_QUOTE_BYTES) {
-    return drop("its quote is too short to show anything", () => "Quote the whole sentence.");
+    return { reason: "its quote is too short to show anything", remedy: () => "Quote the whole sentence." };
   }
-  const text = sourceText(scene, source);
   const match = findQuote(text, quote);
-  if (match) {
-    const context = contextOf(text, match, CONTEXT_CHARACTERS);
-    return { found: { claim, quote, kind, source: source.id, page: match.page, context } };
-  }
-  return drop("its quote is not in the source", () => {
-    const nearest = nearestPassage(text, quote);
-    const hint = nearest ? ` The nearest passage, as data: ${JSON.stringify(oneLine(nearest))}` : "";
-    return `Copy it exactly from ${scene.pathOf(source.text)}, or leave the claim out.${hint}`;
-  });
+  if (match) return { page: match.page, context: contextOf(text, match, CONTEXT_CHARACTERS) };
+  return {
+    reason: "its quote is not in the source",
+    remedy() {
+      const nearest = nearestPassage(text, quote);
+      const hint = nearest ? ` The nearest passage, as data: ${JSON.stringify(oneLine(nearest))}` : "";
+      return `Copy it exactly from ${path}, or leave the claim out.${hint}`;
+    },
+  };
 }
 
 export function quoteProblems(scene: ResearchScene, { claims }: Retrieved): string[] {

@@ -4,10 +4,10 @@ import { words } from "../../protocol/schema.ts";
 import { done } from "../../protocol/worker-result.ts";
 import { Metric } from "./metric.ts";
 
-const list = <Item extends z.ZodMiniType>(item: Item) => z._default(z.array(item), []);
-const some = <Item extends z.ZodMiniType>(item: Item) => z.array(item).check(z.minLength(1));
+export const list = <Item extends z.ZodMiniType>(item: Item) => z._default(z.array(item), []);
+export const some = <Item extends z.ZodMiniType>(item: Item) => z.array(item).check(z.minLength(1));
 // Models write null or "" for what they leave out.
-const maybe = () => z.nullish(z.string().check(z.trim()));
+export const maybe = () => z.nullish(z.string().check(z.trim()));
 
 export const SOURCE_KINDS = ["academic", "industry", "press", "primary"] as const;
 
@@ -21,7 +21,7 @@ const Scope = z.object({
   assumptions: list(words()),
 });
 
-const Angle = z.object({ title: words(), queries: some(words()) });
+export const Angle = z.object({ title: words(), queries: some(words()) });
 
 export const Scoped = done({ scope: Scope, angles: list(Angle) });
 export const Decomposed = done({ angles: z.array(Angle) });

@@ -1,9 +1,140 @@
 import * as z from "zod/mini";
-import { refused } from "../../protocol/fault.ts";
+import { list, some } from "../../modes/research/results.ts";
+import { badInput, refused } from "../../protocol/fault.ts";
+import { codeSpan, inline, plain, prose } from "../../protocol/markdown.ts";
+import { described, words } from "../../protocol/schema.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { render } from "../../runtime/render.ts";
+import type { Job } from "./job.ts";
+import { type Ground, groundingProblems } from "./research/grounding.ts";
+import { headingsField, headingsFrom } from "./research/headings.ts";
+import { listing } from "./research/listing.ts";
+import { type Passage, passagesOf } from "./research/passages.ts";
+import { findSubject } from "./research/subject.ts";
 import { skill } from "./skill.ts";
+import { intactText, jobSources, takeGiven } from "./sources.ts";
 
-const unbuilt = (): never => {
-  throw refused("Not built yet.");
-};
+const HEADINGS = ["Passages"];
+const WORDS_A_PAGE = 500;
+const LONGEST_ASIDE = 50;
+const LONGEST_NAME = 40;
 
-export const notebooklm = skill({ file: "page.md", draft: z.unknown(), brief: unbuilt, check: unbuilt });
+const Part = z.object({
+  label: words("The speaker, the question or the heading"),
+  text: words(),
+  passages: described(list(z.int()), "The numbers of the passages that it retells"),
+});
+
+const Draft = z.object({
+  format: z.enum(["podcast", "faq", "briefing"]),
+  title: words(),
+  parts: some(Part),
+  headings: headingsField(HEADINGS),
+});
+
+type Part = z.infer<typeof Part>;
+type Draft = z.infer<typeof Draft>;
+
+interface Original {
+  location: string;
+  title: string;
+  passages: Passage[];
+}
+
+export const notebooklm = skill({
+  file: "retelling.md",
+  draft: Draft,
+  async brief(job) {
+    const [failed] = await takeGiven(job, [findSubject(job, { research: "report.md", teach: "lesson.md" }).file]);
+    if (failed) throw badInput(`${failed.location} cannot be used: ${failed.reason}`);
+    const { location, passages } = originalOf(job);
+    if (passages.length === 0) throw badInput(`${location} has no text to retell. Name a report or a lesson.`);
+    const lines = passages.flatMap(({ number, heading, text }, at) => [
+      ...(heading && heading !== passages[at - 1]?.heading ? [`# ${heading}`] : []),
+      `¶${number} ${text}`,
+    ]);
+    return { location, most: WORDS_A_PAGE, aside: LONGEST_ASIDE, passages: listing(job, "passages.txt", lines) };
+  },
+  async check(job, draft) {
+    const original = originalOf(job);
+    const problems = [
+      ...groundingProblems("title", draft.title, groundOf("the source", original.passages, original)),
+      ...draft.parts.flatMap((part, at) => partProblems(`parts[${at}]`, part, draft, original)),
+      ...formProblems(draft),
+    ];
+    return problems.length > 0 ? { problems } : { value: { page: retoldPage(draft, original) } };
+  },
+});
+
+function originalOf(job: Job): Original {
+  const [source] = jobSources(job);
+  const text = source ? intactText(job, source) : null;
+  if (!source || text === null)
+    throw refused(
+      `The copy of the source in ${job.id} was edited or removed. Begin again; you can copy this draft to the new job.`,
+    );
+  return { location: source.location, title: source.title, passages: passagesOf(text) };
+}
+
+function partProblems(field: string, { label, text, passages }: Part, { format }: Draft, original: Original): string[] {
+  const last = original.passages.length;
+  const unknown = passages.filter((number) => number < 1 || number > last);
+  if (unknown.length > 0)
+    return [`${field}.passages: there is no passage ${unknown.join(", ")}. They run from 1 to ${last}.`];
+  const spoken = format === "podcast";
+  if (passages.length === 0 && !(spoken && wordCount(text) <= LONGEST_ASIDE))
+    return [
+      `${field}.passages is empty. Name the passages that it retells; only a podcast's aside of up to ${LONGEST_ASIDE} words needs none.`,
+    ];
+  const cited = original.passages.filter(({ number }) => passages.includes(number));
+  const ground = groundOf("the passages that it names", cited, original);
+  if (spoken && label.length > LONGEST_NAME) return [`${field}.label: give only the speaker's name.`];
+  return [
+    // "Host 2" is a name.
+    ...groundingProblems(`${field}.label`, spoken ? label.replace(/\s\d$/, "") : label, ground),
+    ...groundingProblems(`${field}.text`, text, ground),
+  ];
+}
+
+function formProblems({ format, parts }: Draft): string[] {
+  if (parts.every(({ passages }) => passages.length === 0)) return ["parts: none names a passage. Retell the source."];
+  const length = wordCount(parts.map(({ label, text }) => `${label} ${text}`).join(" "));
+  return format === "briefing" && length > WORDS_A_PAGE
+    ? [`parts: ${length} words do not fit one page. Cut them to ${WORDS_A_PAGE}.`]
+    : [];
+}
+
+function groundOf(name: string, passages: Passage[], { title }: Original): Ground {
+  // A quotation may run on into the next passage; a figure may not.
+  const texts = [passages.map(({ text }) => text).join(" ; "), ...passages.map(({ heading }) => heading)];
+  const quotable = [passages.map(({ text }) => text).join(" "), ...texts.slice(1), title];
+  return { name, texts, quotable, question: `On ${title}` };
+}
+
+/** Also for scripts that put no spaces between words. */
+function wordCount(text: string): number {
+  return [...new Intl.Segmenter("en", { granularity: "word" }).segment(text)].filter(({ isWordLike }) => isWordLike)
+    .length;
+}
+
+function retoldPage({ format, title, parts, headings }: Draft, { location, passages }: Original): string {
+  const used = passages.filter(({ number }) => parts.some((part) => part.passages.includes(number)));
+  return render("skills/notebooklm/page", {
+    title: inline(title),
+    location: codeSpan(location),
+    podcast: format === "podcast",
+    parts: parts.map(({ label, text, passages }) => {
+      const marks = passages.length > 0 ? `(${passages.map((number) => `¶${number}`).join(", ")})` : "";
+      const body = format === "podcast" ? inline(text) : prose(text);
+      return { label: inline(label), text: `${body}${body.endsWith("```") ? "\n\n" : " "}${marks}`.trimEnd() };
+    }),
+    headings: headingsFrom(HEADINGS, headings),
+    total: passages.length,
+    count: used.length,
+    used: used.map(({ number, heading, text }) => ({
+      number,
+      heading: plain(oneLine(heading, 40)),
+      start: plain(oneLine(text, 60)),
+    })),
+  });
+}

@@ -58,7 +58,7 @@ export function hypothesisStatus({ experiment }: Findings): "verified" | "refute
   return verdict === "inconclusive" ? "hypothesis" : verdict;
 }
 
-export function sourcesOfClaim({ sources }: Findings, { quotes }: Claim): ReportSource[] {
+export function sourcesOfClaim({ sources }: Pick<Findings, "sources">, { quotes }: Claim): ReportSource[] {
   return sources.filter(({ id }) => quotes.some(({ source }) => source === id));
 }
 

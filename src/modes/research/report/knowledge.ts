@@ -19,7 +19,7 @@ export function knowledgeEntries(findings: Findings): KnowledgeEntry[] {
   ];
 }
 
-function claimEntry(findings: Findings, claim: Claim): KnowledgeEntry {
+export function claimEntry(findings: Pick<Findings, "sources">, claim: Claim): KnowledgeEntry {
   const { id, status, reason } = claim;
   const sources = sourcesOfClaim(findings, claim);
   const cited = sources.map(({ title, year, location }) => inert(`${title}, ${year ?? "n.d."}, ${location}`));
@@ -58,7 +58,7 @@ function tagged(name: string, detail: string): string {
 }
 
 /** Text that can open no field, comment, element or link. The entities read as before once rendered. */
-function inert(text: string): string {
+export function inert(text: string): string {
   return oneLine(text)
     .replace(/<(?=[^\s=\d])/g, "&lt;")
     .replace(/\](?=\()/g, "&#93;")

@@ -15,18 +15,23 @@ export function quotationProblems({ claims, sources, question, scope, hypothesis
     ...claims.flatMap(({ quotes }) => quotes.map(({ text }) => text)),
     ...sources.map(({ title }) => title),
     ...[question, scope.criterion, hypothesis?.text ?? "", hypothesis?.refutedIf ?? ""],
-  ].map((text) => text.toLowerCase());
+  ];
+  return strayQuotations(prose, quotable).map(
+    (passage) =>
+      `"${oneLine(passage, 100)}" is in quotation marks but is no checked quote. Say it without them; the report shows the checked quotes.`,
+  );
+}
+
+/** What stands in quotation marks and is in none of `texts`. */
+export function strayQuotations(prose: string, texts: string[]): string[] {
+  const quotable = texts.map((text) => text.toLowerCase());
   const text = piecesOf(prose)
     .map((piece) => ("text" in piece ? piece.text : "code" in piece ? piece.code.replaceAll('"', "'") : " … "))
     .join("");
   return [...text.matchAll(QUOTATION)]
     .map((match) => match.slice(1).join(""))
     .filter((passage) => (passage.match(WORD)?.length ?? 0) >= FEWEST_WORDS)
-    .filter((passage) => !quotable.some((known) => partsOf(passage).every((part) => containsQuote(known, part))))
-    .map(
-      (passage) =>
-        `"${oneLine(passage, 100)}" is in quotation marks but is no checked quote. Say it without them; the report shows the checked quotes.`,
-    );
+    .filter((passage) => !quotable.some((known) => partsOf(passage).every((part) => containsQuote(known, part))));
 }
 
 function partsOf(passage: string): string[] {

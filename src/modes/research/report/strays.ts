@@ -1,0 +1,43 @@
+import { piecesOf } from "./citations.ts";
+import { figuresIn, figuresOnRecord, isAmong } from "./figures.ts";
+
+const ADDRESS = /\b(?:(?:https?|ftp):\/\/|www\.|10\.\d{4,9}\/|arxiv:\s?)[^\s<>"`\]。，]+/gi;
+const NUMBERED = /(?<![\w\]])\[(?:\^\w+|@[^\]]+|[1-9]\d{0,2})\]|\[[A-Z]{1,3}\d+[^\]\n]*\]/g;
+const AUTHOR = /(\p{Lu}[\p{L}'’-]+)(?: et al\b| \((?:19|20)\d\d[a-z]?\)|, (?:19|20)\d\d[a-z]?\))/gu;
+
+/** The figures of `text` that `backing` lacks, as they are written. */
+export function strayFigures(text: string, backing: string, question: string): string[] {
+  const figures = figuresIn(
+    text
+      .replace(ADDRESS, " ")
+      .replace(NUMBERED, " ")
+      .replace(/^\s*\d+[.)]\s/, ""),
+  );
+  if (figures.length === 0) return [];
+  // The question lends the names in it ("Python 3.12") and not its figures, which are what was in doubt.
+  const names = (question.match(/(?<!^)\p{Lu}[\p{L}.]*[ /-]\d+(?:\.\d+)*(?![\d.,]*\s?[%x×])/gu) ?? []).filter((name) =>
+    text.includes(name),
+  );
+  const allowed = figuresOnRecord([backing, ...names].join("; "));
+  return figures.filter((figure) => !isAmong(figure, allowed)).map(({ written }) => written);
+}
+
+/** Addresses and authors that `record` lacks, and numbered references. */
+export function strayReferences(prose: string, record: string): string[] {
+  const bare = (address: string): string =>
+    address
+      .toLowerCase()
+      .replace(/^\w+:\/\/|[.,;:!?)'*/]+$/g, "")
+      .replace(/^(?:www\.|doi\.org\/)/, "");
+  const addresses = new Set(record.match(ADDRESS)?.map(bare));
+  const text = piecesOf(prose)
+    .map((piece) => ("text" in piece ? piece.text : " "))
+    .join("");
+  return [
+    ...(prose.match(ADDRESS) ?? []).filter((address) => !addresses.has(bare(address))),
+    ...(text.match(NUMBERED) ?? []),
+    ...[...text.matchAll(AUTHOR)]
+      .filter(([, name = ""]) => !record.toLowerCase().includes(name.toLowerCase()))
+      .map(([whole]) => whole),
+  ];
+}

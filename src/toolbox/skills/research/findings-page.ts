@@ -1,0 +1,130 @@
+import * as z from "zod/mini";
+import { claimEntry, inert } from "../../../modes/research/report/knowledge.ts";
+import { list } from "../../../modes/research/results.ts";
+import { earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../modes/research/standing.ts";
+import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
+import { inline, locationText, plain } from "../../../protocol/markdown.ts";
+import type { Reading } from "../../../protocol/reading.ts";
+import { described, words } from "../../../protocol/schema.ts";
+import { oneLine } from "../../../protocol/text.ts";
+import { render } from "../../../runtime/render.ts";
+import type { Product } from "../skill.ts";
+import { bylineOf, type Evidence, type Finding } from "./findings.ts";
+import { groundingProblems } from "./grounding.ts";
+import { headingsField, headingsFrom } from "./headings.ts";
+
+const STATUSES = ["Confirmed", "Insufficient", "Contradictory", "Open"] as const;
+const HEADINGS = [...STATUSES, "Sources"];
+const CLAIM_STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
+
+export const Conclusion = z.object({
+  answer: words("One paragraph, no surer than the findings that it rests on"),
+  rests_on: described(list(z.string().check(z.trim(), z.toUpperCase())), "The ids of those findings"),
+  headings: headingsField(HEADINGS),
+});
+
+interface Inquiry extends z.infer<typeof Conclusion> {
+  question: string;
+  /** Sources have one id each throughout. */
+  findings: Finding[];
+  angles?: { id: string; title: string; lost: string | null }[];
+}
+
+interface Judged extends Finding {
+  status: (typeof STATUSES)[number];
+  tag: keyof typeof CLAIM_STATUS;
+  independent: number;
+}
+
+/** Gives each finding its status, and writes the page, which is itself a valid knowledge base. */
+export function findingsPage(inquiry: Inquiry): Reading<Product> {
+  const { question, answer, rests_on, angles = [] } = inquiry;
+  const sources = sourcesOf(inquiry.findings.flatMap(({ quotes, against }) => [...quotes, ...against]));
+  const count = independenceAmong(sources);
+  const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
+  const problems = answerProblems(inquiry, findings, sources.length);
+  if (problems.length > 0) return { problems };
+  const headings = headingsFrom(HEADINGS, inquiry.headings);
+  const page = render("skills/deep-research/page", {
+    question: inline(question),
+    answer: inline(answer),
+    basis: findings
+      .filter(({ id }) => rests_on.includes(id))
+      .map(({ id, status }) => `${id} (${headings[status]})`)
+      .join(", "),
+    angles: angles.map(({ id, title, lost }) => ({ id, title: inline(title), lost })),
+    groups: STATUSES.map((status) => ({
+      heading: headings[status],
+      findings: findings.filter((each) => each.status === status).map(shown),
+    })).filter((group) => group.findings.length > 0),
+    headings,
+    sources: sources.map(({ id, title, location, abstractOnly }) => ({
+      id,
+      title: plain(title),
+      location: locationText(location),
+      abstractOnly,
+    })),
+  });
+  const lines = page.split("\n");
+  const invalid = validateKnowledge(page).map(({ code, line, message }) => {
+    const id = /<!-- id: (\S+) -->$/.exec(lines[line - 1] ?? "")?.[1] ?? oneLine(lines[line - 1] ?? "", 60);
+    return `${id} would fail kb validate (${code}): ${message.replace(/ \(line \d+\)/g, "")}`;
+  });
+  return invalid.length > 0 ? { problems: invalid } : { value: { page } };
+}
+
+function judge(finding: Finding, independent: number): Judged {
+  const { quotes, against } = finding;
+  if (quotes.length === 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "Open" };
+  if (against.length > 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "Contradictory" };
+  const tag = earnedTag(
+    independent,
+    quotes.some(({ primary }) => primary),
+  );
+  return { ...finding, independent, tag, status: tag === "HYPOTHESIS" ? "Insufficient" : "Confirmed" };
+}
+
+function answerProblems(
+  { question, answer, rests_on, angles = [] }: Inquiry,
+  findings: Judged[],
+  sources: number,
+): string[] {
+  const ids = findings.map(({ id }) => id);
+  const unknown = rests_on.filter((id) => !ids.includes(id));
+  if (unknown.length > 0)
+    return [`rests_on: there is no finding ${unknown.join(", ")}. Use any of: ${ids.join(", ")}.`];
+  if (rests_on.length === 0 && findings.some(({ status }) => status !== "Open"))
+    return ["rests_on is empty. Give the ids of the findings that the answer rests on."];
+  const cited = findings.filter(({ id }) => rests_on.includes(id));
+  const evidence = cited.flatMap(({ quotes, against }) => [...quotes, ...against]);
+  const quotable = evidence.flatMap(({ quote, source }) => [quote, ...bylineOf(source)]);
+  // An open finding's wording has no quote behind it, so it lends no figure.
+  const claims = cited.flatMap(({ id, claim, status }) => (status === "Open" ? [id] : [id, claim]));
+  const counts = [sources, angles.length, SOURCES_TO_VERIFY, ...cited.map(({ independent }) => independent)];
+  const texts = [...quotable, ...claims, counts.join("; ")];
+  return groundingProblems("answer", answer, { name: "the findings of rests_on", texts, quotable, question });
+}
+
+function shown({ id, claim, status, tag, independent, quotes, against }: Judged): object {
+  const sources = sourcesOf(quotes);
+  const cited = quotes.map(({ source, quote, page }) => ({ source: source.id, text: quote, page }));
+  const entry =
+    status === "Open"
+      ? { tag: "OPEN", text: inert(claim) }
+      : claimEntry({ sources }, { id, text: claim, status: CLAIM_STATUS[tag], quotes: cited });
+  const quoted = ({ source, quote, page }: Evidence): object => ({ source: source.id, text: plain(quote), page });
+  return {
+    ...entry,
+    id,
+    independent,
+    sources: sources.length,
+    primary: tag === "FACT" && quotes.find(({ primary }) => primary)?.source.id,
+    quotes: quotes.map(quoted),
+    against: against.map(quoted),
+  };
+}
+
+function sourcesOf(evidence: Evidence[]): Evidence["source"][] {
+  const byId = new Map(evidence.map(({ source }) => [source.id, source]));
+  return [...byId.values()].sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
+}

@@ -1,0 +1,45 @@
+import * as z from "zod/mini";
+import { list, some } from "../../../modes/research/results.ts";
+import type { Reading } from "../../../protocol/reading.ts";
+import { described, words } from "../../../protocol/schema.ts";
+import { claimProblems, type Evidence, type Finding, FindingId, isSameQuote, repeatedIds } from "./findings.ts";
+
+const Id = z.string().check(z.trim(), z.toUpperCase());
+
+export const Joined = z.object({
+  id: FindingId,
+  claim: words(),
+  from: described(some(Id), "The angles' findings that say this, such as A1-F2"),
+  against: described(list(Id), "Those that contradict it"),
+});
+
+type Joined = z.infer<typeof Joined>;
+
+/** No finding or quote is lost: what was not joined stays as it is, and a contradiction marks both its sides. */
+export function merge(question: string, found: Finding[], joined: Joined[]): Reading<Finding[]> {
+  const unknown = joined.flatMap(({ id, from, against }) =>
+    [...from, ...against]
+      .filter((name) => !found.some((finding) => finding.id === name))
+      .map((name) => `${id}: no angle has a finding ${name}. Use any of: ${found.map((each) => each.id).join(", ")}.`),
+  );
+  if (unknown.length > 0) return { problems: unknown };
+  const rest = found.filter(({ id }) => !joined.some(({ from }) => from.includes(id)));
+  const all = [...joined, ...rest.map(({ id, claim }): Joined => ({ id, claim, from: [id], against: [] }))];
+  const evidence = (ids: string[], side: "quotes" | "against"): Evidence[] =>
+    found.filter(({ id }) => ids.includes(id)).flatMap((finding) => finding[side]);
+  const findings = all.map(({ id, claim, from, against }) => {
+    const opposing = joined.filter((other) => other.against.some((name) => from.includes(name)));
+    const rivals = [...against, ...opposing.flatMap((other) => other.from)];
+    const contrary = [...evidence(from, "against"), ...evidence(rivals, "quotes")];
+    return { id, claim, quotes: distinct(evidence(from, "quotes")), against: distinct(contrary) };
+  });
+  const reworded = findings.slice(0, joined.length);
+  const problems = [...repeatedIds(joined), ...reworded.flatMap((finding) => claimProblems(finding, question))];
+  return problems.length > 0 ? { problems } : { value: findings };
+}
+
+function distinct(evidence: Evidence[]): Evidence[] {
+  return evidence
+    .filter((one, at) => evidence.findIndex((other) => isSameQuote(one, other)) === at)
+    .map((one) => ({ ...one, primary: evidence.some((other) => other.primary && isSameQuote(one, other)) }));
+}
