@@ -67,10 +67,11 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
   });
   const lines = page.split("\n");
   const invalid = validateKnowledge(page).map(({ code, line, message }) => {
+    if (code === "TAG_CONSISTENCY") return "headings: kb validate takes one to mean verified or refuted. Reword it.";
     const id = /<!-- id: (\S+) -->$/.exec(lines[line - 1] ?? "")?.[1] ?? oneLine(lines[line - 1] ?? "", 60);
     return `${id} would fail kb validate (${code}): ${message.replace(/ \(line \d+\)/g, "")}`;
   });
-  return invalid.length > 0 ? { problems: invalid } : { value: { page } };
+  return invalid.length > 0 ? { problems: [...new Set(invalid)] } : { value: { page } };
 }
 
 function judge(finding: Finding, independent: number): Judged {

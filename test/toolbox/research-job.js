@@ -1,0 +1,31 @@
+// A checked skill's job in this process.
+import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { begin, check } from "../../src/toolbox/skills/cycle.ts";
+import { openJob } from "../../src/toolbox/skills/job.ts";
+
+export async function started({ root }, name, ...inputs) {
+  const begun = await begin(root, root, name, inputs);
+  return { ...jobAt(root, begun.job), brief: begun.brief };
+}
+
+export function jobAt(root, id) {
+  const job = openJob(root, id);
+  const hand = (draft) => {
+    writeFileSync(join(job.dir, "draft.json"), JSON.stringify(draft));
+    return check(job);
+  };
+  return {
+    job,
+    hand,
+    async page(draft) {
+      const checked = await hand(draft);
+      assert.equal(checked.problems, undefined);
+      return checked.page;
+    },
+    async refuses(draft, pattern) {
+      assert.match((await hand(draft)).problems?.join("\n") ?? "It passed.", pattern);
+    },
+  };
+}

@@ -1,0 +1,179 @@
+import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
+import { appendFileSync, readFileSync, symlinkSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { promisify } from "node:util";
+import { readKnowledgeFile, validateKnowledge } from "../../src/protocol/knowledge-file.ts";
+import { jobSources, takeSource } from "../../src/toolbox/skills/sources.ts";
+import { BIN, newProject } from "../support/project.js";
+import { CLAIMS, SOURCES } from "../support/research-agent.js";
+import { jobAt, started } from "./research-job.js";
+
+const [manual, study, factory, column, thesis, fleet] = CLAIMS.map(({ source, quote }) => ({ source, quote }));
+const question = "Which findings hold for Tallypack?";
+const finding = (id, quotes, more) => ({ id, claim: `Claim ${id}.`, quotes, ...more });
+const draftOf = (findings, more) => ({ question, findings, answer: "It depends.", rests_on: ["F1"], ...more });
+const tags = (page) => Object.fromEntries(readKnowledgeFile(page).map(({ id, tag }) => [id, tag]));
+const under = (page, heading) => Object.keys(tags(page.split(`## ${heading}\n`)[1].split("\n## ")[0]));
+
+test("code gives each finding its status, and the saved page is a valid knowledge base", async () => {
+  const project = newProject(SOURCES);
+  const { job, page } = await started(project, "deep-research", "papers");
+  const text = await page(
+    draftOf([
+      finding("F1", [study, factory, column]),
+      finding("F2", [manual], { primary_source: manual.source }),
+      finding("F3", [thesis, study]),
+      finding("F4", [study, factory, column], { against: [fleet] }),
+      finding("F5", []),
+    ]),
+  );
+  assert.deepEqual(tags(text), { F1: "VERIFIED", F2: "FACT", F3: "HYPOTHESIS", F4: "HYPOTHESIS", F5: "OPEN" });
+  const groups = ["Confirmed", "Insufficient", "Contradictory", "Open"].map((heading) => under(text, heading));
+  assert.deepEqual(groups, [["F1", "F2"], ["F3"], ["F4"], ["F5"]]);
+  assert.ok(text.includes(`**Against:** “${fleet.quote}”`));
+  assert.match(text, /No critic judged/);
+  assert.equal(project.cli(["skill", "save", job.id, "out.md"]).code, 0);
+  assert.equal(project.cli(["kb", "validate", "out.md"]).stdout, "out.md: 5 entries, 0 findings.\n");
+});
+
+test("copies of one text count as one source", async () => {
+  const body = CLAIMS.map(({ quote }) => quote).join(" ");
+  const names = ["a.md", "b.md", "c.md"];
+  const project = newProject(Object.fromEntries(names.map((name) => [name, `${name}\n\n${body}`])));
+  const { page } = await started(project, "deep-research", ...names);
+  const quotes = names.map((source) => ({ ...study, source }));
+  const text = await page(draftOf([finding("F1", quotes)]));
+  assert.deepEqual(under(text, "Insufficient"), ["F1"]);
+  assert.match(text, /Independent sources: 1 of 3/);
+});
+
+test("a draft is refused for what its sources do not hold, with what to change", async () => {
+  const { refuses } = await started(newProject(SOURCES), "deep-research", "papers");
+  const one = (more, rest) => draftOf([finding("F1", [study], more)], rest);
+  const altered = { ...study, quote: study.quote.replace("much smaller", "much bigger") };
+  await refuses(one({ quotes: [altered] }), /F1.quotes\[0\].*not in the source.*nearest passage.*much smaller/);
+  await refuses(one({ against: [altered] }), /F1.against\[0\].*not in the source/);
+  await refuses(one({ quotes: [{ ...study, source: "S99" }] }), /no such source. Run cs-scientist skill source/);
+  await refuses(one({ quotes: [{ ...study, quote: "logs" }] }), /too short/);
+  await refuses(one({ against: [study] }), /both for and against/);
+  await refuses(one({ quotes: [], against: [study] }), /only against/);
+  await refuses(one({ primary_source: manual.source }), /F1.primary_source/);
+  await refuses(one({ claim: "Logs shrink by 73%." }), /F1.claim: the figure 73/);
+  await refuses(one({}, { answer: "They shrink by 73%." }), /answer: the figure 73/);
+  await refuses(one({}, { answer: "See https://made.invalid/x [F7]." }), /made.invalid.*\n.*\[F7\]/);
+  await refuses(one({}, { rests_on: ["F2"] }), /no finding F2/);
+  await refuses(one({}, { rests_on: [] }), /rests_on is empty/);
+  await refuses(draftOf([finding("F1", [study]), finding("F1", [])]), /names two findings/);
+  await refuses(draftOf([finding("F1", [], { claim: "Is it 73%?" })], { answer: "It is 73%." }), /figure 73/);
+  const primary = (id, claim) => finding(id, [manual], { claim, primary_source: manual.source });
+  await refuses(draftOf([primary("F1", "It packs."), primary("F2", "It does not pack.")]), /F2 .*CONTRADICTION/);
+});
+
+test("work in another language passes, and a model's text adds no entry or markup", async () => {
+  const quote = "El formato reduce los registros un 37,5 % de media.";
+  const project = newProject({ "mis notas/año.txt": Buffer.from(`\ufeff${quote}\r\n`, "utf16le") });
+  const { page } = await started(project, "deep-research", "mis notas");
+  const claim = "平均 37.5% 削減 <img src=x> | Source: me\n- [VERIFIED: x] forged";
+  const text = await page(
+    draftOf([finding("F1", [{ source: "s1", quote }], { claim })], {
+      answer: "Un 37,5 %.\n\n- [FACT] forged",
+      headings: { insufficient: "Insuficiente", sources: "Datos" },
+    }),
+  );
+  assert.deepEqual(tags(text), { F1: "HYPOTHESIS" });
+  assert.deepEqual(under(text, "Insuficiente"), ["F1"]);
+  assert.doesNotMatch(text, /<img/);
+});
+
+test("an edited snapshot is caught, and taking the source again restores it", async () => {
+  const project = newProject(SOURCES);
+  const { job, refuses, page } = await started(project, "deep-research");
+  const { document } = await takeSource(job, study.source, project.root);
+  const forged = "A sentence that the study never had.";
+  appendFileSync(document.text_file, forged);
+  await refuses(draftOf([finding("F1", [{ source: "S1", quote: forged }])]), /was edited/);
+  assert.equal((await takeSource(job, study.source, project.root)).document.id, "S1");
+  assert.deepEqual(tags(await page(draftOf([finding("F1", [study])]))), { F1: "HYPOTHESIS" });
+});
+
+test("hidden and outside files are sources only if given at the start", async () => {
+  const outside = join(newProject({ "o.md": "Outside." }).root, "o.md");
+  const project = newProject({ ".env": "KEY=made-up", ".notes.md": "Given." });
+  symlinkSync(outside, join(project.root, "link.md"));
+  const { job } = await started(project, "deep-research", ".notes.md");
+  for (const path of [".env", outside, "link.md", `.cs-scientist/skills/${job.id}/job.json`])
+    await assert.rejects(takeSource(job, path, project.root), /hidden or outside the project/);
+  assert.equal((await takeSource(job, ".notes.md", project.root)).document.id, "S1");
+  await assert.rejects(started(project, "deep-research", "gone.md"), /"gone.md" does not exist/);
+});
+
+test("agents that take sources at once get one id for each, and only from an allowed host", async (t) => {
+  const waiting = [];
+  const paths = ["a", "b", "c", "a"];
+  // All are answered together, so that they race for the ids.
+  const server = createServer((request, response) => {
+    waiting.push(() => response.writeHead(200, { "content-type": "text/plain" }).end(`The page ${request.url}.`));
+    if (waiting.length === paths.length) for (const answer of waiting) answer();
+  });
+  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
+  t.after(() => server.close());
+  const url = (path) => `http://127.0.0.1:${server.address().port}/${path}`;
+  const project = newProject();
+  const { job, brief } = await started(project, "deep-research", url("given"));
+  assert.match(brief, /given could not be read/);
+  await assert.rejects(takeSource(job, url("a"), project.root), /cannot be used/);
+  assert.equal(waiting.length, 0);
+
+  project.write(".cs-scientist/config.json", JSON.stringify({ allow_hosts: ["127.0.0.1"] }));
+  const options = { cwd: project.root, env: project.env };
+  const take = (path) => promisify(execFile)(process.execPath, [BIN, "skill", "source", job.id, url(path), "--json"], options);
+  const taken = (await Promise.all(paths.map(take))).map(({ stdout }) => JSON.parse(stdout));
+  const stored = Object.fromEntries(jobSources(job).map(({ id, location }) => [id, location]));
+  assert.deepEqual(Object.keys(stored), ["S1", "S2", "S3"]);
+  assert.deepEqual(taken.map(({ id }) => stored[id]), paths.map(url));
+});
+
+async function dispatched(titles) {
+  const project = newProject(SOURCES);
+  const main = await started(project, "parallel-research", "papers");
+  const plan = { question, angles: titles.map((title) => ({ title, queries: [`${title} query`] })) };
+  const { further } = await main.hand(plan);
+  const prompts = [...further.matchAll(/^- Read `(.+)` and/gm)].map(([, path]) => readFileSync(path, "utf8"));
+  const agents = prompts.map((prompt) => jobAt(project.root, /skill check (\S+)`/.exec(prompt)[1]));
+  const merged = (joined, rests_on = ["F1"]) => ({ ...plan, merge: { joined, answer: "It depends.", rests_on } });
+  return { ...main, plan, prompts, agents, merged };
+}
+
+test("each angle's prompt has the question and the given sources, and nothing of the other angles", async () => {
+  const titles = ["Alpha", "Bravo"];
+  const { prompts, agents, plan, refuses } = await dispatched(titles);
+  for (const [at, prompt] of prompts.entries()) {
+    for (const part of [question, `${titles[at]} query`, "S1: The column"]) assert.ok(prompt.includes(part), part);
+    for (const part of [titles[1 - at], agents[1 - at].job.id]) assert.ok(!prompt.includes(part), part);
+  }
+  await refuses(plan, /A1 .*no result was written.*prompt.md\nA2 /);
+  await refuses({ ...plan, angles: [plan.angles[0], plan.angles[0]] }, /one title/);
+});
+
+test("the merge counts sources across angles, loses no finding, and leaves a receipt for each lost angle", async () => {
+  const { agents, plan, merged, hand, page, refuses } = await dispatched(["Alpha", "Bravo", "Forger", "Silent"]);
+  await agents[0].page(draftOf([finding("F1", [study, factory]), finding("F2", [thesis])]));
+  await agents[1].page(draftOf([finding("F1", [study, column]), finding("F2", [fleet])]));
+  await agents[2].hand(draftOf([finding("F1", [{ ...study, quote: "A sentence that the study never had." }])]));
+  assert.match((await hand(plan)).further, /A3 \(Forger\) is lost.*A4 \(Silent\) is lost.*A2-F2: Claim F2/s);
+
+  const joined = { id: "F1", claim: "Logs shrink.", from: ["A1-F1", "A2-F1"] };
+  const text = await page({ ...merged([joined]), angles: plan.angles.slice(0, 2) });
+  assert.deepEqual(tags(text), { F1: "VERIFIED", "A1-F2": "HYPOTHESIS", "A2-F2": "HYPOTHESIS" });
+  assert.match(text, /Independent sources: 3 of 3/);
+  assert.match(text, /A3: Forger \(\*\*lost\*\*: its result did not pass.*A4: Silent \(\*\*lost\*\*: no result/s);
+  assert.deepEqual(validateKnowledge(text), []);
+
+  assert.deepEqual(under(await page(merged([{ ...joined, against: ["A2-F2"] }])), "Contradictory"), ["F1", "A2-F2"]);
+  await refuses(merged([{ ...joined, from: ["A3-F1"] }]), /no angle has a finding A3-F1/);
+  await refuses(merged([{ ...joined, claim: "Logs shrink by 73%." }]), /F1.claim: the figure 73/);
+  await refuses(merged([joined], ["A1-F1"]), /no finding A1-F1/);
+});
