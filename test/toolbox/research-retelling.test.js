@@ -79,7 +79,10 @@ const told = (part, format = "faq") => ({
 
 test("a retelling passes with the figures, quotations and links of the passages that it names", async () => {
   const { brief, page } = await started(newProject({ "r.md": REPORT }), "notebooklm", "r.md");
-  assert.match(brief, /¶1 It saved 37.5% on logs_2021.*\n¶2 The makers.*\n¶3 It took.*\n¶4 # not a heading pack --fast/);
+  assert.match(
+    brief,
+    /¶1 It saved 37.5% on logs_2021.*\n¶2 The makers.*\n¶3 It took.*\n¶4 # not a heading pack --fast/,
+  );
   const text = "Un 37,5 % (https://pack.invalid/a), pero “noise undoes the whole gain”.";
   assert.ok((await page(told({ text, passages: [1, 2] }))).includes(`## Does it help?\n\n${text} (¶1, ¶2)`));
   const podcast = told({ label: "Host 2" }, "podcast");

@@ -129,11 +129,15 @@ test("agents that take sources at once get one id for each, and only from an all
 
   project.write(".cs-scientist/config.json", JSON.stringify({ allow_hosts: ["127.0.0.1"] }));
   const options = { cwd: project.root, env: project.env };
-  const take = (path) => promisify(execFile)(process.execPath, [BIN, "skill", "source", job.id, url(path), "--json"], options);
+  const take = (path) =>
+    promisify(execFile)(process.execPath, [BIN, "skill", "source", job.id, url(path), "--json"], options);
   const taken = (await Promise.all(paths.map(take))).map(({ stdout }) => JSON.parse(stdout));
   const stored = Object.fromEntries(jobSources(job).map(({ id, location }) => [id, location]));
   assert.deepEqual(Object.keys(stored), ["S1", "S2", "S3"]);
-  assert.deepEqual(taken.map(({ id }) => stored[id]), paths.map(url));
+  assert.deepEqual(
+    taken.map(({ id }) => stored[id]),
+    paths.map(url),
+  );
 });
 
 async function dispatched(titles) {

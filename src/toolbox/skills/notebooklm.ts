@@ -5,16 +5,16 @@ import { codeSpan, inline, plain, prose } from "../../protocol/markdown.ts";
 import { described, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
+import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
 import { type Ground, groundingProblems } from "./research/grounding.ts";
-import { headingsField, headingsFrom } from "./research/headings.ts";
 import { listing } from "./research/listing.ts";
 import { type Passage, passagesOf } from "./research/passages.ts";
 import { findSubject } from "./research/subject.ts";
 import { skill } from "./skill.ts";
 import { intactText, jobSources, takeGiven } from "./sources.ts";
 
-const HEADINGS = ["Passages"];
+const HEADINGS = { passages: "Passages" };
 const WORDS_A_PAGE = 500;
 const LONGEST_ASIDE = 50;
 const LONGEST_NAME = 40;
@@ -128,7 +128,7 @@ function retoldPage({ format, title, parts, headings }: Draft, { location, passa
       const body = format === "podcast" ? inline(text) : prose(text);
       return { label: inline(label), text: `${body}${body.endsWith("```") ? "\n\n" : " "}${marks}`.trimEnd() };
     }),
-    headings: headingsFrom(HEADINGS, headings),
+    headings: headingsOf(HEADINGS, headings),
     total: passages.length,
     count: used.length,
     used: used.map(({ number, heading, text }) => ({

@@ -4,13 +4,13 @@ import { codeSpan, inline, plain } from "../../protocol/markdown.ts";
 import { described, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
+import { headingsField, headingsOf } from "./headings.ts";
 import { type Entry, type Knowledge, openKnowledge, reopenKnowledge } from "./research/entries.ts";
 import { type Ground, groundingProblems } from "./research/grounding.ts";
-import { headingsField, headingsFrom } from "./research/headings.ts";
 import { listing } from "./research/listing.ts";
 import { skill } from "./skill.ts";
 
-const HEADINGS = ["Gaps", "Unused", "References"];
+const HEADINGS = { gaps: "Gaps", unused: "Unused", references: "References" };
 const KINDS = [
   "abstract",
   "introduction",
@@ -129,7 +129,7 @@ function outlinePage({ title, sections, headings }: Draft, { path, entries }: Kn
     title: inline(title),
     path: codeSpan(path),
     sections: parts,
-    headings: headingsFrom(HEADINGS, headings),
+    headings: headingsOf(HEADINGS, headings),
     noResults: !sections.some((section) => section.kind === "results" && usedBy(section).length > 0),
     facts: tagged("FACT"),
     unproven: tagged("HYPOTHESIS", "SYNTHESIS", "OPINION"),

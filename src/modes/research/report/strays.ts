@@ -1,9 +1,8 @@
+import { ADDRESS, AUTHOR } from "../../../evidence/references.ts";
 import { piecesOf } from "./citations.ts";
 import { figuresIn, figuresOnRecord, isAmong } from "./figures.ts";
 
-const ADDRESS = /\b(?:(?:https?|ftp):\/\/|www\.|10\.\d{4,9}\/|arxiv:\s?)[^\s<>"`\]。，]+/gi;
 const NUMBERED = /(?<![\w\]])\[(?:\^\w+|@[^\]]+|[1-9]\d{0,2})\]|\[[A-Z]{1,3}\d+[^\]\n]*\]/g;
-const AUTHOR = /(\p{Lu}[\p{L}'’-]+)(?: et al\b| \((?:19|20)\d\d[a-z]?\)|, (?:19|20)\d\d[a-z]?\))/gu;
 
 /** The figures of `text` that `backing` lacks, as they are written. */
 export function strayFigures(text: string, backing: string, question: string): string[] {

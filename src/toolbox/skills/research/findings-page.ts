@@ -8,13 +8,19 @@ import type { Reading } from "../../../protocol/reading.ts";
 import { described, words } from "../../../protocol/schema.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
+import { headingsField, headingsOf } from "../headings.ts";
 import type { Product } from "../skill.ts";
 import { bylineOf, type Evidence, type Finding } from "./findings.ts";
 import { groundingProblems } from "./grounding.ts";
-import { headingsField, headingsFrom } from "./headings.ts";
 
-const STATUSES = ["Confirmed", "Insufficient", "Contradictory", "Open"] as const;
-const HEADINGS = [...STATUSES, "Sources"];
+const STATUSES = ["confirmed", "insufficient", "contradictory", "open"] as const;
+const HEADINGS = {
+  confirmed: "Confirmed",
+  insufficient: "Insufficient",
+  contradictory: "Contradictory",
+  open: "Open",
+  sources: "Sources",
+};
 const CLAIM_STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
 
 export const Conclusion = z.object({
@@ -44,7 +50,7 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
   const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
   const problems = answerProblems(inquiry, findings, sources.length);
   if (problems.length > 0) return { problems };
-  const headings = headingsFrom(HEADINGS, inquiry.headings);
+  const headings = headingsOf(HEADINGS, inquiry.headings);
   const page = render("skills/deep-research/page", {
     question: inline(question),
     answer: inline(answer),
@@ -76,13 +82,13 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
 
 function judge(finding: Finding, independent: number): Judged {
   const { quotes, against } = finding;
-  if (quotes.length === 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "Open" };
-  if (against.length > 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "Contradictory" };
+  if (quotes.length === 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "open" };
+  if (against.length > 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "contradictory" };
   const tag = earnedTag(
     independent,
     quotes.some(({ primary }) => primary),
   );
-  return { ...finding, independent, tag, status: tag === "HYPOTHESIS" ? "Insufficient" : "Confirmed" };
+  return { ...finding, independent, tag, status: tag === "HYPOTHESIS" ? "insufficient" : "confirmed" };
 }
 
 function answerProblems(
@@ -94,13 +100,13 @@ function answerProblems(
   const unknown = rests_on.filter((id) => !ids.includes(id));
   if (unknown.length > 0)
     return [`rests_on: there is no finding ${unknown.join(", ")}. Use any of: ${ids.join(", ")}.`];
-  if (rests_on.length === 0 && findings.some(({ status }) => status !== "Open"))
+  if (rests_on.length === 0 && findings.some(({ status }) => status !== "open"))
     return ["rests_on is empty. Give the ids of the findings that the answer rests on."];
   const cited = findings.filter(({ id }) => rests_on.includes(id));
   const evidence = cited.flatMap(({ quotes, against }) => [...quotes, ...against]);
   const quotable = evidence.flatMap(({ quote, source }) => [quote, ...bylineOf(source)]);
   // An open finding's wording has no quote behind it, so it lends no figure.
-  const claims = cited.flatMap(({ id, claim, status }) => (status === "Open" ? [id] : [id, claim]));
+  const claims = cited.flatMap(({ id, claim, status }) => (status === "open" ? [id] : [id, claim]));
   const counts = [sources, angles.length, SOURCES_TO_VERIFY, ...cited.map(({ independent }) => independent)];
   const texts = [...quotable, ...claims, counts.join("; ")];
   return groundingProblems("answer", answer, { name: "the findings of rests_on", texts, quotable, question });
@@ -110,10 +116,10 @@ function shown({ id, claim, status, tag, independent, quotes, against }: Judged)
   const sources = sourcesOf(quotes);
   const cited = quotes.map(({ source, quote, page }) => ({ source: source.id, text: quote, page }));
   const entry =
-    status === "Open"
+    status === "open"
       ? { tag: "OPEN", text: inert(claim) }
       : claimEntry({ sources }, { id, text: claim, status: CLAIM_STATUS[tag], quotes: cited });
-  const quoted = ({ source, quote, page }: Evidence): object => ({ source: source.id, text: plain(quote), page });
+  const quoted = ({ source, quote, page }: Evidence): object => ({ source: source.id, text: inline(quote), page });
   return {
     ...entry,
     id,
