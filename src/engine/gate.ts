@@ -1,6 +1,6 @@
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { slotOf } from "../protocol/action.ts";
-import { readFullEnvelope } from "../protocol/envelope.ts";
+import { type Payload, readFullEnvelope } from "../protocol/envelope.ts";
 import type { Review } from "../protocol/events.ts";
 import { DIAGNOSIS_FIELDS, readVerdict, type Verdict } from "../protocol/verdict.ts";
 import { setPhaseGoal } from "./goals.ts";
@@ -16,6 +16,8 @@ export interface Gate<Memory> {
   alsoDecides?: string[];
   /** Shares the work among several critics, all of whom must pass it. */
   branches?(scene: Scene<Memory>): string[];
+  /** For a panel, the single critic's step that it stands in for. They share one count of failures and one override. */
+  panelFor?: string;
   phase: string;
   criteria(scene: Scene<Memory>): string[];
   /** The stored files that the verdict is bound to. */
@@ -28,6 +30,8 @@ export interface Gate<Memory> {
   domain(scene: Scene<Memory>): string;
   /** The step that a failure goes back to. */
   author: string;
+  /** A nearer step, which takes a method failure that leaves all of `unlessUnmet` met. */
+  mender?: { step: string; unlessUnmet: string[] };
   /** The step after a pass or an override. */
   onward: string;
 }
@@ -48,19 +52,12 @@ export interface Consultation<Memory> {
 /** A gate's steps, entered at `name`: the critic, and for its failures the consultant and the person. */
 export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memory> {
   const { id, phase, author, onward } = gate;
-  const show = (scene: Scene<Memory>): string =>
-    gate.show?.(scene) ??
-    gate
-      .artifacts(scene)
-      .map((ref) => scene.read(ref))
-      .join("\n\n");
-  const lastVerdict = (scene: Scene<Memory>): Verdict => combined(gateVerdicts(scene, name));
-  const showFailed = (scene: Scene<Memory>): string =>
-    gateVerdicts(scene, name)
-      .filter(({ verdict }) => verdict !== "PASS")
-      .map(({ branch }) => scene.within(branch, () => show(scene)))
-      .join("\n\n");
-  const { branches, discretion } = gate;
+  const lastVerdict = (scene: Scene<Memory>): Verdict => combined(gateVerdicts(scene, name), Boolean(gate.panelFor));
+  const showFailed = (scene: Scene<Memory>): string => {
+    const failed = gateVerdicts(scene, name).filter(({ verdict }) => verdict !== "PASS");
+    return [...new Set(failed.map(({ branch }) => scene.within(branch, () => shown(gate, scene))))].join("\n\n");
+  };
+  const { branches, discretion, mender } = gate;
 
   return {
     [name]: judge<Memory, Verdict>({
@@ -68,15 +65,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       role: "cs-scientist-critic",
       gate: id,
       alsoDecides: gate.alsoDecides,
-      payload: (scene) => ({
-        GATE: id,
-        ...(discretion && { RULE: discretion.rule }),
-        CRITERIA: gate
-          .criteria(scene)
-          .map((criterion, at) => `- C${at + 1}: ${criterion}\n`)
-          .join(""),
-        ARTIFACT: `${show(scene)}\n`,
-      }),
+      payload: (scene) => criticPayload(gate, scene),
       read: (reply, scene) =>
         indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, gate.criteria(scene).length),
       accept(turn, verdict, action) {
@@ -89,7 +78,13 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
         required: true,
         join: (turn) => routeVerdict(turn, name, gate, lastVerdict(turn)),
       },
-      routes: { pass: onward, revise: author, consult: `${name}.consult`, person: `${name}.blocked` },
+      routes: {
+        pass: onward,
+        revise: author,
+        ...(mender && { mend: mender.step }),
+        consult: `${name}.consult`,
+        person: `${name}.blocked`,
+      },
     }),
     [`${name}.consult`]: consultStep({
       discretion,
@@ -110,7 +105,8 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       options: ["retry", "override", "abort"],
       blocked: `${id} did not pass, and a person must decide.`,
       accept(turn, choice) {
-        if (choice === "override") turn.emit({ type: "caveat_changed", key: name, text: `override: ${id}` });
+        const key = gate.panelFor ?? name;
+        if (choice === "override") turn.emit({ type: "caveat_changed", key, text: `override: ${id}` });
         return choice;
       },
       routes: { retry: `${name}.guidance`, override: onward, abort: ABORT },
@@ -130,6 +126,28 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       routes: { revise: author },
     },
   };
+}
+
+export function criticPayload<Memory>(gate: Gate<Memory>, scene: Scene<Memory>): Payload {
+  return {
+    GATE: gate.id,
+    ...(gate.discretion && { RULE: gate.discretion.rule }),
+    CRITERIA: gate
+      .criteria(scene)
+      .map((criterion, at) => `- C${at + 1}: ${criterion}\n`)
+      .join(""),
+    ARTIFACT: `${shown(gate, scene)}\n`,
+  };
+}
+
+function shown<Memory>(gate: Gate<Memory>, scene: Scene<Memory>): string {
+  return (
+    gate.show?.(scene) ??
+    gate
+      .artifacts(scene)
+      .map((ref) => scene.read(ref))
+      .join("\n\n")
+  );
 }
 
 /** Has a new consultant diagnose a failure, and passes the diagnosis to the next worker. */
@@ -165,19 +183,27 @@ function indiscreet<Memory>(
 export function gateVerdicts(scene: Scene, name: string): (Verdict & { branch?: string; reply: Ref })[] {
   return (scene.state.fanOuts[name]?.branches ?? [undefined]).map((branch) => {
     const reply = scene.result(slotOf({ step: name, branch }));
-    const reading = readVerdict(scene.read(reply), null, 0);
-    if ("problems" in reading) throw new Error(`The accepted verdict of ${name} cannot be read.`);
-    return { ...reading.value, branch, reply };
+    return { ...storedVerdict(scene, reply), branch, reply };
   });
 }
 
-function combined(verdicts: Verdict[]): Verdict {
+export function storedVerdict(scene: Scene, reply: Ref): Verdict {
+  const reading = readVerdict(scene.read(reply), null, 0);
+  if ("problems" in reading) throw new Error(`The accepted verdict in ${reply.path} cannot be read.`);
+  return reading.value;
+}
+
+/** Each seat of a panel has a C1 of its own, so its findings are `signed` with its name. */
+function combined(verdicts: (Verdict & { branch?: string })[], signed: boolean): Verdict {
   const worst = (["HUMAN_REQUIRED", "FAIL"] as const).find((word) => verdicts.some(({ verdict }) => verdict === word));
+  const sign = (branch: string | undefined, text: string): string => (signed ? `${branch}: ${text}` : text);
   return {
     verdict: worst ?? "PASS",
     criteria: verdicts.flatMap(({ criteria }) => criteria),
-    failures: verdicts.flatMap(({ failures }) => failures),
-    questions: verdicts.flatMap(({ questions }) => questions),
+    failures: verdicts.flatMap(({ branch, failures }) =>
+      failures.map(({ kind, text }) => ({ kind, text: sign(branch, text) })),
+    ),
+    questions: verdicts.flatMap(({ branch, questions }) => questions.map((text) => sign(branch, text))),
   };
 }
 
@@ -201,19 +227,21 @@ function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memor
     turn.emit({ type: "gate_changed", gate: decided, status: passed ? "pass" : "fail" });
   }
 
-  const review = turn.state.reviews[name] ?? FRESH;
+  const key = gate.panelFor ?? name;
+  const review = turn.state.reviews[key] ?? FRESH;
   const domain = verdict.failures.some(({ kind }) => kind === "domain");
   const exhausted = domain ? review.consulted : review.revisions >= MOST_REVISIONS;
   if (verdict.verdict === "FAIL" && !exhausted) {
     const spent = domain ? { consulted: true } : { revisions: review.revisions + 1 };
-    turn.emit({ type: "review_changed", step: name, review: { ...review, ...spent } });
+    turn.emit({ type: "review_changed", step: key, review: { ...review, ...spent } });
     turn.note(`What the critic found at ${id}`, failureList(verdict));
-    return domain ? "consult" : "revise";
+    if (domain) return "consult";
+    return menderWillDo(turn, name, gate) ? "mend" : "revise";
   }
 
-  turn.emit({ type: "review_changed", step: name, review: FRESH });
+  turn.emit({ type: "review_changed", step: key, review: FRESH });
   if (passed) {
-    if (name in turn.state.caveats) turn.emit({ type: "caveat_changed", key: name, text: null });
+    if (key in turn.state.caveats) turn.emit({ type: "caveat_changed", key, text: null });
     setPhaseGoal(turn, "active");
     return "pass";
   }
@@ -221,6 +249,14 @@ function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memor
   setPhaseGoal(turn, "blocked", `${id} did not pass (${replies.join(", ")})`, "the gate passes");
   turn.log("goal_update", `${id} blocks the goal of ${turn.state.phase}.`, "blocked");
   return "person";
+}
+
+function menderWillDo<Memory>(turn: Turn<Memory>, name: string, { mender, criteria }: Gate<Memory>): boolean {
+  if (!mender) return false;
+  return gateVerdicts(turn, name).every(({ branch, criteria: answers }) => {
+    const asked = turn.within(branch, () => criteria(turn));
+    return answers.every(({ id, met }) => met || !mender.unlessUnmet.includes(asked[Number(id.slice(1)) - 1] ?? ""));
+  });
 }
 
 function failureList({ failures, questions }: Verdict): string {

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import * as runtime from "../../src/runtime/index.ts";
 import { CODE_FILE, codeText, TEST_COMMAND, TEST_FILE, testText } from "../support/dev-agent.js";
 import { devSession } from "./dev-session.js";
 
@@ -71,4 +72,30 @@ test("a first task may set up an empty project, and a planned file named like a 
   const { outcome, memory } = session.state();
   assert.equal(outcome, `SUCCESS:${session.place.id}`, memory.failure && session.failure());
   assert.equal(memory.failure && session.failure(), null);
+});
+
+test("a new test command excuses no test that passed under the old one, and the outcome doubts what it does excuse", async () => {
+  const check = (name) => `import assert from "node:assert"; import { test } from "node:test";
+    import value from "../src/${name}.mjs"; test("${name} holds", () => assert.equal(value, 1));`;
+  const [whole, broken] = ["export default 1;\n", "export default 0;\n"];
+  const wider = `node --test --test-reporter=tap test/one.test.mjs ${TEST_FILE} other/two.mjs`;
+  const session = await devSession({
+    files: {
+      "src/one.mjs": whole,
+      "src/two.mjs": whole,
+      "test/one.test.mjs": check("one"),
+      "other/two.mjs": check("two"),
+    },
+    edits: {
+      code: ({ files }) => Object.assign(files, { "src/one.mjs": broken, "src/two.mjs": broken }),
+      brief: ({ result }, { visit }) => visit > 1 && Object.assign(result.scope.verifier, { test: wider }),
+    },
+  });
+  await session.go("iterate");
+  await runtime.redo(session.place, "SCOPE");
+  await session.go("iterate");
+  assert.match(session.failure(), /no new failure, but "one holds" now fails/);
+  session.write("src/one.mjs", whole);
+  await session.go();
+  assert.match(session.state().outcome, /^SUCCESS:.*excused by a baseline taken after the work began/);
 });

@@ -1,4 +1,5 @@
 // A dev session in this process, whose commands really run.
+import { dueActions } from "../../src/engine/actions.ts";
 import { perform } from "../../src/runtime/perform.ts";
 import { devAgent, REQUEST } from "../support/dev-agent.js";
 import { newProject, open } from "../support/project.js";
@@ -23,7 +24,7 @@ export async function devSession({
   });
   const trail = [];
   const prompts = [];
-  const due = () => session.state().actions.at(-1);
+  const due = () => dueActions(session.state())[0];
   const text = (ref) => session.read(session.file(ref.path));
   return Object.assign(session, {
     trail,

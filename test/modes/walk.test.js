@@ -53,7 +53,7 @@ for (const mode of await Promise.all(MODES.map(loadMode))) {
   test(`${mode.name}: a failed gate gets to its next step only through a new verdict or a person's override`, () => {
     for (const [name, step] of steps.filter(([, { gate }]) => gate)) {
       const stops = (other) => mode.steps[other]?.gate === step.gate || other === `${name}.blocked`;
-      for (const route of ["revise", "consult", "person"]) {
+      for (const route of Object.keys(step.routes).filter((each) => each !== "pass")) {
         assert.ok(!reachable(mode, step.routes[route], stops).has(step.routes.pass), `${name} by ${route}`);
       }
     }

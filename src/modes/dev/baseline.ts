@@ -2,16 +2,19 @@ import { ABORT, observe, type Steps } from "../../engine/mode.ts";
 import type { Tree } from "../../evidence/project/tree.ts";
 import { missingRunner } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
-import { runAll, runIn, type Seen, snapshot } from "./bench.ts";
+import { jsonDocument } from "../../protocol/text.ts";
+import { type Green, runAll, runIn, type Seen, snapshot } from "./bench.ts";
 import { failureData } from "./iterate.ts";
 import {
   type DevScene,
+  type DevTurn,
   isBrief,
   kept,
   type Memory,
   present,
   scopeCommands,
   scopeOf,
+  stored,
   tasksOf,
   verifierCommands,
 } from "./memory.ts";
@@ -37,7 +40,9 @@ export function baselineSteps(name: string, author: string, onward: string): Ste
         // Once a task has begun, a new baseline holds the session's own failures, which it must not excuse.
         const begun = turn.memory.frozen !== null;
         if (!begun) turn.remember("origin", ref);
-        if (!begun || !runIn(turn, "before", scopeOf(turn).verifier.test)) turn.remember("before", ref);
+        const renewed = !begun || !runIn(turn, "before", scopeOf(turn).verifier.test);
+        if (begun && renewed) keepOwed(turn);
+        if (renewed) turn.remember("before", ref);
         if (facts.problems.length > 0) {
           recordFailure(turn, facts);
           return "unusable";
@@ -61,6 +66,29 @@ export function baselineSteps(name: string, author: string, onward: string): Ste
       routes: { retry: name, revise: author, go: onward, abort: ABORT },
     },
   };
+}
+
+/** A command that first ran after the work began cannot show who caused a failure that it is excused for. */
+export function doubtLateExcuses(turn: DevTurn, { runs, preexisting }: Green): void {
+  const { runs: first } = stored<Baseline>(turn, kept(turn, "origin"));
+  const old = first.flatMap(({ tests }) => tests.filter(({ status }) => status === "failed").map(({ id }) => id));
+  const late = runs.filter(({ command }) => !first.some((run) => run.command === command));
+  const doubted =
+    late.some(({ exitCode }) => exitCode !== 0) &&
+    preexisting.some((failure) => !old.includes(failure) && !first.some(({ command }) => command === failure));
+  if (!doubted && !("late" in turn.state.caveats)) return;
+  const text = doubted ? "a failure is excused by a baseline taken after the work began" : null;
+  turn.emit({ type: "caveat_changed", key: "late", text });
+}
+
+/** By name, since another command may give a test another id. A name that a failing test shares is left out. */
+function keepOwed(turn: DevTurn): void {
+  const tests = stored<Seen>(turn, kept(turn, "before")).runs.flatMap((run) => run.tests);
+  const names = (wanted: string): string[] => tests.filter(({ status }) => status === wanted).map(({ name }) => name);
+  const failing = new Set(names("failed"));
+  const earlier = turn.memory.owed ? stored<string[]>(turn, turn.memory.owed) : [];
+  const owed = new Set([...earlier, ...names("passed").filter((name) => !failing.has(name))]);
+  turn.remember("owed", turn.keep("owed.json", jsonDocument([...owed])));
 }
 
 function unusable(scene: DevScene, run: TestRun): string[] {

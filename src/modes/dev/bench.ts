@@ -127,3 +127,16 @@ export function runIn(
 ): TestRun | null {
   return stored<Seen>(scene, kept(scene, key)).runs.findLast((each) => each.command === command) ?? null;
 }
+
+/** The suite before the task. What passed under an earlier test command is still owed, whatever a later baseline saw. */
+export function suiteBefore(scene: DevScene): TestRun | null {
+  const before = runIn(scene, "before", scopeOf(scene).verifier.test);
+  if (!before || !scene.memory.owed) return before;
+  const owed = new Set(stored<string[]>(scene, scene.memory.owed));
+  return {
+    ...before,
+    tests: before.tests.map((test) =>
+      test.status === "failed" && owed.has(test.name) ? { ...test, status: "passed" } : test,
+    ),
+  };
+}

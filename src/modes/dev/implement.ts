@@ -18,6 +18,7 @@ import {
   runnerBreaches,
   type Seen,
   seekGreen,
+  suiteBefore,
 } from "./bench.ts";
 import { coding, failureData, projectAccess, taskData } from "./iterate.ts";
 import {
@@ -162,7 +163,7 @@ export function greenExpected(scene: DevScene): GreenExpectation {
   return {
     ids: tests.length > 0 && lastRed ? stored<Red>(scene, lastRed).ids : [],
     names: tests.map(({ name }) => name),
-    before: runIn(scene, "before", whole),
+    before: suiteBefore(scene),
     removed: tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests),
     narrower: taskCommand(scene) !== whole,
   };

@@ -8,6 +8,7 @@ import { baselineSteps } from "./baseline.ts";
 import { implementSteps } from "./implement.ts";
 import { iterateSteps } from "./iterate.ts";
 import { type DevTurn, isBrief, type Memory, taskLabel, tasksOf } from "./memory.ts";
+import { forgetPanel } from "./panels.ts";
 import { planningSteps, startTasksOver } from "./planning.ts";
 import { summarySteps } from "./summary.ts";
 import { verifySteps } from "./verify.ts";
@@ -83,13 +84,15 @@ function open({ text }: Intake): Opening<Memory> {
 }
 
 function reopen(turn: DevTurn, bug: Ref): string {
-  rememberAll(turn, { ...UNTOUCHED, bug, bugs: turn.memory.bugs + 1 });
+  rememberAll(turn, { ...UNTOUCHED, bug, bugs: turn.memory.bugs + 1, owed: null, panels: {} });
   return planAgain(turn);
 }
 
 function redo(turn: DevTurn, phase: string): string {
   const { plan, baseline, task, verified, diff } = turn.memory;
   const planning = { SCOPE: "begin", DESIGN: "design", PLAN: "plan" }[phase];
+  if (planning) forgetPanel(turn, "plan");
+  if (planning && phase !== "PLAN") forgetPanel(turn, "design");
   if (planning) return phase === "SCOPE" || isBrief(turn) ? planAgain(turn) : planning;
   const built = plan && task >= tasksOf(turn).length;
   if (phase === "IMPLEMENT" && plan && baseline) {

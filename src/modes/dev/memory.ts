@@ -48,7 +48,13 @@ export type Memory = { [Key in keyof Kept]: Ref | null } & {
   flakes: Ref[];
   /** Each accepted amendment's reason. */
   amendments: Ref[];
+  /** Which kind of panel sat on the current design and plan. Absent until one has. */
+  panels?: Partial<Record<Subject, "panel" | "shadow">>;
+  /** The names of the tests that had passed when the test command was last changed. Absent until then. */
+  owed?: Ref | null;
 };
+
+export type Subject = "design" | "plan";
 
 export type DevScene = Scene<Memory>;
 export type DevTurn = Turn<Memory>;

@@ -20,6 +20,7 @@ import {
   scopeOf,
   tasksOf,
 } from "./memory.ts";
+import { planReviews, reviewSteps } from "./panels.ts";
 import { filesOf } from "./plan-checks.ts";
 import { Brief, Designed, type Plan, Planned, type Scope, Scoped } from "./results.ts";
 
@@ -74,15 +75,14 @@ export const planningSteps: Steps<Memory> = {
       turn.remember("design", turn.keep("design.json", jsonDocument(design)));
       return council ? "council" : "written";
     },
-    routes: { written: "design.review", council: "council" },
+    routes: { written: "design.judges", council: "council" },
   }),
   ...councilSteps<Memory>("council", {
     brief: (scene) => askedCouncil(scene)?.brief ?? "",
     options: (scene) => askedCouncil(scene)?.options ?? [],
     onward: "design",
   }),
-  ...gateSteps<Memory>("design.review", {
-    id: "GATE_2_DEV",
+  ...reviewSteps("design", {
     phase: "DESIGN",
     criteria: () => DESIGN_CRITERIA,
     artifacts: (scene) => [kept(scene, "design")],
@@ -96,28 +96,24 @@ export const planningSteps: Steps<Memory> = {
     phase: "PLAN",
     role,
     template: "dev/plan",
-    data(scene) {
-      // The review's findings went to the designer as a note, and the planner needs them too.
-      const review = scene.state.results["plan.review"];
-      return {
-        scope: scopeText(scene),
-        design: designText(scene),
-        tasks: scene.world.render("dev/task-guide", {}),
-        review: review && scene.pathOf(review),
-        begun: scene.memory.starts > 0,
-      };
-    },
+    data: (scene) => ({
+      scope: scopeText(scene),
+      design: designText(scene),
+      tasks: scene.world.render("dev/task-guide", {}),
+      // The findings may have gone to the designer as a note, and the planner needs them too.
+      reviews: planReviews(scene),
+      begun: scene.memory.starts > 0,
+    }),
     result: Planned,
     check: (scene, { plan }) => planFitProblems(plan, scopeOf(scene)),
     accept(turn, { plan }) {
       keepPlan(turn, plan);
       return "written";
     },
-    routes: { written: "plan.review" },
+    routes: { written: "plan.judges" },
   }),
-  ...gateSteps<Memory>("plan.review", {
+  ...reviewSteps("plan", {
     ...wholePlan(),
-    id: "CRITIQUE_LIBRE",
     phase: "PLAN",
     criteria: () => PLAN_CRITERIA,
     author: "design",

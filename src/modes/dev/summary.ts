@@ -17,6 +17,7 @@ import {
   tasksOf,
   verifierCommands,
 } from "./memory.ts";
+import { panelRows } from "./panels.ts";
 import { runLine } from "./record.ts";
 import { Summary } from "./results.ts";
 import type { Verified } from "./verify.ts";
@@ -144,6 +145,7 @@ function finish(turn: DevTurn): string {
     changed,
     diff: turn.pathOf(kept(turn, "diff")),
     decisions: designOf(turn).decisions,
+    panels: panelRows(turn),
     ...limits,
     limited: Object.values(limits).some((list) => list.length > 0),
   });

@@ -3,7 +3,7 @@ import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine
 import { changesBetween } from "../../evidence/project/tree.ts";
 import { errorSignature } from "../../evidence/tests/judge.ts";
 import { fenced, oneLine } from "../../protocol/text.ts";
-import type { Baseline } from "./baseline.ts";
+import { type Baseline, doubtLateExcuses } from "./baseline.ts";
 import {
   breachProblems,
   diffOf,
@@ -18,6 +18,7 @@ import {
   runIn,
   runnerBreaches,
   seekGreen,
+  suiteBefore,
 } from "./bench.ts";
 import { scopeText } from "./documents.ts";
 import { changeData, projectAccess } from "./iterate.ts";
@@ -65,6 +66,7 @@ export const verifySteps: Steps<Memory> = {
       turn.remember("verified", facts.problems.length > 0 ? null : ref);
       if (facts.problems.length > 0) return failedTry(turn, facts);
       recordGreen(turn, facts, ref);
+      doubtLateExcuses(turn, facts);
       turn.remember("diff", turn.keep("changes.diff", facts.diff));
       const cut = facts.diff.length > MOST_DIFF_CHARACTERS;
       if (cut || "diff" in turn.state.caveats) {
@@ -146,7 +148,7 @@ async function runVerifier(scene: DevScene, bench: Workbench): Promise<Green> {
   );
   const removed = tasks.flatMap(({ remove_tests }) => remove_tests);
   let seen = test
-    ? await seekGreen(bench, test, { ids: [], names, before: runIn(scene, "before", test), removed, narrower: false })
+    ? await seekGreen(bench, test, { ids: [], names, before: suiteBefore(scene), removed, narrower: false })
     : NOTHING_RUN;
   for (const command of checks.filter((each) => each !== test)) {
     const next = await runCheck(scene, bench, command);

@@ -1,5 +1,5 @@
 import type { Action, Ref } from "../../protocol/action.ts";
-import type { Commit, Event } from "../../protocol/events.ts";
+import type { Commit, Event, Failure } from "../../protocol/events.ts";
 import type { LogEntry } from "../../protocol/records.ts";
 
 export interface Exchange {
@@ -22,20 +22,29 @@ export interface Work {
   exchanges: Exchange[];
 }
 
+/** One sitting of a gate: its critic, or all those that judged side by side. */
+export interface Round {
+  gate: string;
+  verdicts: { verdict: string; action: string }[];
+  /** The branches that have given no verdict, with the receipt of each that never will. */
+  absent: Map<string, Failure | null>;
+  /** Set once the work that it judged has been taken back. */
+  withdrawn: boolean;
+}
+
 /** What the state forgets and the page shows. */
 export interface History {
   work: Map<string, Work>;
   phases: string[];
-  judgements: Extract<Event, { type: "gate_judged" }>[];
+  rounds: Round[];
   log: LogEntry[];
 }
 
 export function historyOf(commits: Commit[]): History {
-  const history: History = { work: new Map(), phases: [], judgements: [], log: [] };
+  const history: History = { work: new Map(), phases: [], rounds: roundsOf(commits), log: [] };
   for (const { events, at } of commits) {
     for (const event of events) {
       if (event.type === "logged") history.log.push(event.entry);
-      else if (event.type === "gate_judged") history.judgements.push(event);
       else if (event.type === "phase_entered") history.phases.push(event.phase);
       else if (event.type === "action_opened")
         history.work.set(event.action.id, opened(event.action, history.phases.at(-1) ?? "", at));
@@ -46,6 +55,31 @@ export function historyOf(commits: Commit[]): History {
     }
   }
   return history;
+}
+
+function roundsOf(commits: Commit[]): Round[] {
+  const rounds: Round[] = [];
+  const branches = new Map<string, string | undefined>();
+  let sitting = new Map<string, Round>();
+  let absent: Round["absent"] = new Map();
+  for (const event of commits.flatMap(({ events }) => events)) {
+    if (event.type === "step_entered") [sitting, absent] = [new Map(), new Map()];
+    else if (event.type === "fan_out_started") absent = new Map(event.branches.map((branch) => [branch, null]));
+    else if (event.type === "branch_lost") absent.set(event.branch, event.receipt);
+    else if (event.type === "action_opened") branches.set(event.action.id, event.action.branch);
+    else if (event.type === "gate_changed" && event.status === "pending") {
+      const last = rounds.findLast(({ gate }) => gate === event.gate);
+      if (last) last.withdrawn = true;
+    } else if (event.type === "gate_judged") {
+      const { gate, verdict, action } = event;
+      const round = sitting.get(gate) ?? { gate, verdicts: [], absent, withdrawn: false };
+      if (!sitting.has(gate)) rounds.push(round);
+      sitting.set(gate, round);
+      round.verdicts.push({ verdict, action });
+      absent.delete(branches.get(action) ?? "");
+    }
+  }
+  return rounds;
 }
 
 function opened(action: Action, phase: string, at: string): Work {

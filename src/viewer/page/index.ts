@@ -1,7 +1,7 @@
 import { applyCommit } from "../../engine/evolve.ts";
 import { emptyState, isFinished, type State } from "../../engine/state.ts";
 import { type Scene, Turn } from "../../engine/turn.ts";
-import { loadMode } from "../../modes/index.ts";
+import { loadMode, withholdsKeys } from "../../modes/index.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
@@ -37,7 +37,7 @@ export async function renderBody(place: Place): Promise<string> {
   const show = shower(place, world);
   const mode = await loadMode(state.mode);
   // What a tutor and a grader are told, and what they reply, holds the keys to the exercises.
-  const withheld = state.mode === "teach" && !isFinished(state);
+  const withheld = withholdsKeys(state);
 
   return render("viewer/body", {
     damage: damage && `${journal}: ${damage}`,
