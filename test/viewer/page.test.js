@@ -59,7 +59,7 @@ test("markup in a topic, a result and a reply shows as text, and nothing comes f
   await session.step((work) => {
     work.reply = `in a reply ${MARKUP}`;
   });
-  extend(session, [[{ type: "session_ended", status: "aborted", outcome: "aborted", result: null }]]);
+  extend(session, [[{ type: "session_ended", status: "completed", outcome: "SUCCESS", result: null }]]);
   const html = await renderDocument(session.place, { script: null });
   for (const lead of ["stale?", "in a result", "in a reply"]) assert.ok(html.includes(`${lead} &lt;script&gt;`), lead);
   assert.doesNotMatch(html, /<script|<img|@import|url\((?!#)|(?:src|href)="(?!#|data:)/);
