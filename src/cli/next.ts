@@ -9,10 +9,10 @@ import type { Place } from "../store/project.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
-export async function nextCommand(options: SessionOptions & { relay?: boolean }): Promise<number> {
+export async function nextCommand(options: SessionOptions & { relay?: boolean; ask?: string }): Promise<number> {
   const place = placeOf(options);
   if (options.relay || (!options.json && liveDriver(peek(place))?.kind === "host")) {
-    print(options, null, await (await import("../hosts/relay/next.ts")).relayNext(place));
+    print(options, null, await (await import("../hosts/relay/next.ts")).relayNext(place, options.ask));
     return EXIT.done;
   }
   const due = await next(place);

@@ -1,4 +1,4 @@
-import type { Driver } from "../protocol/action.ts";
+import type { Driver, Ref } from "../protocol/action.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { oneLine } from "../protocol/text.ts";
 import { dueQuestion } from "./actions.ts";
@@ -7,7 +7,8 @@ import { type Mode, stepOf } from "./mode.ts";
 import { takeRoute } from "./route.ts";
 import type { Turn } from "./turn.ts";
 
-export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text: string): void {
+/** Gives the text that the person typed earlier, if they now say that it is a question about the session. */
+export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text: string): Ref | null {
   const action = dueQuestion(turn.state, id);
   const limit = turn.state.settings.limits.topic_bytes;
   if (!text.trim()) throw badInput(`The answer to ${id} is empty. The question is in ${turn.pathOf(action.prompt)}.`);
@@ -21,6 +22,7 @@ export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text:
   const step = stepOf(mode, turn.state.step);
   if (action.interruption) resolveInterruption(turn, mode, action, choice ?? text);
   else if (step.kind === "ask") takeRoute(turn, mode, step.accept(turn, choice ?? text, action));
+  return action.interruption?.kind === "interjection" && choice === "question" ? action.interruption.text : null;
 }
 
 /** The option that a person meant. Case, spaces and its number are forgiven. */

@@ -10,7 +10,7 @@ import type { Turn } from "./turn.ts";
 
 const MOST_FAILURES = 3;
 
-const FAILURE_TEXT: Record<Failure, string> = {
+export const FAILURE_TEXT: Record<Failure, string> = {
   timeout: "ran past its time limit (limits.agent_seconds)",
   threw: "ended with an error",
   null: "ended with no reply",
@@ -32,8 +32,8 @@ export function claim(turn: Turn, mode: Mode, id: string): AgentAction {
 }
 
 /** Records who is at work on an action, and refuses anyone but the instance that it calls for. */
-export function assign(turn: Turn, id: string, instance: string, driver: Driver): void {
-  const action = dueAgentAction(turn.state, id);
+export function assign(turn: Turn, action: AgentAction, instance: string, driver: Driver): void {
+  const { id } = action;
   if (!/^[^\s\p{Cc}]{1,200}$/u.test(instance)) {
     throw badInput("An instance id is 1 to 200 characters with no spaces. Give the id that your agent's host gave it.");
   }

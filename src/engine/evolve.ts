@@ -1,6 +1,7 @@
 import {
   type Action,
   type AgentAction,
+  type Ask,
   type Driver,
   type Ref,
   type RuntimeAction,
@@ -82,6 +83,7 @@ function change(state: State, event: Event): Partial<State> {
       return {
         instances: { ...state.instances, [event.instance]: event.scope },
         ...patch(state, event.id, () => ({ instance: event.instance })),
+        ...patchAsk(state, event.id, { instance: event.instance }),
       };
     case "action_released":
       return patchAny(state, event.id, (action) => ({
@@ -133,6 +135,12 @@ function change(state: State, event: Event): Partial<State> {
       return { notes: [...state.notes, event.note] };
     case "interjected":
       return { interjections: [...state.interjections, event.text] };
+    case "ask_opened":
+      return { asks: [...state.asks, event.ask], askCount: state.askCount + 1 };
+    case "ask_claimed":
+      return { calls: state.calls + 1, ...patchAsk(state, event.id, { state: "running", driver: event.driver }) };
+    case "ask_closed":
+      return { asks: state.asks.filter(({ id }) => id !== event.id) };
     case "knowledge_added":
       return { knowledge: [...state.knowledge, event.entries] };
     case "remembered":
@@ -192,6 +200,10 @@ function patchAny(state: State, id: string, changes: (action: AgentAction | Runt
       action.id === id && action.kind !== "human_gate" ? { ...action, ...changes(action) } : action,
     ),
   };
+}
+
+function patchAsk(state: State, id: string, changes: Partial<Ask>): Partial<State> {
+  return { asks: state.asks.map((ask) => (ask.id === id ? { ...ask, ...changes } : ask)) };
 }
 
 function put<T>(record: Record<string, T>, key: string, value: T | null): Record<string, T> {

@@ -123,7 +123,7 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
       break;
     case "interjection":
       if (answer === "hint") addHint(turn, mode, interruption.text);
-      else pause(turn, answer === "pause" ? "the user asked" : "the user has a question");
+      else if (answer === "pause") pause(turn, "the user asked");
   }
 }
 

@@ -1,4 +1,4 @@
-import type { Action, Driver, Note, Ref } from "../protocol/action.ts";
+import type { Action, Ask, Driver, Note, Ref } from "../protocol/action.ts";
 import type { Artifact, Failure, Review, Status } from "../protocol/events.ts";
 import type { GateStatus, Goal, LogEntry } from "../protocol/records.ts";
 import { DEFAULTS, type Flags, type Settings } from "../protocol/settings.ts";
@@ -61,6 +61,9 @@ export interface State {
   /** For the next worker. */
   notes: Note[];
   interjections: Ref[];
+  /** The open ones. */
+  asks: Ask[];
+  askCount: number;
   knowledge: Ref[];
   sources: Record<string, Ref>;
   failedSources: Ref[];
@@ -113,6 +116,8 @@ export function emptyState(): State {
     goals: [],
     notes: [],
     interjections: [],
+    asks: [],
+    askCount: 0,
     knowledge: [],
     sources: {},
     failedSources: [],

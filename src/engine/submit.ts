@@ -51,7 +51,7 @@ function judgeResult(
     throw refused(`${id} needs the id of its ${open.role}, since repairs go back to that instance. Add: --instance ID`);
   }
   const author = instance ?? open.instance ?? open.resume;
-  if (author !== null) assign(turn, id, author, driver);
+  if (author !== null) assign(turn, dueAgentAction(turn.state, id), author, driver);
 
   const action = dueAgentAction(turn.state, id);
   const file = resultPath(turn.state.id, id);

@@ -69,6 +69,13 @@ export interface AgentAction extends ActionBase {
   failures: number;
 }
 
+/** The call that answers a person's question about the session. */
+export interface Ask extends AgentAction {
+  question: Ref;
+  /** Who makes the call, which need not be the session's driver. Null leaves it to whoever that is. */
+  driver: Driver | null;
+}
+
 export interface HumanAction extends ActionBase {
   kind: "human_gate";
   gateId: string;
@@ -102,6 +109,11 @@ export type Action = AgentAction | HumanAction | RuntimeAction;
 
 export function isRuntimeAction(action: Action): action is RuntimeAction {
   return action.kind === "run_command" || action.kind === "observe";
+}
+
+/** Asks are numbered apart, q1 and on, so that asking moves no action's id. */
+export function isAskId(id: string): boolean {
+  return /^q\d+$/.test(id);
 }
 
 export const MANUAL: Driver = { kind: "manual", token: "manual", scope: "manual" };

@@ -1,4 +1,4 @@
-import type { Action, AgentAction, Driver, Note, Ref } from "./action.ts";
+import type { Action, AgentAction, Ask, Driver, Note, Ref } from "./action.ts";
 import type { GateStatus, Goal, LogEntry } from "./records.ts";
 import type { Flags, Settings } from "./settings.ts";
 
@@ -58,6 +58,9 @@ export type Event =
   | { type: "goal_changed"; goal: Goal }
   | { type: "note_added"; note: Note }
   | { type: "interjected"; text: Ref }
+  | { type: "ask_opened"; ask: Ask }
+  | { type: "ask_claimed"; id: string; driver: Driver }
+  | { type: "ask_closed"; id: string; answer: Ref | null }
   | { type: "knowledge_added"; entries: Ref }
   | { type: "remembered"; key: string; value: unknown }
   | { type: "appended"; key: string; item: unknown }

@@ -15,6 +15,7 @@ export const ROLES = {
   "cs-scientist-consultant": [],
   "cs-scientist-defender": [],
   "cs-scientist-arbiter": [],
+  "cs-scientist-guide": [],
 } as const satisfies Record<string, readonly Capability[]>;
 
 export type Role = keyof typeof ROLES;

@@ -88,11 +88,13 @@ export async function look(place: Place): Promise<Next> {
     if (turn.state.status === "active") watchArtifacts(turn);
     return turn.state.status === "paused" ? [] : takeNotices(place);
   });
-  if (!isFinished(state)) mustBeActive(state);
+  const asks = state.asks.filter(({ driver }) => !driver);
+  if (!isFinished(state) && asks.length === 0) mustBeActive(state);
+  const due = [...asks, ...(state.status === "active" ? dueActions(state) : [])];
   return {
     session: state.id,
     context: { state: sessionState(state), goals: views.goalsText(sceneOf(place, state)), recent: state.recent },
-    actions: dueActions(state).map((action) => describe(state, action)),
+    actions: due.map((action) => describe(state, action)),
     outcome: state.outcome,
     result: state.resultPath,
     notices: [...left, ...notices],

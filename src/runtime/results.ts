@@ -1,5 +1,6 @@
 import { dueAgentAction } from "../engine/actions.ts";
 import { answer as decideAnswer } from "../engine/answer.ts";
+import { claimAsk, dropAsk, takeAnswer } from "../engine/ask.ts";
 import * as dispatch from "../engine/dispatch.ts";
 import * as interruptions from "../engine/interruptions.ts";
 import { changeDriver, mustBeActive, mustBeUnfinished } from "../engine/lifecycle.ts";
@@ -7,11 +8,12 @@ import type { Mode } from "../engine/mode.ts";
 import { splitPrompt } from "../engine/prompts.ts";
 import { submit as decideResult, type Submission } from "../engine/submit.ts";
 import type { Turn } from "../engine/turn.ts";
-import type { AgentAction, Driver } from "../protocol/action.ts";
+import { type AgentAction, type Ask, type Driver, isAskId } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import type { Role } from "../protocol/roles.ts";
 import type { Settings } from "../protocol/settings.ts";
 import type { Place } from "../store/project.ts";
+import { askAbout, heldAsk } from "./ask.ts";
 import { mustHold } from "./authority.ts";
 import { type Outcome, transact } from "./transact.ts";
 
@@ -30,11 +32,14 @@ export interface Submitted {
   /** After a refusal: whether the same instance may correct it. If not, the person is asked. */
   stillOpen: boolean;
   notices: string[];
+  /** For the person, if the action was an ask. */
+  answer?: string;
 }
 
 export async function claim(place: Place, id: string, driver: Driver): Promise<Claim> {
-  const { value } = await drive(place, driver, (turn, mode) => {
-    const claimed = dispatch.claim(turn, mode, id);
+  const { value } = await act(place, id, driver, (turn, mode, ask) => {
+    if (ask) claimAsk(turn, ask, driver);
+    const claimed = ask ?? dispatch.claim(turn, mode, id);
     // The journal may come from another machine, and approvals do not travel with it.
     const commands = claimed.access?.commands?.filter(turn.world.approved);
     const action = commands ? { ...claimed, access: { ...claimed.access, commands } } : claimed;
@@ -46,7 +51,9 @@ export async function claim(place: Place, id: string, driver: Driver): Promise<C
 }
 
 export async function assign(place: Place, id: string, driver: Driver, instance: string): Promise<void> {
-  await drive(place, driver, (turn) => dispatch.assign(turn, id, instance, driver));
+  await act(place, id, driver, (turn, _mode, ask) =>
+    dispatch.assign(turn, ask ?? dueAgentAction(turn.state, id), instance, driver),
+  );
 }
 
 export async function submit(
@@ -55,6 +62,7 @@ export async function submit(
   driver: Driver,
   submission: Submission & { costUsd?: number },
 ): Promise<Submitted> {
+  if (isAskId(id)) return submitAnswer(place, id, driver, submission);
   const { value, state, notices } = await drive(place, driver, (turn, mode) => {
     addCost(turn, id, submission.costUsd);
     return decideResult(turn, mode, id, driver, submission);
@@ -67,15 +75,32 @@ export async function submit(
   };
 }
 
+async function submitAnswer(
+  place: Place,
+  id: string,
+  driver: Driver,
+  { instance, reply = "", costUsd }: Submission & { costUsd?: number },
+): Promise<Submitted> {
+  const { value: answer, notices } = await transact(place, (turn) => {
+    const ask = heldAsk(turn, id, driver);
+    if (ask.state === "open") claimAsk(turn, ask, driver);
+    if (instance !== undefined) dispatch.assign(turn, ask, instance, driver);
+    addCost(turn, id, costUsd);
+    return takeAnswer(turn, ask, reply);
+  });
+  return { accepted: answer !== null, problems: [], stillOpen: false, notices, ...(answer !== null && { answer }) };
+}
+
 export async function fail(
   place: Place,
   id: string,
   driver: Driver,
   { reason, costUsd }: { reason: Failure; costUsd?: number },
-): Promise<void> {
-  await drive(place, driver, (turn, mode) => {
+): Promise<{ notices: string[] }> {
+  return act(place, id, driver, (turn, mode, ask) => {
     addCost(turn, id, costUsd);
-    dispatch.fail(turn, mode, id, reason);
+    if (ask) dropAsk(turn, id, `its call ${dispatch.FAILURE_TEXT[reason]}`);
+    else dispatch.fail(turn, mode, id, reason);
   });
 }
 
@@ -88,13 +113,25 @@ export async function answer(place: Place, id: string, driver: Driver, text: str
   const { notices } = await transact(place, (turn, mode) => {
     mustBeUnfinished(turn.state);
     mustHold(turn.state, driver);
-    decideAnswer(turn, mode, id, driver, text);
+    const question = decideAnswer(turn, mode, id, driver, text);
+    if (question) askAbout(turn, question, null);
   });
   return { notices };
 }
 
 export async function interject(place: Place, driver: Driver, text: string): Promise<void> {
   await drive(place, driver, (turn) => turn.emit({ type: "interjected", text: turn.keep("typed.md", text) }));
+}
+
+/** An ask needs no hold on the session, and takes none. */
+function act<T>(
+  place: Place,
+  id: string,
+  driver: Driver,
+  decide: (turn: Turn, mode: Mode, ask?: Ask) => T,
+): Promise<Outcome<T>> {
+  if (!isAskId(id)) return drive(place, driver, decide);
+  return transact(place, (turn, mode) => decide(turn, mode, heldAsk(turn, id, driver)));
 }
 
 function drive<T>(place: Place, driver: Driver, decide: (turn: Turn, mode: Mode) => T): Promise<Outcome<T>> {

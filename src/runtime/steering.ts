@@ -1,4 +1,5 @@
 import { spentBudget } from "../engine/actions.ts";
+import { dropAsk } from "../engine/ask.ts";
 import { goBack, reopen } from "../engine/go-back.ts";
 import * as goals from "../engine/goals.ts";
 import { addHint } from "../engine/interruptions.ts";
@@ -7,7 +8,7 @@ import { reprompt, repromptWorkers } from "../engine/prompts.ts";
 import { giveSources } from "../engine/sources.ts";
 import { isFinished } from "../engine/state.ts";
 import type { Turn } from "../engine/turn.ts";
-import { type Driver, isRuntimeAction, type Ref } from "../protocol/action.ts";
+import { type Driver, isAskId, isRuntimeAction, type Ref } from "../protocol/action.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import type { Flags } from "../protocol/settings.ts";
@@ -93,7 +94,7 @@ export async function bug(place: Place, text: string, driver: Driver): Promise<v
   await transact(place, (turn, mode) => reopen(turn, mode, personsText(turn, "bug", text), driver));
 }
 
-function personsText(turn: Turn, command: string, text: string): Ref {
+export function personsText(turn: Turn, command: string, text: string): Ref {
   const limit = turn.state.settings.limits.topic_bytes;
   if (!text.trim()) throw badInput(`The text is empty. Use: cs-scientist ${command} "TEXT"`);
   if (Buffer.byteLength(text) > limit)
@@ -109,10 +110,14 @@ export async function repair(place: Place, { journal }: { journal?: "keep" | "di
     (turn, mode) => {
       if (journal && !isFinished(turn.state))
         turn.log("human_answer", "The user ruled on the journal.", journal, "user");
-      for (const action of turn.state.actions) {
+      for (const action of [...turn.state.actions, ...turn.state.asks]) {
         if (isRuntimeAction(action)) continue;
         const found = turn.world.file(turn.pathOf(action.prompt));
         if (found && hashOf(found) === action.prompt.hash) continue;
+        if (isAskId(action.id)) {
+          dropAsk(turn, action.id, "its prompt was damaged");
+          continue;
+        }
         if (action.kind === "invoke_agent") reprompt(turn, mode, action);
         else turn.emit({ type: "action_withdrawn", id: action.id, reason: "its prompt was damaged" });
         turn.announce(`The prompt of ${action.id} was damaged and has been written anew.`);

@@ -5,10 +5,10 @@ import { isToolless } from "../../protocol/roles.ts";
 import { claim, fail, loseInstance, submit } from "../../runtime/index.ts";
 import type { Place } from "../../store/project.ts";
 import { type AgentReturn, HostUnusable } from "./agent.ts";
-import type { Cycle } from "./cycle.ts";
+import type { Calling } from "./cycle.ts";
 
-/** Claims an action, calls its agent and hands the runtime what came back. Once `stop` fires, nothing is recorded. */
-export async function carryOut(cycle: Cycle, id: string, stop: AbortSignal): Promise<void> {
+/** Claims an action, calls its agent and hands the runtime what came back. Once `stop` fires, nothing is recorded. An ask gives its answer. */
+export async function carryOut(cycle: Calling, id: string, stop: AbortSignal): Promise<string | void> {
   const { place, driver, report } = cycle;
   const { action, handoff, rolePrompt, model, timeoutMs } = await claim(place, id, driver);
   const ended = (result: "accepted" | "rejected" | "failed" | "stopped", problems: string[] = []) =>
@@ -61,9 +61,10 @@ export async function carryOut(cycle: Cycle, id: string, stop: AbortSignal): Pro
     ]);
   }
   const { instance, reply, costUsd } = returned;
-  const { accepted, problems, notices } = await submit(place, id, driver, { instance, reply, costUsd });
+  const { accepted, problems, notices, answer } = await submit(place, id, driver, { instance, reply, costUsd });
   ended(accepted ? "accepted" : "rejected", problems);
   for (const text of notices) report({ kind: "notice", text });
+  return answer;
 }
 
 /** Node fires a longer timer at once. */

@@ -32,6 +32,9 @@ export interface Cycle {
   signal: AbortSignal;
 }
 
+/** What one agent call needs of it. */
+export type Calling = Omit<Cycle, "askPerson" | "signal">;
+
 export type Ending =
   /** The session is over, completed or aborted; its state has the outcome. */
   | { kind: "finished" }

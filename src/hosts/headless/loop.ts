@@ -9,6 +9,7 @@ import { peek } from "../../store/load.ts";
 import { sessionDir } from "../../store/project.ts";
 import { freeSlots } from "../slots.ts";
 import { HostUnusable } from "./agent.ts";
+import { answerAsk } from "./answer-ask.ts";
 import { carryOut } from "./carry-out.ts";
 import type { Cycle, Ending } from "./cycle.ts";
 
@@ -19,7 +20,7 @@ export async function drive(cycle: Cycle): Promise<Ending> {
   const { place, driver, signal } = cycle;
   const stop = new AbortController();
   const halt = () => stop.abort();
-  const running = new Map<string, Promise<void>>();
+  const running = new Map<string, Promise<unknown>>();
   const dropped = new Map<string, AbortController>();
   const isOpen = (id: string): boolean => peek(place).actions.some((action) => action.id === id);
   const errors: unknown[] = [];
@@ -40,6 +41,12 @@ export async function drive(cycle: Cycle): Promise<Ending> {
       for (const text of (await look(place)).notices) cycle.report({ kind: "notice", text });
       const state = peek(place);
       if (endingOf(state, driver)) break;
+      const ask = state.asks.find((open) => !open.driver);
+      if (ask) {
+        const text = await answerAsk(cycle, ask.id, stop.signal);
+        if (text !== null) cycle.report({ kind: "notice", text });
+        continue;
+      }
       const due = dueActions(state);
       // A call that has been started may not have claimed its action yet.
       let slots = freeSlots(state) - due.filter((action) => action.state === "open" && running.has(action.id)).length;

@@ -18,6 +18,8 @@ export interface SessionBinding {
   nudges?: { seq: number; count: number };
   /** The host closed while driving, and takes the session up again when the conversation is reopened. */
   closed?: boolean;
+  /** The conversation sees its asks through even if it does not have the session. A guest came only to ask. */
+  asking?: "driver" | "guest";
 }
 
 /** A conversation in which the health check has made an offer or asked a question. */

@@ -3,6 +3,7 @@ import type { AgentAction } from "../../protocol/action.ts";
 import { Fault } from "../../protocol/fault.ts";
 import { writeWhole } from "../../store/files.ts";
 import { readIfThere, scratchPath } from "./binding.ts";
+import { postNotices } from "./notices.ts";
 import { driverOf, isDriving, openSession, runtime, type Session } from "./session.ts";
 
 /** The latest tool call that carried an action to an agent. */
@@ -21,7 +22,7 @@ export function callOf({ host }: Session, action: AgentAction): Call | null {
 }
 
 export function runningActions({ state }: Session): AgentAction[] {
-  return state.actions.filter(
+  return [...state.actions, ...state.asks].filter(
     (action): action is AgentAction => action.kind === "invoke_agent" && action.state === "running",
   );
 }
@@ -42,7 +43,8 @@ export async function giveUp(
 ): Promise<boolean> {
   const { host, binding, place } = session;
   try {
-    await (await runtime()).fail(place, action.id, driverOf(host), { reason });
+    const { notices } = await (await runtime()).fail(place, action.id, driverOf(host), { reason });
+    postNotices(host, notices);
   } catch (error) {
     const now = openSession(host, binding);
     if (error instanceof Fault && !(isDriving(now) && runningActions(now).some(({ id }) => id === action.id)))

@@ -13,7 +13,8 @@ export function refuseRelay(reason: string): Decision {
 
 /** The agents to send now. The rest of a fan-out waits for a free slot. */
 export function actionsToSend(state: State): AgentAction[] {
-  return dueActions(state)
+  const due = dueActions(state)
     .filter((action): action is AgentAction => action.kind === "invoke_agent" && action.state === "open")
     .slice(0, freeSlots(state));
+  return [...state.asks.filter((ask) => ask.state === "open"), ...due];
 }

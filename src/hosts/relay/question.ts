@@ -46,6 +46,6 @@ export function afterWords(relaysWords: string, text: string): string {
   return ["", CUE, "..."].includes(relaysWords.trim()) ? text : `${relaysWords}\n\n${text}`;
 }
 
-export function askToRepeat(question: string): string {
-  return `End your turn with this question for the person, word for word:\n\n${question}`;
+export function askToRepeat(text: string): string {
+  return `End your turn with this for the person, word for word:\n\n${text}`;
 }

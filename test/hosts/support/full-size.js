@@ -1,4 +1,4 @@
-// The context budget is for ten roles and thirteen skills, so it is measured with that many.
+// The context budget is for eleven roles and thirteen skills, so it is measured with that many.
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
@@ -13,7 +13,7 @@ export function fillToFullSize(host, { home, env }) {
   const source = readSource();
   const fill = (pages, size, kind) =>
     Array.from({ length: Math.max(size, pages.length) }, (_, n) => pages[n] ?? { ...pages[0], name: `${kind}-${n}` });
-  const agents = fill(source.agents, 10, "cs-scientist-worker");
+  const agents = fill(source.agents, 11, "cs-scientist-worker");
   const skills = fill(source.skills, 13, "another-skill");
   const target = TARGETS.find(({ id }) => id === host);
   const machine = { platform: process.platform, env, home, node: process.execPath, stateDir: home };

@@ -3,23 +3,28 @@ import { giveUp, runningActions } from "../calls.ts";
 import { actionsToSend, RUN_NEXT } from "../next-step.ts";
 import { noticesSize, postNotices } from "../notices.ts";
 import { askToRepeat, isRepeatedIn, openQuestion, questionOf, typedForm } from "../question.ts";
-import { openSession, type Session } from "../session.ts";
+import { holdsSession, isDriving, openSession, runtime, type Session } from "../session.ts";
 import { type Decision, type EventOf, PASS } from "../vocabulary.ts";
+import { takeUnsaid } from "./show-the-guides-answer.ts";
 import { wasSpoken } from "./speak-the-question.ts";
 
 const MAX_NUDGES = 3;
+const STOPPED = "The model stopped with work due. Type /cs-scientist resume to go on, or /cs-scientist pause.";
 
 /** Breach 3: the relay may stop only to wait for an agent or a person. */
 export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">): Promise<Decision> {
   const session = event.rehearsal ? before : await reopenAbandoned(before, event.working);
   const { host, binding, place, state } = session;
-  const action = openQuestion(state);
+  if (binding.asking === "guest" && !isDriving(session)) return PASS;
+  const action = state.asks.length > 0 ? undefined : openQuestion(state);
   if (actionsToSend(state).length > 0 || (!action && runningActions(session).length === 0)) {
     return nudge(session, event, `The session has work due. ${RUN_NEXT}`);
   }
   if (!action) return PASS;
 
   const question = typedForm(questionOf(place, action), action);
+  const unsaid = takeUnsaid(host, event.lastMessage);
+  if (unsaid) return nudge(session, event, askToRepeat(unsaid + question));
   if (!(await wasSpoken(session, action, event.lastMessage)) && !isRepeatedIn(event.lastMessage, question)) {
     if (question.length + noticesSize(host) > host.displayLimit) return nudge(session, event, askToRepeat(question));
     postNotices(host, [question]);
@@ -37,7 +42,8 @@ async function reopenAbandoned(session: Session, working: string[]): Promise<Ses
   return abandoned.length > 0 ? openSession(session.host, session.binding) : session;
 }
 
-function nudge({ host, binding, state }: Session, { rehearsal }: EventOf<"stop">, text: string): Decision {
+async function nudge(session: Session, { rehearsal }: EventOf<"stop">, text: string): Promise<Decision> {
+  const { host, binding, place, state } = session;
   const count = binding.nudges?.seq === state.seq ? binding.nudges.count : 0;
   if (rehearsal) return count < MAX_NUDGES ? { kind: "nudge", text } : PASS;
   if (count < MAX_NUDGES) {
@@ -45,6 +51,9 @@ function nudge({ host, binding, state }: Session, { rehearsal }: EventOf<"stop">
     return { kind: "nudge", text };
   }
   bind(host, { ...binding, nudges: undefined });
-  postNotices(host, ["The model stopped with work due. Type /cs-scientist resume to go on, or /cs-scientist pause."]);
+  for (const { id } of state.asks.filter((ask) => ask.state === "open")) {
+    postNotices(host, await (await runtime()).withdrawAsk(place, id, "the model did not send its agent"));
+  }
+  if (holdsSession(session)) postNotices(host, [STOPPED]);
   return PASS;
 }

@@ -1,5 +1,6 @@
-import type { AgentAction } from "../../../protocol/action.ts";
+import { type AgentAction, isAskId } from "../../../protocol/action.ts";
 import { isToolless } from "../../../protocol/roles.ts";
+import { bind } from "../binding.ts";
 import { recordCall } from "../calls.ts";
 import { actionsToSend, refuseRelay } from "../next-step.ts";
 import { realPath } from "../paths.ts";
@@ -18,13 +19,17 @@ export async function sendTheDueAgent(session: Session, call: Send): Promise<Dec
   const driver = driverOf(session.host);
   const { handoff, model, timeoutMs } = await claim(session.place, action.id, driver);
   recordCall(session, action.id, { id: call.call, deadline: Date.now() + timeoutMs });
+  // The session may end before the answer comes.
+  if (isAskId(action.id) && !session.binding.asking) bind(session.host, { ...session.binding, asking: "driver" });
   const sent = {
     role: action.role,
     label: `${action.id} ${action.step}`,
     prompt: await withRoot(session, action, handoff),
     timeoutMs,
   };
-  if (action.resume === null) return { kind: "dispatch", ...sent, model, alone: session.state.actions.length === 1 };
+  const { actions, asks } = session.state;
+  const alone = [...actions, ...asks].filter(({ kind }) => kind !== "human_gate").length === 1;
+  if (action.resume === null) return { kind: "dispatch", ...sent, model, alone };
   await assign(session.place, action.id, driver, action.resume);
   return { kind: "resume", ...sent, instance: action.resume };
 }

@@ -14,7 +14,7 @@ const DRAWING_MS = 3000;
 export function speakTheQuestion({ host, binding, place, state }: Session): Decision {
   const action = openQuestion(state);
   // A message is drawn as Markdown, which would change a command that a choice is about.
-  if (!action || action.options || actionsToSend(state).length > 0) return PASS;
+  if (!action || action.options || actionsToSend(state).length > 0 || state.asks.length > 0) return PASS;
   // The late report of an agent can wake the relay once more, with the question still on the screen.
   if (binding.shown === action.id || readIfThere(scratchPath(host, SPOKEN)) === action.id) return PASS;
   const question = typedForm(questionOf(place, action), action);

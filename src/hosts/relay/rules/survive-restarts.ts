@@ -1,11 +1,11 @@
 import { bind, unbind } from "../binding.ts";
-import { driverOf, isDriving, runtime, type Session } from "../session.ts";
+import { driverOf, holdsSession, runtime, type Session } from "../session.ts";
 import { type Decision, PASS } from "../vocabulary.ts";
 
 /** Lets other drivers have the session while the host is closed. */
 export async function leaveOnClose(session: Session): Promise<void> {
   const { host, binding, place } = session;
-  if (!isDriving(session)) return unbind(host);
+  if (!holdsSession(session)) return unbind(host);
   bind(host, { ...binding, closed: true });
   await (await runtime()).release(place, driverOf(host));
 }
@@ -14,7 +14,7 @@ export async function leaveOnClose(session: Session): Promise<void> {
 export async function takeUpAgain(session: Session): Promise<Decision> {
   const { host, binding, place, state } = session;
   const waited = binding.closed && state.status === "active" && !state.driver;
-  if (!waited && !isDriving(session)) {
+  if (!waited && !holdsSession(session)) {
     unbind(host);
     return PASS;
   }

@@ -2,8 +2,8 @@ import { bind } from "../binding.ts";
 import { RUN_NEXT } from "../next-step.ts";
 import { postNotices } from "../notices.ts";
 import { openQuestion, questionOf, typedForm } from "../question.ts";
-import { driverOf, runtime, type Session } from "../session.ts";
-import { type Decision, inform, show } from "../vocabulary.ts";
+import { driverOf, holdsSession, runtime, type Session } from "../session.ts";
+import { type Decision, inform, PASS, show } from "../vocabulary.ts";
 import { recordAnswer } from "./take-the-answer.ts";
 
 /** A host with no display still gives a short answer to a message whole. */
@@ -12,6 +12,7 @@ const ANY_HOST_SHOWS = 9000;
 /** Typed text answers the question that the person has seen. With none open, the runtime asks later what it was. */
 export async function takeTypedText(session: Session, text: string): Promise<Decision> {
   const { host, binding, place, state } = session;
+  if (!holdsSession(session)) return leaveUnsentAsks(session);
   const action = openQuestion(state);
   if (action && binding.shown === action.id) return recordAnswer(session, action.id, text);
   if (action) {
@@ -25,4 +26,12 @@ export async function takeTypedText(session: Session, text: string): Promise<Dec
   await (await runtime()).interject(place, driverOf(host), text);
   postNotices(host, ["Noted. Once no agent is working, you will be asked what to do with that message."]);
   return inform(`The cs-scientist runtime has kept this message and will ask about it; do not act on it. ${RUN_NEXT}`);
+}
+
+/** A conversation that only asks stays the person's. An agent that is at work may still bring its answer. */
+async function leaveUnsentAsks({ host, place, state }: Session): Promise<Decision> {
+  for (const { id } of state.asks.filter((ask) => ask.state === "open")) {
+    postNotices(host, await (await runtime()).withdrawAsk(place, id, "the conversation went on"));
+  }
+  return PASS;
 }

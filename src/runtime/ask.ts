@@ -1,0 +1,36 @@
+import { dropAsk, openAsk } from "../engine/ask.ts";
+import type { Turn } from "../engine/turn.ts";
+import { withholdsKeys } from "../modes/index.ts";
+import type { Ask, Driver, Ref } from "../protocol/action.ts";
+import { refused } from "../protocol/fault.ts";
+import { isAlive } from "../store/processes.ts";
+import type { Place } from "../store/project.ts";
+import { mustHold } from "./authority.ts";
+import { personsText } from "./steering.ts";
+import { transact } from "./transact.ts";
+
+/** Opens a question about the session, whatever its status, and gives its id. Null leaves it to whoever drives. */
+export async function ask(place: Place, text: string, driver: Driver | null): Promise<string> {
+  return (await transact(place, (turn) => askAbout(turn, personsText(turn, "ask", text), driver))).value;
+}
+
+export function askAbout(turn: Turn, question: Ref, driver: Driver | null): string {
+  for (const { id, driver: earlier } of turn.state.asks) {
+    if (earlier?.pid !== undefined && !isAlive(earlier.pid)) turn.emit({ type: "ask_closed", id, answer: null });
+  }
+  return openAsk(turn, question, driver, withholdsKeys(turn.state));
+}
+
+/** Closes an ask, if it is still open, and gives the lines for the person. */
+export async function withdrawAsk(place: Place, id: string, reason: string): Promise<string[]> {
+  const close = (turn: Turn) => turn.state.asks.some((open) => open.id === id) && dropAsk(turn, id, reason);
+  return (await transact(place, close)).notices;
+}
+
+export function heldAsk({ state }: Pick<Turn, "state">, id: string, driver: Driver): Ask {
+  const open = state.asks.find((each) => each.id === id);
+  if (!open) throw refused(`The question ${id} is not open. Ask one with: cs-scientist ask "TEXT"`);
+  if (!open.driver) mustHold(state, driver);
+  else if (open.driver.token !== driver.token) throw refused(`${id} is being answered where it was asked.`);
+  return open;
+}
