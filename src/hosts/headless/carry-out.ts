@@ -7,12 +7,17 @@ import type { Place } from "../../store/project.ts";
 import { type AgentReturn, HostUnusable } from "./agent.ts";
 import type { Calling } from "./cycle.ts";
 
-/** Claims an action, calls its agent and hands the runtime what came back. Once `stop` fires, nothing is recorded. An ask gives its answer. */
-export async function carryOut(cycle: Calling, id: string, stop: AbortSignal): Promise<string | void> {
+/**
+ * Claims an action, calls its agent and hands the runtime what came back. Once `stop` fires, nothing is recorded.
+ * Gives the answer, if the action is an ask that got one.
+ */
+export async function carryOut(cycle: Calling, id: string, stop: AbortSignal): Promise<string | null> {
   const { place, driver, report } = cycle;
   const { action, handoff, rolePrompt, model, timeoutMs } = await claim(place, id, driver);
-  const ended = (result: "accepted" | "rejected" | "failed" | "stopped", problems: string[] = []) =>
+  const ended = (result: "accepted" | "rejected" | "failed" | "stopped", problems: string[] = []): null => {
     report({ kind: "ended", action, result, problems });
+    return null;
+  };
   report({ kind: "started", action });
 
   const call = new AbortController();
@@ -64,7 +69,7 @@ export async function carryOut(cycle: Calling, id: string, stop: AbortSignal): P
   const { accepted, problems, notices, answer } = await submit(place, id, driver, { instance, reply, costUsd });
   ended(accepted ? "accepted" : "rejected", problems);
   for (const text of notices) report({ kind: "notice", text });
-  return answer;
+  return answer ?? null;
 }
 
 /** Node fires a longer timer at once. */

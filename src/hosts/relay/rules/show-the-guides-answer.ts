@@ -12,7 +12,10 @@ const UNSAID = "unsaid";
 /** By the host's own display where that can show it whole. Otherwise the relay must repeat it when its turn ends. */
 export function showTheGuidesAnswer({ host, place }: Session, id: string, answer: string): void {
   const shown = `The answer to your question ${id}:\n${answer}`;
-  if (shown.length + noticesSize(host) <= host.displayLimit) return postNotices(host, [shown]);
+  if (shown.length + noticesSize(host) <= host.displayLimit) {
+    postNotices(host, [shown]);
+    return;
+  }
   postNotices(host, [`The answer to your question ${id} is in ${sessionPath(place.id, answerFile(id))}`]);
   appendFileSync(scratchPath(host, UNSAID), `${answer.trim()}\n\n`);
 }
