@@ -51,15 +51,16 @@ test("the command line shows a folder as unchecked, says what to do with it, and
   assert.throws(() => chooseSession(p.root, OLD), { message: new RegExp(`Use: --session ${session}`) });
 });
 
-test("a folder reads the same with a BOM, CRLF, UTF-16 or Windows-1252", () => {
+test("a folder reads the same with a BOM, CRLF, UTF-16, Windows-1252 or colour codes", () => {
   const plain = folderStatus(old().place).json;
   assert.deepEqual([plain.state.topic, plain.claims, plain.recent.length], [TOPIC, 3, 2]);
   assert.deepEqual(
     plain.goals.map(({ text, status }) => `${status} ${text}`),
     ["active Medir el año entero", "completed Reunir fuentes", "blocked Probar en producción"],
   );
+  const coloured = (text) => text.replace(/^- .*/gm, "\x1b[32m$&\x1b[0m");
   const ansi = (text) => Buffer.from(text.replaceAll("—", "\x97"), "latin1");
-  for (const save of [(text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`, utf16, ansi])
+  for (const save of [(text) => `\uFEFF${text.replaceAll("\n", "\r\n")}`, utf16, ansi, coloured])
     assert.deepEqual(folderStatus(old({ save }).place).json, plain);
 });
 

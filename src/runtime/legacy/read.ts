@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { badInput } from "../../protocol/fault.ts";
 import { type GoalLine, readGoalLines } from "../../protocol/goals-file.ts";
 import { type KnowledgeLine, readKnowledgeFile } from "../../protocol/knowledge-lines.ts";
@@ -38,7 +39,7 @@ export function readFolder(place: Place): Folder {
     if (bytes) originals.set(name, bytes);
     const flaw = bytes ? flawOf(bytes) : absence(place, name);
     if (flaw) remarks.push(`${name} ${flaw}.`);
-    return bytes && !flaw ? decodeText(bytes) : "";
+    return bytes && !flaw ? stripVTControlCharacters(decodeText(bytes)) : "";
   });
   const primaryGoal =
     PRIMARY.exec(goalsText)?.[1]
