@@ -1,6 +1,8 @@
 import { BINDINGS, bindingName } from "../relay/binding-name.ts";
 import { RUNTIME_COMMANDS } from "../relay/command-names.ts";
+import { NOT_SAVED } from "../relay/triggers/forms.ts";
 import { quote } from "./launcher.ts";
+import { triggerTests } from "./trigger-test.ts";
 
 export interface HookPaths {
   /** The Node binary. */
@@ -28,7 +30,7 @@ const TIMEOUT_SECONDS = 60;
 
 /** The content of the plugin's hooks/hooks.json. */
 export function hooksConfig(paths: HookPaths): HooksConfig {
-  const { always, whenBound, whenBoundOrResuming, guard } =
+  const { always, whenBound, onMessage, guard } =
     paths.platform === "win32" ? withoutShell(paths) : behindShellTests(paths);
   return {
     hooks: {
@@ -36,7 +38,7 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
         matcher: `cs-scientist:${name}`,
         hooks: [always],
       })),
-      UserPromptSubmit: [{ hooks: [whenBoundOrResuming] }],
+      UserPromptSubmit: [{ hooks: [onMessage] }],
       SessionStart: [{ hooks: [whenBound] }],
       PreToolUse: [{ hooks: [guard] }],
       PostToolUse: [{ matcher: "Agent|SendMessage|AskUserQuestion", hooks: [whenBound] }],
@@ -51,19 +53,22 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
   };
 }
 
-type Commands = Record<"always" | "whenBound" | "whenBoundOrResuming" | "guard", HookCommand>;
+type Commands = Record<"always" | "whenBound" | "onMessage" | "guard", HookCommand>;
 
 function behindShellTests({ node, hook, stateDir }: HookPaths): Commands {
   // Version managers delete old Nodes.
   const findNode = `node=${quote(node)}; [ -x "$node" ] || node=node`;
   const run = `{ ${findNode}; exec "$node" ${quote(hook)} ${quote(stateDir)}; }`;
   const bound = `[ -f ${quote(`${stateDir}/${BINDINGS}/`)}"${bindingName("claude", "$CLAUDE_CODE_SESSION_ID")}" ]`;
-  const resuming = `input=$(cat); case $input in *SESSION*NEXT_ACTION*) printf %s "$input" | ${run} ;; esac`;
+  const concerned = `${bound} || triggered || case $input in *SESSION*NEXT_ACTION*) ;; *) false ;; esac`;
+  const feed = `printf %s "$input" | ${run}`;
+  // A hook that fails lets the message through, unless it exits with 2.
+  const failed = `withheld || exit 1; echo ${quote(NOT_SAVED)} >&2; exit 2`;
   const whenBound = command(`${bound} || exit 0; ${run}`);
   return {
     always: command(run),
     whenBound,
-    whenBoundOrResuming: command(`${bound} && ${run}; ${resuming}`),
+    onMessage: command(`input=$(cat); ${triggerTests()}; ${concerned} || exit 0; ${feed} && exit 0; ${failed}`),
     guard: { ...whenBound, onFailure: "block" },
   };
 }
@@ -71,7 +76,7 @@ function behindShellTests({ node, hook, stateDir }: HookPaths): Commands {
 /** Node starts for every event here, so `onFailure` would let a broken install block unrelated conversations. */
 function withoutShell({ node, hook, stateDir }: HookPaths): Commands {
   const always = { ...command(node), args: [hook, stateDir] };
-  return { always, whenBound: always, whenBoundOrResuming: always, guard: always };
+  return { always, whenBound: always, onMessage: always, guard: always };
 }
 
 function command(text: string): HookCommand {

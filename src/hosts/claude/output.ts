@@ -13,6 +13,11 @@ export function outputOf(hookEventName: string, host: Host, { decision, notices 
   if (decision.kind === "show" && hookEventName === "MessageDisplay") {
     return { hookSpecificOutput: { hookEventName, displayContent: afterWords(drawn, keepNotation(decision.text)) } };
   }
+  // Only a block keeps the message out of the history: one that is stopped goes to the model with the next.
+  if (decision.kind === "show" && decision.withheld) {
+    const hookSpecificOutput = { hookEventName, suppressOriginalPrompt: true };
+    return { ...shown, decision: "block", reason: decision.text, hookSpecificOutput };
+  }
   // The terminal UI puts a blocked message back in the input box, where it would run into the person's next one.
   if (decision.kind === "show" && hookEventName === "UserPromptSubmit" && host.displayLimit > 0) {
     return { ...shown, continue: false, stopReason: decision.text };

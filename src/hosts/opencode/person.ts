@@ -1,9 +1,9 @@
+import { counts } from "../relay/triggers/counts.ts";
+import { mayResume, parseTrigger } from "../relay/triggers/parse.ts";
 import type { EventOf, Ruling } from "../relay/vocabulary.ts";
 import type { Part, UserMessage } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import { typedText } from "./events.ts";
-
-const MAYBE_RESUME_BLOCK = /SESSION.*NEXT_ACTION/s;
 
 /** opencode makes a message of the parts next, and `onMessage` carries out the ruling. */
 export async function onCommand(conversation: Conversation, event: EventOf<"command">, parts: Part[]): Promise<void> {
@@ -16,7 +16,9 @@ export async function onCommand(conversation: Conversation, event: EventOf<"comm
 export async function onMessage(conversation: Conversation, message: UserMessage, parts: Part[]): Promise<void> {
   conversation.voice = message;
   const text = typedText(parts);
-  const ruling = await rulingOn(conversation, text);
+  const trigger = parseTrigger(text);
+  const triggered = trigger !== null && (await counts(conversation.host, trigger));
+  const ruling = await rulingOn(conversation, text, triggered);
   // A turn that has yet to be skipped now has something for the model after all.
   if (ruling ? ruling.decision.kind !== "show" : text !== "") conversation.answered = false;
   if (!ruling) return;
@@ -25,26 +27,28 @@ export async function onMessage(conversation: Conversation, message: UserMessage
 
   // The content of an @file would put before the relay what it may not read.
   const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
+  const ignored = typed.map((part) => ({ ...part, ignored: true }));
   if (decision.kind === "show") {
-    parts.splice(0, parts.length, ...typed.map((part) => ({ ...part, ignored: true })));
+    parts.splice(0, parts.length, ...ignored);
     // A turn that is under way goes on. A new one has nothing to ask the model.
     conversation.answered ||= !conversation.busy;
     return conversation.show([...notices, decision.text]);
   }
   const { id, sessionID, messageID } = typed.at(-1) as Part;
   const forTheRelay = { id: `${id}0`, sessionID, messageID, type: "text", text: decision.text, synthetic: true };
-  parts.splice(0, parts.length, ...typed, forTheRelay);
+  // A trigger's words, like a command's, were for the runtime.
+  parts.splice(0, parts.length, ...(triggered ? ignored : typed), forTheRelay);
   await conversation.show(notices);
 }
 
-async function rulingOn(conversation: Conversation, text: string): Promise<Ruling | undefined> {
+async function rulingOn(conversation: Conversation, text: string, triggered: boolean): Promise<Ruling | undefined> {
   if (text === "") {
     const { commanded } = conversation;
     conversation.commanded = undefined;
     return commanded;
   }
   await conversation.meet();
-  if (!conversation.bound && !MAYBE_RESUME_BLOCK.test(text)) return undefined;
+  if (!conversation.bound && !triggered && !mayResume(text)) return undefined;
   return conversation.decide({ kind: "message", text });
 }
 

@@ -1,5 +1,7 @@
 import { posix, win32 } from "node:path";
 import { BINDINGS, bindingName } from "../relay/binding-name.ts";
+import { NOT_SAVED } from "../relay/triggers/forms.ts";
+import { patternOf } from "../relay/triggers/parse.ts";
 
 export interface PluginPaths {
   /** The installed copy, which holds dist/ and bin/. Only the launcher in bin/ needs Node. */
@@ -14,7 +16,8 @@ const BROKEN =
 
 /**
  * The text of plugins/cs-scientist.js. It goes past dist/loader.cjs, whose bytecode is V8's while opencode runs
- * JavaScriptCore. opencode skips a plugin that throws, so with the copy gone this file still guards bound conversations.
+ * JavaScriptCore. opencode skips a plugin that throws, so with the copy gone this file still guards bound conversations
+ * and keeps a `+ask` from the model.
  */
 export function pluginFile({ copy, stateDir, platform }: PluginPaths): string {
   const { join } = platform === "win32" ? win32 : posix;
@@ -25,12 +28,19 @@ import { createRequire } from "node:module";
 
 const program = ${JSON.stringify(join(copy, "dist", "opencode-main.cjs"))};
 const paths = ${JSON.stringify({ binDir: join(copy, "bin"), stateDir })};
+const asks = new RegExp(${JSON.stringify(patternOf("ask"))}, "i");
 
 async function server(context) {
   try {
     return createRequire(program)(program).hooks(context, paths);
   } catch (cause) {
     return {
+      async "chat.message"(_, { parts }) {
+        if (!parts.some(({ text, synthetic }) => !synthetic && asks.test(text ?? ""))) return;
+        const message = ${JSON.stringify(NOT_SAVED)};
+        await context.client.tui.showToast({ body: { message, variant: "error" } }).catch(() => {});
+        throw new Error(message, { cause });
+      },
       async "tool.execute.before"({ sessionID }) {
         if (!existsSync(${JSON.stringify(binding)}.join(sessionID))) return;
         throw new Error(${JSON.stringify(BROKEN)}, { cause });

@@ -16,7 +16,9 @@ import { takeTheAnswer } from "./rules/take-the-answer.ts";
 import { takeTheResult } from "./rules/take-the-result.ts";
 import { takeTypedText } from "./rules/take-typed-text.ts";
 import { isDriving, openSession, type Session } from "./session.ts";
-import { type Decision, deny, type Host, type HostEvent, inform, PASS, type Ruling, show } from "./vocabulary.ts";
+import { counts } from "./triggers/counts.ts";
+import { isWithheld, mayResume, parseTrigger } from "./triggers/parse.ts";
+import { withhold, type Decision, deny, type Host, type HostEvent, inform, PASS, type Ruling, show } from "./vocabulary.ts";
 
 const commands = () => import("./commands.ts");
 
@@ -45,7 +47,10 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
 
 async function fromThePerson(host: Host, event: HostEvent): Promise<Decision | null> {
   if (event.kind === "command") return (await commands()).runCommand(host, event);
-  return event.kind === "message" ? (await commands()).readMessage(host, event.text) : null;
+  if (event.kind !== "message") return null;
+  const trigger = parseTrigger(event.text);
+  if (trigger && (await counts(host, trigger))) return (await import("./triggers/carry-out.ts")).carryOut(host, trigger);
+  return isBound(host) || mayResume(event.text) ? (await commands()).readMessage(host, event.text) : null;
 }
 
 async function bringUpToDate(session: Session, event: HostEvent): Promise<Session> {
@@ -93,6 +98,7 @@ function onError(host: Host, event: HostEvent, error: unknown): Decision {
       ? error.message
       : `cs-scientist failed: ${error instanceof Error ? error.message : error}\n` +
         "Run `cs-scientist doctor` in a terminal. /cs-scientist pause hands this conversation back.";
+  if (event.kind === "message" && isWithheld(parseTrigger(event.text))) return withhold(problem);
   if (event.kind === "command" || event.kind === "message") return show(problem);
   if (!isBound(host) || event.kind === "speaking") return PASS;
   if (event.kind === "tool") return deny(problem);

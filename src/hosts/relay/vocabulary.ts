@@ -88,8 +88,8 @@ export type Decision =
   | ({ kind: "dispatch"; model: string | null; alone: boolean } & Sending)
   | ({ kind: "resume"; instance: string } & Sending)
   | { kind: "ask"; question: Question }
-  /** Answers the person with no model call. */
-  | { kind: "show"; text: string }
+  /** Answers the person with no model call. `withheld`: their message must stay out of every later call too. */
+  | { kind: "show"; text: string; withheld?: true }
   /** Adds to what the relay reads next. */
   | { kind: "inform"; text: string }
   /** Refuses the end of the relay's turn. */
@@ -105,4 +105,5 @@ export const PASS: Decision = { kind: "pass" };
 export const APPROVE: Decision = { kind: "approve" };
 export const deny = (reason: string): Decision => ({ kind: "deny", reason });
 export const show = (text: string): Decision => ({ kind: "show", text });
+export const withhold = (text: string): Decision => ({ kind: "show", text, withheld: true });
 export const inform = (text: string): Decision => ({ kind: "inform", text });

@@ -5,9 +5,12 @@ import { stamp } from "../../protocol/time.ts";
 import { type Memory, packPaths, STATUS, TASKS } from "./pack.ts";
 import { record } from "./run-record.ts";
 
+export const QUESTIONS = "input/questions";
+
 /** Saves the question. From here on only its path travels. */
 export function openPack(intake: Intake, world: World): Opening<Memory> {
-  const name = freeName(intake, world);
+  const saved = intake.path && !intake.name ? nameOfQuestion(intake.path) : null;
+  const name = saved && !world.exists(`output/${saved}`) ? saved : freeName(intake, world);
   const source = intake.path ?? questionPath(name);
   return {
     topic: source,
@@ -33,11 +36,17 @@ export function openPack(intake: Intake, world: World): Opening<Memory> {
   };
 }
 
-function questionPath(name: string): string {
-  return `input/questions/question-source-${name}.md`;
+export function questionPath(name: string): string {
+  return `${QUESTIONS}/question-source-${name}.md`;
 }
 
-function freeName({ name, words, at }: Intake, world: World): string {
+/** The name that a saved question shares with its first pack. Null for any other file. */
+export function nameOfQuestion(path: string): string | null {
+  const name = /question-source-([a-z0-9][a-z0-9-]*)\.md$/.exec(path)?.[1];
+  return name && path === questionPath(name) ? name : null;
+}
+
+export function freeName({ name, words, at }: Intake, world: Pick<World, "exists">): string {
   const topic = words.length < 2 ? [...words, "study", "pack"].slice(0, 2) : words.slice(0, 5);
   for (let copy = 1; ; copy++) {
     const numbered = copy > 1 ? [...topic.slice(0, 4), copy] : topic;

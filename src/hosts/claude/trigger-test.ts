@@ -1,0 +1,23 @@
+import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
+import { type Form, forms, SPACES } from "../relay/triggers/forms.ts";
+import { quote } from "./launcher.ts";
+
+/** In the hook's input a message is a JSON string, and a long paste is wrapped in a tag. */
+const SPACE = `(${[...SPACES].map((char) => JSON.stringify(char).slice(1, -1).replace("\\", "\\\\")).join("|")}|</?pasted_content[^>]*>)`;
+
+/** Shell functions that tell whether the message in `$input` is `withheld`, or any trigger: `triggered`. */
+export function triggerTests(): string {
+  const opensWith = (wanted: (form: Form) => boolean) => {
+    // The shell fills in $s, which keeps the command short. A quote that is not escaped ends the message.
+    const patterns = forms(`'"$s"'`, '"').filter(wanted);
+    return `opens '${patterns.map(({ pattern }) => pattern).join("|")}'`;
+  };
+  return [
+    `s=${quote(SPACE)}`,
+    `opens() { printf %s "$input" | LC_ALL=C grep -Eiq '"prompt": ?"'"$s*($1)"; }`,
+    // Any folder above may be the root, and a config may be UTF-16. The hook itself has the last word.
+    `all() { d=$(pwd -P); while [ -n "$d" ]; do f=$d/${SESSIONS_FOLDER}/config.json; d=\${d%/*}; [ -f "$f" ] && case $(LC_ALL=C tr -d '\\000' <"$f") in *triggers*all[\\"\\']*) return 0 ;; esac; done 2>/dev/null; return 1; }`,
+    `withheld() { ${opensWith(({ effect }) => effect === "ask")}; }`,
+    `triggered() { ${opensWith(() => true)} && { ${opensWith(({ casual }) => !casual)} || all; }; }`,
+  ].join("; ");
+}

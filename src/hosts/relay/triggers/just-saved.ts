@@ -1,0 +1,44 @@
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { isWaiting } from "../../../runtime/questions.ts";
+import { readJsonIfSound, writeWhole } from "../../../store/files.ts";
+import { bindingName } from "../binding-name.ts";
+import type { Host } from "../vocabulary.ts";
+
+/** A conversation's last question. It is no binding, so the conversation's other messages stay untouched. */
+interface Note {
+  root: string;
+  path: string;
+  at: number;
+}
+
+const FOLDER = "asked";
+/** How long a question is also that of the project's other conversations, such as the one after /clear. */
+const SHARED_MS = 10 * 60_000;
+const KEPT_MS = 7 * 24 * 3_600_000;
+
+export function noteSaved(host: Host, root: string, path: string): void {
+  writeWhole(ownFile(host), JSON.stringify({ root, path, at: Date.now() } satisfies Note));
+  for (const { file, at } of notes(host)) if (Date.now() - at > KEPT_MS) rmSync(file, { force: true });
+}
+
+/** The question that a bare `+ask` means, relative to the root; null once it has been started or removed. */
+export function justSaved(host: Host, root: string): string | null {
+  const waiting = notes(host).filter((note) => note.root === root && isWaiting(root, note.path));
+  const own = waiting.find(({ file }) => file === ownFile(host));
+  const [recent] = waiting.filter(({ at }) => Date.now() - at < SHARED_MS).sort((a, b) => b.at - a.at);
+  return (own ?? recent)?.path ?? null;
+}
+
+function ownFile(host: Host): string {
+  return join(host.stateDir, FOLDER, bindingName(host.name, host.conversation));
+}
+
+function notes(host: Host): (Note & { file: string })[] {
+  const folder = join(host.stateDir, FOLDER);
+  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
+    const file = join(folder, name);
+    const note = readJsonIfSound<Note>(file);
+    return note ? [{ ...note, file }] : [];
+  });
+}
