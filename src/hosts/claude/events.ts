@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { isRuntimeCommand } from "../relay/command-names.ts";
+import { isWithheld, parseTrigger } from "../relay/triggers/parse.ts";
 import type { Agent, HostEvent, ToolCall } from "../relay/vocabulary.ts";
 import { type Payload, PREFIX } from "./payload.ts";
 
@@ -19,10 +20,13 @@ export function eventOf(payload: Payload): HostEvent | null {
       if (!isRuntimeCommand(name)) return null;
       return { kind: "command", name, text: unwrapPastes(payload.command_args ?? "") };
     }
-    case "UserPromptSubmit":
-      return agent || !payload.prompt || NOT_TYPED_TEXT.test(payload.prompt)
-        ? null
-        : { kind: "message", text: unwrapPastes(payload.prompt) };
+    case "UserPromptSubmit": {
+      if (agent || !payload.prompt) return null;
+      const typed = unwrapPastes(payload.prompt);
+      // A question may quote the host's own markers, and must still be withheld.
+      if (NOT_TYPED_TEXT.test(payload.prompt) && !isWithheld(parseTrigger(typed))) return null;
+      return { kind: "message", text: typed };
+    }
     case "MessageDisplay":
       return payload.final && !agent ? { kind: "speaking" } : null;
     case "SessionStart":

@@ -5,6 +5,7 @@ import { PREFIX } from "./payload.ts";
 
 /** The Agent tool takes a family's name and no model id. */
 const MODEL_FAMILY = /sonnet|opus|haiku|fable/;
+const PUT_BACK = "Claude Code has put your message back in the input box. Ctrl+C clears it.";
 
 /** What the hook prints for a ruling. `drawn` is the part of a message that the host was about to draw. */
 export function outputOf(hookEventName: string, host: Host, { decision, notices }: Ruling, drawn = ""): object {
@@ -16,7 +17,8 @@ export function outputOf(hookEventName: string, host: Host, { decision, notices 
   // Only a block keeps the message out of the history: one that is stopped goes to the model with the next.
   if (decision.kind === "show" && decision.withheld) {
     const hookSpecificOutput = { hookEventName, suppressOriginalPrompt: true };
-    return { ...shown, decision: "block", reason: decision.text, hookSpecificOutput };
+    const reason = host.displayLimit > 0 ? `${decision.text}\n${PUT_BACK}` : decision.text;
+    return { ...shown, decision: "block", reason, hookSpecificOutput };
   }
   // The terminal UI puts a blocked message back in the input box, where it would run into the person's next one.
   if (decision.kind === "show" && hookEventName === "UserPromptSubmit" && host.displayLimit > 0) {

@@ -3,7 +3,16 @@ import { type Form, forms, SPACES } from "../relay/triggers/forms.ts";
 import { quote } from "./launcher.ts";
 
 /** In the hook's input a message is a JSON string, and a long paste is wrapped in a tag. */
-const SPACE = `(${[...SPACES].map((char) => JSON.stringify(char).slice(1, -1).replace("\\", "\\\\")).join("|")}|</?pasted_content[^>]*>)`;
+const inJson = (char: string) => JSON.stringify(char).slice(1, -1).replace("\\", "\\\\");
+const SPACE = `(${[...SPACES].map(inJson).join("|")}|</?pasted_content[^>]*>)`;
+
+/** Any folder above may be the root, and a config may be UTF-16. The hook itself has the last word. */
+const TAKES_ALL = [
+  "d=$(pwd -P)/.",
+  `while [ -n "$d" ]; do d=\${d%/*}; f=$d/${SESSIONS_FOLDER}/config.json`,
+  String.raw`[ -f "$f" ] && case $(LC_ALL=C tr -d '\000' <"$f") in *triggers*all[\"\']*) return 0 ;; esac`,
+  "done 2>/dev/null; return 1",
+].join("; ");
 
 /** Shell functions that tell whether the message in `$input` is `withheld`, or any trigger: `triggered`. */
 export function triggerTests(): string {
@@ -15,8 +24,7 @@ export function triggerTests(): string {
   return [
     `s=${quote(SPACE)}`,
     `opens() { printf %s "$input" | LC_ALL=C grep -Eiq '"prompt": ?"'"$s*($1)"; }`,
-    // Any folder above may be the root, and a config may be UTF-16. The hook itself has the last word.
-    `all() { d=$(pwd -P); while [ -n "$d" ]; do f=$d/${SESSIONS_FOLDER}/config.json; d=\${d%/*}; [ -f "$f" ] && case $(LC_ALL=C tr -d '\\000' <"$f") in *triggers*all[\\"\\']*) return 0 ;; esac; done 2>/dev/null; return 1; }`,
+    `all() { ${TAKES_ALL}; }`,
     `withheld() { ${opensWith(({ effect }) => effect === "ask")}; }`,
     `triggered() { ${opensWith(() => true)} && { ${opensWith(({ casual }) => !casual)} || all; }; }`,
   ].join("; ");

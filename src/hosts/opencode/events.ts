@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { ROLES, type Role } from "../../protocol/roles.ts";
+import { parseTrigger } from "../relay/triggers/parse.ts";
 import type { HostEvent, ToolCall } from "../relay/vocabulary.ts";
 import type { Args, Part, ToolInput, ToolOutput } from "./api.ts";
 
@@ -50,6 +51,20 @@ export function typedText(parts: Part[]): string {
     .filter((part) => part.type === "text" && !part.synthetic && !part.ignored)
     .map((part) => part.text)
     .join("\n");
+}
+
+/**
+ * `opencode run "+ask Why?"` hands its argument on in quotes, which would hide the trigger and send the question to the
+ * model. Attached to a server, a run cannot be told from typing: there only the triggers with a plus are looked for.
+ */
+export function withoutRunQuotes(typed: string, argv = process.argv): string {
+  if (!typed.startsWith('"')) return typed;
+  const inner = typed.slice(1);
+  const end = inner.search(/(?<!\\)"|"$/);
+  if (end < 0) return typed;
+  const bare = inner.slice(0, end).replaceAll('\\"', '"') + inner.slice(end + 1);
+  const trigger = parseTrigger(bare);
+  return trigger && (trigger.words.startsWith("+") || argv.includes("run")) ? bare : typed;
 }
 
 export function roleOf(name: unknown): Role | null {

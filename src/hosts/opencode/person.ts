@@ -3,7 +3,7 @@ import { mayResume, parseTrigger } from "../relay/triggers/parse.ts";
 import type { EventOf, Ruling } from "../relay/vocabulary.ts";
 import type { Part, UserMessage } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
-import { typedText } from "./events.ts";
+import { typedText, withoutRunQuotes } from "./events.ts";
 
 /** opencode makes a message of the parts next, and `onMessage` carries out the ruling. */
 export async function onCommand(conversation: Conversation, event: EventOf<"command">, parts: Part[]): Promise<void> {
@@ -15,7 +15,7 @@ export async function onCommand(conversation: Conversation, event: EventOf<"comm
 
 export async function onMessage(conversation: Conversation, message: UserMessage, parts: Part[]): Promise<void> {
   conversation.voice = message;
-  const text = typedText(parts);
+  const text = withoutRunQuotes(typedText(parts));
   const trigger = parseTrigger(text);
   const triggered = trigger !== null && (await counts(conversation.host, trigger));
   const ruling = await rulingOn(conversation, text, triggered);

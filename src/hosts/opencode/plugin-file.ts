@@ -36,7 +36,7 @@ async function server(context) {
   } catch (cause) {
     return {
       async "chat.message"(_, { parts }) {
-        if (!parts.some(({ text, synthetic }) => !synthetic && asks.test(text ?? ""))) return;
+        if (!parts.some(({ text, synthetic }) => !synthetic && asks.test((text ?? "").replace(/^"/, "")))) return;
         const message = ${JSON.stringify(NOT_SAVED)};
         await context.client.tui.showToast({ body: { message, variant: "error" } }).catch(() => {});
         throw new Error(message, { cause });

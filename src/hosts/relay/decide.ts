@@ -18,7 +18,17 @@ import { takeTypedText } from "./rules/take-typed-text.ts";
 import { isDriving, openSession, type Session } from "./session.ts";
 import { counts } from "./triggers/counts.ts";
 import { isWithheld, mayResume, parseTrigger } from "./triggers/parse.ts";
-import { withhold, type Decision, deny, type Host, type HostEvent, inform, PASS, type Ruling, show } from "./vocabulary.ts";
+import {
+  type Decision,
+  deny,
+  type Host,
+  type HostEvent,
+  inform,
+  PASS,
+  type Ruling,
+  show,
+  withhold,
+} from "./vocabulary.ts";
 
 const commands = () => import("./commands.ts");
 
@@ -49,7 +59,8 @@ async function fromThePerson(host: Host, event: HostEvent): Promise<Decision | n
   if (event.kind === "command") return (await commands()).runCommand(host, event);
   if (event.kind !== "message") return null;
   const trigger = parseTrigger(event.text);
-  if (trigger && (await counts(host, trigger))) return (await import("./triggers/carry-out.ts")).carryOut(host, trigger);
+  if (trigger && (await counts(host, trigger)))
+    return (await import("./triggers/carry-out.ts")).carryOut(host, trigger);
   return isBound(host) || mayResume(event.text) ? (await commands()).readMessage(host, event.text) : null;
 }
 

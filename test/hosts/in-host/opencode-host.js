@@ -7,7 +7,7 @@ import { makeWorld, until } from "../support/world.js";
 
 const task = (input) => call("task", { description: "work", ...input });
 
-async function serve(world, cwd) {
+export async function serve(world, cwd) {
   const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], { cwd });
   const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output().stdout));
   return {
@@ -17,6 +17,7 @@ async function serve(world, cwd) {
       if (!response.ok) assert.fail(await response.text());
       return response.json();
     },
+    get: async (path) => (await fetch(url + path)).json(),
     close() {
       process.kill(-server.pid, "SIGKILL");
       return server;

@@ -35,30 +35,46 @@ export async function readClipboard(
     const reading = await read(command, { ...env, ...locale }, limit, seconds);
     if (reading === "absent") continue;
     if (reading === "hung") {
-      throw refused(`${command[0]} did not give the clipboard within ${seconds} s. Copy the text again, or ${INSTEAD}.`);
+      throw refused(
+        `${command[0]} did not give the clipboard within ${seconds} s. Copy the text again, or ${INSTEAD}.`,
+      );
     }
     if ("bytes" in reading && decodeText(reading.bytes).trim()) return reading.bytes;
     if ("bytes" in reading || NO_TEXT.test(reading.failure)) {
-      throw badInput(`No question was just saved, and the clipboard is empty or holds no text. Copy one, or ${INSTEAD}.`);
+      throw badInput(
+        `No question was just saved, and the clipboard is empty or holds no text. Copy one, or ${INSTEAD}.`,
+      );
     }
     failures.push(`${command[0]}: ${reading.failure}`);
   }
-  if (failures.length > 0) throw refused(`The clipboard could not be read (${failures.join("; ")}). Instead, ${INSTEAD}.`);
+  if (failures.length > 0)
+    throw refused(`The clipboard could not be read (${failures.join("; ")}). Instead, ${INSTEAD}.`);
   const names = commands.map(([name]) => name).join(", ");
-  throw refused(`No question was just saved, and no clipboard program is on PATH (${names}). Install one, or ${INSTEAD}.`);
+  throw refused(
+    `No question was just saved, and no clipboard program is on PATH (${names}). Install one, or ${INSTEAD}.`,
+  );
 }
 
 function commandsFor(platform: NodeJS.Platform, env: NodeJS.ProcessEnv): string[][] {
   if (platform === "darwin") return [["pbpaste"]];
   if (platform === "win32") return [POWERSHELL];
-  return [...(env.WAYLAND_DISPLAY ? [WAYLAND, ...X11] : [...X11, WAYLAND]), ...(env.WSL_DISTRO_NAME ? [POWERSHELL] : [])];
+  return [
+    ...(env.WAYLAND_DISPLAY ? [WAYLAND, ...X11] : [...X11, WAYLAND]),
+    ...(env.WSL_DISTRO_NAME ? [POWERSHELL] : []),
+  ];
 }
 
 function read([name = "", ...args]: string[], env: NodeJS.ProcessEnv, limit: number, seconds: number) {
   return new Promise<Reading>((resolve) => {
     const detached = process.platform !== "win32";
     // Windows looks for a program in the working folder first, so that must not be the project.
-    const child = spawn(name, args, { env, cwd: tmpdir(), detached, windowsHide: true, stdio: ["ignore", "pipe", "pipe"] });
+    const child = spawn(name, args, {
+      env,
+      cwd: tmpdir(),
+      detached,
+      windowsHide: true,
+      stdio: ["ignore", "pipe", "pipe"],
+    });
     const chunks: Buffer[] = [];
     let size = 0;
     let stderr = "";
