@@ -1,5 +1,5 @@
 import { resolve } from "node:path";
-import { isRuntimeCommand } from "../relay/command-names.ts";
+import { isPromptSkill, isRuntimeCommand } from "../relay/command-names.ts";
 import { isWithheld, parseTrigger } from "../relay/triggers/parse.ts";
 import type { Agent, HostEvent, ToolCall } from "../relay/vocabulary.ts";
 import { type Payload, PREFIX } from "./payload.ts";
@@ -17,7 +17,7 @@ export function eventOf(payload: Payload): HostEvent | null {
   switch (payload.hook_event_name) {
     case "UserPromptExpansion": {
       const name = ours(payload.command_name);
-      if (!isRuntimeCommand(name)) return null;
+      if (!isRuntimeCommand(name)) return isPromptSkill(name) ? { kind: "skill", name } : null;
       return { kind: "command", name, text: unwrapPastes(payload.command_args ?? "") };
     }
     case "UserPromptSubmit": {

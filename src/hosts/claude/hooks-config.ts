@@ -1,5 +1,5 @@
 import { BINDINGS, bindingName } from "../relay/binding-name.ts";
-import { RUNTIME_COMMANDS } from "../relay/command-names.ts";
+import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../relay/command-names.ts";
 import { NOT_SAVED } from "../relay/triggers/forms.ts";
 import { quote } from "./launcher.ts";
 import { triggerTests } from "./trigger-test.ts";
@@ -34,10 +34,10 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
     paths.platform === "win32" ? withoutShell(paths) : behindShellTests(paths);
   return {
     hooks: {
-      UserPromptExpansion: Object.keys(RUNTIME_COMMANDS).map((name) => ({
-        matcher: `cs-scientist:${name}`,
-        hooks: [always],
-      })),
+      UserPromptExpansion: [
+        ...Object.keys(RUNTIME_COMMANDS).map((name) => ({ matcher: `cs-scientist:${name}`, hooks: [always] })),
+        ...PROMPT_SKILLS.map((name) => ({ matcher: `cs-scientist:${name}`, hooks: [whenBound] })),
+      ],
       UserPromptSubmit: [{ hooks: [onMessage] }],
       SessionStart: [{ hooks: [whenBound] }],
       PreToolUse: [{ hooks: [guard] }],

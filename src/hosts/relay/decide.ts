@@ -56,6 +56,7 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
 }
 
 async function fromThePerson(host: Host, event: HostEvent): Promise<Decision | null> {
+  if (event.kind === "skill") return (await import("./skill.ts")).admitSkill(host, event.name);
   if (event.kind === "command") return (await commands()).runCommand(host, event);
   if (event.kind !== "message") return null;
   const trigger = parseTrigger(event.text);
@@ -110,7 +111,7 @@ function onError(host: Host, event: HostEvent, error: unknown): Decision {
       : `cs-scientist failed: ${error instanceof Error ? error.message : error}\n` +
         "Run `cs-scientist doctor` in a terminal. /cs-scientist pause hands this conversation back.";
   if (event.kind === "message" && isWithheld(parseTrigger(event.text))) return withhold(problem);
-  if (event.kind === "command" || event.kind === "message") return show(problem);
+  if (["command", "skill", "message"].includes(event.kind)) return show(problem);
   if (!isBound(host) || event.kind === "speaking") return PASS;
   if (event.kind === "tool") return deny(problem);
   // Both reports of a start may try to name the instance, and the loser's refusal is no news.

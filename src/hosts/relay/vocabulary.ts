@@ -45,6 +45,8 @@ export type ToolCall =
 
 export type HostEvent =
   | { kind: "command"; name: CommandName; text: string }
+  /** A skill that is a prompt for the conversation's model. */
+  | { kind: "skill"; name: string }
   /** Typed by the person. Never text that a model or the host wrote. */
   | { kind: "message"; text: string }
   /** The host is drawing the end of a message of the relay's, and draws a `show` after it. No model reads that. */
