@@ -67,6 +67,6 @@ test("the manual has every limit with its default, every state key and every com
   const offered = newProject()
     .cli(["--help"])
     .stdout.split("Commands:")[1]
-    .match(/(?<=^ {2})[a-z]+/gm);
+    .match(/(?<=^ {2})[a-z-]+/gm);
   assert.deepEqual([...new Set(documented)].sort(), offered.sort());
 });
