@@ -1,10 +1,10 @@
 import { join } from "node:path";
-import { siteOf } from "../install/manifest.ts";
+import { hasWorkflows, siteOf } from "../install/manifest.ts";
 import { changesNothing, type Plan, planInstall } from "../install/plan.ts";
 import { readSource } from "../install/source.ts";
-import type { Machine, Target } from "../install/target.ts";
+import { filesOf, type Machine, type Target } from "../install/target.ts";
 import { isPresent } from "../install/targets.ts";
-import { EXIT } from "../protocol/fault.ts";
+import { badInput, EXIT } from "../protocol/fault.ts";
 import {
   carryOutPlan,
   confirmTargets,
@@ -14,14 +14,20 @@ import {
   thisMachine,
 } from "./install-dialogue.ts";
 
-export async function installCommand(options: InstallOptions): Promise<number> {
+export async function installCommand(options: InstallOptions & { workflows?: boolean }): Promise<number> {
   const machine = thisMachine();
   const source = readSource();
-  for (const target of await chooseTargets(options, machine)) {
+  const targets = await chooseTargets(options, machine);
+  if (options.workflows && targets.length > 0 && !targets.some(({ runsWorkflows }) => runsWorkflows))
+    throw badInput("Only Claude Code runs saved workflows. Add --claude, or leave out --workflows.");
+  for (const target of targets) {
     const present = isPresent(target, machine);
-    const plan = carryOutPlan(target, options, () =>
-      planInstall(siteOf(target, machine), target.render(source, machine), source.version, options.force ?? false),
-    );
+    const plan = carryOutPlan(target, options, () => {
+      const site = siteOf(target, machine);
+      const workflows = target.runsWorkflows && (options.workflows ?? hasWorkflows(site));
+      const files = filesOf(target, source, machine, workflows);
+      return planInstall(site, files, source.version, options.force ?? false, workflows);
+    });
     if (plan.kept.length > 0) console.log("To replace what was kept, add --force; it makes a backup first.");
     if (options.dryRun) console.log(`${target.title}: a dry run, so nothing was changed.`);
     else report(plan, target, source.version, present);
@@ -41,6 +47,12 @@ function report(plan: Plan, { title, ownDir }: Target, version: string, present:
   if (changesNothing(plan)) {
     console.log(`${title}: cs-scientist ${version} is already installed in ${where}`);
     return;
+  }
+  for (const { kind, path } of plan.changes) {
+    if (kind !== "back up" && path.startsWith("workflows/"))
+      console.log(
+        `${title}: ${kind === "write" ? "wrote" : "removed"} the saved workflow ${join(plan.site.configDir, path)}`,
+      );
   }
   if (plan.before?.complete === false)
     console.log(`${title}: an earlier run was interrupted; this one made up for it.`);

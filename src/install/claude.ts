@@ -1,4 +1,5 @@
 import { hooksConfig } from "../hosts/claude/hooks-config.ts";
+import { allowedTools, pathHooks } from "../hosts/claude/skills.ts";
 import { toolsFor } from "../hosts/claude/tools.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
@@ -15,6 +16,7 @@ export const claude: Target = {
   testedVersion: "2.1.358",
   configVariable: "CLAUDE_CONFIG_DIR",
   ownDir: PLUGIN_DIR,
+  runsWorkflows: true,
 
   configDir({ platform, env, home }) {
     const { join, resolve } = pathsOf(platform);
@@ -24,13 +26,15 @@ export const claude: Target = {
   render(source, machine) {
     const { version, description } = source;
     const { node, stateDir, platform } = machine;
-    const hook = pathsOf(platform).join(claude.configDir(machine), PLUGIN_DIR, "dist/hook.cjs");
+    const inPlugin = (path: string): string => pathsOf(platform).join(claude.configDir(machine), PLUGIN_DIR, path);
+    const hooks = hooksConfig({ node, hook: inPlugin("dist/hook.cjs"), stateDir, platform });
+    hooks.hooks.SessionStart?.push(...pathHooks(inPlugin("bin"), platform));
     return [
       ...source.program,
       ...launchers(machine),
       recordedPathsFile(machine),
       ...source.agents.map(agentFile),
-      jsonFile("hooks/hooks.json", hooksConfig({ node, hook, stateDir, platform })),
+      jsonFile("hooks/hooks.json", hooks),
       ...source.skills.map(commandFile),
       jsonFile(".claude-plugin/plugin.json", { name: "cs-scientist", version, description }),
     ].map((file) => ({ ...file, path: `${PLUGIN_DIR}/${file.path}` }));
@@ -53,7 +57,10 @@ function agentFile({ name, capabilities, fields, body }: Source["agents"][number
 function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
   return {
     path: `commands/${name}.md`,
-    content: formatPage({ fields: { ...fields, name, "disable-model-invocation": true }, body }),
+    content: formatPage({
+      fields: { ...fields, name, "allowed-tools": allowedTools(name), "disable-model-invocation": true },
+      body,
+    }),
   };
 }
 

@@ -24,6 +24,8 @@ const Manifest = z.object({
   files: z.record(InnerPath, z.array(z.string())),
   /** The folders that the installer made. "." is the config folder, and ".." its parent. */
   folders: z.array(z.string()),
+  /** The saved workflows were asked for. `files` cannot tell: it also lists an edited one that was given up. */
+  workflows: z.optional(z.literal(true)),
 });
 export type Manifest = z.infer<typeof Manifest>;
 
@@ -59,6 +61,11 @@ export function readManifest(site: Site): Manifest | "missing" | "damaged" {
     throw refused(`${path} comes from a newer cs-scientist (format ${value.format}). Use that release or a later one.`);
   }
   return Manifest.safeParse(value).data ?? "damaged";
+}
+
+export function hasWorkflows(site: Site): boolean {
+  const manifest = readManifest(site);
+  return typeof manifest === "object" && manifest.workflows === true;
 }
 
 export function formatManifest(manifest: Manifest): string {

@@ -1,5 +1,6 @@
 import { agentFields } from "../hosts/opencode/agent-fields.ts";
 import { pluginFile } from "../hosts/opencode/plugin-file.ts";
+import { skillTemplate } from "../hosts/opencode/skills.ts";
 import { RUNTIME_COMMANDS } from "../hosts/relay/command-names.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
@@ -21,6 +22,7 @@ export const opencode: Target = {
   testedVersion: "1.19.5",
   configVariable: "XDG_CONFIG_HOME",
   ownDir: OWN_DIR,
+  runsWorkflows: false,
 
   configDir({ platform, env, home }) {
     const { join, resolve } = pathsOf(platform);
@@ -49,5 +51,8 @@ function agentFile({ name, capabilities, fields, body }: Source["agents"][number
 
 /** A command and no SKILL.md, which would be listed in every request of every conversation. */
 function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
-  return { path: `commands/${name}.md`, content: formatPage({ fields: { description: fields.description }, body }) };
+  return {
+    path: `commands/${name}.md`,
+    content: formatPage({ fields: { description: fields.description }, body: skillTemplate(body) }),
+  };
 }

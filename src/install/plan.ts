@@ -23,10 +23,17 @@ export interface Plan {
   after: Manifest | null;
 }
 
-export function planInstall(site: Site, files: RenderedFile[], version: string, force: boolean): Plan {
+export function planInstall(
+  site: Site,
+  files: RenderedFile[],
+  version: string,
+  force: boolean,
+  workflows = false,
+): Plan {
   const found = readManifest(site);
   if (found === "damaged" && !force) throw damaged(site);
   const after: Manifest = { format: MANIFEST_FORMAT, version, complete: true, files: {}, folders: [] };
+  if (workflows) after.workflows = true;
   const plan: Plan = { site, changes: [], kept: [], before: typeof found === "string" ? null : found, after };
   if (found === "damaged") plan.changes.push(backUp(site, site.manifestPath));
 

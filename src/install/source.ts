@@ -11,12 +11,16 @@ export interface Source {
   description: string;
   agents: (Page & { name: string; capabilities: readonly Capability[] })[];
   skills: (Page & { name: string })[];
+  /** The saved Claude Code workflows, with paths as in the package. */
+  workflows: RenderedFile[];
   /** A copy of the program that needs nothing but Node, with paths as in the package. */
   program: RenderedFile[];
 }
 
 /** The script that starts the copied command line. */
 export const PROGRAM_ENTRY = "dist/start.cjs";
+
+export const WORKFLOWS = ["plan-gate", "design-gate"];
 
 export function isHostsCopy(root: string = packageRoot()): boolean {
   return existsSync(join(root, PROGRAM_ENTRY));
@@ -46,6 +50,7 @@ export function readSource(root: string = packageRoot()): Source {
     skills: filesBelow(root, "skills")
       .filter((path) => /^skills\/[^/]+\/SKILL\.md$/.test(path))
       .map((path) => ({ name: path.slice("skills/".length, -"/SKILL.md".length), ...page(path) })),
+    workflows: WORKFLOWS.map((name) => `workflows/${name}.js`).map((path) => ({ path, content: read(path) })),
     program: [
       { path: "package.json", content: `${JSON.stringify({ name, version, description, private: true }, null, 2)}\n` },
       ...copied.map((path) => ({ path, content: read(path) })),

@@ -31,10 +31,16 @@ export interface Target {
   configDir(machine: Machine): string;
   /** The folder that is ours alone and holds the manifest, relative to the config folder. */
   ownDir: string;
+  /** Whether it runs saved workflows, from workflows/ in its config folder. */
+  runsWorkflows: boolean;
   /** In writing order: each file comes after those it needs, and the one that switches the install on is last. */
   render(source: Source, machine: Machine): RenderedFile[];
 }
 
 export function pathsOf(platform: NodeJS.Platform): PlatformPath {
   return platform === "win32" ? win32 : posix;
+}
+
+export function filesOf(target: Target, source: Source, machine: Machine, workflows = false): RenderedFile[] {
+  return [...(workflows ? source.workflows : []), ...target.render(source, machine)];
 }

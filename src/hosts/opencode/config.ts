@@ -7,7 +7,7 @@ import type { Config, Rule } from "./api.ts";
  * opencode runs !`cmd` and inlines @file wherever a command's arguments land in its template, and appends them to one
  * with no placeholder. A placeholder for an argument that nobody types keeps them out.
  */
-const NO_ARGUMENTS = "$999999999";
+export const NO_ARGUMENTS = "$999999999";
 
 /** What opencode asks about by default, and an agent's own `allow` would let through. */
 const SECRETS = { "*.env": "ask", "*.env.*": "ask" };

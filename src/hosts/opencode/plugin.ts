@@ -7,6 +7,7 @@ import { configure } from "./config.ts";
 import { roleOf, typedText } from "./events.ts";
 import { onCommand, onMessage, skipTheModel } from "./person.ts";
 import { Registry } from "./registry.ts";
+import { hasUsedSkill, isSkill, onSkill } from "./skills.ts";
 import { afterTool, beforeTool, beginErrand } from "./tools.ts";
 import { dropNeedlessNudges, onEvent, onRelayText } from "./turns.ts";
 
@@ -20,6 +21,11 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
     return conversation?.bound ? conversation : undefined;
   };
 
+  /** The conversations in which a skill was used. Their agents' shells need the command too. */
+  const skilled = new Set<string>();
+  const runsSkill = async (id: string | undefined): Promise<boolean> =>
+    id !== undefined && skilled.size > 0 && skilled.has((await registry.locate(id)).conversation.host.conversation);
+
   return {
     async config(config: Config) {
       configure(config);
@@ -32,9 +38,12 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
 
     async "command.execute.before"(input: In<{ command: string; arguments: string }>, { parts }: { parts: Part[] }) {
       const name = input.command;
-      if (!isRuntimeCommand(name)) return;
-      const { conversation } = await registry.locate(input.sessionID);
-      await onCommand(conversation, { kind: "command", name, text: input.arguments }, parts);
+      if (isRuntimeCommand(name)) {
+        const { conversation } = await registry.locate(input.sessionID);
+        await onCommand(conversation, { kind: "command", name, text: input.arguments }, parts);
+      } else if (isSkill(parts)) {
+        await onSkill((await registry.locate(input.sessionID)).conversation, name, input.arguments, parts);
+      }
     },
 
     async "chat.message"({ sessionID }: In, { message, parts }: { message: UserMessage; parts: Part[] }) {
@@ -48,7 +57,7 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
     "tool.execute.after": (input: ToolInput, output: ToolOutput) => afterTool(registry, input, output),
 
     async "shell.env"({ sessionID }: In, { env }: { env: Record<string, string> }) {
-      if (boundAs(sessionID) || registry.roleOf(sessionID))
+      if (boundAs(sessionID) || registry.roleOf(sessionID) || (await runsSkill(sessionID)))
         env.PATH = [binDir, env.PATH ?? process.env.PATH].join(delimiter);
     },
 
@@ -62,7 +71,9 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
 
     async "experimental.chat.messages.transform"(_: unknown, { messages }: { messages: Message[] }) {
       dropNeedlessNudges(messages);
-      await skipTheModel(registry.conversations.get(messages[0]?.info.sessionID ?? ""));
+      const id = messages[0]?.info.sessionID ?? "";
+      if (hasUsedSkill(messages)) skilled.add((await registry.locate(id)).conversation.host.conversation);
+      await skipTheModel(registry.conversations.get(id));
     },
 
     async "experimental.session.compacting"({ sessionID }: In) {

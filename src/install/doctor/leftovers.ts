@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { PROMPT_SKILLS } from "../../hosts/relay/command-names.ts";
 import { ROLES } from "../../protocol/roles.ts";
 import { PLUGIN_COMMANDS } from "../opencode.ts";
 import { type Outcome, problem, type Subject, warning } from "./check.ts";
@@ -10,7 +11,11 @@ import { type Outcome, problem, type Subject, warning } from "./check.ts";
  */
 export function checkLeftovers({ target, configDir, manifest }: Subject): Outcome[] {
   const isForeign = (path: string): boolean => !manifest.files[path] && existsSync(join(configDir, path));
-  const rivals = rivalPaths(target.id, commandNames(Object.keys(manifest.files))).filter(isForeign);
+  const rivals = [...commandPaths(target.id, PLUGIN_COMMANDS), ...agentPaths(target.id)].filter(isForeign);
+  // In opencode's commands/, such a file stands in place of ours, which the check of files reports.
+  const namesakes = commandPaths(target.id, PROMPT_SKILLS)
+    .filter((path) => target.id === "claude" || !path.startsWith("commands/"))
+    .filter(isForeign);
   const agents = existsSync(join(configDir, "agents")) ? readdirSync(join(configDir, "agents")) : [];
   const stale = agents
     .filter((name) => /^cs-scientist(-[a-z]+)?\.md$/.test(name))
@@ -23,6 +28,11 @@ export function checkLeftovers({ target, configDir, manifest }: Subject): Outcom
   if (rivals.length > 0) {
     const message = `${target.title} has these under the names of our commands or agents: ${list(rivals)}.`;
     findings.push(problem("shadowed", message, `Move them out of ${configDir}, then run install again. ${removal}`));
+  }
+  if (namesakes.length > 0) {
+    const message = `${target.title} has these under the names of our skills: ${list(namesakes)}.`;
+    const otherwise = target.id === "claude" ? "Type /cs-scientist:NAME for ours, or move" : "To get ours, move";
+    findings.push(warning("name_taken", message, `${otherwise} them out of ${configDir}. ${removal}`));
   }
   if (stale.length > 0) {
     const message = `Agents of cs-scientist-plugin are easily taken for ours, and have no guards: ${list(stale)}.`;
@@ -38,11 +48,14 @@ export function commandNames(installed: string[]): string[] {
   return [...new Set([...PLUGIN_COMMANDS, ...names])];
 }
 
-function rivalPaths(host: Subject["target"]["id"], commands: string[]): string[] {
-  // Claude Code prefixes a plugin's agents, so only the bare commands can be taken.
-  if (host === "claude") return commands.flatMap((name) => [`commands/${name}.md`, `skills/${name}/SKILL.md`]);
-  return [
-    ...commands.flatMap((name) => [`commands/${name}.md`, `command/${name}.md`]),
-    ...Object.keys(ROLES).flatMap((name) => [`agents/${name}.md`, `agent/${name}.md`]),
-  ];
+function commandPaths(host: Subject["target"]["id"], names: string[]): string[] {
+  return names.flatMap((name) => [
+    `commands/${name}.md`,
+    host === "claude" ? `skills/${name}/SKILL.md` : `command/${name}.md`,
+  ]);
+}
+
+function agentPaths(host: Subject["target"]["id"]): string[] {
+  // Claude Code prefixes a plugin's agents, so their names cannot be taken.
+  return host === "claude" ? [] : Object.keys(ROLES).flatMap((name) => [`agents/${name}.md`, `agent/${name}.md`]);
 }

@@ -1,0 +1,24 @@
+import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
+import { isPromptSkill } from "../relay/command-names.ts";
+import type { HooksConfig } from "./hooks-config.ts";
+import { quote } from "./launcher.ts";
+
+const PLAIN_PATH = /^[\p{L}\p{N} ./_-]+$/u;
+
+/** Only JSON, so that neither a checked page nor a stored source is among them. The root may lie above the host's folder. */
+const DRAFTS = `Edit(//**/${SESSIONS_FOLDER}/skills/*/*.json)`;
+
+/** What a skill may do without a prompt. `save` writes into the project, and stays the person's to allow. */
+export function allowedTools(skill: string): string[] | undefined {
+  if (!isPromptSkill(skill)) return undefined;
+  if (skill === "workflow-authoring") return ["Bash(cs-scientist workflow lint *)"];
+  return ["Bash(cs-scientist skill begin *)", "Bash(cs-scientist skill check *)", DRAFTS];
+}
+
+/** Claude Code puts a plugin's bin/ on its shell's PATH, unless the path holds a quote or the like. Then this does. */
+export function pathHooks(binDir: string, platform: NodeJS.Platform): HooksConfig["hooks"][string] {
+  if (platform === "win32" || PLAIN_PATH.test(binDir)) return [];
+  const line = `export PATH="$PATH":${quote(binDir)}`;
+  const command = `[ -z "$CLAUDE_ENV_FILE" ] || printf '%s\\n' ${quote(line)} >> "$CLAUDE_ENV_FILE"`;
+  return [{ hooks: [{ type: "command", command, timeout: 10 }] }];
+}
