@@ -105,6 +105,7 @@ const OTHERS = [
     },
     "shadowed! leftovers",
   ],
+  ["claude", "a skill of the person's own", ({ at }) => put(at("skills/lesson-plan/SKILL.md"), "mine"), "name_taken"],
   ["claude", "an agent of the person's own", ({ at }) => put(at("agents/planner.md"), "mine"), ""],
   ["opencode", "an older host", ({ script }) => script("opencode", "echo 1.9.9"), "host_older host_broken!"],
   ["opencode", "a newer host", ({ script }) => script("opencode", "echo 1.100.0"), "host_newer host_broken!"],

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../../src/hosts/relay/command-names.ts";
 import { parsePage } from "../../src/install/frontmatter.ts";
 import { opencode } from "../../src/install/opencode.ts";
 import { readSource } from "../../src/install/source.ts";
 import { ROLES } from "../../src/protocol/roles.ts";
+import { CHECKED_SKILLS } from "../../src/toolbox/skills/index.ts";
 
 const WINDOWS = {
   platform: "win32",
@@ -41,4 +43,18 @@ test("on Windows the plugin holds native paths, and is written last", () => {
   }
   assert.ok(files.has("cs-scientist/bin/cs-scientist.cmd"));
   assert.ok(![...files.keys()].some((name) => name.includes("\\")));
+});
+
+test("every skill is known to the hooks, and none holds anything that opencode would run, inline or fill in", () => {
+  const { skills } = readSource();
+  const known = [...Object.keys(RUNTIME_COMMANDS), ...PROMPT_SKILLS];
+  assert.deepEqual(skills.map(({ name }) => name).toSorted(), known.toSorted());
+  for (const name of CHECKED_SKILLS) assert.ok(PROMPT_SKILLS.includes(name), name);
+  const files = render(readSource());
+  for (const name of PROMPT_SKILLS)
+    assert.deepEqual(
+      files.get(`commands/${name}.md`).match(/\$(?:\d+|ARGUMENTS)|!`|(?<![\w`])@\S/g),
+      ["$999999999"],
+      name,
+    );
 });

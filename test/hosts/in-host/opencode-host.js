@@ -11,6 +11,7 @@ export async function serve(world, cwd) {
   const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], { cwd });
   const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output().stdout));
   return {
+    get: async (path) => (await fetch(url + path)).json(),
     async post(path, body) {
       const headers = { "content-type": "application/json" };
       const response = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
