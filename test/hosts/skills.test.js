@@ -51,9 +51,9 @@ function lessonCalls({ tools }, world, dispatch) {
   ];
 }
 
-function assertExpanded(requests, name) {
+function assertExpanded(requests, name, words = WORDS) {
   const { body } = skills.find((skill) => skill.name === name);
-  const expected = body.replace("$ARGUMENTS", () => WORDS);
+  const expected = body.replace("$ARGUMENTS", () => words);
   assert.notEqual(expected, body);
   assert.ok(
     requests.some(({ lastText }) => lastText.includes(expected)),
@@ -75,7 +75,8 @@ test("Claude Code lists and expands every skill beside its own, and asks only be
   const listed = events.find(({ subtype }) => subtype === "init").slash_commands;
   assert.deepEqual(listed.flatMap((name) => name.match(/^cs-scientist:(.*)/)?.[1] ?? []).toSorted(), ALL);
   for (const name of [...builtIn, "plan-gate", "design-gate"]) assert.ok(listed.includes(name), name);
-  for (const name of PROMPT_SKILLS) assertExpanded(model.requests, name);
+  // Claude Code itself defuses the command.
+  for (const name of PROMPT_SKILLS) assertExpanded(model.requests, name, WORDS.replace("!`", "\\! `"));
   assert.equal(model.requests.length, PROMPT_SKILLS.length, "code answers the other three");
   assert.ok(!has("ran"));
 

@@ -1,4 +1,3 @@
-import { admitSkill } from "../relay/skill.ts";
 import type { Message, Part } from "./api.ts";
 import { NO_ARGUMENTS } from "./config.ts";
 import type { Conversation } from "./conversation.ts";
@@ -20,7 +19,8 @@ export function isSkill(parts: Part[]): boolean {
 
 /** The person sees what they typed, and the model the skill with their words in it. `onMessage` carries out the ruling. */
 export async function onSkill(conversation: Conversation, name: string, words: string, parts: Part[]): Promise<void> {
-  conversation.commanded = { decision: admitSkill(conversation.host, name), notices: [] };
+  await conversation.meet();
+  conversation.commanded = await conversation.decide({ kind: "skill", name });
   for (const part of parts) {
     if (!part.text?.includes(REQUEST)) continue;
     const text = part.text.replaceAll(REQUEST, () => words);
