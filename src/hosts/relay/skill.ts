@@ -10,6 +10,10 @@ export function admitSkill(host: Host, name: string): Decision {
     unbind(host);
     return PASS;
   }
+  if (binding.stage === "health")
+    return show(
+      `cs-scientist is waiting for your answer, so ${name} was not started. Answer first, or use another conversation.`,
+    );
   return show(
     `This conversation is busy with a cs-scientist session, so ${name} was not started. ` +
       "Use it in another conversation, or type /cs-scientist pause first.",
