@@ -74,7 +74,10 @@ test("doctor hears from opencode that the plugin is loaded or skipped, or that i
   prepareOpencode(world);
   assert.deepEqual(await doctor(), []);
   const [skipped] = await doctor({ OPENCODE_PURE: "1" });
-  assert.equal(skipped.message, "opencode did not load /cs-scientist, /session-status.");
+  assert.equal(
+    skipped.message,
+    "opencode did not load /cs-scientist, /session-status, /kb-validate, /negative-results.",
+  );
   put(join(opencodeDir, "agents/for-claude.md"), "---\ntools: [Read]\n---\nHello");
   const [broken] = await doctor();
   assert.equal(broken.id, "host_broken");
