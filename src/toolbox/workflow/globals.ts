@@ -7,20 +7,14 @@ import { constantOf } from "./values.ts";
 export function globalName(script: Script, node: AnyNode, seen = new Set<AnyNode>()): string | null {
   if (seen.has(node)) return null;
   seen.add(node);
-  const member = (object: AnyNode, key: string | null): string | null => {
-    const base = key === null ? null : globalName(script, object, seen);
-    return base && (base === "globalThis" ? key : `${base}.${key}`);
-  };
-  if (node.type === "MemberExpression") return member(node.object, keyOf(node));
+  if (node.type === "MemberExpression") return member(globalName(script, node.object, seen), keyOf(node));
   if (node.type === "ChainExpression") return globalName(script, node.expression, seen);
   if (node.type !== "Identifier") return null;
   const binding = script.bindingOf(node);
   if (!binding) return node.name;
   const { id, owner } = binding;
-  if (owner.type === "VariableDeclarator" && owner.init && owner.id.type === "ObjectPattern") {
-    const taken = owner.id.properties.find((each) => each.type === "Property" && each.value === id);
-    return taken?.type === "Property" ? member(owner.init, keyOf(taken)) : null;
-  }
+  if (owner.type === "VariableDeclarator" && owner.init && owner.id.type === "ObjectPattern")
+    return nameTaken(id, owner.id, globalName(script, owner.init, seen));
   const value = constantOf(script, node);
   return value ? globalName(script, value, seen) : null;
 }
@@ -41,4 +35,18 @@ export function isCallOf(script: Script, node: AnyNode, ...names: string[]): boo
 
 export function callsOf(script: Script, ...names: string[]): NodeOf<"CallExpression" | "NewExpression">[] {
   return script.all("CallExpression", "NewExpression").filter((node) => isCallOf(script, node, ...names));
+}
+
+function member(object: string | null, key: string | null): string | null {
+  if (object === null || key === null) return null;
+  return object === "globalThis" ? key : `${object}.${key}`;
+}
+
+/** What a pattern gives `id` when it takes apart the global named `whole`. */
+function nameTaken(id: AnyNode, pattern: AnyNode, whole: string | null): string | null {
+  if (pattern === id) return whole;
+  if (pattern.type === "AssignmentPattern") return nameTaken(id, pattern.left, whole);
+  if (pattern.type !== "ObjectPattern") return null;
+  const part = pattern.properties.find(({ start, end }) => start <= id.start && id.end <= end);
+  return part?.type === "Property" ? nameTaken(id, part.value, member(whole, keyOf(part))) : null;
 }

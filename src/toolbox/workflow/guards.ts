@@ -10,6 +10,8 @@ export function conditionsOf(script: Script, node: AnyNode): AnyNode[] {
       case "ConditionalExpression":
       case "WhileStatement":
         return parent.test === child ? [] : [parent.test];
+      case "SwitchStatement":
+        return parent.discriminant === child ? [] : [parent.discriminant];
       case "LogicalExpression":
         return parent.right === child ? [parent.left] : [];
       case "Program":

@@ -49,7 +49,8 @@ export function codeBehind(script: Script, root: AnyNode): AnyNode[] {
     const { id, owner, reads } = binding;
     const declared = owner.type === "VariableDeclarator" ? owner.init : constantOf(script, id);
     const pushed = reads.flatMap((read) => {
-      const call = methodCall(script.outwards(read)[2]);
+      const member = script.parentOf(read);
+      const call = methodCall(member && script.parentOf(member));
       return call?.object === read && call.name === "push" ? call.inputs : [];
     });
     for (const code of [declared, ...pushed]) {

@@ -11,6 +11,7 @@ export const budget: Rule = (script) => {
   return breaches(
     "budget-loop-unguarded",
     script.all("WhileStatement", "DoWhileStatement", "ForStatement").filter((loop) => {
+      if (isCounted(loop)) return false;
       const exits = within(loop.body).flatMap((node) => exitTestOf(node) ?? []);
       const ends = loop.test && loop.test.type !== "Literal" ? [loop.test] : exits;
       return (
@@ -20,3 +21,9 @@ export const budget: Rule = (script) => {
     "With no budget set, budget.total is null and the budget never ends this loop. Test budget.total first.",
   );
 };
+
+/** Such as `for (let i = 0; i < 3 && …; i++)`, which ends with or without a budget. */
+function isCounted(loop: AnyNode): boolean {
+  if (loop.type !== "ForStatement" || !loop.update) return false;
+  return loop.test?.type === "LogicalExpression" && loop.test.operator === "&&";
+}

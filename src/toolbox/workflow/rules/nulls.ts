@@ -3,9 +3,9 @@ import { callsOf, globalName, isCallOf } from "../globals.ts";
 import { conditionsOf } from "../guards.ts";
 import { breaches, type Rule } from "../rule.ts";
 import type { Script } from "../script.ts";
-import { isFunction, methodCall, within } from "../syntax.ts";
+import { isFunction, keyOf, methodCall, within } from "../syntax.ts";
 import { readsOf, takesApart, usesOf } from "../uses.ts";
-import { helperOf } from "../values.ts";
+import { codeBehind, helperOf } from "../values.ts";
 
 /** What one use of the results does about a null among them. */
 type Handling = "tests" | "throws" | "ignores";
@@ -17,12 +17,26 @@ export const nulls: Rule = (script) =>
   breaches(
     "parallel-filter-boolean",
     callsOf(script, "parallel", "pipeline").filter((call) => {
-      const uses = usesOf(script, call).filter((use) => script.parentOf(use)?.type !== "ExpressionStatement");
-      const handlings = uses.flatMap((use) => ofList(script, use));
-      return uses.length > 0 && (handlings.includes("throws") || !handlings.includes("tests"));
+      const uses = usesOf(script, call).filter((use) => reachesItems(script.parentOf(use)));
+      const tests = uses.filter((use) => ofList(script, use).includes("tests"));
+      if (tests.length === 0) return uses.length > 0;
+      return uses.some((use) => ofList(script, use).includes("throws") && !tests.some((at) => clears(script, at, use)));
     }),
     "A branch that fails gives null, which is not handled here. Add .filter(Boolean), or test each result.",
   );
+
+function reachesItems(user: AnyNode | undefined): boolean {
+  return user?.type === "MemberExpression" ? keyOf(user) !== "length" : user?.type !== "ExpressionStatement";
+}
+
+/** Whether a test of the whole list protects a later use: `all = all.filter(Boolean)`, or `if (all.includes(null))`. */
+function clears(script: Script, test: AnyNode, use: AnyNode): boolean {
+  const [, , call, holder] = script.outwards(test);
+  if (methodCall(call)?.name !== "filter")
+    return conditionsOf(script, use).some((condition) => codeBehind(script, condition).includes(test));
+  if (holder?.type !== "AssignmentExpression" || holder.end > use.start) return false;
+  return readsOf(script, holder.left)?.includes(use) ?? false;
+}
 
 function ofList(script: Script, list: AnyNode): Handling[] {
   const [, parent, holder] = script.outwards(list);

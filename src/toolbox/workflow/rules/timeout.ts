@@ -43,6 +43,7 @@ function hasDeadline(script: Script, code: AnyNode): boolean {
 function isRace(script: Script, node: AnyNode): boolean {
   if (!isCallOf(script, node, "Promise.race", "Promise.any", "Promise")) return false;
   const code = codeBehind(script, node);
-  const hasRival = !isCallOf(script, node, "Promise") || code.some((part) => methodCall(part)?.name === "then");
+  const waits = (part: AnyNode) => part.type === "AwaitExpression" || methodCall(part)?.name === "then";
+  const hasRival = !isCallOf(script, node, "Promise") || code.some(waits);
   return hasRival && code.some((part) => isCallOf(script, part, "setTimeout"));
 }
