@@ -64,6 +64,20 @@ test("a folder reads the same with a BOM, CRLF, UTF-16, Windows-1252 or colour c
     assert.deepEqual(folderStatus(old({ save }).place).json, plain);
 });
 
+test("goals that follow the primary goal with no heading between are goals, and no part of the topic", () => {
+  for (const [primary, label] of [
+    ["Build a cache", "\n**Active**\n"],
+    ["\n- [ ] Build a cache", ""],
+  ]) {
+    const goals = `## Primary Goal\n${primary}\n${label}- [ ] HIGH | Write tests\n- [x] Agree the scope\n`;
+    const { json } = folderStatus(old({ state: { topic: "" } }, { [`.cs-scientist/${OLD}/goals.md`]: goals }).place);
+    assert.deepEqual(
+      [json.state.topic, ...json.goals.map(({ text }) => text)],
+      ["Build a cache", "Write tests", "Agree the scope"],
+    );
+  }
+});
+
 test("loose versions, phases, modes and gates are read, and missing files are made up for", () => {
   for (const [state, expected] of [
     [{ schema_version: 1, mode: null, phase: "INIT", gates: undefined }, ["1.0", "research", "SCOPE", "pending"]],

@@ -13,7 +13,10 @@ import { lostJournal, ORIGINALS } from "./folders.ts";
 import { type Fields, fieldsOf, type LooseEntry, type LooseState, logEntryOf, looseState } from "./state.ts";
 
 const MOST_MEGABYTES = 16;
-const PRIMARY = /^#+[ *]*(?:primary goal|(?:objetivo|meta) (?:principal|primari[oa])).*\n((?:(?!#).*(?:\n|$))*)/im;
+const PRIMARY_HEADING = "#+[ *]*(?:primary goal|(?:objetivo|meta) (?:principal|primari[oa]))";
+/** A heading, a bold label that stands for one, or a goal with a box. */
+const NEXT_PART = String.raw`#|\*\*[^*\n]+\*\*:? *$|[-*+] ?\[.?\]`;
+const PRIMARY = new RegExp(String.raw`^${PRIMARY_HEADING}.*\n\s*([^#\s].*(?:\n(?!${NEXT_PART}).*)*)?`, "im");
 const TITLE = /^# *(?:knowledge base|base de conocimientos?) *[—–:-]+ *(.+)$/im;
 
 /** A folder with no journal, as far as it can be read. All of it is a model's word. */
@@ -41,13 +44,10 @@ export function readFolder(place: Place): Folder {
     if (flaw) remarks.push(`${name} ${flaw}.`);
     return bytes && !flaw ? stripVTControlCharacters(decodeText(bytes)) : "";
   });
-  const primaryGoal =
-    PRIMARY.exec(goalsText)?.[1]
-      ?.replace(/^\s*[-*>] /, "")
-      .trim() ?? "";
+  const primaryGoal = (PRIMARY.exec(goalsText)?.[1] ?? "").replace(/^[-*>] (?:\[.?\] )?/, "").trim();
   const log = readLog(logText, remarks);
   const claims = readKnowledgeFile(knowledgeText);
-  if (claims.length === 0 && /^\s*[^#\s].*\[/m.test(knowledgeText))
+  if (claims.length === 0 && /^[ \t]*[^#\s].*\[/m.test(knowledgeText))
     remarks.push("knowledge_base.md has no list of tagged claims.");
   const topic = primaryGoal || (TITLE.exec(knowledgeText)?.[1] ?? "");
   const state = looseState(place, readState(place, stateText), { topic, phase: log.at(-1)?.phase ?? "" });
