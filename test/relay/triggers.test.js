@@ -121,6 +121,22 @@ test("words start their mode, and ordinary speech does so only where the config 
   assert.deepEqual(readdirSync(talk.root), [".git"]);
 });
 
+test("an alias alone, or a longer word that begins like a trigger, is an ordinary message", async () => {
+  const talk = converse(makeProject({ triggers: "all" }));
+  for (const message of ["qtm", " SeedX\n", "seed", "modo developer", "+asking", "+start-up ideas"]) {
+    assert.deepEqual(await talk.type(message), { kind: "pass" }, message);
+  }
+  assert.match((await talk.type("qtm:")).text, /What is the topic for learn\?/);
+});
+
+test("an answer for AGENTS.md may begin like a word trigger", async () => {
+  const talk = converse();
+  await talk.command("check");
+  for (const message of ["no", "yes", "QTM motion capture tools", "modo dev: Vite", "done"]) await talk.type(message);
+  assert.match(readFileSync(join(talk.root, "AGENTS.md"), "utf8"), /QTM motion capture tools.*modo dev: Vite/s);
+  assert.deepEqual(sessionIds(talk.root), []);
+});
+
 test("a broken config touches no ordinary speech and loses no question", async () => {
   const talk = converse(makeProject({ triggers: "all", depth: "bottomless" }));
   assert.deepEqual(await talk.type("seed the database with test users"), { kind: "pass" });
