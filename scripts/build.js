@@ -65,7 +65,7 @@ async function writeWorkflows() {
   mkdirSync(join(root, "workflows"), { recursive: true });
   for (const [subject, seats] of Object.entries(PANELS)) {
     const names = Object.keys(seats);
-    const data = { subject, count: names.length, names: names.join(", "), seconds: LIMITS.agent_seconds };
+    const data = { subject, names: names.join(", "), seconds: LIMITS.agent_seconds };
     const text = render({ ...data, seats: JSON.stringify(seats, null, 2) });
     writeFileSync(join(root, `workflows/${subject}-gate.js`), text);
   }

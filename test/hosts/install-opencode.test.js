@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { put } from "../install/support.js";
-import { assertWithinBudget, fillToFullSize } from "./support/full-size.js";
+import { assertWithinBudget } from "./support/context-budget.js";
 import { call, startModel } from "./support/model.js";
 import { prepareOpencode, runOpencode } from "./support/opencode.js";
 import { installTarball } from "./support/packed.js";
@@ -33,7 +33,8 @@ test("with both installed, each host has every skill once, and opencode's other 
   fs.copyFileSync(process.execPath, node);
   const { bin, packageDir } = installTarball(join(world.dir, "npm"));
   assert.equal((await world.run(node, [bin, "install", "--yes"])).code, 0);
-  const [skills] = ["claude", "opencode"].map((host) => fillToFullSize(host, world).toSorted());
+  const skills = fs.readdirSync(join(packageDir, "skills")).toSorted();
+  assert.equal(skills.length, 13);
 
   const debug = async (what) => JSON.parse((await world.run("opencode", ["debug", what])).stdout);
   const asSkills = (await debug("skill")).map(({ name }) => name).filter((name) => skills.includes(name));

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { ROLES } from "../../src/protocol/roles.ts";
 import { runClaude } from "./support/claude.js";
-import { assertWithinBudget, fillToFullSize } from "./support/full-size.js";
+import { assertWithinBudget } from "./support/context-budget.js";
 import { call, startModel } from "./support/model.js";
 import { installPacked, installTarball } from "./support/packed.js";
 import { CLI, makeWorld, until } from "./support/world.js";
@@ -33,7 +33,7 @@ test("Claude Code loads the plugin, at little cost to an unrelated conversation,
   const node = join(world.dir, "old-node");
   fs.copyFileSync(process.execPath, node);
   const { bin, packageDir } = installTarball(join(world.dir, "npm"));
-  assert.equal((await world.run(node, [bin, "install", "--yes"])).code, 0);
+  assert.equal((await world.run(node, [bin, "install", "--yes", "--workflows"])).code, 0);
   const plugin = join(world.env.CLAUDE_CONFIG_DIR, "skills/cs-scientist");
 
   const validation = await world.run("claude", ["plugin", "validate", plugin]);
@@ -43,7 +43,6 @@ test("Claude Code loads the plugin, at little cost to an unrelated conversation,
     /cs-scientist@skills-dir(\n.+)*Status: . loaded/,
   );
 
-  fillToFullSize("claude", world);
   const { requests } = await converse();
   for (const role of Object.keys(ROLES)) assert.ok(requests[0].raw.includes(`cs-scientist:${role}`), role);
   assertWithinBudget(t, bare.requests, requests);
