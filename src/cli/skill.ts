@@ -45,11 +45,11 @@ async function checkDraft(job: Job, options: Options): Promise<number> {
     return EXIT.refused;
   }
   if ("further" in checked) print(options, document, checked.further);
-  else
-    print(
-      options,
-      document,
-      [checked.page.trimEnd(), "", "---", `Checked, and kept as ${checked.file}`, ...checked.notes].join("\n"),
-    );
+  else {
+    // No mark could end a page, which may hold any text.
+    const start = "The page is all that follows this line, to the end of the output.";
+    const lines = [`Checked, and kept as ${checked.file}`, ...checked.notes, start, "", checked.page.trimEnd()];
+    print(options, document, lines.join("\n"));
+  }
   return EXIT.done;
 }

@@ -41,6 +41,11 @@ const SPELLINGS: [RegExp, string][] = [
 const HEADINGS: [RegExp, string][] = [
   [/\b(?:questions?|preguntas?|contradictions?|contradicciones)\b/, "OPEN"],
   [/\b(?:limitations?|limitaciones)\b/, "LIMITATION"],
+  // "Not verified" heads claims, and promises nothing about them.
+  [
+    /^(?=.*\b(?:no|not|non|never|nunca|partly|partially|parcialmente|casi)\b).*\b(?:verified|refuted|(?:verific|refut)ad[oa]s?)\b/,
+    "FACT",
+  ],
   [/^(?:\d+ )?(?:verified|(?:\w+ )?verificad[oa]s?)(?: \w+)?$/, "VERIFIED"],
   [/^(?:\d+ )?(?:refuted|(?:\w+ )?refutad[oa]s?)(?: \w+)?$/, "REFUTED"],
   [/\b(?:facts|findings|claims|hypotheses|synthesis|hechos|datos|hallazgos|hipotesis|sintesis)\b/, "FACT"],

@@ -2,7 +2,9 @@ import { fenced, oneLine } from "./text.ts";
 
 const UNSEEN = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
-const CODE_BLOCK = /^(`{3,})[^`\n]*\n([\s\S]*?)\n\1[ \t]*$/m;
+const CODE_BLOCK = /^(`{3,})([^`\n]*\n[\s\S]*?)\n\1[ \t]*$/m;
+/** Not those that GitHub draws instead of showing. */
+const LANGUAGE = /^(?!(?:mermaid|math|geojson|topojson|stl)$)[\w+#.-]+$/i;
 
 /** Text on one line that Markdown shows as it is. */
 export function plain(text: string): string {
@@ -11,7 +13,8 @@ export function plain(text: string): string {
 
 /** As `plain`, but what a model put in backticks is code. */
 export function inline(text: string): string {
-  return asParagraph(around(CODE_SPAN, oneLine(text), escaped, codeSpan).join(""));
+  const words = (part: string): string => escaped(part.replace(/ +/g, " "));
+  return asParagraph(around(CODE_SPAN, unbroken(text).trim(), words, codeSpan).join(""));
 }
 
 /** As `inline`, for a table, where a bar ends the cell even in code. */
@@ -28,11 +31,20 @@ export function prose(text: string): string {
       .filter((each) => each.trim())
       .map((each) => (/^[ \t]+\S/m.test(each) ? codeBlock(each) : each.trim().split("\n").map(inline).join("\\\n")))
       .join("\n\n");
-  return around(CODE_BLOCK, text.replace(/\r\n?/g, "\n"), paragraphs, codeBlock).filter(Boolean).join("\n\n");
+  const block = (part: string): string => {
+    const [info = "", ...lines] = part.split("\n");
+    return codeBlock(lines.join("\n"), info.trim());
+  };
+  return around(CODE_BLOCK, text.replace(/\r\n?/g, "\n"), paragraphs, block).filter(Boolean).join("\n\n");
 }
 
-export function codeBlock(text: string): string {
-  return fenced(text.replace(UNSEEN, "")).replace("\n", "text\n");
+export function codeBlock(text: string, language = ""): string {
+  return fenced(text.replace(UNSEEN, "")).replace("\n", `${LANGUAGE.test(language) ? language : "text"}\n`);
+}
+
+/** One line that keeps its runs of spaces, which matter in code such as `slug("A  Cat")`. */
+function unbroken(text: string): string {
+  return text.replace(/[\s\p{Cc}]+/gu, (run) => (/^ +$/.test(run) ? run : " "));
 }
 
 type Writer = (text: string) => string;
@@ -56,7 +68,8 @@ export function escaped(text: string): string {
 export function codeSpan(text: string): string {
   const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   const gap = fence.length > 1 ? " " : "";
-  return fence + gap + oneLine(text).replace(UNSEEN, "") + gap + fence;
+  const line = unbroken(text);
+  return fence + gap + (line.trim() || line).replace(UNSEEN, "") + gap + fence;
 }
 
 export function isWebAddress(location: string): boolean {

@@ -56,7 +56,8 @@ export function negativeResults(place: Place): NegativeResults {
 
 export function negativeResultsText(results: NegativeResults): string {
   const none = Object.values(results).every((value) => !Array.isArray(value) || value.length === 0);
-  return render("toolbox/negative-results", { ...results, none });
+  const withheld = results.failed_gates.some(({ failures }) => failures === null);
+  return render("toolbox/negative-results", { ...results, none, withheld });
 }
 
 function failedGates(scene: Scene, events: Event[]): FailedGate[] {
@@ -73,7 +74,7 @@ function failedGates(scene: Scene, events: Event[]): FailedGate[] {
   }
   return [...failed.values()].map((each) => {
     const reply = replies.get(each.action);
-    return reply && !withholdsKeys(scene.state) ? { ...each, failures: failuresIn(scene.read(reply)) } : each;
+    return withholdsKeys(scene.state) ? each : { ...each, failures: reply ? failuresIn(scene.read(reply)) : [] };
   });
 }
 

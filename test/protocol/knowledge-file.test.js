@@ -96,3 +96,11 @@ test("in a line with an id comment, a bare id is evidence and a test's name is n
   const tests = ["- [VERIFIED: parses I1 headers] c <!-- id: R1 -->", "- [VERIFIED: R2] d <!-- id: R2 -->"];
   assert.deepEqual(found(...lines, ...tests), ["2 CIRCULAR_REF"]);
 });
+
+test("a heading that denies or hedges a verdict does not promise it", () => {
+  const guess = "- [HYPOTHESIS: H1] It is fast";
+  for (const heading of ["No verificados", "Not verified", "2. Parcialmente verificadas", "Verified: no"])
+    assert.deepEqual(found(`## ${heading}`, guess), [], heading);
+  assert.deepEqual(found("## No refutados", fact("It is fast")), []);
+  assert.deepEqual(found("## Hechos verificados", guess), ["2 TAG_CONSISTENCY"]);
+});

@@ -9,7 +9,14 @@ test("a model's backticks make code, and all around them stays text", () => {
   assert.equal(cell("`P(A|B)` | x"), "`P(A\\|B)` \\| x");
   assert.equal(
     prose("Run:\r\n```py\r\na = 1\r\n\r\nb = 2\r\n```\r\nSee `b`."),
-    "Run:\n\n```text\na = 1\n\nb = 2\n```\n\nSee `b`.",
+    "Run:\n\n```py\na = 1\n\nb = 2\n```\n\nSee `b`.",
   );
   assert.equal(prose("```\n<b>"), "\\`\\`\\`\\\n\\<b>");
+});
+
+test("code keeps its runs of spaces and its language, and words do not", () => {
+  assert.equal(inline(" a  b\n `f('A  Cat')`  or ` `\tand `x\n  y` "), "a b `f('A  Cat')` or ` ` and `x y`");
+  assert.equal(cell("`a  |  b`"), "`a  \\|  b`");
+  const opening = (info) => prose(`\`\`\`${info}\nx\n\`\`\``).split("\n")[0].slice(3);
+  assert.deepEqual(["c++", "", "Mermaid", "js <b>", "$&"].map(opening), ["c++", "text", "text", "text", "text"]);
 });

@@ -26,13 +26,14 @@ test("each level has its own parts, the answers come last, and the page says tha
   const page = await (await explainer()).page((draft) => (draft.notice = "Sin comprobar."));
   assert.equal(
     page.match(/(?<=^#{2,3} ).*/gm).join("; "),
-    "In plain words; An analogy; Where it breaks; Terms; Check yourself; " +
-      "In practice; A worked example; When to use it; Pitfalls; Terms; Check yourself; " +
-      "In depth; Precise statement; Limits; Terms; Check yourself; Answers",
+    "In plain words; An analogy; Where it breaks; Check yourself; " +
+      "In practice; A worked example; When to use it; Pitfalls; Check yourself; " +
+      "In depth; Precise statement; Limits; Check yourself; Answers",
   );
-  assert.ok(page.includes("while lo < hi:\n    mid = (lo + hi) // 2\n"));
+  assert.ok(page.includes("## In plain words\n\n**Terms**\n\n- **sorted**: in order\n"));
+  assert.ok(page.includes("```py\nwhile lo < hi:\n    mid = (lo + hi) // 2\n"));
   assert.ok(page.indexOf("Twelve.") > page.indexOf("## Answers"));
-  assert.match(page, /Sin comprobar\.\n\nThis is a model's account.*not its truth/);
+  assert.match(page, /> Sin comprobar\. \(the model's translation\)\n>\n> This is a model's account.*not its truth/);
 });
 
 test("the levels written are the levels asked for", async () => {

@@ -17,7 +17,9 @@ test("headings are the draft's where it gives them, and its text stays text", as
   const page = await (await lesson(["７５"])).page((draft) => {
     draft.headings = { objectives: "Objetivos", materials: "", check: null, other: "x" };
     draft.objectives[0].action = "Calcular |x| <b>\n# ya";
+    draft.notice = "Sin comprobar.";
   });
+  assert.match(page, /\| Id \| Learners can .*\| Time \| Block .*> Sin comprobar\..*> Code checked/s);
   assert.deepEqual(page.match(/(?<=^## ).*/gm).slice(0, 2), ["Objetivos", "Materials"]);
   assert.ok(page.includes("| O1 | Calcular \\|x\\| \\<b> # ya | 2 de 2 series correctas |"));
 });

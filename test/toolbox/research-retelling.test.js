@@ -58,6 +58,30 @@ test("an outline is refused for an entry that is unknown or misused, and for wha
   await assert.rejects(refuses(outline(), /./), /has changed/);
 });
 
+test("an outline shows an experiment as a run, and keeps what each entry rests on or conflicts with", async () => {
+  const knowledge = `${KNOWLEDGE}- [FACT] It held — Source: node run.mjs, recorded run <!-- id: E1 -->
+- [FACT] It held again — Source: output pasted by the person, run by the person <!-- id: E2 -->
+- [OPEN] Which is it? | Contradiction: F1, H1 <!-- id: X1 -->
+`;
+  const { page } = await started(newProject({ "kb.md": knowledge }), "paper-outline", "kb.md");
+  const text = await page(outline({ kind: "discussion", entries: ["F1", "E1", "E2", "I1", "X1"] }));
+  for (const part of [
+    "(FACT) It held\n  - Measured in a recorded run of `node run.mjs`\n",
+    "follows repetition\n  - Rests on: F1\n",
+    "Which is it?\n  - In conflict: F1, H1\n",
+    "- Sourced, but not verified: F1\n- Reported by the person, not recorded by the runtime: E2\n",
+  ])
+    assert.ok(text.includes(part), `${part}\n${text}`);
+  assert.ok(text.endsWith("## References\n\n1. Pack; a study, 2021, https://pack.invalid/a\n"));
+});
+
+test("a retelling prints its passages whole, with no link marks left in them", async () => {
+  const long = `${"It packs well. ".repeat(9)}Run \`pack\``;
+  const project = newProject({ "r.md": `${long} \\[[I2 (inference)](#i2), [F1](#f1)\\].\n` });
+  const text = await (await started(project, "notebooklm", "r.md")).page(told());
+  assert.ok(text.includes(`**¶1** ${long} (I2 (inference), F1).\n`), text);
+});
+
 const REPORT = `# Packing
 
 It saved **37.5%** on logs\\_2021; see https://pack.invalid/a.
@@ -87,7 +111,10 @@ test("a retelling passes with the figures, quotations and links of the passages 
   assert.ok((await page(told({ text, passages: [1, 2] }))).includes(`## Does it help?\n\n${text} (¶1, ¶2)`));
   const podcast = told({ label: "Host 2" }, "podcast");
   podcast.parts.unshift({ label: "Host 1", text: "Welcome <b>back</b>!" });
-  assert.match(await page(podcast), /\*\*Host 1:\*\* Welcome \\<b>.*\*\*Host 2:\*\* It does. \(¶1\).*cannot check/s);
+  assert.match(
+    await page(podcast),
+    /\*\*Host 1:\*\* Welcome \\<b>.*\*\*Host 2:\*\* It does.\n.*about 1 minute.*\n\n- Host 2, “It does.”: ¶1\n\n.*five words or more/s,
+  );
 });
 
 test("a retelling is refused for anything that its passages lack", async () => {

@@ -47,7 +47,7 @@ test("copies of one text count as one source", async () => {
   const quotes = names.map((source) => ({ ...study, source }));
   const text = await page(draftOf([finding("F1", quotes)]));
   assert.deepEqual(under(text, "Insufficient"), ["F1"]);
-  assert.match(text, /Independent sources: 1 of 3/);
+  assert.match(text, /F1 quotes 3 sources, counted as 1 independent\. To be confirmed it needs 3/);
 });
 
 test("a draft is refused for what its sources do not hold, with what to change", async () => {
@@ -84,7 +84,7 @@ test("work in another language passes, and a model's text adds no entry or marku
     }),
   );
   assert.deepEqual(tags(text), { F1: "HYPOTHESIS" });
-  assert.deepEqual(under(text, "Insuficiente"), ["F1"]);
+  assert.deepEqual(under(text, "Insuficiente / Insufficient"), ["F1"]);
   assert.doesNotMatch(text, /<img/);
 });
 
@@ -172,7 +172,7 @@ test("the merge counts sources across angles, loses no finding, and leaves a rec
   const joined = { id: "F1", claim: "Logs shrink.", from: ["A1-F1", "A2-F1"] };
   const text = await page({ ...merged([joined]), angles: plan.angles.slice(0, 2) });
   assert.deepEqual(tags(text), { F1: "VERIFIED", "A1-F2": "HYPOTHESIS", "A2-F2": "HYPOTHESIS" });
-  assert.match(text, /Independent sources: 3 of 3/);
+  assert.match(text, /3 sources, counted as 3 independent\. Code cannot see where a local file came from/);
   assert.match(text, /A3: Forger \(\*\*lost\*\*: its result did not pass.*A4: Silent \(\*\*lost\*\*: no result/s);
   assert.deepEqual(validateKnowledge(text), []);
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { check } from "../../src/toolbox/skills/cycle.ts";
+import { begin, check, save } from "../../src/toolbox/skills/cycle.ts";
 import { openJob } from "../../src/toolbox/skills/job.ts";
 import { BIN, newProject } from "../support/project.js";
 import { LESSON } from "./skill-job.js";
@@ -35,6 +35,7 @@ test("from a subfolder, a page is saved only while its draft passes, and never o
   fails(skill("save", JOB, "plan.md"), 1, /no checked page yet/);
 
   const { page } = skill("check", JOB, "--json").json();
+  assert.equal(skill("check", JOB).stdout.split("to the end of the output.\n\n")[1], page);
   fails(skill("save", JOB, "mine.md"), 1, /exists, and is left as it is/);
   assert.equal(project.read("año 5/mine.md"), "Mine.");
   assert.equal(skill("save", JOB, "new/my plan.md").code, 0);
@@ -44,6 +45,25 @@ test("from a subfolder, a page is saved only while its draft passes, and never o
   fails(skill("check", JOB), 1, /Add 10 minutes/);
   fails(skill("save", JOB, "plan.md"), 1, /no checked page yet/);
   assert.deepEqual([project.has(`${FOLDER}/lesson-plan.md`), project.has("año 5/plan.md")], [false, false]);
+});
+
+test("a page is not saved once it or its draft has been edited, until it is checked again", async () => {
+  const project = newProject({ "notes.md": "Mine." });
+  await begin(project.root, project.root, "lesson-plan", ["75"]);
+  const job = openJob(project.root, JOB);
+  const saved = (path = "plan.md") => save(job, `${project.root}/${path}`);
+  project.write(`${FOLDER}/draft.json`, GOOD);
+  const { page } = await check(job);
+  project.write(`${FOLDER}/lesson-plan.md`, page.replace("| 50 |", "| 90 |"));
+  await assert.rejects(saved(), { exitCode: 1, message: /lesson-plan\.md was edited after its check/ });
+  await check(job);
+  project.write(`${FOLDER}/draft.json`, GOOD.replace("Pausa", "Recreo"));
+  await assert.rejects(saved(), /draft\.json has changed/);
+  assert.equal(project.has("plan.md"), false);
+  await check(job);
+  for (const path of ["notes.md/a.md", "notes.md/a/b.md"]) await assert.rejects(saved(path), /a file is in its way/);
+  await saved();
+  assert.equal(project.read("plan.md"), page.replaceAll("Pausa", "Recreo"));
 });
 
 test("a draft with a BOM, a fence or in UTF-16 gives the same page, and a broken one names its line", async () => {
@@ -63,9 +83,9 @@ test("a draft with a BOM, a fence or in UTF-16 gives the same page, and a broken
 
 test("two jobs begun at once each get a folder of their own", async () => {
   const { root, env } = newProject();
-  const begin = (minutes) =>
+  const begun = (minutes) =>
     promisify(execFile)(process.execPath, [BIN, ...BEGIN.slice(0, -1), minutes, "--json"], { cwd: root, env });
-  const jobs = (await Promise.all(["30", "45"].map(begin))).map(({ stdout }) => JSON.parse(stdout).job);
+  const jobs = (await Promise.all(["30", "45"].map(begun))).map(({ stdout }) => JSON.parse(stdout).job);
   assert.deepEqual(jobs.toSorted(), [JOB, "lesson-plan-2"]);
   assert.deepEqual(
     jobs.map((job) => openJob(root, job).inputs),

@@ -44,6 +44,7 @@ test("a plan is in dependency order, tells new files from old, and is taken whol
   assert.ok(page.includes("| R2 | The route uses `a\\|b`. | T2 |"));
   assert.ok(page.includes("- `slug.go` (new): T1\n- `slug_test.go` (new): T1, T2\n- `main.go`: T2\n"));
   assert.ok(page.includes(`\`\`\`\`\n${PLAN.plan.tasks[0].code}\n\`\`\`\``));
+  assert.match(page, /\| Id \| Requirement \|.*- Run the tests with: `go test.*## How to work\n\nFor each task/s);
   project.write("plan.md", page);
   const session = await open({ project, mode: "dev", topic: undefined, file: "plan.md" });
   assert.ok((await session.prompt()).includes(page.trim()));

@@ -1,12 +1,14 @@
 import * as z from "zod/mini";
 import { ADDRESS, AUTHOR } from "../../evidence/references.ts";
 import { badInput } from "../../protocol/fault.ts";
-import { described, list, maybe, some, words } from "../../protocol/schema.ts";
+import { inline, prose } from "../../protocol/markdown.ts";
+import { list, some, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
-import { inline, prose, textsIn, withoutCode } from "./draft-text.ts";
+import { textsIn, withoutCode } from "./draft-text.ts";
 import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
+import { noticeField, noticeOf } from "./notice.ts";
 import { skill } from "./skill.ts";
 
 const LEVELS = ["accessible", "practitioner", "researcher"] as const;
@@ -52,7 +54,7 @@ const Draft = z.object({
     z.object({ ...shared, statement: words(), limits: some(words()), open_problems: list(words()) }),
   ),
   headings: headingsField(HEADINGS),
-  notice: described(maybe(), "Only for a page that is not in English: the closing note, translated"),
+  notice: noticeField("concept-explainer"),
 });
 type Draft = z.infer<typeof Draft>;
 
@@ -61,7 +63,7 @@ export const conceptExplainer = skill({
   draft: Draft,
   async brief(job) {
     const levels = levelsOf(job);
-    return { ...Object.fromEntries(LEVELS.map((level) => [level, levels.includes(level)])), notice: notice() };
+    return Object.fromEntries(LEVELS.map((level) => [level, levels.includes(level)]));
   },
   async check(job, draft) {
     const levels = levelsOf(job);
@@ -98,10 +100,6 @@ function referencesIn(text: string): string[] {
   return [...addresses, ...(sentences.match(AUTHOR) ?? [])];
 }
 
-function notice(): string {
-  return render("skills/concept-explainer/notice", {}).trim();
-}
-
 function pageOf(draft: Draft): string {
   const h = headingsOf(HEADINGS, draft.headings);
   const levels = LEVELS.flatMap((level) => {
@@ -129,7 +127,6 @@ function pageOf(draft: Draft): string {
     concept: inline(draft.concept),
     summary: inline(draft.in_short),
     levels,
-    notice: notice(),
-    translated: draft.notice && draft.notice !== notice() && inline(draft.notice),
+    notice: noticeOf("concept-explainer", draft.notice),
   });
 }

@@ -1,18 +1,20 @@
-import { constants, copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { errorCode, refused } from "../../protocol/fault.ts";
+import { hashOf } from "../../protocol/hash.ts";
 import { readLooseJson } from "../../protocol/loose-json.ts";
 import type { Reading } from "../../protocol/reading.ts";
 import { conform, jsonSchemaText } from "../../protocol/schema.ts";
-import { decodeText } from "../../protocol/text.ts";
+import { decodeText, jsonDocument } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { readUpTo } from "../../runtime/world.ts";
-import { writeWhole } from "../../store/files.ts";
+import { readIfThere, readJsonIfSound, writeWhole } from "../../store/files.ts";
 import { loadSkill } from "./index.ts";
 import { createJob, discardJob, type Job } from "./job.ts";
 import type { Skill } from "./skill.ts";
 
 const DRAFT = "draft.json";
+const RECEIPT = "checked.json";
 
 export type Checked = { problems: string[] } | { further: string } | { file: string; page: string; notes: string[] };
 
@@ -41,34 +43,55 @@ export async function check(job: Job): Promise<Checked> {
   const skill = await loadSkill(job.skill);
   const file = join(job.dir, skill.file);
   rmSync(file, { force: true });
-  const draft = readDraft(job, DRAFT, skill.draft);
+  const draft = readDraft(job, skill.draft);
   const reading = "problems" in draft ? draft : await skill.check(job, draft.value);
   if ("problems" in reading) return reading;
   if ("further" in reading.value) return reading.value;
   const { page, notes = [] } = reading.value;
+  writeWhole(join(job.dir, RECEIPT), jsonDocument({ draft: draftHash(job), page: hashOf(page) }));
   writeWhole(file, page);
   return { file, page, notes };
 }
 
-/** Reads a JSON file that a model wrote into the job's folder. */
-export function readDraft<Draft>(job: Job, name: string, schema: Skill<Draft>["draft"]): Reading<Draft> {
+export function readDraft<Draft>(job: Job, schema: Skill<Draft>["draft"]): Reading<Draft> {
   const limit = job.settings.limits.result_bytes;
-  const bytes = readUpTo(join(job.dir, name), limit);
-  if (!bytes) return { problems: [`${join(job.dir, name)} does not exist. Write it first.`] };
-  if (bytes.length > limit) return { problems: [`${name} is over limits.result_bytes (${limit}). Shorten it.`] };
+  const bytes = draftBytes(job);
+  if (!bytes) return { problems: [`${join(job.dir, DRAFT)} does not exist. Write it first.`] };
+  if (bytes.length > limit) return { problems: [`${DRAFT} is over limits.result_bytes (${limit}). Shorten it.`] };
   const json = readLooseJson(decodeText(bytes));
   return "problems" in json ? json : conform(schema, json.value);
 }
 
-/** Copies the checked page to a new file. */
+/** Copies the page to a new file, if it and its draft are still what was checked. */
 export async function save(job: Job, path: string): Promise<void> {
-  const page = join(job.dir, (await loadSkill(job.skill)).file);
-  if (!existsSync(page)) throw refused(`${job.id} has no checked page yet. Run: cs-scientist skill check ${job.id}`);
-  mkdirSync(dirname(path), { recursive: true });
+  const { file } = await loadSkill(job.skill);
+  const page = readIfThere(join(job.dir, file));
+  const receipt = readJsonIfSound<{ draft: string; page: string }>(join(job.dir, RECEIPT));
+  const again = `cs-scientist skill check ${job.id}`;
+  if (!page || !receipt) throw refused(`${job.id} has no checked page yet. Run: ${again}`);
+  if (hashOf(page) !== receipt.page)
+    throw refused(
+      `${file} was edited after its check, so its note on what code checked may be untrue. Put the changes in ${DRAFT}, then write the page anew: ${again}`,
+    );
+  if (draftHash(job) !== receipt.draft) throw refused(`${DRAFT} has changed since the page was written. Run: ${again}`);
   try {
-    copyFileSync(page, path, constants.COPYFILE_EXCL);
+    mkdirSync(dirname(path), { recursive: true });
+  } catch (error) {
+    if (!["EEXIST", "ENOTDIR"].includes(errorCode(error) ?? "")) throw error;
+    throw refused(`${dirname(path)} cannot be a folder, since a file is in its way. Choose another path.`);
+  }
+  try {
+    writeFileSync(path, page, { flag: "wx" });
   } catch (error) {
     if (errorCode(error) !== "EEXIST") throw error;
     throw refused(`${path} exists, and is left as it is. Choose another name, or move that file first.`);
   }
+}
+
+function draftBytes(job: Job): Uint8Array | null {
+  return readUpTo(join(job.dir, DRAFT), job.settings.limits.result_bytes);
+}
+
+function draftHash(job: Job): string {
+  return hashOf(draftBytes(job) ?? "");
 }

@@ -14,7 +14,15 @@ export function headingsField(english: Record<string, string>): z.ZodMiniType<Gi
   );
 }
 
-export function headingsOf<Key extends string>(english: Record<Key, string>, given: Given): Record<Key, string> {
-  const entries = Object.entries<string>(english).map(([key, text]) => [key, plain(given?.[key]?.trim() || text)]);
+/** A word in `verdicts` is code's own finding, so its English stays beside a translation that code cannot check. */
+export function headingsOf<Key extends string>(
+  english: Record<Key, string>,
+  given: Given,
+  verdicts: readonly string[] = [],
+): Record<Key, string> {
+  const entries = Object.entries<string>(english).map(([key, text]) => {
+    const own = given?.[key]?.trim() || text;
+    return [key, plain(own !== text && verdicts.includes(key) ? `${own} / ${text}` : own)];
+  });
   return Object.fromEntries(entries);
 }

@@ -1,12 +1,13 @@
 import * as z from "zod/mini";
 import { repeated, unknownIds } from "../../modes/teach/course/ids.ts";
 import { badInput } from "../../protocol/fault.ts";
+import { cell, inline, prose } from "../../protocol/markdown.ts";
 import { described, list, maybe, some, words } from "../../protocol/schema.ts";
 import { oneLine, plural } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
-import { cell, inline, prose } from "./draft-text.ts";
 import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
+import { noticeField, noticeOf } from "./notice.ts";
 import { skill } from "./skill.ts";
 
 const SHORTEST = 5;
@@ -20,10 +21,13 @@ const HEADINGS = {
   minutes: "Minutes",
   prerequisites: "Assumed",
   objectives: "Objectives",
+  id: "Id",
   action: "Learners can",
   criterion: "Met when",
   materials: "Materials",
   schedule: "Schedule",
+  time: "Time",
+  block: "Block",
   teacher: "Teacher",
   learners: "Learners",
   misconceptions: "Misconceptions to expect",
@@ -57,6 +61,7 @@ const Draft = z.object({
   misconceptions: some(z.object({ belief: words(), response: words() })),
   check: some(z.object({ objectives: some(words()), task: words("As the learners get it"), answer: words() })),
   headings: headingsField(HEADINGS),
+  notice: noticeField("lesson-plan"),
 });
 type Draft = z.infer<typeof Draft>;
 
@@ -142,6 +147,7 @@ function pageOf(draft: Draft, minutes: number): string {
   };
   return render("skills/lesson-plan/page", {
     h: headingsOf(HEADINGS, draft.headings),
+    notice: noticeOf("lesson-plan", draft.notice),
     topic: inline(draft.topic),
     audience: inline(draft.audience),
     minutes,

@@ -3,10 +3,11 @@ import { list, some } from "../../modes/research/results.ts";
 import { badInput, refused } from "../../protocol/fault.ts";
 import { codeSpan, inline, plain, prose } from "../../protocol/markdown.ts";
 import { described, words } from "../../protocol/schema.ts";
-import { oneLine } from "../../protocol/text.ts";
+import { oneLine, plural } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
+import { noticeField, noticeOf } from "./notice.ts";
 import { type Ground, groundingProblems } from "./research/grounding.ts";
 import { listing } from "./research/listing.ts";
 import { type Passage, passagesOf } from "./research/passages.ts";
@@ -14,8 +15,10 @@ import { findSubject } from "./research/subject.ts";
 import { skill } from "./skill.ts";
 import { intactText, jobSources, takeGiven } from "./sources.ts";
 
-const HEADINGS = { passages: "Passages" };
+const HEADINGS = { basis: "What each turn rests on", passages: "Passages" };
 const WORDS_A_PAGE = 500;
+const WORDS_A_MINUTE = 150;
+const USUAL_MINUTES = 5;
 const LONGEST_ASIDE = 50;
 const LONGEST_NAME = 40;
 
@@ -30,6 +33,7 @@ const Draft = z.object({
   title: words(),
   parts: some(Part),
   headings: headingsField(HEADINGS),
+  notice: noticeField("notebooklm"),
 });
 
 type Part = z.infer<typeof Part>;
@@ -53,7 +57,14 @@ export const notebooklm = skill({
       ...(heading && heading !== passages[at - 1]?.heading ? [`# ${heading}`] : []),
       `¶${number} ${text}`,
     ]);
-    return { location, most: WORDS_A_PAGE, aside: LONGEST_ASIDE, passages: listing(job, "passages.txt", lines) };
+    return {
+      location,
+      most: WORDS_A_PAGE,
+      pace: WORDS_A_MINUTE,
+      minutes: USUAL_MINUTES,
+      aside: LONGEST_ASIDE,
+      passages: listing(job, "passages.txt", lines),
+    };
   },
   async check(job, draft) {
     const original = originalOf(job);
@@ -117,24 +128,35 @@ function wordCount(text: string): number {
     .length;
 }
 
-function retoldPage({ format, title, parts, headings }: Draft, { location, passages }: Original): string {
+function retoldPage({ format, title, parts, headings, notice }: Draft, { location, passages }: Original): string {
   const used = passages.filter(({ number }) => parts.some((part) => part.passages.includes(number)));
+  const podcast = format === "podcast";
+  const spoken = wordCount(parts.map(({ text }) => text).join(" "));
   return render("skills/notebooklm/page", {
     title: inline(title),
     location: codeSpan(location),
-    podcast: format === "podcast",
+    podcast,
+    length: plural(Math.max(1, Math.round(spoken / WORDS_A_MINUTE)), "minute"),
     parts: parts.map(({ label, text, passages }) => {
-      const marks = passages.length > 0 ? `(${passages.map((number) => `¶${number}`).join(", ")})` : "";
-      const body = format === "podcast" ? inline(text) : prose(text);
-      return { label: inline(label), text: `${body}${body.endsWith("```") ? "\n\n" : " "}${marks}`.trimEnd() };
+      const marks = passages.map((number) => `¶${number}`).join(", ");
+      const body = prose(text);
+      return {
+        label: inline(label),
+        // A script is read aloud, so its marks come after it.
+        text: podcast ? inline(text) : `${body}${body.endsWith("```") ? "\n\n" : " "}(${marks})`,
+        start: inline(oneLine(text, 50)),
+        marks,
+      };
     }),
     headings: headingsOf(HEADINGS, headings),
+    notice: noticeOf("notebooklm", notice),
     total: passages.length,
     count: used.length,
-    used: used.map(({ number, heading, text }) => ({
+    used: used.map(({ number, heading, text }, at) => ({
       number,
-      heading: plain(oneLine(heading, 40)),
-      start: plain(oneLine(text, 60)),
+      heading: heading !== used[at - 1]?.heading && plain(heading),
+      // Markdown would put a backslash before each bracket of a report's citations.
+      text: inline(text.replace(/(?<= )\[([A-Z]{1,3}\d+[^[\]]*)\](?!\()/g, "($1)")),
     })),
   });
 }

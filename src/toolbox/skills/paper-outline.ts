@@ -5,8 +5,10 @@ import { described, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { headingsField, headingsOf } from "./headings.ts";
+import { noticeField, noticeOf } from "./notice.ts";
 import { type Entry, type Knowledge, openKnowledge, reopenKnowledge } from "./research/entries.ts";
 import { type Ground, groundingProblems } from "./research/grounding.ts";
+import { Id } from "./research/id.ts";
 import { listing } from "./research/listing.ts";
 import { skill } from "./skill.ts";
 
@@ -24,7 +26,7 @@ const KINDS = [
 const ESTABLISHED = ["VERIFIED", "FACT"];
 const SECTION_NUMBER = /^\d{1,2}(?:\.\d{1,2})*[.)]\s+/;
 
-const ids = (description: string) => described(list(z.string().check(z.trim(), z.toUpperCase())), description);
+const ids = (description: string) => described(list(Id), description);
 
 const Section = z.object({
   heading: words("With no number"),
@@ -35,7 +37,12 @@ const Section = z.object({
   gaps: described(list(words()), "What it needs and the knowledge base lacks"),
 });
 
-const Draft = z.object({ title: words(), sections: some(Section), headings: headingsField(HEADINGS) });
+const Draft = z.object({
+  title: words(),
+  sections: some(Section),
+  headings: headingsField(HEADINGS),
+  notice: noticeField("paper-outline"),
+});
 
 type Section = z.infer<typeof Section>;
 type Draft = z.infer<typeof Draft>;
@@ -105,7 +112,7 @@ function usedBy({ entries, negative_results }: Section): string[] {
   return [...new Set([...entries, ...negative_results])];
 }
 
-function outlinePage({ title, sections, headings }: Draft, { path, entries }: Knowledge): string {
+function outlinePage({ title, sections, headings, notice }: Draft, { path, entries }: Knowledge): string {
   const named = (section: Section): Entry[] =>
     usedBy(section).flatMap((id) => entries.filter((each) => each.id === id));
   const used = [...new Set(sections.flatMap(named))];
@@ -115,10 +122,13 @@ function outlinePage({ title, sections, headings }: Draft, { path, entries }: Kn
     tag: plain(entry.tag),
     claim: inline(entry.claim),
     detail: inline(entry.detail),
+    run: entry.run && { command: entry.run.command && codeSpan(entry.run.command) },
+    evidence: plain(entry.evidence.join(", ")),
+    conflicts: plain(entry.conflicts.join(", ")),
     cites: entry.references.map((each) => references.indexOf(each) + 1).join(", "),
   });
-  const tagged = (...tags: string[]): string =>
-    plain(used.flatMap(({ id, tag }) => (tags.includes(tag) ? id : [])).join(", "));
+  const idsOf = (fits: (entry: Entry) => boolean, among = used): string =>
+    plain(among.flatMap((entry) => (fits(entry) ? entry.id : [])).join(", "));
   const parts = sections.map((section, at) => ({
     heading: `${at + 1}. ${inline(section.heading.replace(SECTION_NUMBER, ""))}`,
     purpose: inline(section.purpose),
@@ -128,12 +138,14 @@ function outlinePage({ title, sections, headings }: Draft, { path, entries }: Kn
   return render("skills/paper-outline/page", {
     title: inline(title),
     path: codeSpan(path),
+    notice: noticeOf("paper-outline", notice),
     sections: parts,
     headings: headingsOf(HEADINGS, headings),
     noResults: !sections.some((section) => section.kind === "results" && usedBy(section).length > 0),
-    facts: tagged("FACT"),
-    unproven: tagged("HYPOTHESIS", "SYNTHESIS", "OPINION"),
-    open: plain(entries.flatMap(({ id, tag }) => (tag === "OPEN" ? id : [])).join(", ")),
+    facts: idsOf(({ tag, run }) => tag === "FACT" && !run),
+    unrecorded: idsOf(({ run }) => run?.command === null),
+    unproven: idsOf(({ tag }) => ["HYPOTHESIS", "SYNTHESIS", "OPINION"].includes(tag)),
+    open: idsOf(({ tag }) => tag === "OPEN", entries),
     faults: entries.flatMap(({ id, faults }) => faults.map((fault) => plain(`${id}: ${fault}`))),
     unused: entries.filter((entry) => !used.includes(entry)).map(shown),
     references: references.map((each, at) => `${at + 1}. ${inline(each)}`),

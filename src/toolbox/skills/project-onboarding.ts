@@ -1,13 +1,13 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
-import { codeBlock, codeSpan } from "../../protocol/markdown.ts";
+import { codeBlock, codeSpan, inline, prose } from "../../protocol/markdown.ts";
 import type { Reading } from "../../protocol/reading.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
-import { inline, prose } from "./draft-text.ts";
 import { headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
+import { noticeOf } from "./notice.ts";
 import { Draft, HEADINGS, type Step } from "./onboarding/draft.ts";
 import { type Facts, gatherFacts } from "./onboarding/facts.ts";
 import { foldersOf, languagesOf } from "./onboarding/layout.ts";
@@ -40,7 +40,6 @@ export const projectOnboarding = skill({
       unreadable: first(facts.unreadable),
       unread: facts.unread,
       ...commandsShown(facts),
-      notice: notice(),
     };
   },
   async check(job, draft) {
@@ -52,8 +51,8 @@ export const projectOnboarding = skill({
       problems.push(...reading.problems);
       return [];
     };
-    const h = headingsOf(HEADINGS, draft.headings);
-    const steps = (written: Step[]): object[] =>
+    const h = headingsOf(HEADINGS, draft.headings, ["stale"]);
+    const steps = (written: Step[]): string[] =>
       written.flatMap((step) =>
         passed(traceCommand(repository, facts, step)).map((traced) => stepShown(step, traced, h)),
       );
@@ -66,8 +65,7 @@ export const projectOnboarding = skill({
     const page = render("skills/project-onboarding/page", {
       h,
       title: inline(draft.title),
-      notice: notice(),
-      translated: draft.notice && draft.notice !== notice() && inline(draft.notice),
+      notice: noticeOf("project-onboarding", draft.notice),
       summary: prose(draft.summary),
       languages: languagesText(repository),
       needs: facts.needs.map(({ text, file }) => `${codeSpan(text)} (${codeSpan(file)})`).join(", "),
@@ -99,10 +97,6 @@ async function repositoryOf({ root, cwd, inputs }: Job): Promise<Repository> {
   return repository;
 }
 
-function notice(): string {
-  return render("skills/project-onboarding/notice", {}).trim();
-}
-
 function languagesText({ files }: Repository): string {
   return languagesOf(files)
     .map(({ name, count }) => `${name} ${count}`)
@@ -123,13 +117,12 @@ function commandsShown({ read, commands }: Facts): object {
   return { sources, hidden: commands.length - shown.length };
 }
 
-function stepShown({ purpose }: Step, traced: Traced, h: typeof HEADINGS): object {
+function stepShown({ purpose }: Step, traced: Traced, h: typeof HEADINGS): string {
   const { run, origin, file, line, folder, stale } = traced;
-  return {
-    purpose: inline(purpose),
-    run: codeBlock(run),
-    folder: folder !== null && folder !== "." && codeSpan(folder),
-    origin: `${h[origin]} ${codeSpan(line ? `${file}:${line}` : file)}`,
-    stale,
-  };
+  const notes = [
+    folder !== null && folder !== "." && `${h.folder} ${codeSpan(folder)}`,
+    `${h[origin]} ${codeSpan(line ? `${file}:${line}` : file)}`,
+    stale && `**${h.stale}**`,
+  ];
+  return `${inline(purpose)} (${notes.filter(Boolean).join("; ")})\n\n${codeBlock(run)}`;
 }

@@ -6,25 +6,32 @@ import { planFitProblems, scopeProblems } from "../../modes/dev/checks.ts";
 import { filesOf, inOrder } from "../../modes/dev/plan-checks.ts";
 import { Plan, Scope, type Task } from "../../modes/dev/results.ts";
 import { badInput } from "../../protocol/fault.ts";
-import { codeSpan } from "../../protocol/markdown.ts";
+import { cell, codeSpan, inline, prose } from "../../protocol/markdown.ts";
 import { described, maybe, words } from "../../protocol/schema.ts";
 import { decodeText, fenced } from "../../protocol/text.ts";
 import { projectPath } from "../../runtime/intake.ts";
 import { render } from "../../runtime/render.ts";
 import { readUpTo } from "../../runtime/world.ts";
-import { cell, inline, prose } from "./draft-text.ts";
 import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
+import { noticeField, noticeOf } from "./notice.ts";
 import { skill } from "./skill.ts";
 
 const HEADINGS = {
   requirements: "Requirements",
+  id: "Id",
+  requirement: "Requirement",
   constraints: "Constraints",
   approach: "Approach",
   done: "Done when",
+  test: "Run the tests with",
+  check: "Must also pass",
+  formatter: "Format with",
+  by_person: "Check by hand",
   files: "Files",
   tasks: "Tasks",
   new: "new",
+  how: "How to work",
   method: "For each task in turn: write its tests, see them fail, write the code, see every test pass, commit.",
 };
 
@@ -34,6 +41,7 @@ const Draft = z.object({
   approach: described(maybe(), "How the parts fit, and why this way"),
   plan: Plan,
   headings: headingsField(HEADINGS),
+  notice: noticeField("writing-plans"),
 });
 type Draft = z.infer<typeof Draft>;
 
@@ -66,7 +74,7 @@ function specAt({ root, cwd }: Job, input: string): string {
   throw badInput(`"${input}" does not exist (looked in ${cwd}). Give the path of a spec file, or no input at all.`);
 }
 
-function pageOf({ root }: Job, { title, scope, approach, plan, headings }: Draft): string {
+function pageOf({ root }: Job, { title, scope, approach, plan, headings, notice }: Draft): string {
   const tasks = inOrder(plan.tasks);
   const idsOf = (fits: (task: Task) => boolean): string =>
     cell(
@@ -76,8 +84,12 @@ function pageOf({ root }: Job, { title, scope, approach, plan, headings }: Draft
         .join(", "),
     );
   const { test, checks, by_person } = scope.verifier;
+  const h = headingsOf(HEADINGS, headings);
+  const commands = (label: string, ...runs: (string | null | undefined)[]): string[] =>
+    runs.flatMap((run) => (run ? `${label}: ${codeSpan(run)}` : []));
   return render("skills/writing-plans/page", {
-    h: headingsOf(HEADINGS, headings),
+    h,
+    notice: noticeOf("writing-plans", notice),
     title: inline(title),
     problem: prose(scope.problem),
     requirements: scope.requirements.map(({ id, text }) => ({
@@ -88,7 +100,12 @@ function pageOf({ root }: Job, { title, scope, approach, plan, headings }: Draft
     constraints: scope.constraints.map(inline),
     approach: approach && prose(approach),
     done: inline(scope.done_when),
-    checks: [...[test || [], checks, scope.formatter || []].flat().map(codeSpan), ...by_person.map(inline)],
+    checks: [
+      ...commands(h.test, test),
+      ...commands(h.check, ...checks),
+      ...commands(h.formatter, scope.formatter),
+      ...by_person.map((each) => `${h.by_person}: ${inline(each)}`),
+    ],
     files: [...new Set(tasks.flatMap(filesOf))].map((path) => ({
       path: codeSpan(path),
       isNew: !existsSync(join(root, path)),

@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import { described, list, maybe, some, words } from "../../../protocol/schema.ts";
 import { headingsField } from "../headings.ts";
+import { noticeField } from "../notice.ts";
 
 export const HEADINGS = {
   languages: "Files by language",
@@ -42,7 +43,7 @@ export const Draft = z.object({
   first_task: maybe(),
   gaps: list(words("What a newcomer needs and the repository does not say")),
   headings: headingsField(HEADINGS),
-  notice: described(maybe(), "Only for a page that is not in English: the opening note, translated"),
+  notice: noticeField("project-onboarding"),
 });
 
 export type Draft = z.infer<typeof Draft>;

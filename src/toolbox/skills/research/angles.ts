@@ -59,7 +59,7 @@ export function gather(job: Job, question: string): Outcome[] {
   return sentAngles(job).map((angle) => {
     if (!existsSync(angle.draft)) return { ...angle, findings: [], lost: "no result was written" };
     const own = openJob(job.root, angle.job);
-    const draft = readDraft(own, "draft.json", Researched);
+    const draft = readDraft(own, Researched);
     const checked =
       "problems" in draft ? draft : checkFindings(own, `${question} ${draft.value.question}`, draft.value.findings);
     if ("problems" in checked) return { ...angle, findings: [], lost: "its result did not pass the checks" };

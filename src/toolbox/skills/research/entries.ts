@@ -15,6 +15,9 @@ const RESEARCH_TAGS = ["VERIFIED", "FACT", "HYPOTHESIS", "SYNTHESIS", "REFUTED"]
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&#93;": "]", "&#58;": ":" };
 /** The runtime ends each of an entry's sources with its year and location; a title may hold a semicolon too. */
 const BETWEEN_SOURCES = /(?<=, (?:\d{4}|n\.d\.), [^;]{1,2000}); /;
+/** The source of an experiment's record: its command, and who ran it. */
+const RUN = /^(.*), (recorded run|run by the person)$/;
+const SIDES = /\s*\| Contradiction: ([\w, -]+)$/;
 
 export interface Entry {
   /** Its own, or L and its line's number. */
@@ -24,6 +27,12 @@ export interface Entry {
   /** What verified or refuted it, where that is not a list of sources. */
   detail: string;
   references: string[];
+  /** Only in an experiment's record, which has no references. */
+  run: { command: string | null } | null;
+  /** The entries that it rests on. */
+  evidence: string[];
+  /** The entries that it contradicts, or that contradict each other. */
+  conflicts: string[];
   /** All of it. */
   text: string;
   /** What kb validate finds in it. */
@@ -62,16 +71,23 @@ function entriesAt({ root }: Job, path: string): Entry[] {
   const { findings } = checkKnowledge(path, root);
   const lines = readKnowledgeFile(decodeText(readFileSync(resolve(root, path))));
   const taken = new Set<string>();
-  return lines.map(({ id: own, line, tag, claim, detail, source, text }) => {
+  const known = new Set(lines.map(({ id }) => id?.toUpperCase()));
+  return lines.map(({ id: own, line, tag, claim, detail, source, text, evidence, contradicts }) => {
     let id = own?.toUpperCase() ?? `L${line}`;
     while (taken.has(id)) id = `${id}-L${line}`;
     taken.add(id);
+    const others = (names: string[]): string[] =>
+      [...new Set(names.map((name) => name.toUpperCase()))].filter((name) => name !== id && known.has(name));
+    const [, command, ran] = (tag === "FACT" && RUN.exec(readable(source))) || [];
     return {
       id,
       tag: tag ?? "UNTAGGED",
-      claim: readable(claim),
+      claim: readable(claim.replace(SIDES, "")),
       detail: detail === own || /^S\d+(?:, S\d+)*$/.test(detail) ? "" : readable(detail),
-      references: source.split(BETWEEN_SOURCES).filter(Boolean).map(readable),
+      references: ran ? [] : source.split(BETWEEN_SOURCES).filter(Boolean).map(readable),
+      run: ran ? { command: ran === "recorded run" ? (command ?? "") : null } : null,
+      evidence: others(evidence),
+      conflicts: [...others(contradicts), ...(SIDES.exec(claim)?.[1]?.split(", ") ?? [])],
       text: readable(`${detail}; ${text}`),
       faults: findings.filter((finding) => finding.line === line).map(({ message }) => message),
     };

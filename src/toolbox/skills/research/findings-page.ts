@@ -3,15 +3,17 @@ import { claimEntry, inert } from "../../../modes/research/report/knowledge.ts";
 import { list } from "../../../modes/research/results.ts";
 import { earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../modes/research/standing.ts";
 import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
-import { inline, locationText, plain } from "../../../protocol/markdown.ts";
+import { inline, isWebAddress, locationText, plain } from "../../../protocol/markdown.ts";
 import type { Reading } from "../../../protocol/reading.ts";
 import { described, words } from "../../../protocol/schema.ts";
-import { oneLine } from "../../../protocol/text.ts";
+import { oneLine, plural } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
 import { headingsField, headingsOf } from "../headings.ts";
+import { noticeField, noticeOf } from "../notice.ts";
 import type { Product } from "../skill.ts";
 import { bylineOf, type Evidence, type Finding } from "./findings.ts";
 import { groundingProblems } from "./grounding.ts";
+import { Id } from "./id.ts";
 
 const STATUSES = ["confirmed", "insufficient", "contradictory", "open"] as const;
 const HEADINGS = {
@@ -25,8 +27,9 @@ const CLAIM_STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothes
 
 export const Conclusion = z.object({
   answer: words("One paragraph, no surer than the findings that it rests on"),
-  rests_on: described(list(z.string().check(z.trim(), z.toUpperCase())), "The ids of those findings"),
+  rests_on: described(list(Id), "The ids of those findings, of any status; an open one lends no figure"),
   headings: headingsField(HEADINGS),
+  notice: noticeField("deep-research"),
 });
 
 interface Inquiry extends z.infer<typeof Conclusion> {
@@ -50,10 +53,11 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
   const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
   const problems = answerProblems(inquiry, findings, sources.length);
   if (problems.length > 0) return { problems };
-  const headings = headingsOf(HEADINGS, inquiry.headings);
+  const headings = headingsOf(HEADINGS, inquiry.headings, STATUSES);
   const page = render("skills/deep-research/page", {
     question: inline(question),
     answer: inline(answer),
+    notice: noticeOf("deep-research", inquiry.notice),
     basis: findings
       .filter(({ id }) => rests_on.includes(id))
       .map(({ id, status }) => `${id} (${headings[status]})`)
@@ -124,7 +128,10 @@ function shown({ id, claim, status, tag, independent, quotes, against }: Judged)
     ...entry,
     id,
     independent,
-    sources: sources.length,
+    sources: plural(sources.length, "source"),
+    several: sources.length > 1,
+    local: independent > 1 && sources.some(({ location }) => !isWebAddress(location)),
+    needed: status === "insufficient" && SOURCES_TO_VERIFY,
     primary: tag === "FACT" && quotes.find(({ primary }) => primary)?.source.id,
     quotes: quotes.map(quoted),
     against: against.map(quoted),

@@ -8,8 +8,9 @@ import { oneLine } from "../../../protocol/text.ts";
 import type { Job } from "../job.ts";
 import { intactText, jobSources, sourceNamed, textFile } from "../sources.ts";
 import { groundingProblems } from "./grounding.ts";
+import { Id } from "./id.ts";
 
-export const FindingId = z.string().check(z.trim(), z.toUpperCase(), z.regex(/^F\d{1,3}$/));
+export const FindingId = Id.check(z.regex(/^F\d{1,3}$/));
 
 const Quote = z.object({ source: words("Its id, such as S1"), quote: words() });
 

@@ -3,8 +3,7 @@ import { list, some } from "../../../modes/research/results.ts";
 import type { Reading } from "../../../protocol/reading.ts";
 import { described, words } from "../../../protocol/schema.ts";
 import { claimProblems, type Evidence, type Finding, FindingId, isSameQuote, repeatedIds } from "./findings.ts";
-
-const Id = z.string().check(z.trim(), z.toUpperCase());
+import { Id } from "./id.ts";
 
 export const Joined = z.object({
   id: FindingId,

@@ -45,7 +45,8 @@ export function passagesOf(document: string): Passage[] {
 /** The words as a reader sees them, which is how they will be quoted. */
 function unmarked(line: string): string {
   return line
-    .replace(/^(?:>\s?)+|^[-*+]\s+|<a (?:id|name)="[^"]*"><\/a>|(?<=\])\(#[^)\s]*\)|\\$/g, "")
+    .replace(/^(?:>\s?)+|^[-*+]\s+|<a (?:id|name)="[^"]*"><\/a>|\\$/g, "")
+    .replace(/\[([^[\]]*)\]\(#[^)\s]*\)/g, "$1")
     .replace(/(?<![\\\w*])(\*\*?)(?=[^\s*])([^*]+)\1/g, "$2")
     .replace(/\\([!-/:-@[-`{-~])/g, "$1");
 }
