@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { MANUAL } from "../../src/protocol/action.ts";
 import { abort, claim, fail } from "../../src/runtime/index.ts";
-import { negativeResults } from "../../src/toolbox/negative-results.ts";
+import { negativeResults, negativeResultsText } from "../../src/toolbox/negative-results.ts";
 import { devSession } from "../modes/dev-session.js";
 import { researchSession } from "../modes/research-session.js";
 import { lesson } from "../modes/teach-session.js";
@@ -102,4 +102,18 @@ test("/kb-validate takes a session by default or by the start of its id", async 
   await session.runTo();
   for (const named of ["", "pack"])
     assert.match(await typed(session.root, "kb-validate", named), /knowledge_base\.md: 1 entry, 0 findings/);
+});
+
+test("a failed gate with no reason on record is not said to withhold one", () => {
+  const textOf = (failures) =>
+    negativeResultsText({
+      session: "s",
+      refuted: [],
+      failed_gates: [{ gate: "GATE_1", verdict: "FAIL", action: "a3", branch: null, failures }],
+      discarded: [],
+      lost_branches: [],
+      dropped_sources: [],
+    });
+  assert.match(textOf([]), /at a3\n {2}- No reason is on record/);
+  assert.match(textOf(null), /at a3\n {2}- The reasons are withheld/);
 });

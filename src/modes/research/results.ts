@@ -1,13 +1,8 @@
 import * as z from "zod/mini";
 import { CouncilRequest } from "../../engine/council.ts";
-import { words } from "../../protocol/schema.ts";
+import { list, maybe, some, words } from "../../protocol/schema.ts";
 import { done } from "../../protocol/worker-result.ts";
 import { Metric } from "./metric.ts";
-
-export const list = <Item extends z.ZodMiniType>(item: Item) => z._default(z.array(item), []);
-export const some = <Item extends z.ZodMiniType>(item: Item) => z.array(item).check(z.minLength(1));
-// Models write null or "" for what they leave out.
-export const maybe = () => z.nullish(z.string().check(z.trim()));
 
 export const SOURCE_KINDS = ["academic", "industry", "press", "primary"] as const;
 

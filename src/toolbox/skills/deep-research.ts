@@ -1,6 +1,5 @@
 import * as z from "zod/mini";
-import { some } from "../../modes/research/results.ts";
-import { words } from "../../protocol/schema.ts";
+import { some, words } from "../../protocol/schema.ts";
 import { checkFindings, DraftFinding } from "./research/findings.ts";
 import { Conclusion, findingsPage } from "./research/findings-page.ts";
 import { givenShown } from "./research/given.ts";

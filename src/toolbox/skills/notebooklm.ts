@@ -1,8 +1,7 @@
 import * as z from "zod/mini";
-import { list, some } from "../../modes/research/results.ts";
 import { badInput, refused } from "../../protocol/fault.ts";
 import { codeSpan, inline, plain, prose } from "../../protocol/markdown.ts";
-import { described, words } from "../../protocol/schema.ts";
+import { described, list, some, words } from "../../protocol/schema.ts";
 import { oneLine, plural } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { headingsField, headingsOf } from "./headings.ts";

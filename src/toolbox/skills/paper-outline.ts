@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
-import { list, some } from "../../modes/research/results.ts";
 import { codeSpan, inline, plain } from "../../protocol/markdown.ts";
-import { described, words } from "../../protocol/schema.ts";
+import { described, list, some, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { headingsField, headingsOf } from "./headings.ts";

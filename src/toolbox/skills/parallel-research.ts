@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { Angle, list } from "../../modes/research/results.ts";
-import { described, words } from "../../protocol/schema.ts";
+import { Angle } from "../../modes/research/results.ts";
+import { described, list, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { gather, type SentAngle, sendAngle, sentAngles } from "./research/angles.ts";

@@ -1,11 +1,10 @@
 import * as z from "zod/mini";
 import { claimEntry, inert } from "../../../modes/research/report/knowledge.ts";
-import { list } from "../../../modes/research/results.ts";
 import { earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../modes/research/standing.ts";
 import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
 import { inline, isWebAddress, locationText, plain } from "../../../protocol/markdown.ts";
 import type { Reading } from "../../../protocol/reading.ts";
-import { described, words } from "../../../protocol/schema.ts";
+import { described, list, words } from "../../../protocol/schema.ts";
 import { oneLine, plural } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
 import { headingsField, headingsOf } from "../headings.ts";

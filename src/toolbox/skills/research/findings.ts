@@ -1,9 +1,8 @@
 import * as z from "zod/mini";
 import type { Source } from "../../../engine/sources.ts";
 import { lookUpQuote } from "../../../modes/research/quotes.ts";
-import { list, maybe } from "../../../modes/research/results.ts";
 import type { Reading } from "../../../protocol/reading.ts";
-import { described, words } from "../../../protocol/schema.ts";
+import { described, list, maybe, words } from "../../../protocol/schema.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import type { Job } from "../job.ts";
 import { intactText, jobSources, sourceNamed, textFile } from "../sources.ts";

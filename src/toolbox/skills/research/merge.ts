@@ -1,7 +1,6 @@
 import * as z from "zod/mini";
-import { list, some } from "../../../modes/research/results.ts";
 import type { Reading } from "../../../protocol/reading.ts";
-import { described, words } from "../../../protocol/schema.ts";
+import { described, list, some, words } from "../../../protocol/schema.ts";
 import { claimProblems, type Evidence, type Finding, FindingId, isSameQuote, repeatedIds } from "./findings.ts";
 import { Id } from "./id.ts";
 
