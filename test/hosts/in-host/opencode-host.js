@@ -18,7 +18,6 @@ export async function serve(world, cwd) {
       if (!response.ok) assert.fail(await response.text());
       return response.json();
     },
-    get: async (path) => (await fetch(url + path)).json(),
     close() {
       process.kill(-server.pid, "SIGKILL");
       return server;
