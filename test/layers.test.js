@@ -54,3 +54,13 @@ test("the engine imports nothing of Node's", () => {
     [],
   );
 });
+
+test("a hook that changes nothing loads none of the code that writes prompts", () => {
+  const loaded = new Set(["hosts/relay/decide.ts"]);
+  for (const from of loaded) {
+    const text = readFileSync(new URL(from, source), "utf8");
+    for (const [, target] of text.matchAll(/^import (?!type )[^;]*? from "(\.[^"]+)"/gm))
+      loaded.add(posix.join(posix.dirname(from), target));
+  }
+  assert.ok(loaded.has("store/load.ts") && !loaded.has("engine/prompts.ts"));
+});

@@ -1,10 +1,9 @@
-import { answerFile } from "../engine/ask.ts";
 import type { CallAgent } from "../hosts/headless/agent.ts";
 import { answerAsk } from "../hosts/headless/answer-ask.ts";
 import type { Progress } from "../hosts/headless/cycle.ts";
 import { findHost, type Host, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
 import { EXIT, refused } from "../protocol/fault.ts";
-import { sessionPath } from "../protocol/paths.ts";
+import { answerFile, sessionPath } from "../protocol/paths.ts";
 import { ask } from "../runtime/index.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";

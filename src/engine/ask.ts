@@ -1,14 +1,14 @@
 import type { Ask, Driver, Ref } from "../protocol/action.ts";
 import { dispatchEnvelope } from "../protocol/envelope.ts";
 import { refused } from "../protocol/fault.ts";
+import { answerFile } from "../protocol/paths.ts";
+import { GUIDE } from "../protocol/roles.ts";
 import { FAILURE_TEXT } from "./dispatch.ts";
 import { dossier } from "./dossier.ts";
 import { DIVIDER } from "./prompts.ts";
 import type { Turn } from "./turn.ts";
 
 // An ask stands beside the cycle: it is no step's action, needs no hold on the session, and gets one call.
-
-const GUIDE = "cs-scientist-guide";
 
 /** With `withheld`, the guide gets nothing that the person may not see yet, so it has nothing to let slip. */
 export function openAsk(turn: Turn, question: Ref, driver: Driver | null, withheld: boolean): string {
@@ -34,7 +34,6 @@ export function openAsk(turn: Turn, question: Ref, driver: Driver | null, withhe
     driver,
   };
   turn.emit({ type: "ask_opened", ask });
-  turn.log("human_answer", `The user asked ${id}, a question about the session.`, "ask", "user");
   return id;
 }
 
@@ -51,7 +50,7 @@ export function takeAnswer(turn: Turn, { id }: Ask, reply: string): string | nul
   if (Buffer.byteLength(reply) > limit)
     return dropAsk(turn, id, `the reply is over ${limit} bytes (limits.result_bytes)`);
   turn.emit({ type: "ask_closed", id, answer: turn.store(answerFile(id), reply) });
-  turn.log("subagent_return", `Answered ${id}.`, "done", GUIDE);
+  turn.log("subagent_return", `Answered ${id}, the user's question about the session.`, "done", GUIDE);
   return reply;
 }
 
@@ -60,8 +59,4 @@ export function dropAsk(turn: Turn, id: string, reason: string): null {
   turn.log("subagent_return", `${id} got no answer: ${reason}.`, "unanswered", GUIDE);
   turn.announce(`Your question ${id} got no answer: ${reason}. The session is unaffected, and you can ask again.`);
   return null;
-}
-
-export function answerFile(id: string): string {
-  return `asks/${id}/answer.md`;
 }

@@ -9,7 +9,7 @@ import {
 } from "../protocol/action.ts";
 import type { Commit, Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
-import { isToolless } from "../protocol/roles.ts";
+import { GUIDE, isToolless } from "../protocol/roles.ts";
 import { DEFAULTS } from "../protocol/settings.ts";
 import type { FanOut, State } from "./state.ts";
 
@@ -152,6 +152,8 @@ function change(state: State, event: Event): Partial<State> {
     case "caveat_changed":
       return { caveats: put(state.caveats, event.key, event.text) };
     case "logged":
+      // Every worker starts from these entries, and a few asks would crowd the work out of them.
+      if (event.entry.agent === GUIDE) return {};
       return { recent: [...state.recent, event.entry].slice(-RECENT_ENTRIES) };
     case "commands_approved":
     case "gate_judged":

@@ -8,3 +8,8 @@ export function sessionPath(id: string, file: string): string {
 export function resultPath(id: string, actionId: string): string {
   return sessionPath(id, `actions/${actionId}/result.json`);
 }
+
+/** In the session folder. */
+export function answerFile(askId: string): string {
+  return `asks/${askId}/answer.md`;
+}

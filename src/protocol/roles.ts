@@ -2,6 +2,7 @@
 export type Capability = "read" | "write" | "edit" | "shell" | "web";
 
 export const RELAY = "cs-scientist";
+export const GUIDE = "cs-scientist-guide";
 
 /** Every role but the relay. Its prompt is agents/NAME.md. */
 export const ROLES = {

@@ -6,7 +6,7 @@ import { refused } from "../protocol/fault.ts";
 import { isAlive } from "../store/processes.ts";
 import type { Place } from "../store/project.ts";
 import { mustHold } from "./authority.ts";
-import { personsText } from "./steering.ts";
+import { personsText } from "./persons-text.ts";
 import { transact } from "./transact.ts";
 
 /** Opens a question about the session, whatever its status, and gives its id. Null leaves it to whoever drives. */
@@ -15,10 +15,14 @@ export async function ask(place: Place, text: string, driver: Driver | null): Pr
 }
 
 export function askAbout(turn: Turn, question: Ref, driver: Driver | null): string {
-  for (const { id, driver: earlier } of turn.state.asks) {
-    if (earlier?.pid !== undefined && !isAlive(earlier.pid)) turn.emit({ type: "ask_closed", id, answer: null });
-  }
+  dropOrphanedAsks(turn);
   return openAsk(turn, question, driver, withholdsKeys(turn.state));
+}
+
+export function dropOrphanedAsks(turn: Turn): void {
+  for (const { id, driver } of turn.state.asks) {
+    if (driver?.pid !== undefined && !isAlive(driver.pid)) dropAsk(turn, id, "the process that took it has ended");
+  }
 }
 
 /** Closes an ask, if it is still open, and gives the lines for the person. */

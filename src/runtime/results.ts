@@ -105,7 +105,10 @@ export async function fail(
 }
 
 export async function loseInstance(place: Place, id: string, driver: Driver): Promise<void> {
-  await drive(place, driver, (turn, mode) => interruptions.loseInstance(turn, mode, dueAgentAction(turn.state, id)));
+  await act(place, id, driver, (turn, mode, ask) => {
+    if (ask) dropAsk(turn, id, "its agent was lost");
+    else interruptions.loseInstance(turn, mode, dueAgentAction(turn.state, id));
+  });
 }
 
 /** A question can be answered while the session is paused, and answering takes the session from no one. */

@@ -7,16 +7,17 @@ import * as lifecycle from "../engine/lifecycle.ts";
 import { reprompt, repromptWorkers } from "../engine/prompts.ts";
 import { giveSources } from "../engine/sources.ts";
 import { isFinished } from "../engine/state.ts";
-import type { Turn } from "../engine/turn.ts";
-import { type Driver, isAskId, isRuntimeAction, type Ref } from "../protocol/action.ts";
-import { badInput, refused } from "../protocol/fault.ts";
+import { type Driver, isAskId, isRuntimeAction } from "../protocol/action.ts";
+import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import type { Flags } from "../protocol/settings.ts";
 import { withLock } from "../store/lock.ts";
 import { settleJournal } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
+import { dropOrphanedAsks } from "./ask.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { locateSources } from "./locate-sources.ts";
+import { personsText } from "./persons-text.ts";
 import { transact } from "./transact.ts";
 
 export async function resume(place: Place, driver: Driver, given: Flags = {}): Promise<void> {
@@ -30,6 +31,7 @@ export async function resume(place: Place, driver: Driver, given: Flags = {}): P
     }
     const spent = turn.state.actions.every(({ kind }) => kind === "invoke_agent") && spentBudget(turn.state);
     if (spent) throw refused(`Session ${place.id} cannot go on: ${spent}.`);
+    dropOrphanedAsks(turn);
     lifecycle.resume(turn, driver);
   });
 }
@@ -94,14 +96,6 @@ export async function bug(place: Place, text: string, driver: Driver): Promise<v
   await transact(place, (turn, mode) => reopen(turn, mode, personsText(turn, "bug", text), driver));
 }
 
-export function personsText(turn: Turn, command: string, text: string): Ref {
-  const limit = turn.state.settings.limits.topic_bytes;
-  if (!text.trim()) throw badInput(`The text is empty. Use: cs-scientist ${command} "TEXT"`);
-  if (Buffer.byteLength(text) > limit)
-    throw badInput(`The text is over ${limit} bytes (limits.topic_bytes). Shorten it.`);
-  return turn.keep(`${command}.md`, text);
-}
-
 /** Rebuilds the views, and the prompts of open actions, from the journal. Says what it did. */
 export async function repair(place: Place, { journal }: { journal?: "keep" | "discard" } = {}): Promise<string[]> {
   const settled = journal ? [withLock(sessionDir(place), () => settleJournal(place, journal))] : [];
@@ -110,6 +104,7 @@ export async function repair(place: Place, { journal }: { journal?: "keep" | "di
     (turn, mode) => {
       if (journal && !isFinished(turn.state))
         turn.log("human_answer", "The user ruled on the journal.", journal, "user");
+      dropOrphanedAsks(turn);
       for (const action of [...turn.state.actions, ...turn.state.asks]) {
         if (isRuntimeAction(action)) continue;
         const found = turn.world.file(turn.pathOf(action.prompt));

@@ -156,3 +156,41 @@ test("reopening a conversation that was only asking does not resume the session"
   await guest.send({ kind: "restarted" });
   assert.deepEqual([guest.state().status, guest.isBound()], ["paused", false]);
 });
+
+for (const way of ["closed", "restarted", "pause"]) {
+  test(`${way}: a conversation's own ask is closed, and a guest leaves the session to its driver`, async () => {
+    const owner = await driving();
+    const { driver } = owner.state();
+    const guest = converse(owner.root);
+    const leave = (talk) => (way === "pause" ? talk.command(way) : talk.send({ kind: way }));
+    await owner.command("ask Mine?");
+    await guest.command("ask What happened?");
+    await sendGuide(guest);
+    await leave(guest);
+    const { asks, status, driver: after } = owner.state();
+    assert.deepEqual([asks.map(({ id }) => id), status, after, guest.isBound()], [["q1"], "active", driver, false]);
+    await leave(owner);
+    assert.deepEqual([owner.state().asks, owner.state().status], [[], way === "pause" ? "paused" : "active"]);
+  });
+}
+
+test("while its guide works, a guest's own questions are left alone and a new session cannot lose the answer", async () => {
+  const guest = converse((await driving()).root);
+  await guest.command("ask What happened?");
+  const guide = await sendGuide(guest);
+  const answered = { kind: "answered", question: { text: "Tabs?", options: ["yes", "no"] }, answer: "no" };
+  assert.equal((await guest.send(answered)).kind, "pass");
+  assert.match((await guest.command("learn Something else")).text, /q1 about .* has no answer yet/);
+  await guide.answer();
+  await guest.stop();
+  assert.deepEqual(guest.notices, [SHOWN]);
+});
+
+test("a guest whose guide was killed is handed back at that stop", async () => {
+  const guest = converse((await driving()).root);
+  await guest.command("ask What happened?");
+  await sendGuide(guest);
+  assert.equal((await guest.stop()).kind, "pass");
+  assert.match(guest.notices.join(), /q1 got no answer/);
+  assert.ok(!guest.isBound());
+});

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import { test } from "node:test";
 import { drive } from "../../src/hosts/headless/loop.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
@@ -135,4 +136,33 @@ test("a run answers the ask that was left to the driver, and a failed one does n
     signal: new AbortController().signal,
   });
   assert.deepEqual([called.slice(0, 3), notices], [["q1", "q2", "a1"], [ANSWER]]);
+});
+
+test("asks leave the last five log entries and the last agent as they were", async () => {
+  const session = await open();
+  await session.step();
+  const context = async () => {
+    const { recent, state } = (await runtime.next(session.place)).context;
+    return [recent, state.last_agent, state.last_agent_summary];
+  };
+  const before = await context();
+  await promptFor(session, "Well?");
+  assert.deepEqual(await context(), before);
+  assert.match(session.read(session.file("activity_log.jsonl")), /Answered q1/);
+});
+
+test("an ask that nobody will answer is closed: reported lost, left by a dead process, or aborted", async () => {
+  const session = await open();
+  const { place } = session;
+  const dead = { kind: "headless", token: "gone", scope: "gone", pid: spawnSync(process.execPath, ["-v"]).pid };
+  for (const [driver, close] of [
+    [null, (id) => runtime.loseInstance(place, id, MANUAL)],
+    [dead, () => runtime.resume(place, MANUAL)],
+    [dead, () => runtime.repair(place)],
+    [null, () => runtime.abort(place)],
+  ]) {
+    await close(await runtime.ask(place, "Well?", driver));
+    assert.deepEqual(session.state().asks, [], String(close));
+  }
+  assert.equal((await verify(subjectsAt(session.root)[0], { strict: false })).ok, true);
 });

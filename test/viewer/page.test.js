@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { test } from "node:test";
+import { MANUAL } from "../../src/protocol/action.ts";
+import { abort, ask, submit } from "../../src/runtime/index.ts";
 import { encodeLine } from "../../src/store/journal.ts";
 import { journalFile } from "../../src/store/project.ts";
 import { readJournal } from "../../src/store/replay.ts";
@@ -48,6 +50,22 @@ test("a call shows its instance, duration and cost", async () => {
     [{ type: "action_released", id, failure: "timeout" }],
   ]);
   assert.match(section(await renderBody(session.place), "timeline"), />3s<.*\$0\.25.*worker-7.*timeout/s);
+});
+
+test("an ask has a row with its question and answer, and does not lengthen the session", async () => {
+  const session = await open();
+  await abort(session.place);
+  const duration = (html) => html.match(/Duration<\/dt><dd>([^<]+)/)[1];
+  const before = duration(await renderBody(session.place));
+  await submit(session.place, await ask(session.place, `Why? ${MARKUP}`, null), MANUAL, { reply: "Because." });
+  const id = await ask(session.place, "And?", null);
+  extend(session, [[{ type: "ask_claimed", id, driver: MANUAL }], [{ type: "ask_closed", id, answer: null }]]);
+  const html = await renderBody(session.place);
+  assert.match(
+    section(html, "timeline"),
+    /action-q2.*>1s<.*withdrawn.*action-q1.*cs-scientist-guide.*done.*Why\? &lt;script.*Because\..*action-a1/s,
+  );
+  assert.equal(duration(html), before);
 });
 
 test("markup in a topic, a result and a reply shows as text, and nothing comes from the network", async () => {

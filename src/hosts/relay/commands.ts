@@ -12,14 +12,15 @@ import { ending } from "./ending.ts";
 import { parseGoalWords } from "./goal-words.ts";
 import { askForTopic, askWhatToDo, continueOpening } from "./opening.ts";
 import { parseStartWords, takeOption, unquote } from "./option-words.ts";
+import { ownAsks, withdrawAsks } from "./own-asks.ts";
 import { isDriving, openSession, runtime } from "./session.ts";
 import { boundPlace, refuseSecondSession, reopenSession, resumeSession, startSession } from "./take-session.ts";
 import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
 
 const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
   ["resume", resume],
-  ["pause", (host, rest) => leave(host, rest, async (place) => (await runtime()).pause(place))],
-  ["abort", (host, rest) => leave(host, rest, async (place) => (await runtime()).abort(place))],
+  ["pause", (host, rest) => leave(host, rest, "pause")],
+  ["abort", (host, rest) => leave(host, rest, "abort")],
   ["goal", changeGoal],
   ["hint", hint],
   ["ref", ref],
@@ -84,15 +85,20 @@ function placeFor(host: Host, prefix: string, choose = chooseSession): Place {
 }
 
 /** Gives the conversation back even if the session is too damaged to pause: this is the way out of a closed guard. */
-async function leave(host: Host, prefix: string, stop: (place: Place) => Promise<unknown>): Promise<Decision> {
+async function leave(host: Host, prefix: string, how: "pause" | "abort"): Promise<Decision> {
   const bound = boundPlace(host);
   let agentsToHoldBack = false;
   try {
     const place = placeFor(host, prefix);
     const running = peek(place).actions.some((action) => action.kind === "invoke_agent" && action.state === "running");
-    await stop(place);
+    const dropped = await withdrawAsks(place, ownAsks(host, place), "you took the conversation back");
+    const binding = bound && readBinding(host);
+    if (how === "pause" && prefix === "" && binding?.stage === "session" && binding.asking === "guest") {
+      return show([...dropped, `This conversation only asked about ${place.id}, so nothing was paused.`].join("\n"));
+    }
+    await (await runtime())[how](place);
     agentsToHoldBack = bound !== null && (running || isDriving(openSession(host, { stage: "session", place: bound })));
-    return show(ending(place, peek(place)));
+    return show([...dropped, ending(place, peek(place))].join("\n"));
   } finally {
     if (!agentsToHoldBack && prefix === "") unbind(host);
   }

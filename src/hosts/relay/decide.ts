@@ -15,7 +15,7 @@ import { leaveOnClose, takeUpAgain } from "./rules/survive-restarts.ts";
 import { takeTheAnswer } from "./rules/take-the-answer.ts";
 import { takeTheResult } from "./rules/take-the-result.ts";
 import { takeTypedText } from "./rules/take-typed-text.ts";
-import { isDriving, openSession, type Session } from "./session.ts";
+import { holdsSession, isDriving, openSession, type Session } from "./session.ts";
 import { counts } from "./triggers/counts.ts";
 import { isWithheld, mayResume, parseTrigger } from "./triggers/parse.ts";
 import {
@@ -45,6 +45,11 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
         isDriving(session) && event.kind !== "speaking" ? await bringUpToDate(session, event) : session,
         event,
       );
+      if (event.kind === "stop" && binding.asking === "guest") {
+        // The stop itself may have closed the last ask.
+        const after = openSession(host, binding);
+        if (!isDriving(after)) return handBack(after, event);
+      }
     } else if (event.kind === "tool" && event.agent?.role && event.call.kind !== "inert") {
       // An agent can outlive its conversation's binding, and must not come free with it.
       decision = WITHDRAWN;
@@ -83,7 +88,7 @@ async function route(session: Session, event: HostEvent): Promise<Decision> {
     case "message":
       return takeTypedText(session, event.text);
     case "answered":
-      return takeTheAnswer(session, event);
+      return holdsSession(session) ? takeTheAnswer(session, event) : PASS;
     case "speaking":
       return speakTheQuestion(session);
     case "stop":

@@ -4,6 +4,7 @@ import { bind, readBinding, unbind } from "./binding.ts";
 import { briefing } from "./briefing.ts";
 import { postNotices } from "./notices.ts";
 import type { StartOptions } from "./option-words.ts";
+import { ownAsks } from "./own-asks.ts";
 import { driverOf, isDriving, openSession, runtime } from "./session.ts";
 import type { Decision, Host } from "./vocabulary.ts";
 
@@ -46,9 +47,16 @@ export function boundPlace(host: Host): Place | null {
 
 export function refuseSecondSession(host: Host): void {
   const place = boundPlace(host);
-  if (place && isDriving(openSession(host, { stage: "session", place }))) {
+  if (!place) return;
+  if (isDriving(openSession(host, { stage: "session", place }))) {
     throw refused(
       `This conversation is driving ${place.id}. Type /cs-scientist resume to go on with it, or /cs-scientist pause first.`,
+    );
+  }
+  const [ask] = ownAsks(host, place);
+  if (ask) {
+    throw refused(
+      `Your question ${ask.id} about ${place.id} has no answer yet. Wait for it, or type /cs-scientist pause to drop it.`,
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { Action, Ref } from "../../protocol/action.ts";
+import { type Action, isAskId, type Ref } from "../../protocol/action.ts";
 import type { Commit, Event, Failure } from "../../protocol/events.ts";
 import type { LogEntry } from "../../protocol/records.ts";
 
@@ -38,23 +38,34 @@ export interface History {
   phases: string[];
   rounds: Round[];
   log: LogEntry[];
+  /** The session's own last move: an ask may come long after it. */
+  movedAt: string;
 }
 
 export function historyOf(commits: Commit[]): History {
-  const history: History = { work: new Map(), phases: [], rounds: roundsOf(commits), log: [] };
+  const history: History = { work: new Map(), phases: [], rounds: roundsOf(commits), log: [], movedAt: "" };
   for (const { events, at } of commits) {
+    if (!events.some(isAboutAnAsk)) history.movedAt = at;
     for (const event of events) {
       if (event.type === "logged") history.log.push(event.entry);
       else if (event.type === "phase_entered") history.phases.push(event.phase);
-      else if (event.type === "action_opened")
-        history.work.set(event.action.id, opened(event.action, history.phases.at(-1) ?? "", at));
-      else if ("id" in event) {
+      else if (event.type === "action_opened" || event.type === "ask_opened") {
+        const action = event.type === "ask_opened" ? event.ask : event.action;
+        const work = opened(action, history.phases.at(-1) ?? "", at);
+        // An ask's handoff is a copy of the record, and would use up the page's room.
+        if (event.type === "ask_opened") work.exchanges = [{ kind: "question", ref: event.ask.question }];
+        history.work.set(action.id, work);
+      } else if ("id" in event) {
         const work = history.work.get(event.id);
         if (work) advance(work, event, at);
       }
     }
   }
   return history;
+}
+
+function isAboutAnAsk(event: Event): boolean {
+  return event.type === "ask_opened" || ("id" in event && isAskId(event.id));
 }
 
 function roundsOf(commits: Commit[]): Round[] {
@@ -108,6 +119,7 @@ function advance(work: Work, event: Event, at: string): void {
   };
   switch (event.type) {
     case "action_claimed":
+    case "ask_claimed":
     case "work_started":
       work.status = "running";
       work.runningSince = at;
@@ -140,6 +152,10 @@ function advance(work: Work, event: Event, at: string): void {
     case "answer_accepted":
       work.exchanges.push({ kind: "answer", ref: event.answer });
       stop("done");
+      break;
+    case "ask_closed":
+      if (event.answer) work.exchanges.push({ kind: "answer", ref: event.answer });
+      stop(event.answer ? "done" : "withdrawn");
       break;
     case "facts_recorded":
       work.exchanges.push({ kind: "facts", ref: event.facts });

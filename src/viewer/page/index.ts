@@ -41,7 +41,7 @@ export async function renderBody(place: Place): Promise<string> {
 
   return render("viewer/body", {
     damage: damage && `${journal}: ${damage}`,
-    header: render("viewer/header", header(state, topicText(place, state), show)),
+    header: render("viewer/header", header(state, history.movedAt, topicText(place, state), show)),
     phases: phaseGraph(Object.keys(mode.phases), history.phases, state),
     gates: render("viewer/gates", { gates: gateRows(state, history, show, withheld) }),
     goals: state.goals.slice(-MOST_GOALS).map((goal) => ({ ...goal, tone: GOAL_TONES[goal.status] })),
@@ -75,7 +75,7 @@ function stateOf(commits: Commit[]): State {
   }, emptyState());
 }
 
-function header(state: State, topic: string, show: Show): object {
+function header(state: State, movedAt: string, topic: string, show: Show): object {
   const title = oneLine(topic, TITLE_LENGTH);
   const waiting = (isFinished(state) ? [] : state.actions).flatMap((action) =>
     action.kind === "human_gate" ? [{ ...action, ...show(action.prompt) }] : [],
@@ -90,7 +90,7 @@ function header(state: State, topic: string, show: Show): object {
     tone: asking ? "wait" : STATUS_TONES[state.status],
     paused: state.status === "paused",
     cost: dollars(state.costUsd) ?? "not known",
-    elapsed: durationText(Date.parse(state.updatedAt) - Date.parse(state.startedAt)),
+    elapsed: durationText(Date.parse(movedAt) - Date.parse(state.startedAt)),
     updated: state.updatedAt.slice(0, 16).replace("T", " "),
     caveats: Object.values(state.caveats),
     replayed: (state.driver ?? state.lastDriver)?.kind === "replay",

@@ -2,8 +2,9 @@ import { bind } from "../binding.ts";
 import { giveUp, runningActions } from "../calls.ts";
 import { actionsToSend, RUN_NEXT } from "../next-step.ts";
 import { noticesSize, postNotices } from "../notices.ts";
+import { withdrawUnsentAsks } from "../own-asks.ts";
 import { askToRepeat, isRepeatedIn, openQuestion, questionOf, typedForm } from "../question.ts";
-import { holdsSession, isDriving, openSession, runtime, type Session } from "../session.ts";
+import { holdsSession, isDriving, openSession, type Session } from "../session.ts";
 import { type Decision, type EventOf, PASS } from "../vocabulary.ts";
 import { takeUnsaid } from "./show-the-guides-answer.ts";
 import { wasSpoken } from "./speak-the-question.ts";
@@ -43,7 +44,7 @@ async function reopenAbandoned(session: Session, working: string[]): Promise<Ses
 }
 
 async function nudge(session: Session, { rehearsal }: EventOf<"stop">, text: string): Promise<Decision> {
-  const { host, binding, place, state } = session;
+  const { host, binding, state } = session;
   const count = binding.nudges?.seq === state.seq ? binding.nudges.count : 0;
   if (rehearsal) return count < MAX_NUDGES ? { kind: "nudge", text } : PASS;
   if (count < MAX_NUDGES) {
@@ -51,9 +52,7 @@ async function nudge(session: Session, { rehearsal }: EventOf<"stop">, text: str
     return { kind: "nudge", text };
   }
   bind(host, { ...binding, nudges: undefined });
-  for (const { id } of state.asks.filter((ask) => ask.state === "open")) {
-    postNotices(host, await (await runtime()).withdrawAsk(place, id, "the model did not send its agent"));
-  }
+  await withdrawUnsentAsks(session, "the model did not send its agent");
   if (holdsSession(session)) postNotices(host, [STOPPED]);
   return PASS;
 }

@@ -1,6 +1,5 @@
 import { appendFileSync, rmSync } from "node:fs";
-import { answerFile } from "../../../engine/ask.ts";
-import { sessionPath } from "../../../protocol/paths.ts";
+import { answerFile, sessionPath } from "../../../protocol/paths.ts";
 import { readIfThere, scratchPath } from "../binding.ts";
 import { noticesSize, postNotices } from "../notices.ts";
 import { isRepeatedIn } from "../question.ts";

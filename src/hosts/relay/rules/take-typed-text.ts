@@ -1,6 +1,7 @@
 import { bind } from "../binding.ts";
 import { RUN_NEXT } from "../next-step.ts";
 import { postNotices } from "../notices.ts";
+import { withdrawUnsentAsks } from "../own-asks.ts";
 import { openQuestion, questionOf, typedForm } from "../question.ts";
 import { driverOf, holdsSession, runtime, type Session } from "../session.ts";
 import { type Decision, inform, PASS, show } from "../vocabulary.ts";
@@ -12,7 +13,11 @@ const ANY_HOST_SHOWS = 9000;
 /** Typed text answers the question that the person has seen. With none open, the runtime asks later what it was. */
 export async function takeTypedText(session: Session, text: string): Promise<Decision> {
   const { host, binding, place, state } = session;
-  if (!holdsSession(session)) return leaveUnsentAsks(session);
+  if (!holdsSession(session)) {
+    // A conversation that only asks stays the person's.
+    await withdrawUnsentAsks(session, "the conversation went on");
+    return PASS;
+  }
   const action = openQuestion(state);
   if (action && binding.shown === action.id) return recordAnswer(session, action.id, text);
   if (action) {
@@ -26,12 +31,4 @@ export async function takeTypedText(session: Session, text: string): Promise<Dec
   await (await runtime()).interject(place, driverOf(host), text);
   postNotices(host, ["Noted. Once no agent is working, you will be asked what to do with that message."]);
   return inform(`The cs-scientist runtime has kept this message and will ask about it; do not act on it. ${RUN_NEXT}`);
-}
-
-/** A conversation that only asks stays the person's. An agent that is at work may still bring its answer. */
-async function leaveUnsentAsks({ host, place, state }: Session): Promise<Decision> {
-  for (const { id } of state.asks.filter((ask) => ask.state === "open")) {
-    postNotices(host, await (await runtime()).withdrawAsk(place, id, "the conversation went on"));
-  }
-  return PASS;
 }
