@@ -17,6 +17,11 @@ export const LIMITS = {
   parallel_agents: 4,
 };
 
+/** A session keeps the limits that it was started or last resumed with. */
+export function howToRaise(key: keyof typeof LIMITS): string {
+  return `raise limits.${key} in .cs-scientist/config.json and resume`;
+}
+
 /** Spelled as in .cs-scientist/config.json. */
 export interface Settings {
   depth: Depth;

@@ -6,11 +6,12 @@ import { pdfMetadata } from "./pdf-metadata.ts";
 import { tooLarge, Unreadable } from "./unavailable.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+type PdfOptions = Pick<SnapshotOptions, "maxBytes" | "signal" | "onProgress">;
 
 // Fonts and images are cached for the whole document unless they are let go.
 const PAGES_PER_CLEANUP = 50;
 
-export async function readPdf(bytes: Buffer, options: SnapshotOptions): Promise<Reading> {
+export async function readPdf(bytes: Uint8Array, options: PdfOptions): Promise<Reading> {
   let pdf: Pdf | undefined;
   process.on("unhandledRejection", ignoreReadAhead);
   try {
@@ -42,7 +43,7 @@ function ignoreReadAhead(error: unknown): void {
   if (!/^(?:FormatError|\w+Exception)$/.test(String((error as Error | null)?.name))) throw error;
 }
 
-async function readPages(pdf: Pdf, { maxBytes, signal, onProgress }: SnapshotOptions): Promise<string[]> {
+async function readPages(pdf: Pdf, { maxBytes, signal, onProgress }: PdfOptions): Promise<string[]> {
   const pages: string[] = [];
   let size = 0;
   for (let number = 1; number <= pdf.numPages; number++) {
