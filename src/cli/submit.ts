@@ -54,7 +54,7 @@ async function replyFor(place: Place, id: string): Promise<string | undefined> {
   }
   const { role } = isAskId(id) ? heldAsk({ state }, id, MANUAL) : dueAgentAction(state, id);
   if (!isToolless(role)) return undefined;
-  const reply = decodeText(await readStdin());
+  const reply = decodeText(await readStdin(state.settings.limits.result_bytes));
   if (!reply.trim()) throw badInput(`${id} takes the reply of ${role} on stdin. Use: cs-scientist submit ${id} < FILE`);
   return reply;
 }
