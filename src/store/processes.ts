@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, readlinkSync } from "node:fs";
 import { errorCode } from "../protocol/fault.ts";
 
 export function isAlive(pid: number): boolean {
@@ -16,6 +16,32 @@ export function descendsFrom(pid: number): boolean {
     if (parent === pid) return true;
   }
   return false;
+}
+
+/** When a process started, in the kernel's ticks since boot. Known only on Linux. */
+export function startTick(pid: number): string | null {
+  return procFields(pid)?.[19] ?? null;
+}
+
+/** Tells one set of process ids from another on the same Linux machine. Elsewhere it is empty. */
+export function pidSpace(): string {
+  try {
+    return `+${readlinkSync("/proc/self/ns/pid").replace(/\D/g, "")}`;
+  } catch {
+    return "";
+  }
+}
+
+/** For systems with no /proc: whether `ps` shows a zombie, or a process too young to have had `pid` at `time`. */
+export function hasEndedSince(pid: number, time: number): boolean {
+  const asked = Date.now();
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { stdout } = spawnSync("/bin/ps", ["-o", "stat=", "-o", "etime=", "-p", `${pid}`], { encoding: "utf8" });
+  const [, state, days = 0, hours = 0, minutes, seconds] =
+    /^\s*(\S+)\s+(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)\s*$/.exec(stdout ?? "") ?? [];
+  const lived = ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds);
+  // `ps` rounds down, and so may a file's time.
+  return state?.startsWith("Z") || asked - (lived + 3) * 1000 > time;
 }
 
 function procFields(pid: number): string[] | null {

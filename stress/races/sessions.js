@@ -1,0 +1,41 @@
+// Sessions on the manual cycle, each with the scripted agent and person of its mode.
+import { devAgent, REQUEST } from "../../test/support/dev-agent.js";
+import { learnAgent } from "../../test/support/learn-agent.js";
+import { newProject, open } from "../../test/support/project.js";
+import * as research from "../../test/support/research-agent.js";
+import * as teach from "../../test/support/teach-agent.js";
+
+const CASTS = {
+  learn: { cast: learnAgent },
+  dev: { cast: devAgent, topic: REQUEST },
+  research: {
+    cast: research.researchAgent,
+    topic: research.QUESTION,
+    files: research.SOURCES,
+    sources: [research.SOURCE_FOLDER],
+  },
+  teach: { cast: teach.teachAgent, topic: teach.TOPIC, files: teach.SOURCES, sources: [teach.NOTES] },
+};
+const AGREE = ["approve", "go", "run", "pass"];
+
+export async function begin(mode, { files: more, project, agent, ...given } = {}) {
+  const { cast, files, ...request } = CASTS[mode];
+  project ??= newProject({ ...files, ...more });
+  agent ??= cast();
+  const session = await open({ project, agent, mode, settings: { depth: "quick" }, ...request, ...given });
+  return Object.assign(session, { agent });
+}
+
+/** Does the agent's or the person's part of an action, and gives the command that hands it in under `name`. */
+export function handIn(session, action, name) {
+  const rest = ["--json", "--session", session.place.id];
+  if (action.action === "human_gate") {
+    const text = action.options?.find((option) => AGREE.includes(option));
+    const input = text ?? teach.student()(session.read(action.gate_prompt_file));
+    return { id: action.id, args: ["answer", action.id, ...rest], input };
+  }
+  const { files, reply } = session.agent(session.read(action.task_prompt_file));
+  for (const [path, text] of Object.entries(files)) session.write(path, text);
+  const instance = action.resume ?? `${action.id}-${name}`;
+  return { id: action.id, instance, args: ["submit", action.id, "--instance", instance, ...rest], input: reply };
+}
