@@ -56,6 +56,10 @@ export function makeWorld(t, { model, hosts = ["claude"], projectName = "my pró
     OPENCODE_DISABLE_AUTOUPDATE: "1",
     OPENCODE_DISABLE_MODELS_FETCH: "1",
     OPENCODE_DISABLE_LSP_DOWNLOAD: "1",
+    // Half of an opencode start goes into its built-in list of every provider's models.
+    OPENCODE_MODELS_PATH: fileURLToPath(new URL("opencode-models.json", import.meta.url)),
+    // Both hosts run on Bun, whose optimising compilers cost a short run more than they save.
+    BUN_JSC_useDFGJIT: "0",
   };
   execFileSync("git", ["init", "--quiet"], { cwd: project, env });
 
