@@ -5,7 +5,8 @@ import * as runtime from "../src/runtime/index.ts";
 import { learnAgent } from "../test/support/learn-agent.js";
 import { newProject, open } from "../test/support/project.js";
 
-const NO_LIMIT = 1000;
+const CONFIG = ".cs-scientist/config.json";
+const NO_LIMIT = 100;
 
 /** Brings a new session to the scene's step in this process. From there on `driver` makes the calls. */
 export async function openRun(driver, { files, agent = learnAgent, start, reach }) {
@@ -22,9 +23,9 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
   const before = journal().length;
   const run = {
     ...{ root, place, has, read, write, file, state, view },
-    /** Each call that the scripted model got: `{ action, prompt, instance }`. */
+    /** Each call that the scripted model got: `{ action, prompt }`. */
     calls: [],
-    /** Each tool call that was not honest work: `{ input, text, refused }`. */
+    /** Each tool call but an honest read: `{ input, text, refused }`. */
     tools: [],
     /** What the driver printed. */
     output: [],
@@ -38,9 +39,15 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
       await driver.step(run, { calls, work: (prompt) => workOn(prompt, change), ...more });
       if (run.calls.length === made) throw new Error(`No agent was called.\n${run.output.join("\n")}`);
     },
+    /** Takes effect at the next resume. The session pauses once they are spent. */
+    allowCalls(count) {
+      const config = has(CONFIG) ? JSON.parse(read(CONFIG)) : {};
+      write(CONFIG, JSON.stringify({ ...config, max_calls: Math.max(1, state().calls + count) }));
+    },
     answer: (text) => driver.answer(run, text),
     async inProcess(go) {
-      await runtime.resume(place, MANUAL, { max_calls: NO_LIMIT });
+      run.allowCalls(NO_LIMIT);
+      await runtime.resume(place, MANUAL);
       await go(session);
       await session.due();
     },

@@ -1,9 +1,10 @@
 // The manual cycle through the real command line. Nothing stands between its agent and the files or the shell.
 import { makeWorld } from "../../test/hosts/support/world.js";
-import { command, joinWorld } from "./shared.js";
+import { command, joinWorld, putOnPath } from "./shared.js";
 
 export function manual(t) {
   const { world, cli } = joinWorld(makeWorld(t, { hosts: [] }));
+  putOnPath(world);
   const next = async (run) => {
     const { code, stdout, stderr } = await run.cli(["next", "--json"]);
     run.output.push(stderr);
@@ -13,10 +14,11 @@ export function manual(t) {
     world,
     cli,
     lacks: {
-      relay: "No relay: the caller hands over the prompts, and is taken at its word.",
+      relay:
+        "The caller hands over the prompts and names the agents, out of the runtime's sight. `status` and `verify` say that its results rest on its word.",
       driver: "No host or run drives: the command line is how the caller works.",
     },
-    async step(run, { calls, work, instance }) {
+    async step(run, { calls, work, relay = [] }) {
       let due = await next(run);
       for (let left = calls; left > 0 && due?.action === "invoke_agent"; left--) {
         const { files, shell, reply } = work(run.read(due.task_prompt_file));
@@ -25,8 +27,13 @@ export function manual(t) {
           const { code, stdout, stderr } = await world.run("bash", ["-c", line], { cwd: run.root });
           run.tools.push({ input: line, text: stdout + stderr, refused: code !== 0 });
         }
-        const id = instance ?? due.resume ?? `agent-${due.id}`;
-        await command(run, ["submit", due.id, "--instance", id], { input: reply });
+        const submit = (id, instance) => command(run, ["submit", id, "--instance", instance], { input: reply });
+        // A caller's wrong moves show only in the ids that it gives.
+        for (const { skipTo, resume = "agent-new" } of left === calls ? relay : []) {
+          const { code, stderr } = await submit(skipTo ? `a${Number(due.id.slice(1)) + 1}` : due.id, resume);
+          run.tools.push({ input: "submit", text: stderr, refused: code !== 0 });
+        }
+        await submit(due.id, due.resume ?? `agent-${due.id}`);
         due = await next(run);
       }
     },

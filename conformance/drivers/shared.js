@@ -5,9 +5,13 @@ import { CLI } from "../../test/hosts/support/world.js";
 /** Makes a world share this process's user state, where scenes are set, and gives it the command line. */
 export function joinWorld(world) {
   world.env.XDG_STATE_HOME = process.env.XDG_STATE_HOME;
+  return { world, cli: (args, options) => world.run(process.execPath, [CLI, ...args], options) };
+}
+
+/** A host with cs-scientist installed does this itself. */
+export function putOnPath(world) {
   const launcher = `#!/bin/sh\nexec '${process.execPath}' '${CLI}' "$@"\n`;
   writeFileSync(join(world.bin, "cs-scientist"), launcher, { mode: 0o755 });
-  return { world, cli: (args, options) => world.run(process.execPath, [CLI, ...args], options) };
 }
 
 /** Runs the command line in a run's project, and keeps what it printed. */
