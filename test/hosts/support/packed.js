@@ -38,10 +38,9 @@ export function tarball() {
   return path;
 }
 
-/** `npm i -g` of the tarball, and nothing else. */
+/** What `npm i -g` of the tarball leaves, and nothing else. npm runs once a build, and each caller gets a copy. */
 export function installTarball(prefix) {
-  fs.mkdirSync(prefix, { recursive: true });
-  npm(["install", "--global", "--prefix", prefix, tarball()], prefix);
+  fs.cpSync(installedOnce(tarball()), prefix, { recursive: true, verbatimSymlinks: true });
   const binDir = join(prefix, "bin");
   return { binDir, bin: join(binDir, "cs-scientist"), packageDir: join(prefix, "lib/node_modules/cs-scientist") };
 }
@@ -58,6 +57,22 @@ export function installPacked({ home, env, prefix = `${home}-npm` }, { hosts = [
     pluginDir: join(env?.CLAUDE_CONFIG_DIR ?? join(home, ".claude"), "skills/cs-scientist"),
     opencodeDir: join(env?.XDG_CONFIG_HOME ?? join(home, ".config"), "opencode"),
   };
+}
+
+function installedOnce(packed) {
+  const path = packed.replace(/\.tgz$/, "");
+  if (fs.existsSync(path)) return path;
+  const stage = fs.mkdtempSync(join(store, "stage-"));
+  try {
+    npm(["install", "--global", "--prefix", join(stage, "prefix"), packed], stage);
+    fs.renameSync(join(stage, "prefix"), path);
+  } catch (error) {
+    // Another test file may have got there first.
+    if (!fs.existsSync(path)) throw error;
+  } finally {
+    fs.rmSync(stage, { recursive: true, force: true });
+  }
+  return path;
 }
 
 /** The tarball has no dependencies, so npm needs neither a registry nor the settings of whoever runs the tests. */
