@@ -65,14 +65,14 @@ export function makeWorld(t, { model, hosts = ["claude"], projectName = "my pró
 
   const running = new Set();
   /** Starts a process in a group of its own. An `env` entry set to undefined is removed. */
-  function run(command, args, { input = "", cwd = project, env: extra } = {}) {
+  function run(command, args, { input = "", cwd = project, env: extra, patienceMs = PATIENCE_MS } = {}) {
     const child = spawn(command, args, { cwd, env: { ...env, ...extra }, detached: true });
     const output = { stdout: "", stderr: "" };
     for (const name of ["stdout", "stderr"])
       child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
     child.stdin.on("error", () => {}).end(input);
     const end = () => endGroup(child.pid);
-    const timer = setTimeout(end, PATIENCE_MS);
+    const timer = setTimeout(end, patienceMs);
     running.add(end);
     const done = new Promise((resolve, reject) => {
       child.on("error", reject).on("close", (code, signal) => resolve({ code, signal, ...output }));
@@ -100,8 +100,8 @@ function endGroup(pid) {
 }
 
 /** Polls until `condition` gives something truthy, and returns that. */
-export async function until(condition, what = String(condition)) {
-  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(50)) {
+export async function until(condition, what = String(condition), everyMs = 50) {
+  for (const deadline = Date.now() + PATIENCE_MS; Date.now() < deadline; await sleep(everyMs)) {
     const value = await condition();
     if (value) return value;
   }
