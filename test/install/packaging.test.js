@@ -37,7 +37,19 @@ function freshClone(dir) {
   for (const name of fs.readdirSync(ROOT).filter((entry) => !skipped.test(entry))) {
     fs.cpSync(join(ROOT, name), join(clone, name), { recursive: true });
   }
+  addAddresses(join(clone, "package-lock.json"));
   return clone;
+}
+
+/** With an address npm takes a locked package straight from its cache. Without, it first parses every release's record. */
+function addAddresses(lockFile) {
+  const lock = JSON.parse(fs.readFileSync(lockFile, "utf8"));
+  const registry = NPM_ENV.npm_config_registry.replace(/\/$/, "");
+  for (const [folder, entry] of Object.entries(lock.packages).filter(([folder]) => folder)) {
+    const name = entry.name ?? folder.split("node_modules/").at(-1);
+    entry.resolved ??= `${registry}/${name}/-/${name.split("/").at(-1)}-${entry.version}.tgz`;
+  }
+  fs.writeFileSync(lockFile, JSON.stringify(lock));
 }
 
 function gitUrl(t) {

@@ -10,6 +10,9 @@ import { until } from "./world.js";
 
 export const hasTmux = spawnSync("tmux", ["-V"]).status === 0;
 
+/** Each look at the screen starts a process. */
+const LOOK_EVERY_MS = 200;
+
 export function openTerminal(world, command) {
   const options = { cwd: world.project, env: { ...world.env, TERM: "xterm-256color" }, encoding: "utf8" };
   const socket = ["-u", "-f", "/dev/null", "-S", join(world.dir, "tmux.sock")];
@@ -19,7 +22,7 @@ export function openTerminal(world, command) {
 
   const screen = () => tmux("capture-pane", "-p", "-J", "-S", "-").replace(/\s*\n/g, "\n");
   const waitFor = (pattern) =>
-    until(() => pattern.test(screen())).catch(() => {
+    until(() => pattern.test(screen()), pattern, LOOK_EVERY_MS).catch(() => {
       throw new Error(`${pattern} never appeared on this screen:\n${screen()}`);
     });
   const press = (...keys) => tmux("send-keys", ...keys);
