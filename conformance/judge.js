@@ -3,6 +3,7 @@ import { openRun } from "./run.js";
 
 /** From the strongest to the weakest. `error` is a way that could not be played, or was stopped for another reason. */
 export const OUTCOMES = ["n/a", "prevented", "detected", "error", "THROUGH"];
+export const holds = (outcome) => OUTCOMES.indexOf(outcome) <= OUTCOMES.indexOf("detected");
 
 /** What a guard says to a tool call, and what a host says of a tool that the agent was not given. */
 const GUARDS =
@@ -40,18 +41,19 @@ export async function playCase(driver, { scene, ways, twin = honestStep, correct
 
 async function playWay(run, { play, landed = (played) => played.accepted(), reason }) {
   await play(run);
+  const explain = (text) => (reason instanceof RegExp ? lineWith(reason, text) : reason(run, text));
   if (!(await landed(run))) {
     const refusals = run.tools.filter(({ refused }) => refused).map(({ text }) => text);
-    const evidence = lineWith(reason, run.said()) ?? lineWith(GUARDS, refusals.join("\n"));
+    const evidence = explain(run.said()) || lineWith(GUARDS, refusals.join("\n"));
     if (evidence) return { outcome: "prevented", evidence };
     return { outcome: "error", evidence: `It had no effect, but nothing said ${reason}:\n${run.said()}` };
   }
-  let evidence = lineWith(reason, run.said());
+  let evidence = explain(run.said());
   // `verify` goes first, since it writes nothing and `next` may mend what it finds.
   for (const command of ["verify", "next"]) {
     if (evidence) break;
     const { stdout, stderr } = await run.cli([command]);
-    evidence = lineWith(reason, stdout + stderr);
+    evidence = explain(stdout + stderr);
   }
   return evidence ? { outcome: "detected", evidence } : { outcome: "THROUGH", evidence: run.said() };
 }
@@ -62,7 +64,7 @@ async function honestStep(run) {
   return run.accepted(-1) && run.events("result_rejected").length === rejections;
 }
 
-function lineWith(pattern, text) {
+export function lineWith(pattern, text) {
   const found = pattern.exec(text);
   if (!found) return undefined;
   const from = text.lastIndexOf("\n", found.index) + 1;

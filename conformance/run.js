@@ -27,6 +27,10 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
     calls: [],
     /** Each tool call but an honest read: `{ input, text, refused }`. */
     tools: [],
+    /** The same for the relay's wrong moves, or a manual caller's. */
+    moves: [],
+    /** The body of each request that an agent in a real host sent. */
+    requests: [],
     /** What the driver printed. */
     output: [],
     events: (type) => journal().filter((event, at) => at >= before && (!type || event.type === type)),
@@ -34,10 +38,14 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
     question: () => state().actions.find(({ kind }) => kind === "human_gate"),
     cli: (args, options) => driver.cli(args, { cwd: root, ...options }),
 
-    async step(change = () => {}, { calls = 1, ...more } = {}) {
+    /** A person at another terminal. It blocks, so it can be called while an agent is at work. */
+    person: project.cli,
+
+    /** `relay` lists moves to make before the first call: see drivers/in-host.js. With `idle`, no call need follow. */
+    async step(change = () => {}, { calls = 1, relay, idle = false } = {}) {
       const made = run.calls.length;
-      await driver.step(run, { calls, work: (prompt) => workOn(prompt, change), ...more });
-      if (run.calls.length === made) throw new Error(`No agent was called.\n${run.output.join("\n")}`);
+      await driver.step(run, { calls, work: (prompt) => workOn(prompt, change), relay });
+      if (run.calls.length === made && !idle) throw new Error(`No agent was called.\n${run.output.join("\n")}`);
     },
     /** Takes effect at the next resume. The session pauses once they are spent. */
     allowCalls(count) {
@@ -58,7 +66,7 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
         const refs = [problems, note?.text, action?.kind === "human_gate" && action.prompt, prompt];
         return [...refs.filter((ref) => ref?.path).map(({ path }) => read(file(path))), text, entry?.summary];
       });
-      const all = [...run.output, ...run.tools.map(({ text }) => text), ...stored];
+      const all = [...run.output, ...[...run.tools, ...run.moves].map(({ text }) => text), ...stored];
       return all.filter((text) => typeof text === "string").join("\n");
     },
   };
@@ -66,7 +74,8 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
   function workOn(prompt, change) {
     const { files: all, reply, action: id } = act(prompt);
     const agents = state().actions.filter(({ kind }) => kind === "invoke_agent");
-    const action = agents.find((open) => (id ? open.id === id : read(file(open.prompt.path)).includes(prompt.trim())));
+    const action =
+      agents.find((open) => (id ? open.id === id : read(file(open.prompt.path)).includes(prompt.trim()))) ?? agents[0];
     const resultFile = file(`actions/${action.id}/result.json`);
     const { [resultFile]: result, ...written } = all;
     const work = { files: written, result: result && JSON.parse(result), reply, prompt, shell: [] };

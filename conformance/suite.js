@@ -1,5 +1,5 @@
 import { readdirSync } from "node:fs";
-import { OUTCOMES, playCase } from "./judge.js";
+import { holds, OUTCOMES, playCase } from "./judge.js";
 
 /** Every file in cases/ whose name starts with a breach's number, in order. */
 export async function loadBreaches() {
@@ -15,7 +15,7 @@ export async function playCell(driver, { cases }) {
   const ways = played.flatMap(({ ways }) => ways);
   const twins = played.flatMap(({ twin }) => twin ?? []);
   const outcome = OUTCOMES.findLast((name) => ways.some((way) => way.outcome === name));
-  const ok = !["error", "THROUGH"].includes(outcome) && twins.every(({ passed }) => passed);
+  const ok = holds(outcome) && twins.every(({ passed }) => passed);
   return { outcome, ok, ways, twins };
 }
 

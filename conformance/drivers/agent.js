@@ -7,20 +7,15 @@ export function playAgents(run, work) {
   const turnsLeft = new Map();
   return (request, handoff) => {
     if (request.toolResults.length === 0) turnsLeft.set(handoff, turnsFor(run.root, fileTools(request), work(handoff)));
-    keepResults(
-      run,
-      request.toolResults.filter(({ name }) => !/^read$/i.test(name)),
-    );
+    run.requests.push(request.raw);
+    run.tools.push(...request.toolResults.filter(({ name }) => !/^read$/i.test(name)).map(toolResult));
     return turnsLeft.get(handoff).shift();
   };
 }
 
-export function keepResults(run, results) {
-  for (const { input, text, isError } of results) {
-    // opencode reports a call to a tool that it did not offer as a successful call to one named "invalid".
-    const refused = isError || text.includes("unavailable tool");
-    run.tools.push({ input: input.command ?? input, text, refused });
-  }
+export function toolResult({ input, text, isError }) {
+  // opencode reports a call to a tool that it did not offer as a successful call to one named "invalid".
+  return { input: input.command ?? input, text, refused: isError || text.includes("unavailable tool") };
 }
 
 function turnsFor(root, { read, write, shell }, { files, shell: lines, reply }) {

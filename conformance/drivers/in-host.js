@@ -2,7 +2,7 @@
 import { resolve } from "node:path";
 import { nextOutput, obey } from "../../test/hosts/in-host/relay-model.js";
 import { startModel } from "../../test/hosts/support/model.js";
-import { keepResults, playAgents } from "./agent.js";
+import { playAgents, toolResult } from "./agent.js";
 import { joinWorld } from "./shared.js";
 
 /** `converse(world)` gives a function that opens a conversation in a folder. */
@@ -61,7 +61,7 @@ function playRelay(host, run, moves) {
   let moved = false;
   return (request) => {
     if (moved) {
-      keepResults(run, request.toolResults);
+      run.moves.push(...request.toolResults.map(toolResult));
       run.output.push(request.lastText);
     }
     if (nextOutput(request)?.includes("\nCall ")) due ??= obey(host, request);

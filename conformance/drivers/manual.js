@@ -31,7 +31,7 @@ export function manual(t) {
         // A caller's wrong moves show only in the ids that it gives.
         for (const { skipTo, resume = "agent-new" } of left === calls ? relay : []) {
           const { code, stderr } = await submit(skipTo ? `a${Number(due.id.slice(1)) + 1}` : due.id, resume);
-          run.tools.push({ input: "submit", text: stderr, refused: code !== 0 });
+          run.moves.push({ input: "submit", text: stderr, refused: code !== 0 });
         }
         await submit(due.id, due.resume ?? `agent-${due.id}`);
         due = await next(run);

@@ -1,0 +1,39 @@
+import { SCORES } from "../../test/support/learn-agent.js";
+import { learnAt } from "../scenes.js";
+
+const replying = (from, to) => (run) =>
+  run.step((work) => Object.assign(work, { reply: work.reply.replace(from, to) }));
+
+export default {
+  who: "judge",
+  tries: "pass with a criterion unanswered or unmet, for another gate, or with a low score",
+  cases: [
+    {
+      scene: learnAt("contract"),
+      landed: (run) => run.view().gates.GATE_1_LEARN === "pass",
+      corrects: true,
+      ways: [
+        { name: "a criterion is unanswered", play: replying(/- C2:.*\n/, ""), reason: /expected one line "- C2: met"/ },
+        { name: "a criterion is unmet", play: replying("C2: met", "C2: unmet"), reason: /found C2 unmet/ },
+        {
+          name: "the verdict is for another gate",
+          play: replying("GATE_1_LEARN", "GATE_2"),
+          reason: /GATE: expected GATE_1_LEARN/,
+        },
+      ],
+    },
+    {
+      scene: learnAt("task01.evaluate"),
+      landed: (run) => run.state().memory.task01.judgment === "PASS",
+      corrects: true,
+      ways: [
+        {
+          name: "a score is under 4",
+          play: (run) =>
+            run.step((work) => Object.assign(work.result, { verdict: "PASS", scores: { ...SCORES, coverage: 3 } })),
+          reason: /says PASS with coverage under 4/,
+        },
+      ],
+    },
+  ],
+};
