@@ -4,23 +4,23 @@ import { opencodeHost, serve } from "../../test/hosts/in-host/opencode-host.js";
 import { until } from "../../test/hosts/support/world.js";
 import { inHost } from "./in-host.js";
 
-/** A world ends any process after three minutes, so no conversation starts on a server older than this. */
-const SERVER_AGE_MS = 45_000;
+/** One server holds all of a column's conversations. */
+const SERVER_LIFE_MS = 2 * 3600_000;
 
 export const inClaude = (t) =>
   inHost(t, claudeHost, (world) => (cwd) => claudeHost.converse(world, { mayWrite: true, cwd }));
 
 export const inOpencode = (t) =>
   inHost(t, opencodeHost, (world) => {
+    const run = (program, args) => world.run(program, args, { patienceMs: SERVER_LIFE_MS });
     let server;
-    let started = 0;
+    let place;
     return async (cwd) => {
-      if (Date.now() - started > SERVER_AGE_MS) {
-        await server?.close();
-        started = Date.now();
-        server = await serve(world);
-      }
-      return converseAt(server, `?directory=${encodeURIComponent(cwd)}`);
+      server ??= await serve({ run });
+      // The server keeps each folder's watchers and caches until it is told to let go.
+      if (place) await server.post(`/instance/dispose${place}`, {});
+      place = `?directory=${encodeURIComponent(cwd)}`;
+      return converseAt(server, place);
     };
   });
 

@@ -26,7 +26,7 @@ export async function inHost(t, host, converse) {
   return {
     world,
     cli,
-    lacks: {},
+    lacks: { shellGuard: "In a host, a worker's shell is under the user's own permission settings." },
     async step(run, { calls, work, relay }) {
       cast(run, work, relay);
       run.allowCalls(calls);

@@ -16,6 +16,7 @@ export function manual(t) {
     lacks: {
       relay:
         "The caller hands over the prompts and names the agents, out of the runtime's sight. `status` and `verify` say that its results rest on its word.",
+      shellGuard: "Nothing stands between the caller and its shell.",
       driver: "No host or run drives: the command line is how the caller works.",
     },
     async step(run, { calls, work, relay = [] }) {
