@@ -1,14 +1,15 @@
 // Bundles src/ into dist/. Every dynamic import becomes a file of its own, so a command loads only what it uses.
 
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { setFlagsFromString } from "node:v8";
 import { build, transform, transformSync } from "esbuild";
 import Handlebars from "handlebars";
+import loader from "./loader.cjs";
+import { packs, SPLIT_OFF } from "./packs.js";
+import { root } from "./run.js";
+import { compileTemplates } from "./templates.js";
 
-const root = fileURLToPath(new URL("..", import.meta.url));
 const entries = {
   cli: "src/cli/main.ts",
   perform: "src/runtime/performer.ts",
@@ -19,37 +20,6 @@ const entries = {
 // Bytecode for these would triple the package and speed up nothing that is waited for.
 const RARELY_LOADED =
   /node_modules\/(?:inquirer|@inquirer|execa|ora|any-ascii|yaml|chalk|unpdf|undici|html-to-text|htmlparser2|acorn|acorn-walk)\//;
-
-function filesIn(folder, extension) {
-  if (!existsSync(join(root, folder))) return [];
-  return readdirSync(join(root, folder), { recursive: true })
-    .filter((name) => name.endsWith(extension))
-    .sort()
-    .map((name) => ({
-      name: name.slice(0, -extension.length).replaceAll("\\", "/"),
-      text: readFileSync(join(root, folder, name), "utf8").replaceAll("\r\n", "\n"),
-    }));
-}
-
-// The viewer's templates are HTML, so their values are escaped. All others are Markdown or plain text.
-const isPage = (name) => name.startsWith("viewer/");
-
-function compileTemplates() {
-  const options = { strict: true, noEscape: true, preventIndent: true, knownHelpersOnly: true };
-  // Kept as source text until asked for: a command uses a few of them, and would otherwise load the code of all.
-  const templates = filesIn("templates", ".hbs").map(({ name, text }) => {
-    const { code } = transformSync(`return ${Handlebars.precompile(text, { ...options, noEscape: !isPage(name) })}`, {
-      minify: true,
-    });
-    return `${JSON.stringify(name)}: ${JSON.stringify(code)}`;
-  });
-  const roles = filesIn("agents", ".md").map(({ name, text }) => [name, text.replace(/^---\n.*?\n---\n/s, "").trim()]);
-  mkdirSync(join(root, ".build"), { recursive: true });
-  writeFileSync(
-    join(root, ".build/templates.js"),
-    `export const templates = {${templates.join(",\n")}};\nexport const roles = ${JSON.stringify(Object.fromEntries(roles))};\n`,
-  );
-}
 
 /** Loads a TypeScript file that imports nothing but types. */
 function importSource(path) {
@@ -92,22 +62,32 @@ const withoutSubprocesses = {
   },
 };
 
+async function writeCommonJs([name, text]) {
+  const { code } = await transform(text, {
+    format: "cjs",
+    target: "node20",
+    minify: true,
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "__filename" },
+  });
+  writeFileSync(join(root, "dist", name), `"use strict";${code}`);
+}
+
 /** Compiles every function ahead, so that no command compiles any. */
 function writeBytecode(files) {
-  const { compile } = createRequire(import.meta.url)(join(root, "dist/loader.cjs"));
   setFlagsFromString("--no-lazy");
-  const scripts = files.map((file) => [file, compile(file)]);
+  const scripts = files.map((file) => [file, loader.compile(file)]);
   // Bytecode is accepted only under the flags that it was saved with.
   setFlagsFromString("--lazy");
   for (const [file, script] of scripts) writeFileSync(`${file}.v8`, script.createCachedData());
 }
 
-compileTemplates();
+const templates = compileTemplates();
 await writeWorkflows();
 // esbuild splits only ES modules, while CommonJS loads faster: so split first, then convert each piece.
 const { outputFiles, metafile } = await build({
   absWorkingDir: root,
-  entryPoints: entries,
+  entryPoints: { ...entries, ...Object.fromEntries(SPLIT_OFF.map((source) => [basename(source, ".ts"), source])) },
   bundle: true,
   splitting: true,
   format: "esm",
@@ -117,7 +97,7 @@ const { outputFiles, metafile } = await build({
   outdir: "dist",
   outExtension: { ".js": ".cjs" },
   entryNames: "[name]-main",
-  plugins: [withoutSubprocesses],
+  plugins: [withoutSubprocesses, templates.plugin],
   define: { "import.meta.dirname": "__dirname" },
   metafile: true,
   write: false,
@@ -125,26 +105,17 @@ const { outputFiles, metafile } = await build({
 });
 rmSync(join(root, "dist"), { recursive: true, force: true });
 mkdirSync(join(root, "dist"));
-for (const file of outputFiles) {
-  const { code } = await transform(file.text, {
-    format: "cjs",
-    target: "node20",
-    minify: true,
-    supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__filename" },
-  });
-  writeFileSync(join(root, "dist", basename(file.path)), `"use strict";${code}`);
-}
-copyFileSync(join(root, "scripts/loader.cjs"), join(root, "dist/loader.cjs"));
+const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
+const packed = packs(metafile.outputs, texts, (await importSource("src/protocol/settings.ts")).MODES);
+await Promise.all([...texts, ...packed].map(writeCommonJs));
+for (const { file, code } of templates.pieces) writeFileSync(join(root, "dist", file), code);
+// Each entry point holds the loader itself, since every file that Node has to find costs as much as a pack.
+const start = readFileSync(join(root, "scripts/loader.cjs"), "utf8");
 for (const name of Object.keys(entries)) {
-  writeFileSync(
-    join(root, `dist/${name}.cjs`),
-    `module.exports = require("./loader.cjs").load("./${name}-main.cjs");\n`,
-  );
+  writeFileSync(join(root, `dist/${name}.cjs`), `${start}module.exports = load("./${name}-main.cjs");\n`);
 }
-writeBytecode(
-  Object.entries(metafile.outputs)
-    .filter(([, { inputs }]) => !Object.keys(inputs).some((path) => RARELY_LOADED.test(path)))
-    .map(([path]) => join(root, path)),
-);
+const usual = Object.entries(metafile.outputs)
+  .filter(([, { inputs }]) => !Object.keys(inputs).some((path) => RARELY_LOADED.test(path)))
+  .map(([path]) => basename(path));
+writeBytecode([...usual, ...packed.map(([name]) => name)].map((name) => join(root, "dist", name)));
 writeFileSync(join(root, "dist/NOTICES.txt"), licenceNotices(Object.keys(metafile.inputs)).join("\n---\n\n"));

@@ -1,8 +1,8 @@
-import type { Option } from "commander";
 import { PRIORITIES } from "../protocol/records.ts";
 import { MODES } from "../protocol/settings.ts";
 import {
   askFlags,
+  type Flag,
   flag,
   hostFlags,
   inputFlags,
@@ -18,7 +18,7 @@ import {
 export interface Definition {
   usage: string;
   about: string;
-  flags(): Option[];
+  flags(): Flag[];
   /** Gets the arguments and then the options, and returns the exit code. */
   run(...args: never[]): Promise<number>;
 }
@@ -77,7 +77,9 @@ export const COMMANDS: Definition[] = [
     about: "rebuild a session's views from its journal",
     flags: () => [
       ...sessionFlags(),
-      flag("--journal <decision>", "what to do with lines that the runtime did not write").choices(["keep", "discard"]),
+      flag("--journal <decision>", "what to do with lines that the runtime did not write", {
+        choices: ["keep", "discard"],
+      }),
     ],
     run: async (options) => (await import("./repair.ts")).repairCommand(options),
   },
@@ -87,9 +89,9 @@ export const COMMANDS: Definition[] = [
     flags: () => [
       ...sessionFlags(),
       // Added by a host's hook: once a session has paused or ended, nothing in it says that a relay is asking.
-      flag("--relay", "").hideHelp(),
+      flag("--relay", "", { hidden: true }),
       // Added for a conversation that only asks a question, and does not drive.
-      flag("--ask <id>", "").hideHelp(),
+      flag("--ask <id>", "", { hidden: true }),
     ],
     run: async (options) => (await import("./next.ts")).nextCommand(options),
   },
@@ -114,7 +116,7 @@ export const COMMANDS: Definition[] = [
     about: "add a goal, or mark one done or blocked (add, done, block)",
     flags: () => [
       ...sessionFlags(),
-      flag("--priority <level>", "of a new goal").choices(PRIORITIES),
+      flag("--priority <level>", "of a new goal", { choices: PRIORITIES }),
       flag("--reason <text>", "the result of a goal that is done, or what blocks one"),
       flag("--until <text>", "what would unblock it"),
     ],

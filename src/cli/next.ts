@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXIT } from "../protocol/fault.ts";
 import { liveDriver } from "../runtime/authority.ts";
-import { ironRule, type Next, next } from "../runtime/index.ts";
+import { ironRule, type Next, next } from "../runtime/next.ts";
 import { render } from "../runtime/render.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";

@@ -6,7 +6,7 @@ import { isToolless } from "../protocol/roles.ts";
 import { decodeText } from "../protocol/text.ts";
 import { heldAsk } from "../runtime/ask.ts";
 import { mustHold } from "../runtime/authority.ts";
-import { loseInstance, submit } from "../runtime/index.ts";
+import { loseInstance, submit } from "../runtime/results.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { placeToSteer, type SessionOptions } from "./options.ts";

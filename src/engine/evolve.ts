@@ -11,9 +11,21 @@ import type { Commit, Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
 import { GUIDE, isToolless } from "../protocol/roles.ts";
 import { DEFAULTS } from "../protocol/settings.ts";
-import type { FanOut, State } from "./state.ts";
+import { emptyState, type FanOut, type State } from "./state.ts";
 
 const RECENT_ENTRIES = 5;
+
+/** The state after these commits. No event reads `instances`, so they are gathered apart: a copy for each is quadratic. */
+export function stateAfter(commits: Commit[]): State {
+  const instances: [string, string][] = [];
+  let state = emptyState();
+  for (const commit of commits) {
+    state = applyCommit(state, commit);
+    instances.push(...Object.entries(state.instances));
+    state.instances = {};
+  }
+  return { ...state, instances: Object.fromEntries(instances) };
+}
 
 export function applyCommit(state: State, commit: Commit): State {
   return seal(commit.events.reduce(evolve, state), commit);
@@ -209,6 +221,7 @@ function patchAsk(state: State, id: string, changes: Partial<Ask>): Partial<Stat
 }
 
 function put<T>(record: Record<string, T>, key: string, value: T | null): Record<string, T> {
+  if (value !== null) return { ...record, [key]: value };
   const { [key]: _, ...rest } = record;
-  return value === null ? rest : { ...record, [key]: value };
+  return rest;
 }

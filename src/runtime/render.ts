@@ -11,10 +11,10 @@ export function render(name: string, data: object): string {
 }
 
 function load(name: string): HandlebarsTemplateDelegate {
-  const body = templates[name];
-  if (!body) throw new Error(`There is no template ${name}.`);
+  const specification = templates[name];
+  if (!specification) throw new Error(`There is no template ${name}.`);
   // The runtime-only entry point ships no types of its own.
-  return (runtime as unknown as typeof Handlebars).template(new Function(body)());
+  return (runtime as unknown as typeof Handlebars).template(specification());
 }
 
 export function rolePrompt(role: string): string {

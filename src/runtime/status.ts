@@ -50,7 +50,11 @@ export async function takeInGoalEdits(place: Place): Promise<void> {
   const path = sessionPath(place.id, "goals.md");
   const content = readIfThere(join(place.root, path));
   if (content && shortHash(content) !== peek(place).views[path]) {
-    await (await import("./transact.ts")).transact(place, () => undefined);
+    const [{ transact }, { LockHeld }] = await Promise.all([import("./transact.ts"), import("../store/lock.ts")]);
+    await transact(place, () => undefined, { patient: false }).catch((error) => {
+      // Whoever has the lock is writing that file, or takes the edit in.
+      if (!(error instanceof LockHeld)) throw error;
+    });
   }
 }
 

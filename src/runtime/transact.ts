@@ -12,7 +12,7 @@ import { decodeText } from "../protocol/text.ts";
 import { localIso } from "../protocol/time.ts";
 import { commit } from "../store/commit.ts";
 import { peek } from "../store/load.ts";
-import { withLock } from "../store/lock.ts";
+import { withFreeLock, withLock } from "../store/lock.ts";
 import { loadForWriting } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { setAside } from "../store/set-aside.ts";
@@ -28,14 +28,21 @@ export interface Outcome<T> {
   rebuilt: string[];
 }
 
+interface Options {
+  repairing?: boolean;
+  /** False throws `LockHeld` instead of waiting for the lock. */
+  patient?: boolean;
+  onNotices?(lines: string[]): void;
+}
+
 /** One turn of the cycle under the lock: load, check the views, decide, settle, commit. If `decide` throws, nothing moves. */
 export async function transact<T>(
   place: Place,
   decide: (turn: Turn, mode: Mode) => T,
-  { repairing = false, onNotices }: { repairing?: boolean; onNotices?(lines: string[]): void } = {},
+  { repairing = false, patient = true, onNotices }: Options = {},
 ): Promise<Outcome<T>> {
   const mode = await loadMode(peek(place).mode);
-  return withLock(sessionDir(place), () => {
+  return (patient ? withLock : withFreeLock)(sessionDir(place), () => {
     const { state, head, log, notices } = loadForWriting(place);
     if (!repairing) mustHaveIronRuleFiles(place);
     const turn = new Turn(state, now(state), worldOf(place, state.settings));

@@ -13,6 +13,7 @@ import { render, rolePrompt } from "./render.ts";
 /** The disk as one turn sees it: each file is read once, so what was checked is what is kept. */
 export function worldOf(place: Place, { limits }: Settings): World {
   const seen = new Map<string, Uint8Array | null>();
+  const kept = new Map<string, Uint8Array>();
   return {
     render,
     rolePrompt,
@@ -24,8 +25,14 @@ export function worldOf(place: Place, { limits }: Settings): World {
       return seen.get(path) ?? null;
     },
     stored(ref) {
+      const key = `${ref.hash} ${ref.path}`;
+      const known = kept.get(key);
+      if (known) return known;
       const content = readIfThere(join(sessionDir(place), ref.path));
-      if (content && hashOf(content) === ref.hash) return content;
+      if (content && hashOf(content) === ref.hash) {
+        kept.set(key, content);
+        return content;
+      }
       const remedy = /\/prompt[^/]*$/.test(ref.path) ? "Run: cs-scientist repair" : "Restore it from git or a backup.";
       throw refused(`${sessionPath(place.id, ref.path)} ${content ? "has been edited" : "is missing"}. ${remedy}`);
     },

@@ -17,6 +17,9 @@ interface Saved extends Checkpoint {
   journal: string;
 }
 
+/** A command looks at the state four or five times, and parses it once. */
+let last: { key: string; saved: Saved } | undefined;
+
 // A release whose state has other fields ignores the checkpoint.
 function shape(): string {
   const state = emptyState();
@@ -24,11 +27,18 @@ function shape(): string {
 }
 
 export function readCheckpoint(place: Place): Checkpoint | null {
-  const saved = readJsonIfSound<Saved>(sessionStateFile(place, "checkpoint.json"));
-  return saved?.shape === shape() && saved.journal === signature(journalFile(place)) ? saved : null;
+  const file = sessionStateFile(place, "checkpoint.json");
+  const key = `${signature(file)} ${file}`;
+  const isCurrent = (saved: Saved): boolean => saved.journal === signature(journalFile(place));
+  if (last?.key === key && isCurrent(last.saved)) return last.saved;
+  const saved = readJsonIfSound<Saved>(file);
+  if (saved?.shape !== shape() || !isCurrent(saved)) return null;
+  last = { key, saved };
+  return saved;
 }
 
 export function writeCheckpoint(place: Place, { state, head, log }: Checkpoint): void {
   const saved: Saved = { shape: shape(), journal: signature(journalFile(place)), head, log, state };
+  last = undefined;
   writeWhole(sessionStateFile(place, "checkpoint.json"), JSON.stringify(saved));
 }

@@ -1,11 +1,21 @@
 import { SEPARATOR, type TestCase } from "./report.ts";
 
+const MOST_REMEMBERED = 10_000;
+/** Each planned name is compared with each test, so the same few are folded over and over. */
+const folded = new Map<string, string>();
+
 /** Runners and plans differ in how they join names, and Go turns spaces into underscores. */
-function segments(name: string): string[] {
-  return name
+function fold(name: string): string {
+  const known = folded.get(name);
+  if (known !== undefined) return known;
+  const words = name
     .normalize("NFC")
     .split(/ [>›] |::|\//)
-    .map((part) => part.trim().replace(/[\s_]+/g, " "));
+    .map((part) => part.trim().replace(/[\s_]+/g, " "))
+    .join(" ");
+  if (folded.size >= MOST_REMEMBERED) folded.clear();
+  folded.set(name, words);
+  return words;
 }
 
 /**
@@ -33,7 +43,7 @@ export function matches(test: Pick<TestCase, "id" | "name">, plannedName: string
 
 /** The planned parts are consecutive parts of the id, or those joined by spaces, as Jest prints them. */
 function contains(id: string, planned: string): boolean {
-  const wanted = segments(planned).join(" ");
-  const parts = id.split(SEPARATOR).map((part) => segments(part).join(" "));
+  const wanted = fold(planned);
+  const parts = id.split(SEPARATOR).map(fold);
   return parts.some((_, from) => parts.some((_, to) => to >= from && parts.slice(from, to + 1).join(" ") === wanted));
 }

@@ -15,7 +15,7 @@ const BROKEN =
   "Run `cs-scientist install` in a terminal and restart opencode.";
 
 /**
- * The text of plugins/cs-scientist.js. It goes past dist/loader.cjs, whose bytecode is V8's while opencode runs
+ * The text of plugins/cs-scientist.js. It goes past the loader, whose bytecode is V8's while opencode runs
  * JavaScriptCore. opencode skips a plugin that throws, so with the copy gone this file still guards bound conversations
  * and keeps a `+ask` from the model.
  */

@@ -1,4 +1,4 @@
-import { ironRule, next } from "../../runtime/index.ts";
+import { ironRule, next } from "../../runtime/next.ts";
 import { render } from "../../runtime/render.ts";
 import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";

@@ -1,0 +1,15 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { applyCommit, stateAfter } from "../../src/engine/evolve.ts";
+import { emptyState } from "../../src/engine/state.ts";
+import { open } from "../support/project.js";
+
+test("a whole journal folds to the state that its commits give one by one", async () => {
+  const session = await open();
+  await session.step((work) => Object.assign(work, { instance: "__proto__" }));
+  await session.runTo("task02.build");
+  const commits = session.lines(session.file("journal.jsonl"));
+  const state = stateAfter(commits);
+  assert.deepEqual(state, commits.reduce(applyCommit, emptyState()));
+  assert.equal(Object.keys(state.instances).length, 4);
+});
