@@ -1,11 +1,10 @@
 import { writeSync } from "node:fs";
-import { EXIT, errorCode, Fault } from "../protocol/fault.ts";
+import { DISK_FULL, EXIT, errorCode, Fault, isDiskFull } from "../protocol/fault.ts";
 import { jsonDocument } from "../protocol/text.ts";
 
 const NO_ACCESS = "Check that you may read and write there, then try again.";
 const IN_THE_WAY = "A file stands where a folder is needed. Move it and try again.";
 const REMEDIES: Record<string, string> = {
-  ENOSPC: "The disk is full. Free some space and try again; nothing accepted is lost.",
   EROFS: "That file system is read-only. Work in a folder that you can write to.",
   EACCES: NO_ACCESS,
   EPERM: NO_ACCESS,
@@ -52,7 +51,7 @@ export function reportError(error: unknown, json: boolean): number {
 
 function errorText(error: unknown): string {
   if (error instanceof Fault) return error.message;
-  const remedy = REMEDIES[errorCode(error) ?? ""];
+  const remedy = isDiskFull(error) ? DISK_FULL : REMEDIES[errorCode(error) ?? ""];
   if (remedy) return `${(error as Error).message}. ${remedy}`;
   return `cs-scientist hit a fault of its own; the session is as its journal left it.\n${(error as Error)?.stack ?? error}`;
 }

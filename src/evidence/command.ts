@@ -13,6 +13,8 @@ export interface CommandOptions {
   signal?: AbortSignal | undefined;
   /** Added to this process's environment. */
   env?: Record<string, string | undefined> | undefined;
+  /** Gets the process group before the command may begin. If it throws, the command never does. */
+  onStart?: ((group: number) => void) | undefined;
 }
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -31,11 +33,12 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const output = openOutput(outputFile, options.maxBytes);
   const started = performance.now();
   // One pipe keeps the order of the two streams: Cargo names a target on one and its tests on the other.
-  const child = execa(POSIX ? `exec 2>&1; ${command}` : command, {
+  // The shell waits for a word from us, so that no command runs before its warden is posted.
+  const child = execa(POSIX ? `read -r _ || exit 1; exec 2>&1 </dev/null; ${command}` : command, {
     shell: true,
     cwd,
     env: { ...ENVIRONMENT, ...options.env },
-    stdin: "ignore",
+    stdin: POSIX ? "pipe" : "ignore",
     detached: POSIX,
     buffer: false,
     reject: false,
@@ -58,7 +61,14 @@ export async function runCommand(command: string, options: CommandOptions): Prom
     child.once("exit", () => clearTimeout(timer));
     options.signal?.addEventListener("abort", abort);
     if (options.signal?.aborted) abort();
-    await superviseTree(child, child.pid, stop.signal);
+    const supervised = superviseTree(child, child.pid, stop.signal);
+    try {
+      options.onStart?.(child.pid);
+      child.stdin?.write("\n");
+    } finally {
+      child.stdin?.end();
+      await supervised;
+    }
     options.signal?.removeEventListener("abort", abort);
   }
   // A command can answer the signal that ends it with exit code 0.

@@ -22,3 +22,9 @@ export function badInput(message: string): Fault {
 export function errorCode(error: unknown): string | undefined {
   return (error as NodeJS.ErrnoException | null)?.code;
 }
+
+export const DISK_FULL = "The disk is full. Free some space and try again; nothing accepted is lost.";
+
+export function isDiskFull(error: unknown): boolean {
+  return errorCode(error) === "ENOSPC" || errorCode(error) === "EDQUOT";
+}

@@ -11,11 +11,12 @@ import { READING_SOURCES } from "../engine/sources.ts";
 import type { State } from "../engine/state.ts";
 import { type Scene, Turn } from "../engine/turn.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
-import { Fault, refused } from "../protocol/fault.ts";
+import { Fault, isDiskFull, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
+import { awaitEarlierCommand, noteCommand } from "./earlier-command.ts";
 import { readSources } from "./sources.ts";
 import { transact } from "./transact.ts";
 import { worldOf } from "./world.ts";
@@ -66,6 +67,8 @@ export async function perform(
     const bench = workbench(place, scene, id, step.commands?.(scene) ?? [], ended, onProgress);
     outcome = { facts: await step.observe(scene, bench) };
   } catch (error) {
+    // No failure of the step, so no matter for the person to rule on: it is done again once there is room.
+    if (isDiskFull(error)) throw error;
     outcome = { why: error instanceof Fault ? error.message : String((error as Error)?.stack ?? error) };
   } finally {
     clearInterval(watch);
@@ -116,12 +119,14 @@ function workbench(
       signal.throwIfAborted();
       onProgress?.(command);
       const { runCommand } = await import("../evidence/command.ts");
+      await awaitEarlierCommand(place);
       return runCommand(command, {
         cwd: place.root,
         outputFile: join(dir, `output-${++runs}.txt`),
         timeoutMs: limits.command_seconds * 1000,
         maxBytes: limits.output_bytes,
         signal,
+        onStart: (group) => noteCommand(place, group),
         // The code under test is a model's too, and may not steer the session.
         env: { ...env, CS_SCIENTIST_AGENT: "1" },
       });

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Beginning, begin } from "../engine/begin.ts";
 import type { Intake } from "../engine/mode.ts";
@@ -8,14 +8,16 @@ import { emptyState } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
 import { loadMode } from "../modes/index.ts";
 import type { Driver } from "../protocol/action.ts";
+import { Fault } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { withLock } from "../store/lock.ts";
-import { journalFile, type Place, sessionDir } from "../store/project.ts";
+import { owes } from "../store/owed.ts";
+import { type Place, sessionDir, sessionIds } from "../store/project.ts";
 import { allowCommands } from "./allow-commands.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { readIntake, type StartRequest } from "./intake.ts";
 import { locateSources } from "./locate-sources.ts";
-import { finish } from "./transact.ts";
+import { finish, transact } from "./transact.ts";
 import { worldOf } from "./world.ts";
 
 /** Earlier work that one session, and only one, takes over. */
@@ -35,6 +37,7 @@ export async function start(
   const intake = await readIntake(root, request, settings);
   const sources = locateSources(root, mode, request.sources ?? [], request.cwd);
   allowCommands(root, request.allowCommands);
+  await claimOwedNames(root);
   // The project's own lock, so that two starts in one second take different names.
   return withLock(join(root, SESSIONS_FOLDER), () => {
     const existing = succession?.existing();
@@ -45,15 +48,21 @@ export async function start(
     begin(turn, mode, { id: place.id, opening, settings, flags, driver, inherit: succession?.inherit });
     giveSources(turn, sources);
     settle(turn, mode);
-    mkdirSync(sessionDir(place));
-    try {
-      finish(place, turn, mode, null, new Set());
-    } finally {
-      // With no journal it is no session, and would only take the name from the next try.
-      if (!existsSync(journalFile(place))) rmSync(sessionDir(place), { recursive: true, force: true });
-    }
+    finish(place, turn, mode, null, new Set());
     return place;
   });
+}
+
+/** A start that was killed may not have written the files that keep another session from taking its result's name. */
+async function claimOwedNames(root: string): Promise<void> {
+  for (const place of sessionIds(root)
+    .map((id) => ({ root, id }))
+    .filter(owes)) {
+    await transact(place, () => {}).catch((error) => {
+      // A damaged session is no reason to refuse a new one.
+      if (!(error instanceof Fault)) throw error;
+    });
+  }
 }
 
 function freePlace(root: string, mode: string, { words, at }: Intake): Place {

@@ -73,6 +73,10 @@ export async function changeGoal(place: Place, change: goals.GoalChange): Promis
 export async function hint(place: Place, text: string): Promise<void> {
   await transact(place, (turn, mode) => {
     lifecycle.mustBeUnfinished(turn.state);
+    // Sent again after a crash, a hint that still waits for its worker must not reach it twice.
+    const { notes, actions } = turn.state;
+    const held = actions.flatMap((open) => (open.kind === "invoke_agent" && open.state === "open" ? open.notes : []));
+    if ([...notes, ...held].some((note) => note.text.hash === hashOf(text))) return;
     addHint(turn, mode, personsText(turn, "hint", text));
     turn.log("human_answer", "The user left a hint for the next worker.", "hint", "user");
   });

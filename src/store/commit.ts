@@ -1,20 +1,23 @@
+import { renameSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { seal } from "../engine/evolve.ts";
 import type { View } from "../engine/mode.ts";
-import type { State } from "../engine/state.ts";
+import { isFinished, type State } from "../engine/state.ts";
 import type { Turn } from "../engine/turn.ts";
 import { JOURNAL_VERSION } from "../protocol/events.ts";
-import { hashOf, shortHash } from "../protocol/hash.ts";
+import { errorCode, isDiskFull } from "../protocol/fault.ts";
+import { shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { approve } from "./approvals.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
-import { readIfThere, writeAllSynced, writeSynced, writeWhole } from "./files.ts";
-import { writeHead } from "./head.ts";
-import { encodeLine } from "./journal.ts";
+import { appendWhole, writeAllSynced, writeWhole } from "./files.ts";
+import { readHead, writeHead } from "./head.ts";
+import { encodeLine, type Line } from "./journal.ts";
+import { withLock } from "./lock.ts";
+import { makeWayFor, markPaid, owe, writeOutputs } from "./owed.ts";
 import { journalFile, type Place, sessionDir } from "./project.ts";
-import { setAside } from "./set-aside.ts";
-import { refreshLog } from "./views.ts";
+import { logPath, logText, refreshLog } from "./views.ts";
 
 export interface Pending {
   turn: Turn;
@@ -24,53 +27,102 @@ export interface Pending {
   outdated: Set<string>;
 }
 
-/** Makes a turn permanent: the files that it names, then its journal line, then the views. Runs under the lock. */
+/**
+ * Makes a turn permanent: the files that it names, then its journal line, then the project's files and the views.
+ * Runs under the lock. If it throws, the journal is as it was.
+ */
 export function commit(place: Place, { turn, head, views, outdated }: Pending): State {
   const hashes = views.map(({ path, text }) => [path, shortHash(text)] as const);
   const changed = Object.fromEntries(hashes.filter(([path, hash]) => turn.state.views[path] !== hash));
-  const writeViews = (): void => {
-    for (const { path, text } of views) {
-      if (path in changed || outdated.has(path)) writeWhole(resolve(place.root, path), text);
-    }
-  };
-
-  let state = turn.state;
-  let last = head;
-  if (turn.events.length > 0 || Object.keys(changed).length > 0) {
-    writeFiles(place, turn);
-    approve(place.root, turn.approvals);
-    const { events, at } = turn;
-    const line = encodeLine({ v: JOURNAL_VERSION, seq: state.seq + 1, at, prev: head, events, views: changed });
-    writeHead(place, line, false);
-    if (head) {
-      writeSynced(journalFile(place), `${line.text}\n`, "a");
-    } else {
-      // A session exists once its journal does, and must never be seen without its views or half a first line.
-      writeViews();
-      writeWhole(journalFile(place), `${line.text}\n`, { durable: true });
-    }
-    writeHead(place, line, true);
-    state = seal(state, line.commit);
-    last = line.hash;
+  const due = views.filter(({ path }) => path in changed || outdated.has(path));
+  if (turn.events.length === 0 && Object.keys(changed).length === 0) {
+    writeViews(place, due);
+    close(place, turn.state, head, refreshLog(place, [], outdated));
+    return turn.state;
   }
-  writeViews();
-  writeCheckpoint(place, { state, head: last, log: refreshLog(place, turn.events, outdated) });
+
+  const line = head ? append(place, turn, head, changed) : create(place, turn, changed, views);
+  const state = seal(turn.state, line.commit);
+  const catchUp = (): void => {
+    writeHead(place, line, true);
+    writeOutputs(place, turn.outputs);
+    writeViews(place, head ? due : due.filter(({ path }) => !isInside(place, path)));
+    close(place, state, line.hash, refreshLog(place, head ? turn.events : [], outdated));
+  };
+  try {
+    if (head) catchUp();
+    // Another command may have found the new session first, and has then done this.
+    else withLock(sessionDir(place), () => readHead(place)?.hash === line.hash && catchUp());
+  } catch (error) {
+    if (!head && !isDiskFull(error)) rmSync(sessionDir(place), { recursive: true });
+    if (!errorCode(error) || (!head && !isDiskFull(error))) throw error;
+    // The turn counts, so its command must not be told that it failed. This line is shown and not journalled.
+    const remedy = isDiskFull(error) ? "The disk is full. Free some space" : "Mend that";
+    turn.announce(
+      `This is recorded, but some files that follow from it are not written: ${(error as Error).message}. ` +
+        `${remedy}, then run: cs-scientist next`,
+    );
+  }
   return state;
 }
 
-function writeFiles(place: Place, turn: Turn): void {
-  for (const { path, content, replaces } of turn.outputs) {
-    const file = resolve(place.root, path);
-    const found = readIfThere(file);
-    if (found && ![replaces, hashOf(content)].includes(hashOf(found))) {
-      turn.announce(`${path} was replaced; what it held is in ${setAside(place, path, found)}.`);
+function append(place: Place, turn: Turn, head: string, changed: Record<string, string>): Line {
+  const line = prepare(place, place, turn, head, changed);
+  appendWhole(journalFile(place), `${line.text}\n`);
+  return line;
+}
+
+/** A session's folder appears whole or not at all. The project's lock is held, so one name will do for the draft. */
+function create(place: Place, turn: Turn, changed: Record<string, string>, views: View[]): Line {
+  const draft = { root: place.root, id: ".starting" };
+  const clear = (): void => rmSync(sessionDir(draft), { recursive: true, force: true });
+  clear();
+  try {
+    const line = prepare(place, draft, turn, null, changed);
+    for (const { path, text } of [...views, { path: logPath(place), text: logText(turn.events) }]) {
+      if (isInside(place, path)) writeWhole(join(sessionDir(draft), path.slice(folderOf(place).length)), text);
     }
-    writeWhole(file, content, { durable: true });
+    writeWhole(journalFile(draft), `${line.text}\n`, { durable: true });
+    renameSync(sessionDir(draft), sessionDir(place));
+    return line;
+  } catch (error) {
+    clear();
+    throw error;
   }
-  writeAllSynced([...turn.files].map(([path, content]) => [join(sessionDir(place), path), content]));
+}
+
+/** Writes, in the folder of `into`, all that must be there before the line is, and returns the line. */
+function prepare(place: Place, into: Place, turn: Turn, prev: string | null, views: Record<string, string>): Line {
+  for (const notice of makeWayFor(place, turn.outputs, into)) turn.announce(notice);
+  writeAllSynced([...turn.files].map(([path, content]) => [join(sessionDir(into), path), content]));
   for (const event of turn.events) {
     if (event.type !== "action_opened") continue;
-    const path = sessionPath(place.id, `actions/${event.action.id}/action.json`);
-    writeWhole(join(place.root, path), jsonDocument(event.action));
+    const file = join(sessionDir(into), "actions", event.action.id, "action.json");
+    writeWhole(file, jsonDocument(event.action), { locked: true });
   }
+  approve(place.root, turn.approvals);
+  const { events, at, state } = turn;
+  const line = encodeLine({ v: JOURNAL_VERSION, seq: state.seq + 1, at, prev, events, views });
+  // The first line owes the files that claim the session's name. After the last, a missing view counts as moved away.
+  if (turn.outputs.length > 0 || !prev || isFinished(state)) owe(place, line.hash, turn.outputs);
+  writeHead(place, line, false);
+  return line;
+}
+
+function writeViews({ root }: Place, views: View[]): void {
+  for (const { path, text } of views) writeWhole(resolve(root, path), text, { locked: true });
+}
+
+/** The checkpoint comes last, since it tells the next command that nothing is left to mend. */
+function close(place: Place, state: State, head: string | null, log: string): void {
+  markPaid(place);
+  writeCheckpoint(place, { state, head, log });
+}
+
+function isInside(place: Place, path: string): boolean {
+  return path.startsWith(folderOf(place));
+}
+
+function folderOf({ id }: Place): string {
+  return sessionPath(id, "");
 }

@@ -9,6 +9,7 @@ import {
   renameSync,
   rmSync,
   statSync,
+  truncateSync,
   writeFileSync,
 } from "node:fs";
 import { dirname } from "node:path";
@@ -32,13 +33,15 @@ export function readJsonIfSound<T>(path: string): T | null {
   }
 }
 
-/** Readers see the old content or the new, never a part. */
-export function writeWhole(path: string, content: string | Uint8Array, { durable = false } = {}): void {
+/**
+ * Readers see the old content or the new, never a part. A file that is only written under a lock has one name for its
+ * draft, so that the next try takes away what a crash left.
+ */
+export function writeWhole(path: string, content: string | Uint8Array, { durable = false, locked = false } = {}): void {
   if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${process.pid}.tmp`;
+  const draft = `${path}.${locked ? "draft" : process.pid}.tmp`;
   try {
-    if (durable) writeSynced(draft, content, "w");
-    else writeFileSync(draft, content);
+    writeDraft(draft, content, durable);
     renameSync(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
@@ -64,13 +67,14 @@ export function writeAllSynced(files: [path: string, content: Uint8Array][]): vo
   }
 }
 
-export function writeSynced(path: string, content: string | Uint8Array, flag: "w" | "a"): void {
-  const descriptor = openSync(path, flag);
+/** Appends and syncs, or takes back what it wrote: part of a journal line would be completed from the head, and count. */
+export function appendWhole(path: string, content: string): void {
+  const { size } = statSync(path);
   try {
-    writeFileSync(descriptor, content);
-    fsyncSync(descriptor);
-  } finally {
-    closeSync(descriptor);
+    writeAndClose(openSync(path, "a"), content, true);
+  } catch (error) {
+    if (statSync(path).size > size) truncateSync(path, size);
+    throw error;
   }
 }
 
@@ -78,4 +82,19 @@ export function writeSynced(path: string, content: string | Uint8Array, flag: "w
 export function signature(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : "absent";
+}
+
+/** A draft's name can be foreseen, so a link there is never written through. */
+function writeDraft(draft: string, content: string | Uint8Array, durable: boolean): void {
+  if (lstatSync(draft, { throwIfNoEntry: false })) rmSync(draft);
+  writeAndClose(openSync(draft, "wx"), content, durable);
+}
+
+function writeAndClose(descriptor: number, content: string | Uint8Array, durable: boolean): void {
+  try {
+    writeFileSync(descriptor, content);
+    if (durable) fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
 }

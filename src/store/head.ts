@@ -17,5 +17,6 @@ export function readHead(place: Place): Head | null {
 }
 
 export function writeHead(place: Place, { hash, commit, text }: Line, appended: boolean): void {
-  writeWhole(sessionStateFile(place, "head.json"), JSON.stringify({ hash, prev: commit.prev, text, appended }));
+  const head: Head = { hash, prev: commit.prev, text, appended };
+  writeWhole(sessionStateFile(place, "head.json"), JSON.stringify(head), { locked: true });
 }

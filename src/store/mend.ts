@@ -3,6 +3,7 @@ import { type Checkpoint, readCheckpoint } from "./checkpoint.ts";
 import { writeWhole } from "./files.ts";
 import { writeHead } from "./head.ts";
 import type { Line } from "./journal.ts";
+import { payOwed } from "./owed.ts";
 import { journalFile, type Place } from "./project.ts";
 import { fold, type Replay, readJournal, trustedJournal } from "./replay.ts";
 import { setAside } from "./set-aside.ts";
@@ -14,7 +15,7 @@ export interface Loaded extends Checkpoint {
   notices: string[];
 }
 
-/** Loads a session for writing, mending a last line that a crash cut short. */
+/** Loads a session for writing, mending a last line that a crash cut short or left owing files. */
 export function loadForWriting(place: Place): Loaded {
   const checkpoint = readCheckpoint(place);
   if (checkpoint) return { ...checkpoint, notices: [] };
@@ -24,7 +25,10 @@ export function loadForWriting(place: Place): Loaded {
     ? [`The journal's last line was cut short and is mended; the file as found is ${kept}.`]
     : [];
   const last = journal.lines.at(-1);
-  if (last) writeHead(place, last, true);
+  if (last) {
+    writeHead(place, last, true);
+    notices.push(...payOwed(place, last.hash));
+  }
   return { state: fold(journal.lines), head: last?.hash ?? null, log: null, notices };
 }
 
@@ -49,6 +53,6 @@ export function settleJournal(place: Place, decision: "keep" | "discard"): strin
 
 function rewrite(place: Place, journal: Replay, lines: Line[]): string {
   const kept = setAside(place, "journal.jsonl", journal.content);
-  writeWhole(journalFile(place), lines.map(({ text }) => `${text}\n`).join(""), { durable: true });
+  writeWhole(journalFile(place), lines.map(({ text }) => `${text}\n`).join(""), { durable: true, locked: true });
   return kept;
 }

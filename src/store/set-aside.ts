@@ -2,11 +2,11 @@ import { basename, join } from "node:path";
 import { shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { writeWhole } from "./files.ts";
-import type { Place } from "./project.ts";
+import { type Place, sessionDir } from "./project.ts";
 
-/** Keeps content that is about to be replaced, and says where. */
-export function setAside(place: Place, path: string, content: Uint8Array): string {
-  const kept = sessionPath(place.id, `set-aside/${shortHash(content).slice(0, 8)}-${basename(path)}`);
-  writeWhole(join(place.root, kept), content, { durable: true });
-  return kept;
+/** Keeps content that is about to be replaced, and says where. `into` is the draft of a session's folder, while it is one. */
+export function setAside(place: Place, path: string, content: Uint8Array, into = place): string {
+  const name = `set-aside/${shortHash(content).slice(0, 8)}-${basename(path)}`;
+  writeWhole(join(sessionDir(into), name), content, { durable: true, locked: true });
+  return sessionPath(place.id, name);
 }

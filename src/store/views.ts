@@ -8,6 +8,7 @@ import { sessionPath } from "../protocol/paths.ts";
 import { decodeText, jsonLine } from "../protocol/text.ts";
 import { readIfThere, signature, writeWhole } from "./files.ts";
 import type { Line } from "./journal.ts";
+import { owes } from "./owed.ts";
 import { type Place, sessionDir } from "./project.ts";
 import { readJournal } from "./replay.ts";
 
@@ -37,7 +38,7 @@ export function inspectViews(place: Place, state: State, logSignature: string | 
     const content = readIfThere(resolve(place.root, path));
     const found = content && shortHash(content);
     // People move a finished result elsewhere; only `repair` brings its files back.
-    if (found === hash || (!content && isFinished(state) && !repairing)) continue;
+    if (found === hash || (!content && isFinished(state) && !repairing && !owes(place))) continue;
     inspection.outdated.add(path);
     if (content && !history().some(({ commit }) => commit.views[path] === found))
       inspection.edited.push({ path, content });
@@ -58,7 +59,7 @@ export function inspectViews(place: Place, state: State, logSignature: string | 
 export function refreshLog(place: Place, events: Event[], outdated: Set<string>): string {
   const file = join(place.root, logPath(place));
   const added = logText(events);
-  if (outdated.has(logPath(place))) writeWhole(file, wholeLog(readJournal(place).lines));
+  if (outdated.has(logPath(place))) writeWhole(file, wholeLog(readJournal(place).lines), { locked: true });
   else if (added) appendFileSync(file, added);
   return signature(file);
 }

@@ -1,4 +1,4 @@
-import { Fault } from "../../protocol/fault.ts";
+import { DISK_FULL, Fault, isDiskFull } from "../../protocol/fault.ts";
 import { isBound, readBinding } from "./binding.ts";
 import { RUN_NEXT } from "./next-step.ts";
 import { postNotices, takeNotices } from "./notices.ts";
@@ -55,9 +55,21 @@ export async function decide(host: Host, event: HostEvent): Promise<Ruling> {
       decision = WITHDRAWN;
     }
   } catch (error) {
-    decision = onError(host, event, error);
+    return ruling(host, event, () => onError(host, event, error));
   }
-  return { decision, notices: reachesThePerson(event, decision) ? takeNotices(host) : [] };
+  return ruling(host, event, () => decision);
+}
+
+/** Notices are kept on disk, so one about a full disk is handed to the host at once. */
+function ruling(host: Host, event: HostEvent, decided: () => Decision): Ruling {
+  let decision: Decision = PASS;
+  try {
+    decision = decided();
+    return { decision, notices: reachesThePerson(event, decision) ? takeNotices(host) : [] };
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    return { decision, notices: [DISK_FULL] };
+  }
 }
 
 async function fromThePerson(host: Host, event: HostEvent): Promise<Decision | null> {
@@ -113,8 +125,10 @@ function onError(host: Host, event: HostEvent, error: unknown): Decision {
   const problem =
     error instanceof Fault
       ? error.message
-      : `cs-scientist failed: ${error instanceof Error ? error.message : error}\n` +
-        "Run `cs-scientist doctor` in a terminal. /cs-scientist pause hands this conversation back.";
+      : isDiskFull(error)
+        ? DISK_FULL
+        : `cs-scientist failed: ${error instanceof Error ? error.message : error}\n` +
+          "Run `cs-scientist doctor` in a terminal. /cs-scientist pause hands this conversation back.";
   if (event.kind === "message" && isWithheld(parseTrigger(event.text))) return withhold(problem);
   if (["command", "skill", "message"].includes(event.kind)) return show(problem);
   if (!isBound(host) || event.kind === "speaking") return PASS;
