@@ -1,12 +1,12 @@
 // Small text PDFs for tests. Text is limited to Latin-1, and lines are not wrapped: keep them under 110 characters.
 
-import { deflateSync } from "node:zlib";
+import { constants, deflateRawSync, deflateSync } from "node:zlib";
 
 const literal = (text) => `(${text.replace(/[\\()]/g, "\\$&")})`;
 const unicode = (text) => `<feff${Buffer.from(text, "utf16le").swap16().toString("hex")}>`;
 
-function stream(content) {
-  const data = deflateSync(Buffer.from(content, "latin1")).toString("latin1");
+function stream(page) {
+  const data = (page?.deflated ?? deflateSync(Buffer.from(drawing(page), "latin1"))).toString("latin1");
   return `<< /Length ${data.length} /Filter /FlateDecode >>\nstream\n${data}\nendstream`;
 }
 
@@ -29,7 +29,7 @@ export function makePdf(pages, { title, author, encrypted = false } = {}) {
     `<< ${title ? `/Title ${unicode(title)}` : ""} ${author ? `/Author ${unicode(author)}` : ""} /CreationDate (D:20200101) >>`,
     ...pages.flatMap((page, index) => [
       `<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Resources << /Font << /F1 3 0 R >> >> /Contents ${6 + 2 * index} 0 R >>`,
-      stream(drawing(page)),
+      stream(page),
     ]),
   ];
   const key = `<${"ab".repeat(32)}>`;
@@ -44,4 +44,11 @@ export function makePdf(pages, { title, author, encrypted = false } = {}) {
   }
   const trailer = `trailer\n<< /Size ${objects.length + 1} /Root 1 0 R /Info 4 0 R ${lock} >>\nstartxref\n${file.length}\n%%EOF\n`;
   return Buffer.from(file + table + trailer, "latin1");
+}
+
+/** One page whose content inflates to `bytes` of spaces, a thousand times the file's size. */
+export function swollenPdf(bytes) {
+  const block = deflateRawSync(Buffer.alloc(1e7, " "), { finishFlush: constants.Z_FULL_FLUSH });
+  const blocks = Array(Math.ceil(bytes / 1e7)).fill(block);
+  return makePdf([{ deflated: Buffer.concat([Buffer.from([0x78, 0x9c]), ...blocks, deflateRawSync("")]) }]);
 }
