@@ -38,7 +38,7 @@ export const results = {
   within: [
     ["Result file", "a million numbers", tinyItems],
     ["Result file", "concepts in Chinese and Russian", concepts],
-    ["Result file", "a million wrong items (refused)", wrongItems, /core_concepts\[0\]/],
+    ["Result file", "a million wrong items (refused)", wrongItems, /core_concepts\[0\]|too many values/],
     ["Result file", "nested a million deep (refused)", nested, /nesting too deep|expected object/],
     ["Delivered file", "tiny lines", prose("tiny lines")],
     ["Reply", "one huge line", verdict("one huge line")],

@@ -66,7 +66,8 @@ export const sources = {
     ["Markdown, one block quote", local("a.md", textOf("block quote")), true],
     ["HTML article, download", served(article, { "content-type": "text/html" })],
     ["PDF of 1,000 illustrated pages", local("a.pdf", book)],
-  ].map(([what, place, quoting]) => ({ key, limit, what, run: (bytes) => take(place, bytes, quoting) })),
+  ].map(([what, place, quoting]) => ({ key, limit, what, run: (bytes) => take(place, bytes, quoting) }))
+  .concat({ key, limit, what: "Text to teach from", run: teachFrom }),
 };
 
 /** A research session at RETRIEVE, allowed to fetch from one loopback server of its own and no other. */
@@ -119,4 +120,14 @@ function take(place, bytes, quoting) {
       [`${CLAIMS} true quotes`]: exited(await submit(Array(CLAIMS).fill(LAST_WORDS)), 0),
     };
   });
+}
+
+/** Teach mode ranks all of a source's passages for a prompt. */
+async function teachFrom(bytes) {
+  const project = newProject({ "a.txt": textOf("one huge line")(bytes) });
+  exited(await capped(project, ["start", "teach", "Fugacity", "--source", "a.txt"]), 0);
+  const next = exited(await capped(project, ["next", "--json"]), 0);
+  console.log(next.stdout.slice(-900));
+  project.remove(".");
+  return { "`next`": next };
 }

@@ -9,7 +9,8 @@ import { readStdin } from "./stdin.ts";
 
 export async function answerCommand(id: string, text: string | undefined, options: SessionOptions): Promise<number> {
   const place = placeToSteer(options, "answer");
-  const { notices } = await answer(place, id, MANUAL, text ?? decodeText(await readStdin()));
+  const given = text ?? decodeText(await readStdin(peek(place).settings.limits.topic_bytes));
+  const { notices } = await answer(place, id, MANUAL, given);
   notify(notices);
   const { driver, outcome } = peek(place);
   const then = outcome ?? `Run: cs-scientist ${driver?.kind === "manual" ? "next" : "resume"}`;

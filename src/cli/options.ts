@@ -52,7 +52,7 @@ export function flagsOf({ depth, host, model, criticModel, budgetUsd, maxCalls, 
 
 export async function requestOf(mode: string, topic: string | undefined, options: InputOptions): Promise<StartRequest> {
   const input =
-    options.file === "-" && topic === undefined ? { topic: await readStdin() } : { topic, file: options.file };
+    options.file === "-" && topic === undefined ? { topic: await topicOnStdin() } : { topic, file: options.file };
   return {
     mode,
     ...input,
@@ -62,4 +62,9 @@ export async function requestOf(mode: string, topic: string | undefined, options
     allowCommands: options.allowCommand,
     sources: options.source,
   };
+}
+
+async function topicOnStdin(): Promise<Buffer> {
+  const { resolveSettings } = await import("../runtime/config.ts");
+  return readStdin(resolveSettings(findRoot(process.cwd()), {}).limits.topic_bytes);
 }

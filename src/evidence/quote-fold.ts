@@ -44,8 +44,7 @@ export function fold(text: string): Folded {
   const out = new Folding(text.length);
   for (let at = 0; at < text.length; ) {
     const code = text.charCodeAt(at);
-    MARKER_HERE.lastIndex = at;
-    if (code === 0x5b && MARKER_HERE.test(text)) {
+    if (code === 0x5b && isMarkerAt(text, at)) {
       out.ascii(0x0a, at);
       at = MARKER_HERE.lastIndex;
     } else if (code < 0x80 && !(text.charCodeAt(at + 1) >= 0x300)) {
@@ -65,6 +64,11 @@ export function clusterEnd(text: string, at: number): number {
   return CLUSTER.test(text) ? CLUSTER.lastIndex : text.length;
 }
 
+function isMarkerAt(text: string, at: number): boolean {
+  MARKER_HERE.lastIndex = at;
+  return MARKER_HERE.test(text);
+}
+
 function kindOf(char: string): number {
   if (/\p{N}/u.test(char) && char !== "〇") return Kind.digit;
   if (/\p{M}/u.test(char)) return UNSPACED.test(char) && !/\p{sc=Zinh}/u.test(char) ? Kind.unspaced : Kind.mark;
@@ -77,6 +81,7 @@ interface Spelling {
   level: "base" | "raised" | "lowered";
   /** "1½" must not become "11/2". */
   apart: boolean;
+  thin: boolean;
 }
 
 function spell(cluster: string): Spelling {
@@ -95,6 +100,7 @@ function spell(cluster: string): Spelling {
     chars: [...plain].map((char) => ({ char, kind: kindOf(char) })),
     level,
     apart: level === "base" && /\p{No}/u.test(cluster),
+    thin: /^[\u00a0\u2007\u2009\u202f]/.test(cluster),
   };
 }
 
@@ -126,10 +132,13 @@ class Folding {
   }
 
   cluster(cluster: string, at: number): void {
-    const spelling = this.spellings.get(cluster) ?? spell(cluster);
-    this.spellings.set(cluster, spelling);
+    let spelling = this.spellings.get(cluster);
+    if (!spelling) {
+      spelling = spell(cluster);
+      this.spellings.set(cluster, spelling);
+    }
     if (spelling.apart) this.space(false);
-    if (/^[\u00a0\u2007\u2009\u202f]/.test(cluster)) this.gap |= Gap.thin;
+    if (spelling.thin) this.gap |= Gap.thin;
     for (const { char, kind } of spelling.chars) {
       if (char < "\x80") this.ascii(char.charCodeAt(0), at, spelling.level);
       else if (char === "\u00ad") this.gap |= Gap.softHyphen;

@@ -31,6 +31,16 @@ export function described<T extends z.ZodMiniType>(schema: T, description: strin
 }
 
 export function conform<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T> {
+  try {
+    return check(schema, input);
+  } catch (error) {
+    // zod passes a list's issues as arguments, and some 100,000 of those overflow the stack.
+    if (error instanceof RangeError) return { problems: ["too many values are wrong to list. Check a list's items"] };
+    throw error;
+  }
+}
+
+function check<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T> {
   const parsed = schema.safeParse(input, { error: en().localeError, reportInput: true });
   if (parsed.success) return { value: parsed.data };
   return {

@@ -31,7 +31,7 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 export function looksBinary(text: string): boolean {
-  const controls = text.replace(/[\t\n\v\f]/g, "").match(/\p{Cc}/gu) ?? [];
+  const controls = text.match(/[^\P{Cc}\t\n\v\f]/gu) ?? [];
   return text.includes("\0") || text.startsWith("%PDF-") || controls.length > Math.max(2, text.length / 25);
 }
 

@@ -36,6 +36,7 @@ function decode(bytes: Buffer, contentType: string | null): string {
       !["utf-8", "windows-1252"].includes(name) && (!name.startsWith("utf-16") || /utf-16/i.test(contentType ?? "")),
   );
   if (legacy) return new TextDecoder(legacy).decode(bytes);
+  if (isAscii(bytes)) return decodeText(bytes);
   // One stray byte or a cut at the end must not turn all the other accents to noise.
   const asUtf8 = new TextDecoder().decode(bytes);
   const broken = asUtf8.match(/\ufffd+/g)?.length ?? 0;

@@ -2,7 +2,7 @@ import type { Snapshot } from "../../protocol/source.ts";
 
 export interface SnapshotOptions {
   maxBytes: number;
-  /** For the whole download, redirects included. */
+  /** For the whole download, redirects included, and again for reading each page. */
   timeoutMs: number;
   allowHosts: readonly string[];
   signal?: AbortSignal;

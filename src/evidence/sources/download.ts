@@ -3,6 +3,7 @@ import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { isIP } from "node:net";
 import { Client } from "undici";
+import { howToRaise } from "../../protocol/settings.ts";
 import { isAllowed, restrictionOf } from "./address.ts";
 import { readBody } from "./body.ts";
 import type { RawDocument, SnapshotOptions } from "./document.ts";
@@ -46,7 +47,7 @@ export async function download(
     if (error instanceof Unreadable) throw error;
     throw new Unreadable(
       deadline.signal.aborted
-        ? `it did not arrive within ${options.timeoutMs / 1000} s. Try again, or raise limits.fetch_seconds.`
+        ? `it did not arrive within ${options.timeoutMs / 1000} s. Try again, or ${howToRaise("fetch_seconds")}.`
         : explainFailure(error),
     );
   } finally {

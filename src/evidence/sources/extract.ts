@@ -5,6 +5,9 @@ import type { RawDocument, Reading, SnapshotOptions } from "./document.ts";
 import { layOut } from "./layout.ts";
 import { Unreadable } from "./unavailable.ts";
 
+/** HTML costs memory in proportion to its length, so a short page is not worth a thread. */
+const HARMLESS_HTML = 2 ** 18;
+
 /** The content decides before the name and the media type: both are often wrong. */
 export async function extract(raw: RawDocument, options: SnapshotOptions): Promise<Reading & { format: SourceFormat }> {
   const zipped = raw.bytes[0] === 0x1f && raw.bytes[1] === 0x8b;
@@ -13,8 +16,8 @@ export async function extract(raw: RawDocument, options: SnapshotOptions): Promi
   const head = bytes.toString("latin1", 0, 1024);
   const namedPdf = /\.pdf$/i.test(name) || /\/pdf/i.test(raw.contentType ?? "");
   if (head.startsWith("%PDF-") || (namedPdf && head.includes("%PDF-"))) {
-    const { readPdf } = await import("./pdf.ts");
-    return { format: "pdf", ...(await readPdf(bytes, options)) };
+    const { readApart } = await import("./apart.ts");
+    return { format: "pdf", ...(await readApart({ format: "pdf", bytes, maxBytes: options.maxBytes }, options)) };
   }
   if (head.startsWith("{\\rtf")) throw new Unreadable("it is an RTF file. Convert it to PDF, HTML, Markdown or text.");
   const text = decodeDocument(bytes, raw.contentType);
@@ -25,9 +28,14 @@ export async function extract(raw: RawDocument, options: SnapshotOptions): Promi
     throw new Unreadable("it is named as a PDF but is not one. Download it again.");
   const reading =
     format === "html"
-      ? (await import("./html.ts")).readHtml(text)
+      ? await readPage(text, options)
       : await (await import("./plain.ts")).readPlain(text, format);
   return { format, ...reading, text: `${layOut(reading.text)}\n` };
+}
+
+async function readPage(text: string, options: SnapshotOptions): Promise<Reading> {
+  if (text.length <= HARMLESS_HTML) return (await import("./html.ts")).readHtml(text);
+  return (await import("./apart.ts")).readApart({ format: "html", text }, options);
 }
 
 function formatOf(text: string, name: string, contentType: string): Exclude<SourceFormat, "pdf"> {

@@ -1,13 +1,14 @@
 // Agents' search tools leave out lines much longer than this, and a phrase is easier to find the fewer breaks there are.
 const WIDTH = 400;
+const BLOCK = 2 ** 14;
 
 /** Text for line-based tools. No word changes, but for a line that would pass for a page marker. */
 export function layOut(text: string): string {
-  return text
+  const plain = text
     .replace(/\r\n?|[\f\v\u0085\u2028\u2029]/g, "\n")
-    .replace(/[^\P{Cc}\n\t]|\ufeff/gu, "")
-    .split("\n")
-    .flatMap((line) => wrap(line.trimEnd()))
+    .replace(/[^\P{Cc}\n\t]|\ufeff/gu, "");
+  return blocksOf(plain)
+    .map((block) => block.split("\n").map((line) => wrap(line.trimEnd())).join("\n"))
     .join("\n")
     .replace(/\[\[(page \d+)\]\]/g, "[ [$1] ]")
     .replace(/\n{3,}/g, "\n\n")
@@ -15,7 +16,19 @@ export function layOut(text: string): string {
     .trimEnd();
 }
 
-function wrap(line: string): string[] {
+/** Runs of whole lines: millions of lines held apart at once take many times the text's own memory. */
+function blocksOf(text: string): string[] {
+  const blocks: string[] = [];
+  let start = 0;
+  for (let end = text.indexOf("\n", BLOCK); end >= 0; end = text.indexOf("\n", start + BLOCK)) {
+    blocks.push(text.slice(start, end));
+    start = end + 1;
+  }
+  return [...blocks, text.slice(start)];
+}
+
+function wrap(line: string): string {
+  if (line.length <= WIDTH) return line;
   const lines: string[] = [];
   let start = 0;
   while (line.length - start > WIDTH) {
@@ -24,7 +37,7 @@ function wrap(line: string): string[] {
     start = end;
   }
   lines.push(line.slice(start));
-  return lines;
+  return lines.join("\n");
 }
 
 function breakIn(piece: string): number {

@@ -6,7 +6,7 @@ import { pdfMetadata } from "./pdf-metadata.ts";
 import { tooLarge, Unreadable } from "./unavailable.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
-type PdfOptions = Pick<SnapshotOptions, "maxBytes" | "signal" | "onProgress">;
+type PdfOptions = Pick<SnapshotOptions, "maxBytes" | "onProgress">;
 
 // Fonts and images are cached for the whole document unless they are let go.
 const PAGES_PER_CLEANUP = 50;
@@ -16,7 +16,7 @@ export async function readPdf(bytes: Uint8Array, options: PdfOptions): Promise<R
   process.on("unhandledRejection", ignoreReadAhead);
   try {
     // At any other verbosity pdf.js writes warnings to stdout.
-    pdf = await getDocumentProxy(new Uint8Array(bytes), { verbosity: 0, useSystemFonts: false });
+    pdf = await getDocumentProxy(bytes, { verbosity: 0, useSystemFonts: false });
     const pages = await readPages(pdf, options);
     checkLegible(pages);
     return {
@@ -43,7 +43,7 @@ function ignoreReadAhead(error: unknown): void {
   if (!/^(?:FormatError|\w+Exception)$/.test(String((error as Error | null)?.name))) throw error;
 }
 
-async function readPages(pdf: Pdf, { maxBytes, signal, onProgress }: PdfOptions): Promise<string[]> {
+async function readPages(pdf: Pdf, { maxBytes, onProgress }: PdfOptions): Promise<string[]> {
   const pages: string[] = [];
   let size = 0;
   for (let number = 1; number <= pdf.numPages; number++) {
@@ -56,9 +56,6 @@ async function readPages(pdf: Pdf, { maxBytes, signal, onProgress }: PdfOptions)
     page.cleanup();
     if (number % PAGES_PER_CLEANUP === 0) await pdf.cleanup();
     onProgress?.(number, pdf.numPages);
-    // pdf.js runs on promises alone here, which would starve timers, signals and the progress display.
-    await setImmediate();
-    signal?.throwIfAborted();
   }
   return pages;
 }

@@ -1,4 +1,5 @@
 import { badInput, Fault } from "../../protocol/fault.ts";
+import { howToRaise } from "../../protocol/settings.ts";
 import { oneLine } from "../../protocol/text.ts";
 
 export class SourceUnavailable extends Fault {
@@ -19,5 +20,5 @@ export class Unreadable extends Error {}
 
 export function tooLarge(maxBytes: number): Unreadable {
   const size = maxBytes % 2 ** 20 === 0 ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes} bytes`;
-  return new Unreadable(`it is larger than ${size}. Give a part of it, or raise limits.source_bytes.`);
+  return new Unreadable(`it is larger than ${size}. Give a part of it, or ${howToRaise("source_bytes")}.`);
 }

@@ -12,7 +12,7 @@ import { makePdf } from "../../support/pdf.js";
 
 const root = mkdtempSync(join(tmpdir(), "fuentes é "));
 after(() => rmSync(root, { recursive: true }));
-const limits = { maxBytes: 1_000_000, timeoutMs: 1000, allowHosts: [] };
+const limits = { maxBytes: 1_000_000, timeoutMs: 60_000, allowHosts: [] };
 
 function write(name, content) {
   const path = join(root, name);
