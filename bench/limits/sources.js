@@ -66,8 +66,9 @@ export const sources = {
     ["Markdown, one block quote", local("a.md", textOf("block quote")), true],
     ["HTML article, download", served(article, { "content-type": "text/html" })],
     ["PDF of 1,000 illustrated pages", local("a.pdf", book)],
-  ].map(([what, place, quoting]) => ({ key, limit, what, run: (bytes) => take(place, bytes, quoting) }))
-  .concat({ key, limit, what: "Text to teach from", run: teachFrom }),
+  ]
+    .map(([what, place, quoting]) => ({ key, limit, what, run: (bytes) => take(place, bytes, quoting) }))
+    .concat({ key, limit, what: "Text to teach from", run: teachFrom }),
 };
 
 /** A research session at RETRIEVE, allowed to fetch from one loopback server of its own and no other. */
@@ -127,7 +128,8 @@ async function teachFrom(bytes) {
   const project = newProject({ "a.txt": textOf("one huge line")(bytes) });
   exited(await capped(project, ["start", "teach", "Fugacity", "--source", "a.txt"]), 0);
   const next = exited(await capped(project, ["next", "--json"]), 0);
-  console.log(next.stdout.slice(-900));
+  const [{ task_prompt_file }] = JSON.parse(next.stdout).actions;
+  assert.ok(project.read(task_prompt_file).includes(LAST_WORDS), "The passage that matters was not picked.");
   project.remove(".");
   return { "`next`": next };
 }

@@ -1,5 +1,6 @@
 import type { Driver, Ref } from "../protocol/action.ts";
 import { badInput, refused } from "../protocol/fault.ts";
+import { howToRaise } from "../protocol/settings.ts";
 import { oneLine } from "../protocol/text.ts";
 import { dueQuestion } from "./actions.ts";
 import { resolveInterruption } from "./interruptions.ts";
@@ -13,7 +14,7 @@ export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text:
   const limit = turn.state.settings.limits.topic_bytes;
   if (!text.trim()) throw badInput(`The answer to ${id} is empty. The question is in ${turn.pathOf(action.prompt)}.`);
   if (Buffer.byteLength(text) > limit)
-    throw badInput(`The answer is over ${limit} bytes (limits.topic_bytes). Shorten it.`);
+    throw badInput(`The answer is over ${limit} bytes. Shorten it, or ${howToRaise("topic_bytes")}.`);
   const choice = action.options && choose(action.options, text);
 
   const stored = turn.store(`actions/${id}/answer.md`, text);

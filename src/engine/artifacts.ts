@@ -1,5 +1,6 @@
 import type { Artifact } from "../protocol/events.ts";
 import { hashOf } from "../protocol/hash.ts";
+import { howToRaise } from "../protocol/settings.ts";
 import type { Scene } from "./turn.ts";
 
 /** Whether a file differs from its accepted copy, or has none. */
@@ -20,7 +21,8 @@ export function fileProblems(scene: Scene, writes: string[]): string[] {
   const problems = writes.flatMap((path) => {
     const bytes = scene.world.file(path);
     if (!bytes) return [`${path} is missing. Write it.`];
-    if (bytes.length > limit) return [`${path} is over ${limit} bytes (limits.result_bytes). Shorten it.`];
+    if (bytes.length > limit)
+      return [`${path} is over ${limit} bytes. Shorten it, or have the person ${howToRaise("result_bytes")}.`];
     return scene.fileText(path).trim() ? [] : [`${path} is empty. Write it.`];
   });
   if (writes.length > 0 && !writes.some((path) => differs(scene, path))) {

@@ -1,6 +1,7 @@
 import type { AgentAction, Driver, Ref } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import { resultPath } from "../protocol/paths.ts";
+import { howToRaise } from "../protocol/settings.ts";
 import { decodeText, plural } from "../protocol/text.ts";
 import { readWorkerResult } from "../protocol/worker-result.ts";
 import { dueAgentAction } from "./actions.ts";
@@ -59,7 +60,9 @@ function judgeResult(
   const limit = turn.state.settings.limits.result_bytes;
   if (!bytes) return reject(turn, mode, action, null, [`${file} is missing. Write your result there.`]);
   if (bytes.length > limit) {
-    return reject(turn, mode, action, null, [`The result is over ${limit} bytes (limits.result_bytes). Shorten it.`]);
+    return reject(turn, mode, action, null, [
+      `The result is over ${limit} bytes. Shorten it, or have the person ${howToRaise("result_bytes")}.`,
+    ]);
   }
   const delivery = { action, bytes, via: driver.kind };
   const problems =

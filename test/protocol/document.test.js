@@ -54,7 +54,7 @@ test("the protocol's verdicts and reply fields are the code's", () => {
 });
 
 test("the manual has every limit with its default, every state key and every command", () => {
-  const limits = table("docs/configuration.md", "Key under `limits`").map(([key, value]) => [
+  const limits = table("docs/limits.md", "Key under `limits`").map(([key, value]) => [
     names(key)[0],
     Number(value),
   ]);

@@ -60,7 +60,9 @@ export async function readApart(job: Job, options: SnapshotOptions): Promise<Rea
 
 /** This file runs from dist/ once bundled, and from src/evidence/sources/ under test. */
 function program(): string {
-  const file = ["reader.cjs", "../../../dist/reader.cjs"].map((path) => join(import.meta.dirname, path)).find(existsSync);
+  const file = ["reader.cjs", "../../../dist/reader.cjs"]
+    .map((path) => join(import.meta.dirname, path))
+    .find(existsSync);
   if (!file) throw refused("dist/reader.cjs is missing. Install cs-scientist again.");
   return file;
 }

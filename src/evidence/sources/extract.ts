@@ -27,9 +27,7 @@ export async function extract(raw: RawDocument, options: SnapshotOptions): Promi
   if (namedPdf && (format !== "html" || !raw.finalUrl))
     throw new Unreadable("it is named as a PDF but is not one. Download it again.");
   const reading =
-    format === "html"
-      ? await readPage(text, options)
-      : await (await import("./plain.ts")).readPlain(text, format);
+    format === "html" ? await readPage(text, options) : await (await import("./plain.ts")).readPlain(text, format);
   return { format, ...reading, text: `${layOut(reading.text)}\n` };
 }
 

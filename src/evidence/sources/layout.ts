@@ -4,11 +4,14 @@ const BLOCK = 2 ** 14;
 
 /** Text for line-based tools. No word changes, but for a line that would pass for a page marker. */
 export function layOut(text: string): string {
-  const plain = text
-    .replace(/\r\n?|[\f\v\u0085\u2028\u2029]/g, "\n")
-    .replace(/[^\P{Cc}\n\t]|\ufeff/gu, "");
+  const plain = text.replace(/\r\n?|[\f\v\u0085\u2028\u2029]/g, "\n").replace(/[^\P{Cc}\n\t]|\ufeff/gu, "");
   return blocksOf(plain)
-    .map((block) => block.split("\n").map((line) => wrap(line.trimEnd())).join("\n"))
+    .map((block) =>
+      block
+        .split("\n")
+        .map((line) => wrap(line.trimEnd()))
+        .join("\n"),
+    )
     .join("\n")
     .replace(/\[\[(page \d+)\]\]/g, "[ [$1] ]")
     .replace(/\n{3,}/g, "\n\n")
