@@ -31,7 +31,7 @@ test("an answer on a pipe that stays open is refused, even if decoding shrinks i
 });
 
 test("a result, delivered file or reply that is too long gets in once the limit is raised", async () => {
-  const long = (text) => text.padEnd(2001);
+  const long = (text) => text + " ".repeat(2001 - Buffer.byteLength(text));
   const changes = [
     (work) => Object.assign(work, { result: long(JSON.stringify(work.result)) }),
     ({ files }) => Object.assign(files, { [Object.keys(files)[0]]: long("# Plan") }),

@@ -73,7 +73,7 @@ async function overflow(script) {
 async function outlast(last = "wait") {
   const { run, session } = await runBaseline(`${TREE}\n${last}`, { command_seconds: 2 });
   assertEnded(session);
-  assert.match(session.question(), /raise\s+limits\.command_seconds/);
+  const asked = session.question();
   // This is the text that a worker's prompt gets.
   const shown = session.failure();
   assert.ok(Buffer.byteLength(shown) <= 32 * 1024 + SLACK, "A prompt would get over 32 KB.");
@@ -81,5 +81,6 @@ async function outlast(last = "wait") {
   session.write("verify.sh", "true");
   await session.answer("retry");
   exited(await capped(session, ["next", "--json"]), 0, /invoke_agent/);
+  assert.ok(/raise\s+limits\.command_seconds/.test(asked), "It does not say how to raise the limit.");
   return run;
 }
