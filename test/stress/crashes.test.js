@@ -106,6 +106,17 @@ test("on a full disk a result is refused and not kept, or kept and acknowledged"
   assert.equal(session.view().last_agent, "question-planner");
 });
 
+test("a view that the last journal line still owes is not taken for one that was moved away", async () => {
+  const session = await open();
+  session.remove("output/pack/_run/run-log.md");
+  await strike(session, ["abort"], kill("after", "^write .*journal.jsonl$"));
+  await session.due();
+  assert.ok(session.has("output/pack/_run/run-log.md"));
+  session.remove("output/pack/_run/run-log.md");
+  await session.due();
+  assert.ok(!session.has("output/pack/_run/run-log.md"));
+});
+
 test("a hint that is sent again reaches its worker once", async () => {
   const session = await open();
   await runtime.hint(session.place, "Mind the proxies.");
