@@ -1,5 +1,7 @@
-import { type Byline, bylineOf, sharedAuthor } from "./independence/authors.ts";
+import type { SavedPage, SourceFormat } from "../protocol/source.ts";
+import { type Byline, bylineOf, hasAbstract, sharedAuthor } from "./independence/authors.ts";
 import { isNearCopy, phrasesOf, wordsOf } from "./independence/copies.ts";
+import { siteMarks } from "./independence/marks.ts";
 import { type Origin, originOf } from "./independence/origin.ts";
 
 export interface ComparedSource {
@@ -10,6 +12,8 @@ export interface ComparedSource {
   doi: string | null;
   title: string | null;
   text: string;
+  format?: SourceFormat;
+  saved?: SavedPage;
 }
 
 interface Profile extends Origin {
@@ -17,6 +21,9 @@ interface Profile extends Origin {
   title: string[];
   byline: Byline;
   phrases: Uint32Array;
+  marks: string[];
+  /** Its authors, if it has a DOI or an abstract. */
+  signedBy: Byline;
 }
 
 /** Shorter titles, such as "Related work", are shared by chance. */
@@ -44,13 +51,16 @@ export function whyDependent(a: ComparedSource, b: ComparedSource): string | nul
 }
 
 function profileOf(source: ComparedSource): Profile {
-  const origin = originOf(source.location, source.finalUrl, source.doi);
+  const origin = originOf(source.location, source.finalUrl ?? source.saved?.from ?? null, source.doi);
+  const readsAsPaper = origin.isPaper || hasAbstract(source.text);
   return {
     ...origin,
     id: source.id,
     title: [...wordsOf(source.title ?? "")],
     byline: bylineOf(source.authors, origin.isPaper ? source.text : ""),
     phrases: phrasesOf(source.text),
+    marks: source.format === "html" ? siteMarks(source.text, source.saved) : [],
+    signedBy: readsAsPaper ? bylineOf(source.authors, source.text) : [],
   };
 }
 
@@ -70,5 +80,12 @@ function reason(a: Profile, b: Profile): string | null {
   if (author) return `both are by ${author}`;
   const sameTitle = a.title.length >= DISTINCT_TITLE_WORDS && a.title.join(" ") === b.title.join(" ");
   if (sameTitle && (a.isPaper || b.isPaper)) return "they are the same work, by their titles";
-  return isNearCopy(a.phrases, b.phrases) ? "one is a near copy of the other" : null;
+  return isNearCopy(a.phrases, b.phrases) ? "one is a near copy of the other" : sharedMark(a, b);
+}
+
+/** Stands in for the address that a saved page has lost. As on the web, papers by other authors may share a publisher. */
+function sharedMark(a: Profile, b: Profile): string | null {
+  if (a.site !== null && b.site !== null) return null;
+  if (a.signedBy.length > 0 && b.signedBy.length > 0 && !sharedAuthor(a.signedBy, b.signedBy)) return null;
+  return a.marks.find((mark) => b.marks.includes(mark)) ?? null;
 }

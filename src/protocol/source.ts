@@ -1,5 +1,15 @@
 export type SourceFormat = "html" | "pdf" | "markdown" | "text";
 
+/** What a local HTML file shows of the site or manual that it was saved from. */
+export interface SavedPage {
+  /** Its canonical address, or the one that the browser noted. */
+  from: string | null;
+  /** What it calls its site. */
+  names: string[];
+  /** Its stylesheets, and the pages that it links home or up to, by their paths from the project root. */
+  files: string[];
+}
+
 /** A document as the runtime read it. Quotes are checked against `text`, and the rest is what the document states. */
 export interface Snapshot {
   /** The URL or path that was asked for. */
@@ -14,6 +24,7 @@ export interface Snapshot {
   doi: string | null;
   abstractOnly: boolean;
   pages: number | null;
+  saved?: SavedPage;
   /** Wrapped for line-based tools. Each page of a PDF starts with a line "[[page N]]". */
   text: string;
 }

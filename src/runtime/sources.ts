@@ -127,6 +127,10 @@ export async function readSource(location: string, reader: Reader): Promise<Stor
       signal: reader.signal,
       onProgress: (done, total) => reader.progress?.(`${location}: page ${done} of ${total}`),
     });
+    if (about.format === "html" && !isUrl(location)) {
+      const { savedPage } = await import("../evidence/independence/saved-page.ts");
+      about.saved = savedPage(reader.root, resolve(reader.root, location));
+    }
     const stored = { path: `sources/${hashOf(text).slice(0, 16)}.txt`, hash: hashOf(text) };
     writeWhole(join(reader.sessionDir, stored.path), text, { durable: true });
     return { ...about, location, text: stored, given: reader.given };

@@ -1,6 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { independentGroups, whyDependent } from "../../src/evidence/independence.ts";
+import { DEFAULTS } from "../../src/protocol/settings.ts";
+import { readSource } from "../../src/runtime/sources.ts";
+import { newProject } from "../support/project.js";
 
 let made = 0;
 const prose = (length = 100) => Array.from({ length }, () => `w${made++}`).join(" ");
@@ -86,4 +89,48 @@ test("dependence carries over, in whatever order the sources come", () => {
   assert.deepEqual(independentGroups(all), [["/copy", "https://a.org/1", "https://a.org/2"], ["/other"]]);
   assert.equal(independentGroups(all.toReversed()).length, 2);
   assert.deepEqual(independentGroups([]), []);
+});
+
+/** Why two local pages count once. Each is given as what stands before its own prose, and after it. */
+async function whySaved([a, b = a], files = {}, paths = ["docs/a.html", "docs/b.html"]) {
+  const project = newProject(files);
+  const read = async (location, [before, after = ""]) => {
+    project.write(location, `<html>${before}<p>${prose()}</p>${after}</html>`);
+    const reader = { root: project.root, sessionDir: project.root, settings: DEFAULTS, given: true };
+    const snapshot = await readSource(location, reader);
+    return { ...snapshot, id: location, text: project.read(snapshot.text.path) };
+  };
+  return whyDependent(await read(paths[0], [a].flat()), await read(paths[1], [b].flat()));
+}
+
+const STYLE = '<link rel="stylesheet" href="my%20style.css?v=2">';
+
+test("saved pages of one site or manual count once", async () => {
+  const addresses = [
+    '<link rel="canonical" href="https://www.a.org/1">',
+    '<meta property="og:url" content="https://a.org/2">',
+    "<!-- saved from url=(0015)https://a.org/3 -->",
+    "<!--\n Page saved with SingleFile \n url: https://a.org/4 \n-->",
+    "<!-- Mirrored from a.org/5 by HTTrack -->",
+  ];
+  for (const other of addresses.slice(1)) assert.equal(await whySaved([addresses[0], other]), "both are from a.org");
+  assert.match(await whySaved(['<meta property="og:site_name" content="Tally">']), /pages of Tally/);
+  assert.match(await whySaved(['<a accesskey="h" href="x.html" title="Tally Manual">Home</a>']), /of Tally Manual/);
+  assert.match(await whySaved([STYLE], { "docs/my style.css": "" }), /docs\/my style\.css/);
+  const homes = ['<a href="index.html">Home</a>', '<link rel="up" href="../index.html#top">'];
+  assert.match(await whySaved(homes, { "index.html": "" }, ["a.html", "part/b.html"]), /link to index\.html/);
+  assert.match(await whySaved([`<div>${prose(12)}</div>`]), /both pages start with/);
+  assert.match(await whySaved([["", "<p>© 2019–2024 Tally Ltd. All rights reserved.</p>"]]), /copyright of Tally Ltd$/);
+});
+
+test("pages that only lie in one folder, and papers by other authors from one publisher, count separately", async () => {
+  const usual = `${STYLE}<a accesskey="h" href="index.html" title="Back to the home page">Home</a> About Contact`;
+  assert.equal(
+    await whySaved([[usual, "<p>Copyright 2024. All rights reserved. Built with a common theme.</p>"]]),
+    null,
+  );
+  const paper = (author) => `${STYLE}<meta name="author" content="${author}"><h2>Abstract</h2>`;
+  assert.equal(await whySaved([paper("Jim Gray"), paper("Edgar Codd")], { "docs/my style.css": "" }), null);
+  const post = (owner) => `<meta property="og:site_name" content="GitHub"><base href="https://github.com/${owner}/x">`;
+  assert.equal(await whySaved([post("one"), post("two")]), null);
 });

@@ -20,6 +20,10 @@ export function bylineOf(authors: readonly string[], paperText: string): Byline 
   return parse((front.match(NAME) ?? []).filter((name) => !NOT_A_NAME.test(name)));
 }
 
+export function hasAbstract(text: string): boolean {
+  return /^\W*(?:Abstract|ABSTRACT)\s*(?:[.:—–]|$)/m.test(text.slice(0, 2000));
+}
+
 export function sharedAuthor(a: Byline, b: Byline): string | null {
   const abbreviates = (short: string, long: string) => short === long || (short.length === 1 && long[0] === short);
   const shared = a.find(({ family, given }) =>
