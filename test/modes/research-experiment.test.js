@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { inputsOf } from "../../src/modes/research/inputs.ts";
 import { validateKnowledge } from "../../src/protocol/knowledge-file.ts";
 import { redo } from "../../src/runtime/index.ts";
-import { scriptText } from "../support/research-agent.js";
+import { SOURCES, scriptText } from "../support/research-agent.js";
 import { researchSession } from "./research-session.js";
 
 const withScript = (code) => (work) => Object.assign(work.result.experiment.script, { code });
@@ -101,4 +102,38 @@ test("a script's name and interpreter carry no shell syntax, and where no experi
   await session.go();
   assert.match(session.text("report.md"), /It needs a furnace/);
   assert.match(session.state().outcome, /\(hypothesis not tested\)$/);
+});
+
+test("a script's inputs are found through imports, commands and paths in pieces, and never among secrets or packages", () => {
+  const files = {
+    "lib/pack.mjs": 'import "./deep/runs.mjs"; import "left-pad"; readFileSync("my data/é.csv");',
+    "lib/deep/runs.mjs": 'require("../pack.mjs"); require("../table");',
+    "lib/table/index.js": "",
+    "my data/é.csv": "see unnamed.txt",
+    "tally/__init__.py": "from . import (\n  codec,\n)",
+    "tally/codec.py": "",
+    "bin/run.sh": "",
+    "whole/path.json": "",
+  };
+  const all = { ...files, ".env": "", "node_modules/x/a.js": "", "unnamed.txt": "" };
+  const world = { exists: (path) => Object.hasOwn(all, path), file: (path) => Buffer.from(all[path]) };
+  const code = `import(join(cwd(), "lib", "pack.mjs"))\nimport os, tally\nsh ./bin/run.sh
+    "/home/me/project/whole/path.json" ".env" "node_modules/x/a.js"`;
+  assert.deepEqual(Object.keys(inputsOf({ world }, ".cs-scientist/s/e.mjs", code)).sort(), Object.keys(files).sort());
+});
+
+test("the person is told which project files a script names, and the outcome which of them it rewrote", async () => {
+  const code = `import { readFileSync, writeFileSync } from "node:fs";
+console.log("METRIC ratio=" + readFileSync("ratio.txt", "utf8"));
+writeFileSync("ratio.txt", "0.1");
+writeFileSync("output.txt", "");`;
+  const session = await researchSession({
+    files: { ...SOURCES, "ratio.txt": "0.2" },
+    edits: { experiment: withScript(code) },
+  });
+  await session.go("experiment.confirm");
+  assert.match(session.question(), /files of your project: ratio\.txt$/m);
+  await session.go();
+  assert.match(session.state().outcome, /\(changed during the experiment: ratio\.txt\)$/);
+  assert.match(session.text("report.md"), /changed during the experiment: ratio\.txt/);
 });

@@ -3,6 +3,7 @@ import { plain } from "../../protocol/markdown.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { inlineOrPath, scopeText } from "./documents.ts";
+import { pathsShown } from "./experiment.ts";
 import {
   hypothesesOf,
   keepJson,
@@ -32,6 +33,8 @@ export const documentSteps: Steps<Memory> = {
         "experiment",
         untested ? "hypothesis not tested" : inconclusive ? "experiment inconclusive" : null,
       );
+      const changed = pathsShown((trial && stored(turn, "trial").changed) || []);
+      setCaveat(turn, "inputs", changed ? `changed during the experiment: ${changed}` : null);
       setCaveat(turn, "redone", earlierTrials(turn).length > 0 ? "experiment redone after a result" : null);
       listEntries(turn);
       return "write";

@@ -4,6 +4,7 @@ import { hashOf } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { hypothesisText } from "./documents.ts";
+import { inputsOf } from "./inputs.ts";
 import {
   type Experiment,
   keepJson,
@@ -15,6 +16,8 @@ import {
 } from "./memory.ts";
 import { criterionText } from "./metric.ts";
 import { type Design, Designed } from "./results.ts";
+
+const MOST_PATHS_SHOWN = 10;
 
 export const experimentSteps: Steps<Memory> = {
   experiment: worker<Memory, Designed>({
@@ -60,7 +63,7 @@ export const experimentSteps: Steps<Memory> = {
 };
 
 export function experimentShown(scene: ResearchScene): object {
-  const { design, script } = stored(scene, "experiment");
+  const { design, script, changed = [] } = stored(scene, "experiment");
   return {
     hypothesis: visible(oneLine(stored(scene, "proposal").statement)),
     procedure: visible(design.procedure),
@@ -69,7 +72,14 @@ export function experimentShown(scene: ResearchScene): object {
     name: design.metric.name,
     runs: design.metric.runs,
     script,
+    inputs: pathsShown(Object.keys(script?.inputs ?? {})),
+    changed: pathsShown(changed),
   };
+}
+
+export function pathsShown(paths: string[]): string {
+  const more = paths.length > MOST_PATHS_SHOWN ? ` and ${paths.length - MOST_PATHS_SHOWN} more` : "";
+  return visible(oneLine(paths.slice(0, MOST_PATHS_SHOWN).join(", "))) + more;
 }
 
 export function skipExperiment(turn: ResearchTurn): void {
@@ -83,7 +93,11 @@ function publishScript(turn: ResearchTurn, { script }: Design, action: string): 
   const digest = hashOf(Buffer.from(code)).slice(-12);
   const path = sessionPath(turn.state.id, `experiments/${digest}/${script.file}`);
   turn.publish(path, code, action);
-  return { path, command: `${script.interpreter} ${path}` };
+  return {
+    path,
+    command: `${script.interpreter} ${path}`,
+    inputs: inputsOf(turn, path, `${script.interpreter}\n${code}`),
+  };
 }
 
 function designProblems(scene: ResearchScene, { experiment, not_possible }: Designed): string[] {

@@ -1,4 +1,5 @@
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
+import { inventionProblems } from "./attribution.ts";
 import { type Evidence, evidenceOf, type Finding, findingsOf, hypothesisOf, type ResearchScene } from "./memory.ts";
 import type { Triangulated } from "./results.ts";
 import { earnedTag, independenceAmong } from "./standing.ts";
@@ -15,15 +16,21 @@ export function tagFindings(scene: ResearchScene, { findings }: Triangulated): F
   });
 }
 
-export function findingProblems(scene: ResearchScene, { findings }: Triangulated): string[] {
+export function findingProblems(scene: ResearchScene, { findings, open_questions }: Triangulated): string[] {
   const evidence = evidenceOf(scene);
-  const problems = findings.flatMap(({ id, support, contradictions, primary_source }, at) => {
+  const pinned = new Set(pinnedFindings(scene).map(({ claim }) => claim));
+  const problems = findings.flatMap(({ id, claim, support, contradictions, primary_source }, at) => {
     const against = contradictions.map((contradiction) => contradiction.evidence);
     const faults = [
       ...[...support, ...against]
         .filter((cited) => !evidence.some((quote) => quote.id === cited))
         .map((cited) => `${cited} is no checked quote. Only the ids in the evidence, such as P1, count.`),
       ...against.filter((cited) => support.includes(cited)).map((cited) => `${cited} is both for and against it.`),
+      // A pinned claim may not be reworded.
+      ...inventionProblems(scene, [
+        ...(pinned.has(claim) ? [] : [claim]),
+        ...contradictions.map((each) => each.question),
+      ]),
     ];
     if (!/^F\d+$/.test(id) || findings.findIndex((other) => other.id === id) < at)
       faults.push("give it an id of its own: F and a number.");
@@ -35,6 +42,7 @@ export function findingProblems(scene: ResearchScene, { findings }: Triangulated
   return [
     ...(findings.length === 0 ? ["There is no finding. Give at least one, even if a single quote supports it."] : []),
     ...problems,
+    ...inventionProblems(scene, open_questions).map((fault) => `open_questions: ${fault}`),
     ...moved.map(
       ({ id, claim }) => `The hypothesis rests on ${id}. Keep it, with this claim: ${JSON.stringify(claim)}`,
     ),

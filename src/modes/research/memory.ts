@@ -1,6 +1,7 @@
 import type { Scene, Turn } from "../../engine/turn.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { jsonDocument } from "../../protocol/text.ts";
+import type { Inputs } from "./inputs.ts";
 import type { MetricOutcome } from "./metric.ts";
 import type { Report } from "./report/index.ts";
 import type { Analyzed, Angle, Design, Hypothesis, Retrieved, Scope, Synthesized, Triangulated } from "./results.ts";
@@ -30,11 +31,20 @@ export type Finding = Triangulated["findings"][number] & {
   independent: number;
 };
 
+export interface Script {
+  path: string;
+  command: string;
+  /** The project files that it names, as they were when the person was asked. Absent in older sessions. */
+  inputs?: Inputs;
+}
+
 export interface Experiment {
   id: string;
   hypothesis: string;
   design: Design;
-  script: { path: string; command: string } | null;
+  script: Script | null;
+  /** Inputs that changed: since the person last saw the script, or in a trial while it ran. */
+  changed?: string[];
 }
 
 /** An experiment that was run, with the raw output of each run. */

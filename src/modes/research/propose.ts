@@ -1,6 +1,7 @@
 import { councilSteps } from "../../engine/council.ts";
 import { gateSteps } from "../../engine/gate.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import { inventionProblems } from "./attribution.ts";
 import { domain, findingsText, hypothesisText, inlineOrPath, scopeText } from "./documents.ts";
 import { solidFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
@@ -73,6 +74,8 @@ function proposalProblems(scene: ResearchScene, { hypothesis, council }: Propose
   const weak = hypothesis.evidence.filter((id) => !solid.includes(id));
   if (weak.length > 0)
     return weak.map((id) => `${id} is no verified or primary finding, so it is no evidence. Use: ${solid.join(", ")}`);
+  const invented = inventionProblems(scene, [hypothesis.statement, hypothesis.refuted_if]);
+  if (invented.length > 0) return invented;
   return knowledgeProblems(scene, {
     hypothesis: hypothesisPart({ ...hypothesis, id: nextId(scene) }),
     experiment: null,

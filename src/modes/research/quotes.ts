@@ -1,6 +1,7 @@
 import { failedSources, findSource, sourceText } from "../../engine/sources.ts";
 import { contextOf, findQuote, nearestPassage } from "../../evidence/quote.ts";
 import { oneLine } from "../../protocol/text.ts";
+import { inventedReferences } from "./attribution.ts";
 import type { Dropped, Evidence, ResearchScene } from "./memory.ts";
 import type { Retrieved } from "./results.ts";
 
@@ -31,6 +32,12 @@ export function checkClaim(scene: ResearchScene, { claim, quote, kind, source: n
   }
   const looked = lookUpQuote(sourceText(scene, source), quote, scene.pathOf(source.text));
   if ("reason" in looked) return drop(looked.reason, looked.remedy);
+  const [invented] = inventedReferences(scene, claim, [source]);
+  if (invented)
+    return drop(
+      "it gives a reference that its source lacks",
+      () => `Leave "${oneLine(invented, 100)}" out of the claim.`,
+    );
   return { found: { claim, quote, kind, source: source.id, ...looked } };
 }
 

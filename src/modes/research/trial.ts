@@ -8,6 +8,7 @@ import { hashOf } from "../../protocol/hash.ts";
 import { decodeText, fenced } from "../../protocol/text.ts";
 import { hypothesisText } from "./documents.ts";
 import { experimentShown, skipExperiment } from "./experiment.ts";
+import { changedInputs, type Inputs, inputsOf } from "./inputs.ts";
 import { recordKnowledge } from "./knowledge.ts";
 import {
   isQuick,
@@ -17,6 +18,7 @@ import {
   type ResearchScene,
   type ResearchTurn,
   ROLE,
+  type Script,
   stored,
   type Trial,
 } from "./memory.ts";
@@ -40,8 +42,14 @@ export const trialSteps: Steps<Memory> = {
     accept(turn, runs) {
       for (const { result } of runs) turn.log("verifier_run", "Ran the experiment.", result);
       const [first] = runs;
+      if (!first) {
+        const [script, inputs] = [scriptOf(turn), inputsNow(turn)];
+        const changed = changedInputs(script.inputs ?? {}, inputs);
+        keepJson(turn, "experiment", { ...stored(turn, "experiment"), script: { ...script, inputs }, changed });
+        return "changed";
+      }
       // Once a run has given a value the result stands, so only a script whose first run gave none may be mended.
-      if (first && !printedValue(turn, first) && turn.memory.repairs < MOST_REPAIRS) {
+      if (!printedValue(turn, first) && turn.memory.repairs < MOST_REPAIRS) {
         const output = fenced(excerpt(turn.read(first.output)));
         turn.note("What the runtime saw", turn.world.render("research/run-failed", { ...first.measurement, output }));
         turn.remember("repairs", turn.memory.repairs + 1);
@@ -55,7 +63,7 @@ export const trialSteps: Steps<Memory> = {
       );
       return "measured";
     },
-    routes: { measured: "measured", broken: "experiment" },
+    routes: { measured: "measured", broken: "experiment", changed: "experiment.confirm" },
   }),
   "experiment.paste": {
     kind: "ask",
@@ -114,15 +122,25 @@ function printedValue(scene: ResearchScene, { output }: Run): boolean {
   return readMetrics(name, scene.read(output)).some(({ value }) => value !== null);
 }
 
-function scriptOf(scene: ResearchScene): { path: string; command: string } {
+function scriptOf(scene: ResearchScene): Script {
   const { script } = stored(scene, "experiment");
   if (!script) throw new Error("The experiment has no script.");
   return script;
 }
 
-/** Stops at the first run with no value, since the result can then only be inconclusive. */
+function inputsNow(scene: ResearchScene): Inputs {
+  const { path } = scriptOf(scene);
+  const { script } = stored(scene, "experiment").design;
+  return inputsOf(scene, path, `${script?.interpreter}\n${script?.code}\n`);
+}
+
+/**
+ * Stops at the first run with no value, since the result can then only be inconclusive. Runs nothing if the person
+ * approved the script with other inputs.
+ */
 async function runExperiment(scene: ResearchScene, bench: Workbench): Promise<Run[]> {
-  const { path, command } = scriptOf(scene);
+  const { path, command, inputs } = scriptOf(scene);
+  if (inputs && changedInputs(inputs, inputsNow(scene)).length > 0) return [];
   const { metric } = stored(scene, "experiment").design;
   const approved = scene.accepted(path);
   const runs: Run[] = [];
@@ -146,7 +164,12 @@ async function runExperiment(scene: ResearchScene, bench: Workbench): Promise<Ru
 function recordTrial(turn: ResearchTurn, by: Trial["by"], measurements: Measurement[], outputs: Ref[]): void {
   const experiment = stored(turn, "experiment");
   const outcome = judgeMetric(experiment.design.metric, measurements);
-  keepJson(turn, "trial", { ...experiment, by, outputs, outcome });
+  const approved = experiment.script?.inputs;
+  // A file that the runs made is their output.
+  const changed = approved
+    ? changedInputs(approved, inputsNow(turn)).filter((path) => Object.hasOwn(approved, path))
+    : [];
+  keepJson(turn, "trial", { ...experiment, by, outputs, outcome, changed });
   turn.append("trials", kept(turn, "trial"));
   recordKnowledge(turn);
   turn.announce(`Experiment ${experiment.id} on ${experiment.hypothesis}: ${outcome.verdict}.`);
