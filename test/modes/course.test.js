@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as course from "../../src/modes/teach/course/index.ts";
+import { earlyMentions } from "../../src/modes/teach/course/mentions.ts";
 import { jsonSchemaText } from "../../src/protocol/schema.ts";
 import { sampleLesson } from "../support/teach-course.js";
 
@@ -114,4 +115,18 @@ test("short sources are given whole, and an outline has its pages", () => {
     /S1 page 1.*suma.*S1 page 2.*varianza/s,
   );
   assert.deepEqual(course.outlineOf(sources[0]), ["1 Centro (p. 1)", "2 Dispersión (p. 2)"]);
+});
+
+test("a later concept's name is refused outside `unlocks`, unless it is an everyday word or the student has met it", () => {
+  const lesson = sampleLesson();
+  const early = (change, said = "") => earlyMentions({ ...lesson.explanations[0], ...change }, 0, lesson, said).join();
+  assert.match(
+    early({ example: "Dos VARIANZAS.", check: "¿Y la varianza?" }),
+    /"Varianza".*`example`, `check`.*unit 3/,
+  );
+  assert.equal(early({ unlocks: "Luego, la varianza.", example: "Media hora, o una covarianza." }), "");
+  assert.equal(early({ example: "La varianza." }, "Quiero calcular la varianza"), "");
+  assert.equal(early({ definition: { quote: "La suma precede a la varianza.", text: "Antes de la varianza." } }), "");
+  lesson.concepts[2].name = "标准差 (SD)";
+  assert.match(early({ example: "先算标准差。" }), /K3/);
 });

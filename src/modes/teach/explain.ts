@@ -1,6 +1,6 @@
 import { type AskStep, type Steps, worker } from "../../engine/mode.ts";
 import { plural } from "../../protocol/text.ts";
-import { explanationProblems } from "./course/index.ts";
+import { earlyMentions, explanationProblems } from "./course/index.ts";
 import { conceptsShown, FOCUS_BYTES, pagesShown, queryFor, studentShown, unitsShown } from "./documents.ts";
 import { courseOf, isQuick, keepJson, listed, type Memory, ROLE, stored, type TeachScene, textsOf } from "./memory.ts";
 import { lastReply, replyStep, talkShown, unitShown } from "./reply.ts";
@@ -41,10 +41,12 @@ export const explainSteps: Steps<Memory> = {
       if (explanations.length !== length)
         return [`Expected ${plural(length, "explanation")}, found ${explanations.length}.`];
       const [course, texts] = [courseOf(scene), textsOf(scene)];
+      const said = `${scene.state.topic}\n${talkShown(scene)}`;
       return explanations.flatMap((explanation, at) =>
-        explanationProblems(explanation, scene.memory.unit + at, course, texts).map(
-          (problem) => `explanations[${at}]: ${problem}`,
-        ),
+        [
+          ...explanationProblems(explanation, scene.memory.unit + at, course, texts),
+          ...earlyMentions(explanation, scene.memory.unit + at, course, said),
+        ].map((problem) => `explanations[${at}]: ${problem}`),
       );
     },
     accept(turn, { explanations }) {
