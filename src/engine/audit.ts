@@ -17,13 +17,15 @@ export interface Audited<Memory = unknown> {
   /** As the journal's last line leaves it. */
   scene: Scene<Memory>;
   commits: Commit[];
+  /** The session's folder. */
+  dir: string;
   /** False for a session folder that was copied without its project. */
   inProject: boolean;
 }
 
 /** What only a mode can check about its own record. */
 export interface Audit<Memory = unknown> {
-  check(session: Audited<Memory>, findings: Findings): void;
+  check(session: Audited<Memory>, findings: Findings): void | Promise<void>;
   /** The verifier commands, for `verify --run`. */
   commands?(scene: Scene<Memory>): string[];
 }

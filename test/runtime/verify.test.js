@@ -3,6 +3,7 @@ import { execFileSync } from "node:child_process";
 import { appendFileSync, cpSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { objectId } from "../../src/evidence/project/blobs.ts";
 import { hashOf } from "../../src/protocol/hash.ts";
 import { MODES } from "../../src/protocol/settings.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
@@ -88,6 +89,25 @@ for (const mode of MODES) {
     assert.deepEqual([readdirSync(home), String(git(clone.root, "status", "--porcelain"))], [[], ""]);
   });
 }
+
+/** Makes the last green's snapshot hold a manifest whose test script always passes. */
+function withManifest(s, { kept = true } = {}) {
+  const text = '{"scripts":{"test":"true"}}';
+  const hash = objectId(Buffer.from(text));
+  if (kept) s.write(s.file(`blobs/${hash}`), text);
+  s.restate(factsAt(s, "green"), ({ tree }) => Object.assign(tree, { "package.json": hash }));
+}
+
+test("a changed manifest whose content is not kept is unproven, and fails nothing", async () => {
+  const s = demo("dev");
+  withManifest(s, { kept: false });
+  const { ok, notes } = await verify(s.subject);
+  assert.ok(ok);
+  assert.match(
+    notes.map(({ text }) => text).join(),
+    /package\.json changed before a\d+, and its versions are not here/,
+  );
+});
 
 const TAMPERINGS = [
   [
@@ -254,6 +274,18 @@ const TAMPERINGS = [
       s.restate(factsAt(s, "green"), ({ tree }) => {
         tree["index.test.js"] = "0".repeat(40);
       }),
+  ],
+  [
+    "a runner's config added for green",
+    "dev",
+    /frozen settings or tests in vitest\.config\.js changed/,
+    (s) => s.restate(factsAt(s, "green"), ({ tree }) => Object.assign(tree, { "vitest.config.js": "0".repeat(40) })),
+  ],
+  [
+    "a test script changed for green",
+    "dev",
+    /frozen settings or tests in package\.json changed/,
+    (s) => withManifest(s),
   ],
 ];
 

@@ -62,7 +62,7 @@ export const amendSteps: Steps<Memory> = {
         turn.emit({
           type: "caveat_changed",
           key: "amended",
-          text: plural(turn.memory.amendments.length, "test amendment"),
+          text: `${plural(turn.memory.amendments.length, "test amendment")} never seen red`,
         });
         return "allowed";
       }

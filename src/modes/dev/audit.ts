@@ -1,9 +1,11 @@
+import { join } from "node:path";
 import type { Audit, Findings } from "../../engine/audit.ts";
 import { evolve } from "../../engine/evolve.ts";
 import { emptyState } from "../../engine/state.ts";
 import { Turn } from "../../engine/turn.ts";
 import { objectId, withLf } from "../../evidence/project/blobs.ts";
 import { judgeGreen, judgeRed } from "../../evidence/tests/judge.ts";
+import { checkRunner } from "./audit-runner.ts";
 import { type Freeze, freezeOf, type Seen } from "./bench.ts";
 import { greenExpected, type Red } from "./implement.ts";
 import { type DevScene, type Memory, stored, taskLabel, taskOf, verifierCommands } from "./memory.ts";
@@ -11,7 +13,7 @@ import { type DevScene, type Memory, stored, taskLabel, taskOf, verifierCommands
 type Facts = Seen & Pick<Freeze, "tree">;
 
 export const audit: Audit<Memory> = {
-  check({ scene, commits, inProject }, findings) {
+  async check({ scene, commits, inProject, dir }, findings) {
     let state = emptyState();
     let red: Red | null = null;
     for (const event of commits.flatMap(({ events }) => events)) {
@@ -23,6 +25,8 @@ export const audit: Audit<Memory> = {
           if (step === "task") red = null;
           if (step === "red") red = facts as Red;
           if (step === "green") checkGreen(then, `The green of ${taskLabel(then)} (${event.id})`, facts, red, findings);
+          if (step === "green" || step === "verify")
+            await checkRunner(then, step, event.id, facts.tree, join(dir, "blobs"), findings);
           if (step === "verify") checkVerify(then, `VERIFY (${event.id})`, facts, findings);
         }
       }

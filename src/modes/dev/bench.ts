@@ -82,7 +82,7 @@ export function runnerBreaches(scene: DevScene, bench: Workbench, tree: Tree): P
   return weakenedRunner(freezeOf(scene).tree, tree, blobDir(bench), judgingCommands(scene));
 }
 
-function judgingCommands(scene: DevScene): string[] {
+export function judgingCommands(scene: DevScene): string[] {
   return present(...verifierCommands(scene), ...tasksSoFar(scene).map(({ command }) => command));
 }
 

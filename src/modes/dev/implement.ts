@@ -129,12 +129,9 @@ export const implementSteps: Steps<Memory> = {
     commands,
     async observe(scene, bench) {
       const tree = await formatted(scene, bench);
-      const scaffolding = isScaffolding(scene);
-      const found = (await frozenBreaches(scene, bench, tree)).filter(
-        ({ path }) => !(scaffolding && steersTests(path) && filesOf(taskOf(scene)).includes(path)),
-      );
+      const found = (await frozenBreaches(scene, bench, tree)).filter(({ path }) => !isScaffold(scene, path));
       const problems = await breachProblems(scene, bench, found);
-      const command = scaffolding ? null : taskCommand(scene);
+      const command = isScaffolding(scene) ? null : taskCommand(scene);
       if (problems.length > 0 || !command) return { ...NOTHING_RUN, problems, tree };
       return { ...(await seekGreen(bench, command, greenExpected(scene))), tree };
     },
@@ -167,6 +164,10 @@ export function greenExpected(scene: DevScene): GreenExpectation {
     removed: tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests),
     narrower: taskCommand(scene) !== whole,
   };
+}
+
+export function isScaffold(scene: DevScene, path: string): boolean {
+  return steersTests(path) && filesOf(taskOf(scene)).includes(path) && isScaffolding(scene);
 }
 
 async function setUp(bench: Workbench, setup: string[]): Promise<Seen> {

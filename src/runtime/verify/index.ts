@@ -45,12 +45,12 @@ export async function verify(subject: Subject, { strict = false, run }: Request 
     if (!subject.root) findings.note("unproven", "The project is not here, so its files were not compared.");
     if (!holds("files")) return report;
 
-    const session = { scene: sceneOf(subject, state), commits, inProject: subject.root !== null };
+    const session = { scene: sceneOf(subject, state), commits, inProject: subject.root !== null, dir: subject.dir };
     const mode = await loadMode(state.mode);
     checkGates(session, findings);
     checkVerdicts(session, mode, findings);
     const audit = await mode.audit?.();
-    audit?.check(session, findings);
+    await audit?.check(session, findings);
     if (run) await runAgain(subject, state, audit?.commands?.(session.scene) ?? [], run, findings);
   } catch (error) {
     // Hashes that agree say nothing about the shape of what they cover. One such session must not hide the others.
