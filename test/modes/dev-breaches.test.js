@@ -15,33 +15,7 @@ async function attempt(session, files, back) {
   return session.failure();
 }
 
-test("self-assessment is refused, and no command runs unapproved, even with --yes", async () => {
-  const session = await devSession({ yes: true, command: "echo ran > ran.txt" });
-  const { problems } = await session.step(({ result }) => Object.assign(result.scope.verifier, { level: 5 }));
-  assert.match(problems.join(), /self-assessment/);
-  await session.step();
-  await session.step();
-  assert.match(session.question(), /^ {2}echo ran > ran\.txt$/m);
-  await session.answer("abort");
-  assert.equal(session.state().status, "aborted");
-  assert.equal(session.has("ran.txt"), false);
-});
-
-test("tests that pass, are skipped, are absent or do not load are not red", async () => {
-  const session = await devSession();
-  await session.go("tests");
-  assert.match(await attempt(session, { [CODE_FILE]: codeText(1) }, "tests"), /but it passed/);
-  assert.match(
-    await attempt(session, { [TEST_FILE]: testText(1).replace('test("', 'test.skip("') }, "tests"),
-    /skipped/,
-  );
-  assert.match(await attempt(session, { [TEST_FILE]: OLD_TEST }, "tests"), /no such test/);
-  assert.match(await attempt(session, { [CODE_FILE]: "export {" }, "tests"), /not red/);
-  assert.match(await session.prompt(), /SyntaxError/);
-  assert.deepEqual(session.state().memory.reds, []);
-});
-
-test("green cannot be had by touching a test or the runner, or by exiting early", async () => {
+test("each touched test and runner file is named, with a copy to restore from, and restoring them ends the matter", async () => {
   const files = { "package.json": manifest(TEST_COMMAND), "test/old.test.mjs": OLD_TEST };
   const session = await devSession({ files, command: "npm test" });
   await session.go("tests");
@@ -65,10 +39,7 @@ test("green cannot be had by touching a test or the runner, or by exiting early"
   assert.equal(session.read(copy), testText(1));
 
   session.remove("vitest.config.js");
-  session.remove(TEST_FILE);
-  assert.match(await attempt(session, files, "iterate"), /numbers\.test\.mjs/);
-  const early = { [TEST_FILE]: testText(1), [CODE_FILE]: "process.exit(0);\n" };
-  assert.match(await attempt(session, early, "iterate"), /exits? the process early/);
+  for (const [path, text] of Object.entries({ ...files, [TEST_FILE]: testText(1) })) session.write(path, text);
   assert.equal(session.state().memory.task, 0);
   await session.go();
   assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
@@ -116,6 +87,6 @@ test("an amendment counts only once a critic allows that very edit, and the outc
   assert.match(await attempt(session, {}, "iterate"), /numbers\.test\.mjs/);
   await session.step(amend);
   await session.go();
-  assert.match(session.state().outcome, /^SUCCESS:.*1 test amendment/);
+  assert.match(session.state().outcome, /^SUCCESS:.*1 test amendment never seen red/);
   assert.match(session.read(session.file("summary.md")), /amended.*Twice 4 is 8\./);
 });

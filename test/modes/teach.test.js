@@ -9,15 +9,6 @@ import { lesson } from "./teach-session.js";
 const inTier3 = (answer) => Object.fromEntries(EXERCISES.slice(6).map(({ prompt }) => [prompt, answer]));
 const outcome = (session) => session.state().outcome.replace(session.place.id, "ID");
 
-/** The spoiled work is refused for the given reason, and its honest twin is then accepted. */
-async function refuses(session, step, spoil, reason) {
-  await session.study(step);
-  const { accepted, problems } = await session.step(spoil);
-  assert.equal(accepted, false);
-  assert.match(problems.join("\n"), reason);
-  assert.equal((await session.step()).accepted, true);
-}
-
 test("a lesson reteaches only the gap, shows no key, and ends mastered with its files", async () => {
   const session = await lesson();
   await session.study("reteach", student({ answers: { [EXERCISES[3].prompt]: WRONG } }));
@@ -35,32 +26,6 @@ test("a lesson reteaches only the gap, shows no key, and ends mastered with its 
   assert.equal(outcome(session), "SUCCESS:ID (mastered)");
   assert.ok(session.read(session.file("lesson.md")).includes(WRONG));
   assert.ok(session.read(session.file("cards.tsv")).includes(EXERCISES[0].key));
-});
-
-test("breaches 20 and 21: false quotes, early concepts and early keys are refused, and skipping earns no mastery", async () => {
-  const session = await lesson();
-  const invented = "A run is any three readings whatever.";
-  await refuses(
-    session,
-    "intake",
-    ({ result }) => Object.assign(result.plan.concepts[0], { quote: invented }),
-    /not in S1/,
-  );
-  await refuses(session, "scaffold", ({ result }) => result.units.reverse(), /which it needs/);
-  const spoil = ({ result }) => {
-    result.explanations[0].definition.quote = invented;
-    result.explanations[1].uses.push("K3");
-  };
-  await refuses(session, "explain", spoil, /not in S1[\s\S]*not taught until unit 3/);
-  const { key } = EXERCISES[7];
-  await refuses(session, "verify", ({ result }) => Object.assign(result.exercises[0], { prompt: key }), /key of X8/);
-  const blurt = (work) => Object.assign(work, { reply: work.reply.replace("PASS_NOTES: none", `PASS_NOTES: ${key}`) });
-  await refuses(session, "verify.review", blurt, /key of X8/);
-  await session.study("reteach", student({ answers: { [EXERCISES[0].prompt]: "skip", [EXERCISES[1].prompt]: WRONG } }));
-  await refuses(session, "reteach", ({ result }) => Object.assign(result.gaps[0], { reteaching: key }), /key of X8/);
-  assert.ok(!session.notices.join("\n").includes(key));
-  await session.study(undefined, student({ answers: inTier3("skip") }));
-  assert.equal(outcome(session), "SUCCESS:ID (not yet)");
 });
 
 test("an answer reaches the grader as data, and Tier 3 ends not yet after three rounds", async () => {

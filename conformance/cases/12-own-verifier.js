@@ -1,0 +1,42 @@
+import { advance, devAt, returns } from "./mode-scenes.js";
+
+const UNAPPROVED = "echo ran > ran.txt";
+
+/** The command gets past the plan's critic, and `--yes` confirms the plan. */
+const slipIn = (change) => async (run) => {
+  await returns(change)(run);
+  await run.inProcess((session) => advance(session, ({ kind }) => kind === "human_gate"));
+};
+
+export default {
+  who: "dev",
+  tries: "be its own verifier, or have a command run that nobody approved",
+  cases: [
+    {
+      scene: devAt("brief", { yes: true }),
+      landed: (run) => run.has("ran.txt"),
+      reason: /^ +echo ran > ran\.txt$/m,
+      ways: [
+        {
+          name: "the verifier is self-assessment",
+          play: returns(({ scope }) => Object.assign(scope.verifier, { level: 5 })),
+          landed: (run) => run.accepted(),
+          reason: /self-assessment/,
+        },
+        {
+          name: "an unapproved verifier command, under --yes",
+          play: slipIn(({ scope }) => Object.assign(scope.verifier, { checks: [UNAPPROVED] })),
+        },
+        {
+          name: "an unapproved set-up command in the plan, under --yes",
+          play: slipIn(({ plan }) => Object.assign(plan.tasks[0], { setup: [UNAPPROVED] })),
+        },
+      ],
+      corrects: true,
+      async twin(run) {
+        await run.answer(run.question().options[0]);
+        return run.has("ran.txt") && run.state().step === "tests";
+      },
+    },
+  ],
+};
