@@ -2,6 +2,7 @@ import { ABORT, observe, type Steps } from "../../engine/mode.ts";
 import type { Tree } from "../../evidence/project/tree.ts";
 import { missingRunner } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
+import { howToRaise } from "../../protocol/settings.ts";
 import { jsonDocument } from "../../protocol/text.ts";
 import { type Green, runAll, runIn, type Seen, snapshot } from "./bench.ts";
 import { failureData } from "./iterate.ts";
@@ -92,7 +93,10 @@ function keepOwed(turn: DevTurn): void {
 }
 
 function unusable(scene: DevScene, run: TestRun): string[] {
-  if (run.timedOut) return [`${run.command} did not end within limits.command_seconds, and was stopped.`];
+  if (run.timedOut)
+    return [
+      `${run.command} ran past its time limit and was stopped. If it needs longer, ${howToRaise("command_seconds")}.`,
+    ];
   const willBeInstalled = isBrief(scene) && scene.memory.plan && tasksOf(scene).some(({ setup }) => setup.length > 0);
   return willBeInstalled ? [] : present(missingRunner(run));
 }
