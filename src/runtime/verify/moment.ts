@@ -48,14 +48,12 @@ function replacedPaths({ id, views, artifacts }: State): string[] {
 
 async function betweenCommits<T>({ dir }: Subject, read: () => T): Promise<T> {
   const deadline = Date.now() + PATIENCE_MS;
-  const isLocked = (): boolean => existsSync(join(dir, ".lock"));
-  while (Date.now() < deadline) {
+  const isLocked = (): boolean => Date.now() < deadline && existsSync(join(dir, ".lock"));
+  // Past the deadline a view may be behind the journal, which is only noted. One that is ahead would look edited.
+  for (; ; await sleep(10)) {
     const before = signature(join(dir, JOURNAL));
-    if (!isLocked()) {
-      const value = read();
-      if (!isLocked() && signature(join(dir, JOURNAL)) === before) return value;
-    }
-    await sleep(10);
+    if (isLocked()) continue;
+    const value = read();
+    if (!isLocked() && signature(join(dir, JOURNAL)) === before) return value;
   }
-  return read();
 }
