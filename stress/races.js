@@ -2,7 +2,7 @@
 import { MODES } from "../src/protocol/settings.ts";
 import { crowd, starts } from "./races/crowd.js";
 import { killedHolder, runningVerifier, stoppedStart, stoppedSubmit } from "./races/holders.js";
-import { approvals, neighbours } from "./races/neighbours.js";
+import { approvals, neighbours, sharedTests } from "./races/neighbours.js";
 import { endAll, tally } from "./races/processes.js";
 import { takeovers } from "./races/takeovers.js";
 
@@ -27,6 +27,7 @@ const RACES = [
     `Two sessions: ${pair.replace(" ", " and ")}`,
     () => neighbours(pair.split(" ")),
   ]),
+  ["Two sessions: dev, while the other is red", sharedTests],
   ...CHAINS.map((chain, at) => [`Real hosts, chain ${at + 1}`, () => takeovers(chain)]),
 ];
 

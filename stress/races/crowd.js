@@ -1,10 +1,10 @@
 // Many processes at one session, or at one project, in the same instant.
 import assert from "node:assert/strict";
 import { next } from "../../src/runtime/index.ts";
+import { begin, handIn, SUCCESS } from "../../test/support/cast.js";
 import { newProject, QUESTION } from "../../test/support/project.js";
 import { acceptedOnce, history, notesOf, READERS, reading, sawWholeState, succeeded, verified } from "./checks.js";
 import { together } from "./processes.js";
-import { begin, handIn } from "./sessions.js";
 
 const LOST =
   /^(Action a\d+ is closed, and an action takes one result\..*Run: cs-scientist next|Session \S+ is completed\.)/;
@@ -37,7 +37,7 @@ export async function crowd(mode, { size, aside, from, rounds = Infinity }) {
     count.answers += actions.filter(({ action }) => action === "human_gate").length;
     count.reads += aside;
   }
-  if (rounds === Infinity) assert.equal(session.state().outcome, `SUCCESS:${place.id}`);
+  if (rounds === Infinity) assert.match(session.state().outcome, SUCCESS);
   await verified(session, ...(rounds === Infinity ? ["--strict"] : []));
   return count;
 }

@@ -4,11 +4,11 @@ import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { sessionDir } from "../../src/store/project.ts";
 import { until } from "../../test/hosts/support/world.js";
+import { begin, handIn } from "../../test/support/cast.js";
 import { newProject, QUESTION } from "../../test/support/project.js";
 import { acceptedOnce, notesOf, reading, sawWholeState, succeeded, verified } from "./checks.js";
 import { allAreActive, times } from "./crowd.js";
 import { alone, launch, together } from "./processes.js";
-import { begin, handIn } from "./sessions.js";
 
 /** A reader that waited for the lock could never end, since the writer goes on only after it has. */
 export async function stoppedSubmit({ readers }) {
@@ -53,8 +53,8 @@ export async function killedHolder(fate, { size }) {
   const session = await begin("learn");
   const hint = (words) => ({ args: ["hint", words] });
   const holder = launch(session, hint("Never committed."), "writes", { unreaped: fate === "zombie" });
-  let pid = await holder.stopped();
-  for (; !existsSync(lockOf(session)); pid = await holder.stopped()) holder.go();
+  const pid = await holder.stopped();
+  assert.ok(pid && existsSync(lockOf(session)), "Its first write was not to take the lock");
   process.kill(pid, "SIGKILL");
   if (fate === "zombie") await until(() => /\) Z /.test(readFileSync(`/proc/${pid}/stat`, "latin1")));
   else await holder.done;

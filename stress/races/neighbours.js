@@ -2,12 +2,12 @@
 import assert from "node:assert/strict";
 import { next } from "../../src/runtime/index.ts";
 import { isApproved } from "../../src/store/approvals.ts";
+import { begin, handIn, SUCCESS } from "../../test/support/cast.js";
 import { devAgent, REQUEST } from "../../test/support/dev-agent.js";
 import { newProject } from "../../test/support/project.js";
 import { acceptedOnce, succeeded, verified } from "./checks.js";
 import { times } from "./crowd.js";
 import { together } from "./processes.js";
-import { begin, handIn } from "./sessions.js";
 
 /** Both have the same topic and name. Neither may be refused anything. */
 export async function neighbours(modes) {
@@ -22,10 +22,27 @@ export async function neighbours(modes) {
     if (calls.length === 0) break;
     for (const call of await together(first, calls)) succeeded(call);
   }
-  for (const { place, state } of sessions) assert.equal(state().outcome, `SUCCESS:${place.id}`);
+  for (const { state } of sessions) assert.match(state().outcome, SUCCESS);
   assert.notEqual(sessions[0].state().resultPath, sessions[1].state().resultPath);
   assert.equal((await verified(first, "--strict")).length, 2);
   return { actions: sessions.flatMap(({ place }) => acceptedOnce(place)).length };
+}
+
+/** They share one working tree, so the second's red test must keep the first from green until the second has mended it. */
+export async function sharedTests() {
+  const first = await begin("dev");
+  const second = await begin("dev", { project: first, agent: elsewhere() });
+  const goTo = async (session, step) => {
+    for (let action = await session.due(); action && session.state().step !== step; action = await session.due())
+      succeeded((await together(session, [handIn(session, action, "worker")]))[0]);
+  };
+  for (const session of [first, second]) await goTo(session, "code");
+  await goTo(first, "iterate");
+  assert.match(await first.prompt(), /"it gives twice its input" now fails/);
+  for (const session of [second, first]) await goTo(session);
+  for (const { state } of [first, second]) assert.match(state().outcome, SUCCESS);
+  assert.equal((await verified(first, "--strict")).length, 2);
+  return { actions: [first, second].flatMap(({ place }) => acceptedOnce(place)).length };
 }
 
 /** Each start approves one command of its own and one that all share. */

@@ -1,9 +1,9 @@
 // Sessions on the manual cycle, each with the scripted agent and person of its mode.
-import { devAgent, REQUEST } from "../../test/support/dev-agent.js";
-import { learnAgent } from "../../test/support/learn-agent.js";
-import { newProject, open } from "../../test/support/project.js";
-import * as research from "../../test/support/research-agent.js";
-import * as teach from "../../test/support/teach-agent.js";
+import { devAgent, REQUEST } from "./dev-agent.js";
+import { learnAgent } from "./learn-agent.js";
+import { newProject, open } from "./project.js";
+import * as research from "./research-agent.js";
+import * as teach from "./teach-agent.js";
 
 const CASTS = {
   learn: { cast: learnAgent },
@@ -18,10 +18,16 @@ const CASTS = {
 };
 const AGREE = ["approve", "go", "run", "pass"];
 
-export async function begin(mode, { files: more, project, agent, ...given } = {}) {
-  const { cast, files, ...request } = CASTS[mode];
+/** An outcome line with no override, waiver or other caveat. */
+export const SUCCESS = /^SUCCESS:\S+( \(mastered\))?$/;
+
+export function agentOf(mode) {
+  return CASTS[mode].cast();
+}
+
+export async function begin(mode, { files: more, project, agent = agentOf(mode), ...given } = {}) {
+  const { cast: _, files, ...request } = CASTS[mode];
   project ??= newProject({ ...files, ...more });
-  agent ??= cast();
   const session = await open({ project, agent, mode, settings: { depth: "quick" }, ...request, ...given });
   return Object.assign(session, { agent });
 }
