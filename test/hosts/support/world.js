@@ -72,7 +72,10 @@ export function makeWorld(t, { model, hosts = ["claude"], projectName = "my pró
       child[name].setEncoding("utf8").on("data", (text) => (output[name] += text));
     child.stdin.on("error", () => {}).end(input);
     const end = () => endGroup(child.pid);
-    const timer = setTimeout(end, patienceMs);
+    const timer = setTimeout(() => {
+      console.error(`Killed ${command} after ${patienceMs / 1000} s: it hung, or the machine is overloaded.`);
+      end();
+    }, patienceMs);
     running.add(end);
     const done = new Promise((resolve, reject) => {
       child.on("error", reject).on("close", (code, signal) => resolve({ code, signal, ...output }));
