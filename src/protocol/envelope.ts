@@ -57,6 +57,8 @@ export function readFullEnvelope<Key extends string>(
 const INDENTED_ENTRY =
   /^\s+(?:(?:[-*•+]|\d+[.)])\s+)?(?=[*`]*(?:\[(?:method|domain)\]|C\d+(?: ?\([^)]*\))?[ *`:：–—-]+(?:met|unmet|not met)\b))/i;
 
+const NOTHING = /^(?:none(?: found| identified)?|n\/a|no failures|empty|[-–—])?[\s*_.)\]]*$/i;
+
 /** The entries of a list field; a lone "none" is an empty list. */
 export function listItems(field: string): string[] {
   const items: string[] = [];
@@ -66,7 +68,5 @@ export function listItems(field: string): string[] {
     if (marker || labelled || items.length === 0) items.push(line.slice(marker?.[0].length ?? 0).trim());
     else items.push(`${items.pop()} ${line.trim()}`);
   }
-  return items.filter(
-    (item) => !/^[\s*_([]*(?:none(?: found| identified)?|n\/a|no failures|empty|[-–—])?[\s*_.)\]]*$/i.test(item),
-  );
+  return items.filter((item) => !NOTHING.test(item.replace(/^[\s*_([]+/, "")));
 }

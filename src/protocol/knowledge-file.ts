@@ -1,5 +1,7 @@
 // Reads knowledge_base.md as the runtime writes it and as people do, and checks it.
 import { type KnowledgeLine, plainWords, readKnowledgeFile, TAGS } from "./knowledge-lines.ts";
+import { nodesInLoops } from "./knowledge-loops.ts";
+import { askedTogether } from "./knowledge-questions.ts";
 import { oneLine } from "./text.ts";
 
 export { type KnowledgeLine, readKnowledgeFile };
@@ -29,10 +31,11 @@ export function validateKnowledge(text: string): Finding[] {
   const refuted = new Map(
     entries.filter(({ tag }) => tag === "REFUTED").map((entry) => [plainWords(entry.claim), entry]),
   );
+  const looped = nodesInLoops(entries, ({ evidence }) => named(evidence));
   return [
     ...entries.flatMap((entry) => tagFindings(entry, byId)),
     ...live.flatMap((entry) => sourceFindings(entry, byId)),
-    ...live.flatMap((entry) => circularFindings(entry, named)),
+    ...live.flatMap((entry) => circularFindings(entry, named(entry.evidence), looped)),
     ...live.flatMap((entry) => refutedFindings(entry, named(entry.evidence), refuted)),
     ...contradictionFindings(live, entries, named),
   ].sort((a, b) => a.line - b.line);
@@ -72,13 +75,11 @@ function sourceFindings(entry: KnowledgeLine, byId: Map<string, KnowledgeLine>):
   return missing.length > 0 ? say(`No entry has the id ${missing.join(", ")}. Add it, or cite another.`) : [];
 }
 
-function circularFindings(entry: KnowledgeLine, named: (ids: string[]) => KnowledgeLine[]): Finding[] {
+function circularFindings(entry: KnowledgeLine, evidence: KnowledgeLine[], looped: Set<KnowledgeLine>): Finding[] {
   const say = (message: string): Finding[] => finding("CIRCULAR_REF", entry, message);
-  const reached = new Set(named(entry.evidence));
-  for (const other of reached) for (const next of named(other.evidence)) reached.add(next);
-  if (reached.has(entry)) return say("This entry's evidence leads back to itself. Rest it on a source or a run.");
+  if (looped.has(entry)) return say("This entry's evidence leads back to itself. Rest it on a source or a run.");
   if (!ASSERTED.includes(entry.tag ?? "")) return [];
-  const inferred = named(entry.evidence).find(({ tag }) => INFERRED.includes(tag ?? ""));
+  const inferred = evidence.find(({ tag }) => INFERRED.includes(tag ?? ""));
   const what = inferred
     ? `${nameOf(inferred)}, a [${inferred.tag}]`
     : entry.citedTags.some((tag) => INFERRED.includes(tag)) && "an inference";
@@ -108,9 +109,7 @@ function contradictionFindings(
   all: KnowledgeLine[],
   named: (ids: string[]) => KnowledgeLine[],
 ): Finding[] {
-  const questions = all.filter(({ tag }) => tag === "OPEN").map(({ text }) => ` ${plainWords(text)} `);
-  const mentions = (question: string, { id, claim }: KnowledgeLine): boolean =>
-    [id, claim].some((words) => words && question.includes(` ${plainWords(words)} `));
+  const registered = askedTogether(all);
   const seen = new Map<string, KnowledgeLine>();
   return live.flatMap((entry) => {
     const rivals = named(entry.contradicts).filter(({ tag }) => !INERT.includes(tag ?? ""));
@@ -120,7 +119,7 @@ function contradictionFindings(
       if (opposite) rivals.push(opposite);
       seen.set(`${negated} ${stem}`, entry);
     }
-    const rival = rivals.find((other) => !questions.some((text) => mentions(text, entry) && mentions(text, other)));
+    const rival = rivals.find((other) => !registered(entry, other));
     return rival
       ? finding(
           "CONTRADICTION_UNREGISTERED",

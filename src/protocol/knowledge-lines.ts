@@ -52,9 +52,11 @@ const HEADINGS: [RegExp, string][] = [
 ];
 
 const BULLET = /^(\s*)(?:[-*+•–—·]|\d+[.)])(?:\s+|(?=\[))(?:\[[ xX]\]\s+)?/;
-const TAG = /^[*_`]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\([^\s)]*[#./][^\s)]*\))[*_`]*:?\s*/u;
-const ID_COMMENT = /<!--\s*id:\s*(\S+?)\s*-->\s*$/i;
-const ID = /^\p{L}[\p{L}\d]*?(?:-\p{L}*)?\d+$/u;
+const TAG = /^[*_`]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\([^\s)#./]*[#./][^\s)]*\))[*_`]*:?\s*/u;
+const ID_COMMENT = /<!--\s*id:\s*((?:(?!<!--)\S){1,200}?)\s*-->\s*$/i;
+const ID = /^\p{L}[\p{L}\d]*(?:-\p{L}*\d+|\d)$/u;
+/** Normalising takes quadratic time in a run of combining marks, and no writing has one this long. */
+const EXCESS_MARKS = /(\p{M}{30})\p{M}+/gu;
 const FIELD =
   /(?:[—–|(]|\s--?|[.;,](?=\s))\s*[*_]*(sources?|fuentes?|evidence|evidencia|contradicts|contradice|refuted if)[*_]*\s*:[*_]*/i;
 
@@ -101,6 +103,7 @@ function proseLines(content: string): string[] {
   return content
     .replace(/^\ufeff/, "")
     .replace(/\p{Cc}\[[\d;]*m/gu, "")
+    .replace(EXCESS_MARKS, "$1")
     .normalize("NFC")
     .split(/\r\n?|\n/)
     .map((line) => {

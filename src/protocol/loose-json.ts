@@ -4,7 +4,7 @@ import type { Reading } from "./reading.ts";
 /** JSON as models and people write it: in a code fence, with comments, trailing commas or bold keys. */
 export function readLooseJson(text: string): Reading<unknown> {
   const bare = text.replace(/^\uFEFF/, "");
-  const fence = /^\s*[{[/]/.test(bare) ? null : /^[ \t]*(?:```|~~~).*\n/m.exec(bare);
+  const fence = /^\s*[{[/]/.test(bare) ? null : /^[ \t]*(?:```|~~~).*\r?\n/m.exec(bare);
   const start = fence ? fence.index + fence[0].length : 0;
   const end = fence ? bare.lastIndexOf(fence[0].trim().slice(0, 3)) : -1;
   const body = bare.slice(start, end > start ? end : undefined).replace(/\*\*("\w+")\*\*(?=\s*:)/g, "$1");

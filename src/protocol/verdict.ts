@@ -15,7 +15,7 @@ export interface Verdict {
   questions: string[];
 }
 
-/** Reads a critic's reply, and refuses one that does not add up. One that was accepted before is read with no `gate`. */
+/** Reads a critic's reply, and refuses one that does not add up. One that was accepted before is read with no criteria. */
 export function readVerdict(reply: string, gate: string | null, criteriaCount: number): Reading<Verdict> {
   const envelope = readEnvelope(reply, VERDICT_FIELDS);
   if ("problems" in envelope) return envelope;
@@ -53,7 +53,25 @@ export function readVerdict(reply: string, gate: string | null, criteriaCount: n
   if (verdict === "HUMAN_REQUIRED" && questions.length === 0) {
     problems.push("HUMAN_REQUIRED needs at least one entry under HUMAN_QUESTIONS");
   }
+  if (verdict === "PASS" && criteriaCount > 0 && problems.length === 0) {
+    const dissent = dissentIn(reply, fields.PASS_NOTES);
+    if (dissent)
+      problems.push(`PASS is contradicted by the line ${found(dissent)}; give one verdict, and quote no other`);
+  }
   return verdict && problems.length === 0 ? { value: { verdict, criteria, failures, questions } } : { problems };
+}
+
+/** A critic may quote a PASS that the artifact holds, while its own verdict stands where no field is read. */
+function dissentIn(reply: string, notes: string): string | undefined {
+  const linesOf = (text: string): string[] =>
+    text.split(/[\r\n]+/).map((line) => line.replace(/^[\s>#*_`•+.)\d-]+/, "").trim());
+  const remarks = new Set(linesOf(notes));
+  return linesOf(reply).find(
+    (line) =>
+      /^(?:VERDICT[\s*_`:：]+(?:FAIL|HUMAN_REQUIRED)\b|(?:FAIL|HUMAN_REQUIRED)[*_`.]*$)/i.test(line) ||
+      readCriterion(line)[0]?.met === false ||
+      (/^\[(?:method|domain)\]/i.test(line) && !remarks.has(line)),
+  );
 }
 
 function bare(field: string): string {
@@ -62,7 +80,7 @@ function bare(field: string): string {
 
 /** Emphasis is dropped around the id and the word only: in the reason, an asterisk may be arithmetic. */
 function readCriterion(item: string): Verdict["criteria"] {
-  const head = /^[*`]*(C\d+)[*`]*(?: ?\([^)]*\))?[ :：–—*`-]+(met|unmet|not met)\b(?![*`]* ?[/|])[.:]?[*`]*(.*)$/i;
+  const head = /^[*`]*(C\d+)(?:[*`]* ?\([^)]*\))?[ :：–—*`-]+(met|unmet|not met)\b(?![*`]* ?[/|])[.:]?[*`]*(.*)$/i;
   const [, id, word, reason = ""] = head.exec(oneLine(item)) ?? [];
   if (!id || !word) return [];
   return [{ id: id.toUpperCase(), met: word.toLowerCase() === "met", reason: reason.replace(/^[ :：,.;–—-]+/, "") }];
