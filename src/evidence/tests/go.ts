@@ -1,4 +1,4 @@
-import { outsideTests, type Report, SEPARATOR, type TestCase, testCase } from "./report.ts";
+import { INCOMPLETE, outsideTests, type Report, SEPARATOR, type TestCase, testCase } from "./report.ts";
 
 interface GoEvent {
   Action?: string;
@@ -6,19 +6,26 @@ interface GoEvent {
   Test?: string;
 }
 
-const STATUS: Record<string, TestCase["status"]> = { pass: "passed", fail: "failed", skip: "skipped" };
+const STATUS = new Map<string, TestCase["status"]>([
+  ["pass", "passed"],
+  ["fail", "failed"],
+  ["skip", "skipped"],
+]);
 
 export function readGo(text: string): Report {
   const report: Report = { tests: [], errors: [] };
   const running = new Map<string, TestCase>();
   const explained = new Set<string>();
+  const unfinished = new Set<string>();
   for (const line of text.split("\n")) {
     // Before Go 1.24 a package that does not compile is reported in plain text.
     const unbuilt = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/.exec(line)?.[1];
     if (unbuilt) report.errors.push(outsideTests(unbuilt));
     const { Action = "", Package: scope, Test } = eventOf(line);
-    const status = STATUS[Action];
+    const status = STATUS.get(Action);
     if (!scope || !(status || Action === "run")) continue;
+    if (Test) unfinished.add(scope);
+    else unfinished.delete(scope);
     if (Test) {
       const test = testCase(scope, Test.replaceAll("/", SEPARATOR), status ?? "failed", null);
       if (status) {
@@ -30,12 +37,14 @@ export function readGo(text: string): Report {
   }
   // A timeout or an exit in the middle of a test leaves it with no result.
   for (const test of running.values()) report.tests.push(test);
+  if (unfinished.size > 0) report.errors.push(INCOMPLETE);
   return report;
 }
 
 function eventOf(line: string): GoEvent {
   try {
-    return line.startsWith("{") ? JSON.parse(line) : {};
+    const { Action, Package, Test }: GoEvent = line.startsWith("{") ? JSON.parse(line) : {};
+    return [Action, Package, Test ?? ""].every((field) => typeof field === "string") ? { Action, Package, Test } : {};
   } catch {
     return {};
   }

@@ -9,8 +9,8 @@ export interface Found extends Report {
   format: Format;
 }
 
-const JEST = /\{"num(?:Failed|Total)TestSuites":.*/g;
-const JUNIT = /^(?:<\?xml[^>]*>\s*)?<(testsuites?)[\s>][\s\S]*?(?:<\/\1>|$(?![\s\S]))/gm;
+const JEST = /\{"num(?:Failed|Total)TestSuites":[^\n]*/g;
+const JUNIT = /^(?:<\?xml[^<>]*>\s*)?<(testsuites?)[\s>][\s\S]*?(?:<\/\1>|$(?![\s\S]))/gm;
 const CARGO = /^running \d+ tests?$|^error: could not compile `/m;
 const GO = /^\{.*"Action":"[a-z-]+"/m;
 
@@ -23,9 +23,15 @@ export async function readOutput(text: string, paths: Paths): Promise<Found[]> {
   if (GO.test(text)) found.push({ format: "go", ...readGo(text) });
   if (CARGO.test(text)) found.push({ format: "cargo", ...readCargo(text) });
   for (const [json] of text.matchAll(JEST)) found.push({ format: "jest", ...readJest(json, paths) });
-  if (found.length > 0) return found;
-  for (const [xml] of text.matchAll(JUNIT)) found.push(...(await readReportFile(xml, paths)));
-  return found;
+  if (found.some(hasFailure)) return found;
+  const junit: Found[] = [];
+  for (const [xml] of text.matchAll(JUNIT)) junit.push(...(await readReportFile(xml, paths)));
+  // Beside another report it tells of the same tests again, unless it knows of a failure that the other does not.
+  return found.length > 0 ? [...found, ...junit.filter(hasFailure)] : junit;
+}
+
+function hasFailure({ tests }: Report): boolean {
+  return tests.some(({ status }) => status === "failed");
 }
 
 /** Nothing, unless the file is a test report. */

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { TestRun } from "./report.ts";
 
 const NOISE: [RegExp, string][] = [
-  [/^\s*(?:Compiling|Finished|Downloading|Downloaded|Blocking|Updating|Locking) .*$/gm, ""],
+  [/^[ \t]*(?:Compiling|Finished|Downloading|Downloaded|Blocking|Updating|Locking) .*$/gm, ""],
   [/\[\.\.\. \d+ bytes cut \.\.\.\]/g, ""],
   [/(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?/g, "TIME"],
   [/(duration(?:_ms)?|elapsed|\w*time|start|end|At)("?[:= ] ?"?)\d[\d.e-]*(?: ?m?s\b)?/gi, "$1"],
@@ -10,7 +10,7 @@ const NOISE: [RegExp, string][] = [
   [/[^\s"'()]*[/\\][^\s"'()]*/g, "PATH"],
   [/(\.[a-z]{1,4}):\d+(?::\d+)?|\bline \d+/g, "$1"],
   [/\b0x[\da-f]+|\b(?:pid|goroutine|node:) ?\d+|' \(\d+\) panicked/gi, "ID"],
-  [/^\s*>?\s*\d+ ?\|/gm, "|"],
+  [/^[ \t]*(?:>[ \t]*)?\d+ ?\|/gm, "|"],
 ];
 
 /** Equal for two runs that failed in the same way, whatever their timings, paths, line numbers and order. */

@@ -16,16 +16,23 @@ interface Point {
   children: Point[];
 }
 
+const FAILURE = /^not ok \d+\b(?![^\n]*(?<!\\)#\s*(?:skip|todo))/im;
+/** What tests print arrives as comments, megabytes of which are slow to parse. The parser recurses on indentation. */
+const UNREAD = /^(?:#(?! Subtest)| {200}).*\n?/gm;
+
 /** One command can print several documents, as `npm test --workspaces` does. */
 export function readTap(text: string, paths: Paths): Report {
-  const documents = text.split(/^(?=TAP version \d+$)/m);
+  // The parser stops for good at a line that holds one of these.
+  const documents = text.replace(/\r(?!\n)|[\u2028\u2029]/g, " ").split(/^(?=TAP version \d+$)/m);
   const versioned = documents.filter((document) => document.startsWith("TAP version"));
-  return merge((versioned.length > 0 ? versioned : documents).map((document) => readDocument(document, paths)));
+  const report = merge((versioned.length > 0 ? versioned : documents).map((each) => readDocument(each, paths)));
+  // What a test prints can end a document early, and the parser passes over the failures after it.
+  const clean = report.errors.length === 0 && report.tests.every(({ status }) => status !== "failed");
+  return clean && FAILURE.test(text) ? { ...report, errors: [INCOMPLETE] } : report;
 }
 
 function readDocument(text: string, paths: Paths): Report {
-  // What tests print arrives as comments, megabytes of which are slow to parse.
-  const events = Parser.parse(text.replace(/^#(?! Subtest).*\n/gm, "")) as Events;
+  const events = Parser.parse(text.replace(UNREAD, "")) as Events;
   const report: Report = { tests: [], errors: [] };
   const points = pointsOf(events);
   for (const point of points) collect(point, [], report, paths);
