@@ -2,7 +2,7 @@ import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { advanceFanOut } from "./fan-out.ts";
 import { askAboutInterjection, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
-import { type Mode, stepOf } from "./mode.ts";
+import { type JudgeStep, type Mode, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
 import { openAgentAction, openQuestion } from "./open.ts";
 import { closePhase, takeRoute } from "./route.ts";
@@ -44,6 +44,7 @@ function runStep(turn: Turn, mode: Mode): void {
   switch (step.kind) {
     case "worker":
     case "judge":
+      if (step.kind === "judge") reopenGates(turn, step);
       if (step.fanOut) turn.emit({ type: "fan_out_started", branches: [...new Set(step.fanOut.branches(turn))] });
       else openAgentAction(turn, mode, name, step);
       break;
@@ -61,5 +62,12 @@ function runStep(turn: Turn, mode: Mode): void {
       closePhase(turn, `The result is ${result}.`);
       complete(turn, result);
     }
+  }
+}
+
+/** A pass was for the artifact before this one. */
+function reopenGates(turn: Turn, { gate, alsoDecides = [] }: JudgeStep<unknown>): void {
+  for (const each of gate ? [gate, ...alsoDecides] : []) {
+    if (turn.state.gates[each] === "pass") turn.emit({ type: "gate_changed", gate: each, status: "pending" });
   }
 }
