@@ -1,0 +1,49 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import fc from "fast-check";
+import { DEPTHS, MODES } from "../../src/protocol/settings.ts";
+import { play } from "./engine/play.js";
+import { sequences } from "./engine/sequences.js";
+import { holds, SCALE, SEED } from "./seeded.js";
+
+/** Where moves must have landed, or the sequences prove little. */
+const LATE_PHASES = {
+  learn: ["BUILD", "EVALUATE"],
+  dev: ["IMPLEMENT", "VERIFY"],
+  research: ["TRIANGULATE", "SYNTHESIZE", "CRITIQUE"],
+  teach: ["EXPLAIN", "VERIFY", "ITERATE"],
+};
+const played = [];
+
+for (const [at, [mode, depth]] of MODES.flatMap((mode) => DEPTHS.map((depth) => [mode, depth])).entries()) {
+  test(`any moves keep the invariants of a ${depth} ${mode} session, and honest ones then end it`, (t) => {
+    const property = fc.asyncProperty(fc.boolean(), sequences, async (variant, moves) => {
+      played.push({ mode, ...(await play({ mode, depth, variant }, moves)) });
+    });
+    // Shrinking plays hundreds of sessions, so it is left to `npm run fuzz`.
+    return holds(t, 2, property, { seed: SEED + at, endOnFailure: SCALE === 1 });
+  });
+}
+
+test("the sequences reached the late phases of every mode, and the engine's detours", () => {
+  for (const [mode, late] of Object.entries(LATE_PHASES)) {
+    const own = played.filter((each) => each.mode === mode);
+    for (const phase of late)
+      assert.ok(
+        own.some(({ phases }) => phases.has(phase)),
+        `no move in ${mode}'s ${phase}`,
+      );
+    assert.ok(
+      own.some(({ state }) => state.status === "completed"),
+      `no ${mode} session completed`,
+    );
+  }
+  const seen = new Set(played.flatMap(({ happenings }) => [...happenings]));
+  const detours =
+    "result_rejected action_released status_changed ask_closed override needs_input stuck artifact_changed";
+  assert.deepEqual(
+    detours.split(" ").filter((name) => !seen.has(name)),
+    [],
+  );
+  assert.ok(played.some(({ state }) => state.iteration > 0 && /override: /.test(state.outcome)));
+});
