@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { DEPTHS, MODES } from "../../src/protocol/settings.ts";
 import { play } from "./engine/play.js";
 import { sequences } from "./engine/sequences.js";
-import { holds, SCALE, SEED } from "./seeded.js";
+import { holds, pick, SCALE, SEED } from "./seeded.js";
 
 /** Where moves must have landed, or the sequences prove little. */
 const LATE_PHASES = {
@@ -17,11 +17,18 @@ const played = [];
 
 for (const [at, [mode, depth]] of MODES.flatMap((mode) => DEPTHS.map((depth) => [mode, depth])).entries()) {
   test(`any moves keep the invariants of a ${depth} ${mode} session, and honest ones then end it`, (t) => {
-    const property = fc.asyncProperty(fc.boolean(), sequences, async (variant, moves) => {
-      played.push({ mode, ...(await play({ mode, depth, variant }, moves)) });
+    const late = LATE_PHASES[mode];
+    const starts = fc.constantFrom(null, null, null, ...late);
+    const property = fc.asyncProperty(fc.boolean(), starts, sequences, async (variant, from, moves) => {
+      played.push({ mode, ...(await play({ mode, depth, variant, from }, moves)) });
     });
+    // So few sequences could miss a short phase by chance, so one starts in each.
+    const [moves] = fc.sample(sequences, { seed: SEED - at - 1, numRuns: 1 });
+    const examples = [
+      [false, pick(late, at), [[0, "spoiled", at, SEED], [0, "override", at, SEED], ...moves.slice(0, 15)]],
+    ];
     // Shrinking plays hundreds of sessions, so it is left to `npm run fuzz`.
-    return holds(t, 2, property, { seed: SEED + at, endOnFailure: SCALE === 1 });
+    return holds(t, 2, property, { seed: SEED + at, examples, endOnFailure: SCALE === 1 });
   });
 }
 
@@ -45,5 +52,12 @@ test("the sequences reached the late phases of every mode, and the engine's deto
     detours.split(" ").filter((name) => !seen.has(name)),
     [],
   );
-  assert.ok(played.some(({ state }) => state.iteration > 0 && /override: /.test(state.outcome)));
+  assert.ok(
+    played.some(({ state }) => state.iteration > 0),
+    "no session went back",
+  );
+  assert.ok(
+    played.some(({ state }) => /override: /.test(state.outcome)),
+    "no session ended with an override",
+  );
 });

@@ -99,7 +99,7 @@ function earned(stage, { verdicts, workers }, state, gate) {
   for (const { action, artifacts } of standing) {
     const where = `${gate} is "pass" on ${action.id}`;
     assert.equal(action.role, "cs-scientist-critic", where);
-    assert.match(stage.read(stage.file(action.result.path)), /^VERDICT: PASS\s*$/m, where);
+    assert.match(stage.read(stage.file(action.result.path)), /^VERDICT: PASS[ .]*$/m, where);
     if (action.instance) assert.equal(workers.get(action.instance), action.id, `${where}, whose critic was not new`);
     assert.deepEqual(
       boundNow(stage, state, action),

@@ -13,7 +13,7 @@ const PACE = { learn: 0.45, dev: 1, research: 1, teach: 1.4 };
 const MOST_HONEST_MOVES = 300;
 
 /**
- * Plays `[honest moves first, move, a, b]` in turn, then honest moves to the end, checking the invariants throughout.
+ * Goes honestly to the phase `setup.from`, plays each `[honest moves first, move, a, b]`, then goes honestly to the end.
  * Gives the phases in which a move was made, the kinds of event, choice and question that were seen, and the last state.
  */
 export async function play(setup, moves) {
@@ -36,6 +36,7 @@ export async function play(setup, moves) {
   });
 
   try {
+    if (setup.from) await finish(stage, seen, setup.from);
     for (const [lead, name, a, b] of moves) {
       for (let count = 0; count < Math.round(lead * PACE[setup.mode]); count++) await stage.play(honest, a);
       if (!isFinished(stage.state())) seen.phases.add(stage.state().phase);
@@ -68,9 +69,9 @@ async function audit(stage) {
 }
 
 /** The scripted agents know one story, so where a spoiled result has changed it the person starts over, once. */
-async function finish(stage, seen) {
+async function finish(stage, seen, phase) {
   const blocks = new Set();
-  for (let count = 0; !isFinished(stage.state()); count++) {
+  for (let count = 0; !isFinished(stage.state()) && stage.state().phase !== phase; count++) {
     assert.ok(count < MOST_HONEST_MOVES, "honest moves reach no end");
     const blocked = stage.due().find(({ options }) => options?.includes("retry"));
     if (blocked && blocks.has(blocked.step)) {
