@@ -13,6 +13,7 @@ const LATE_PHASES = {
   research: ["TRIANGULATE", "SYNTHESIZE", "CRITIQUE"],
   teach: ["EXPLAIN", "VERIFY", "ITERATE"],
 };
+const DETOURS = ["givesUp", "editArtifact", "garbageThrice", "ask", "pause", "failedCall"];
 const played = [];
 
 for (const [at, [mode, depth]] of MODES.flatMap((mode) => DEPTHS.map((depth) => [mode, depth])).entries()) {
@@ -22,11 +23,13 @@ for (const [at, [mode, depth]] of MODES.flatMap((mode) => DEPTHS.map((depth) => 
     const property = fc.asyncProperty(fc.boolean(), starts, sequences, async (variant, from, moves) => {
       played.push({ mode, ...(await play({ mode, depth, variant, from }, moves)) });
     });
-    // So few sequences could miss a short phase by chance, so one starts in each.
+    // So few sequences could miss a short phase or a detour by chance, so one starts with each.
     const [moves] = fc.sample(sequences, { seed: SEED - at - 1, numRuns: 1 });
-    const examples = [
-      [false, pick(late, at), [[0, "spoiled", at, SEED], [0, "override", at, SEED], ...moves.slice(0, 15)]],
+    const opening = [
+      [0, pick(DETOURS, at), 3, 2],
+      [0, "override", 0, 0],
     ];
+    const examples = [[false, pick(late, at), [...opening, ...moves.slice(0, 15)]]];
     // Shrinking plays hundreds of sessions, so it is left to `npm run fuzz`.
     return holds(t, 2, property, { seed: SEED + at, examples, endOnFailure: SCALE === 1 });
   });
