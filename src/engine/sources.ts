@@ -34,8 +34,15 @@ export function findSource(scene: Scene, idOrLocation: string): Source | undefin
   );
 }
 
-export function sourceText(scene: Scene, source: Source): string {
-  return scene.read(source.text);
+// Claims on one source come in a row, and each reading hashes and decodes all of it.
+const lastRead = new WeakMap<Scene, { ref: Ref; text: string }>();
+
+export function sourceText(scene: Scene, { text: ref }: Source): string {
+  const last = lastRead.get(scene);
+  if (last?.ref.path === ref.path && last.ref.hash === ref.hash) return last.text;
+  const text = scene.read(ref);
+  lastRead.set(scene, { ref, text });
+  return text;
 }
 
 /** Those that could not be had, and have not been since. `seen` leaves out that many of the earliest failures. */
