@@ -1,9 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 31);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 15);
 
 const STOPWATCH = fileURLToPath(new URL("stopwatch.js", import.meta.url));
+const PEAK = fileURLToPath(new URL("peak.cjs", import.meta.url));
 
 export function run({ code = 0, ...command }) {
   const { stdout } = spawnSync(process.execPath, [STOPWATCH], {
@@ -22,24 +23,37 @@ export async function medians(cases) {
   for (let round = 0; round < ROUNDS; round++) {
     for (const [name, prepare] of Object.entries(cases)) times[name].push(run(await prepare()).ms);
   }
-  const median = (list) => list.sort((a, b) => a - b)[list.length >> 1];
   return Object.fromEntries(Object.entries(times).map(([name, list]) => [name, median(list)]));
 }
 
-/** The peak resident memory of a Node command, in MiB. */
-export function peakMemory({ argv: [node, ...args], ...rest }) {
-  const report = 'data:text/javascript,process.on("exit",()=>console.error("maxRSS",process.resourceUsage().maxRSS))';
-  return Number(/maxRSS (\d+)/.exec(run({ argv: [node, "--import", report, ...args], ...rest }).stderr)[1]) / 1024;
+export function median(list) {
+  return list.toSorted((a, b) => a - b)[list.length >> 1];
 }
 
-/** Prints rows of `[what, measured, target, unit]`, and fails the run if a target is missed. */
+/** The peak resident memory of a Node command or of `sh -c`, in MiB. */
+export function peakMemory({ argv, env, ...rest }) {
+  const probed = argv[1] === "-c" ? argv.with(2, `trap '/bin/cat /proc/$$/status >&2' EXIT; ${argv[2]}`) : argv;
+  const { stderr } = run({ ...rest, argv: probed, env: { ...env, NODE_OPTIONS: `--require ${JSON.stringify(PEAK)}` } });
+  const peaks = stderr.match(/(?<=VmHWM:\s+)\d+/g);
+  if (!peaks) throw new Error(`${argv.join(" ")} did not report its memory: ${stderr}`);
+  return Math.max(...peaks) / 1024;
+}
+
+/** A figure as it is printed. One over its target is marked, and fails the run. */
+export function against(measured, target, unit) {
+  if (measured > target) process.exitCode = 1;
+  return `${measured.toFixed(unit === "×" ? 2 : 0)} ${unit}${measured > target ? " (missed)" : ""}`;
+}
+
+export function table(heads, rows) {
+  const line = (cells) => `| ${cells.join(" | ")} |`;
+  console.log([line(heads), `|${"---|".repeat(heads.length)}`, ...rows.map(line), ""].join("\n"));
+}
+
+/** Prints rows of `[what, measured, target, unit]`. */
 export function report(rows) {
-  console.log("| What | Measured | Target |\n|---|---|---|");
-  for (const [what, measured, target, unit = "×"] of rows) {
-    const digits = unit === "×" ? 2 : 0;
-    console.log(
-      `| ${what} | ${measured.toFixed(digits)} ${unit}${measured > target ? " (missed)" : ""} | ${target} ${unit} |`,
-    );
-    if (measured > target) process.exitCode = 1;
-  }
+  table(
+    ["What", "Measured", "Target"],
+    rows.map(([what, measured, target, unit = "×"]) => [what, against(measured, target, unit), `${target} ${unit}`]),
+  );
 }

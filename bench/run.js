@@ -1,93 +1,96 @@
-// npm run bench: what a hook and each command of the cycle cost, as multiples of `node -e ""` in the same run.
-import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+// npm run bench [-- PART...]: every target for speed and cost. The parts are times, prompts and hosts.
 import { cpus } from "node:os";
-import { join } from "node:path";
-import { MANUAL } from "../src/protocol/action.ts";
-import { pause, resume } from "../src/runtime/index.ts";
-import { sessionStateFile } from "../src/store/user-state.ts";
-import { learnAgent } from "../test/support/learn-agent.js";
-import { BIN, newProject, open } from "../test/support/project.js";
-import { medians, peakMemory, report, run } from "./measure.js";
+import { loadMode } from "../src/modes/index.ts";
+import { DEPTHS, MODES } from "../src/protocol/settings.ts";
+import { scriptedSession } from "./calls.js";
+import { measureSteps, relayBytes } from "./instructions.js";
+import { against, report, table } from "./measure.js";
+import { COMMANDS, SIZES, times } from "./times.js";
+import { addedBytes } from "./unrelated.js";
 
-const LONG_JOURNAL = 10_000;
+const TARGETS = { unbound: 0.2, bound: 1.5, status: 2, next: 2.5, submit: 2.5, growth: 1.25, memory: 80 };
+const PARTS = { times: printTimes, prompts: printPrompts, hosts: printHosts };
 
-const cli = (project, ...args) => ({ argv: [process.execPath, BIN, ...args], env: project.env, cwd: project.root });
-
-/** The installed hook, run as Claude Code runs it. */
-function hook(project, conversation, payload) {
-  const { hooks } = JSON.parse(readFileSync(join(project.env.HOME, ".claude/skills/cs-scientist/hooks/hooks.json")));
-  return {
-    argv: ["/bin/sh", "-c", hooks[payload.hook_event_name][0].hooks[0].command],
-    env: { ...project.env, CLAUDE_CODE_SESSION_ID: conversation, CLAUDE_PID: String(process.pid) },
-    cwd: project.root,
-    input: JSON.stringify({ session_id: conversation, cwd: project.root, ...payload }),
-  };
+const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
+if (!asked.every((name) => Object.hasOwn(PARTS, name))) {
+  console.error(`The parts are: ${Object.keys(PARTS).join(", ")}`);
+  process.exit(2);
 }
+for (const name of asked) await PARTS[name]();
 
-async function sessionOf(lines) {
-  const session = await open({ settings: { max_calls: 10_000 } });
-  await session.runTo("task01.evaluate");
-  while (session.state().seq < lines) {
-    await pause(session.place);
-    await resume(session.place, MANUAL);
-  }
-  return session;
-}
-
-/** Puts the session back as it was and readies its evaluation, so that each timed submit is a real acceptance. */
-async function evaluation(session) {
-  const saved = `${session.root}.saved`;
-  if (existsSync(saved)) {
-    for (const folder of [session.root, sessionStateFile(session.place, "")]) rmSync(folder, { recursive: true });
-    cpSync(saved, session.root, { recursive: true });
-    // Left to the timed command, this would be part of its own sync.
-    execFileSync("sync", ["-f", session.root]);
-  } else {
-    cpSync(session.root, saved, { recursive: true });
-  }
-  const action = await session.due();
-  for (const [path, text] of Object.entries(learnAgent()(await session.prompt()).files)) session.write(path, text);
-  return cli(session, "submit", action.id, "--instance", "evaluator");
-}
-
-const host = newProject();
-run(cli(host, "install", "--claude"));
-const command = { hook_event_name: "UserPromptExpansion", command_name: "cs-scientist:cs-scientist" };
-run(hook(host, "bound", { ...command, command_args: "learn How do caches go stale?" }));
-const toolCall = {
-  hook_event_name: "PreToolUse",
-  tool_name: "Read",
-  tool_input: { file_path: join(host.root, "a.md") },
-};
-if (!run(hook(host, "bound", toolCall)).stdout.includes('"deny"')) throw new Error("The conversation was not bound.");
-
-const [short, long] = [await sessionOf(0), await sessionOf(LONG_JOURNAL)];
-const cases = {
-  node: () => ({ argv: [process.execPath, "-e", ""], env: host.env }),
-  unbound: () => hook(host, "other", toolCall),
-  bound: () => hook(host, "bound", toolCall),
-};
-for (const [size, session] of Object.entries({ short, long })) {
-  cases[`status ${size}`] = () => cli(session, "status");
-  cases[`next ${size}`] = () => cli(session, "next");
-  cases[`submit ${size}`] = () => evaluation(session);
-}
-const time = await medians(cases);
-
-const commands = { status: 2, next: 2.5, submit: 2.5 };
-const rows = [
-  ["Tool-call hook, no binding", time.unbound / time.node, 0.2],
-  ["Tool-call hook, bound", time.bound / time.node, 1.5],
-];
-for (const [name, target] of Object.entries(commands)) {
-  rows.push(
-    [`\`${name}\``, time[`${name} short`] / time.node, target],
-    [`\`${name}\` at 10,000 journal lines, against a new session`, time[`${name} long`] / time[`${name} short`], 1.25],
-    [`\`${name}\`, peak memory at 10,000 lines`, peakMemory(await cases[`${name} long`]()), 80, "MiB"],
+async function printTimes() {
+  const { nodeMs, ratio, memory, surveys } = await times();
+  const sizes = Object.keys(SIZES);
+  const worst = (figures, cases, size) => Math.max(...cases.map((name) => figures[`${name} ${size}`]));
+  const row = (what, cases, target) => [
+    what,
+    `${target} ×, ${TARGETS.memory} MiB`,
+    ...sizes.map((size) => {
+      const time = worst(ratio, cases, size);
+      // The longest has a target of its own, in the last column.
+      const shown = against(time, size === sizes.at(-1) ? Number.POSITIVE_INFINITY : target, "×");
+      return `${shown}, ${against(worst(memory, cases, size), TARGETS.memory, "MiB")}`;
+    }),
+    against(
+      Math.max(...cases.map((name) => ratio[`${name} ${sizes.at(-1)}`] / ratio[`${name} usual`])),
+      TARGETS.growth,
+      "×",
+    ),
+  ];
+  const unbound = `${against(ratio.unbound, TARGETS.unbound, "×")}, ${against(memory.unbound, TARGETS.memory, "MiB")}`;
+  const inAllModes = (name) => MODES.map((mode) => `${name} ${mode}`);
+  console.log(
+    `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; \`node -e ""\` takes ${nodeMs.toFixed(1)} ms\n`,
+  );
+  table(
+    ["Worst mode", "Target", "Usual size", "Ten times", "10,000 lines", `10,000 against usual (${TARGETS.growth} ×)`],
+    [
+      ["Tool-call hook, no binding", `${TARGETS.unbound} ×`, unbound, "", "", ""],
+      row("Tool-call hook, bound", ["bound"], TARGETS.bound),
+      ...COMMANDS.map((name) => row(`\`${name}\``, inAllModes(name), TARGETS[name])),
+    ],
+  );
+  const bySize = (name) => sizes.map((size) => ratio[`${name} ${size}`].toFixed(2)).join(", ");
+  table(
+    ["Mode", "Usual lines", "Median `submit`", "Slowest step", "Its `submit`, by size", "`next` there, by size"],
+    MODES.map((mode) => {
+      const { demo, typical, count, slowest } = surveys[mode];
+      const median = `${typical.toFixed(2)} of ${count}`;
+      return [mode, demo.state().seq, median, slowest.step, bySize(`submit ${mode}`), bySize(`next ${mode}`)];
+    }),
   );
 }
-console.log(
-  `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; node -e "" takes ${time.node.toFixed(1)} ms\n`,
-);
-report(rows);
+
+async function printPrompts() {
+  const [sessions, sizes] = [[], new Map()];
+  for (const name of MODES) {
+    const mode = await loadMode(name);
+    for (const depth of DEPTHS)
+      sessions.push(await scriptedSession(name, depth, (session, due) => measureSteps(mode, session, due, sizes)));
+  }
+  const [[largest, { size }]] = [...sizes].sort(([, a], [, b]) => b.size - a.size);
+  const quickFix = sessions.find(({ mode, depth }) => mode === "dev" && depth === "quick");
+  report([
+    ["Relay instructions", relayBytes(), 2500, "bytes"],
+    [`Role prompt, instructions and schema: the largest of ${sizes.size} steps (${largest})`, size, 6144, "bytes"],
+    ["Agent calls for a one-line fix at `quick`", quickFix.calls, 5, "calls"],
+  ]);
+  const inPart = [...sizes].flatMap(([step, { whole }]) => (whole ? [] : step));
+  if (inPart.length > 0)
+    console.log(`Counted without criteria or shared guides, as no run gets there: ${inPart.join(", ")}.\n`);
+  table(
+    ["Mode", "Depth", "Agent calls", "Questions", "Prompt bytes in all", "Largest prompt"],
+    sessions.map(({ mode, depth, calls, questions, prompts }) => {
+      const sum = prompts.reduce((all, each) => all + each);
+      return [mode, depth, calls, questions, sum, Math.max(...prompts)];
+    }),
+  );
+}
+
+async function printHosts() {
+  const what = "Added to each request of an unrelated conversation";
+  report([
+    [`${what}, Claude Code`, await addedBytes("claude"), 1100, "bytes"],
+    [`${what}, opencode`, await addedBytes("opencode"), 1100, "bytes"],
+  ]);
+}

@@ -3,6 +3,7 @@ import manifest from "../../package.json" with { type: "json" };
 import { EXIT } from "../protocol/fault.ts";
 import type { Definition } from "./commands.ts";
 import type { Flag } from "./flags.ts";
+import { print } from "./output.ts";
 
 /** Reads any command line, and gives the help and the errors of usage. */
 export async function runProgram(definitions: Definition[], argv: string[]): Promise<void> {
@@ -10,6 +11,7 @@ export async function runProgram(definitions: Definition[], argv: string[]): Pro
     await program(definitions).parseAsync(argv, { from: "user" });
   } catch (error) {
     if (!(error instanceof CommanderError)) throw error;
+    if (error.exitCode !== 0 && argv.includes("--json")) print({ json: true }, { error: error.message }, "");
     process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.badInput;
   }
 }

@@ -23,8 +23,17 @@ export interface FailedSource {
   reason: string;
 }
 
+/** Every claim looks through all the sources. */
+const parsed = new WeakMap<Scene, Map<string, Source>>();
+
 export function sourcesOf(scene: Scene): Source[] {
-  return Object.values(scene.state.sources).map((ref) => JSON.parse(scene.read(ref)) as Source);
+  const known = parsed.get(scene) ?? new Map<string, Source>();
+  parsed.set(scene, known);
+  return Object.values(scene.state.sources).map((ref) => {
+    const source = known.get(ref.hash) ?? (JSON.parse(scene.read(ref)) as Source);
+    known.set(ref.hash, source);
+    return source;
+  });
 }
 
 export function findSource(scene: Scene, idOrLocation: string): Source | undefined {

@@ -10,7 +10,7 @@ export function readLooseJson(text: string): Reading<unknown> {
   const body = bare.slice(start, end > start ? end : undefined).replace(/\*\*("\w+")\*\*(?=\s*:)/g, "$1");
   const errors: ParseError[] = [];
   try {
-    const value: unknown = parse(body, errors, { allowTrailingComma: true });
+    const value: unknown = strictJson(body) ?? parse(body, errors, { allowTrailingComma: true });
     const [error] = errors;
     if (!error) return { value: plainKeys(value) };
     const line = bare.slice(0, start + error.offset).split("\n").length;
@@ -21,10 +21,21 @@ export function readLooseJson(text: string): Reading<unknown> {
   }
 }
 
+/** Most results are sound JSON, and are spared loading the slower parser. */
+function strictJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null;
+  }
+}
+
 function plainKeys(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(plainKeys);
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(
-    Object.entries(value).map(([key, item]) => [key.replace(/^\*\*(.+)\*\*$/, "$1"), plainKeys(item)]),
+    Object.entries(value)
+      .filter(([key]) => key !== "__proto__")
+      .map(([key, item]) => [key.replace(/^\*\*(.+)\*\*$/, "$1"), plainKeys(item)]),
   );
 }

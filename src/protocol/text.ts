@@ -2,6 +2,7 @@ import { isUtf8 } from "node:buffer";
 
 type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
 
+const UTF_8 = new TextDecoder();
 const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
 
 export function encodingOf(bytes: Uint8Array): Encoding {
@@ -26,7 +27,7 @@ export function decodeText(bytes: Uint8Array): string {
       ? Buffer.from(bytes)
           .toString("latin1")
           .replace(/[\x80-\x9f]/g, (char) => WINDOWS_1252.charAt(char.charCodeAt(0) - 0x80))
-      : new TextDecoder(encoding).decode(bytes);
+      : (encoding === "utf-8" ? UTF_8 : new TextDecoder(encoding)).decode(bytes);
   return text.replace(/\r\n?/g, "\n");
 }
 

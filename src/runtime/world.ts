@@ -10,6 +10,9 @@ import { readIfThere } from "../store/files.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { render, rolePrompt } from "./render.ts";
 
+/** A long source is not held, or a turn that quotes many would hold them all. */
+const MOST_KEPT_BYTES = 256 * 1024;
+
 /** The disk as one turn sees it: each file is read once, so what was checked is what is kept. */
 export function worldOf(place: Place, { limits }: Settings): World {
   const seen = new Map<string, Uint8Array | null>();
@@ -30,7 +33,7 @@ export function worldOf(place: Place, { limits }: Settings): World {
       if (known) return known;
       const content = readIfThere(join(sessionDir(place), ref.path));
       if (content && hashOf(content) === ref.hash) {
-        kept.set(key, content);
+        if (content.length <= MOST_KEPT_BYTES) kept.set(key, content);
         return content;
       }
       const remedy = /\/prompt[^/]*$/.test(ref.path) ? "Run: cs-scientist repair" : "Restore it from git or a backup.";

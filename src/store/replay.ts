@@ -1,5 +1,5 @@
-import { applyCommit } from "../engine/evolve.ts";
-import { emptyState, type State } from "../engine/state.ts";
+import { stateAfter } from "../engine/evolve.ts";
+import type { State } from "../engine/state.ts";
 import { refused } from "../protocol/fault.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { plural } from "../protocol/text.ts";
@@ -59,5 +59,5 @@ export function trustedJournal(place: Place): Replay {
 }
 
 export function fold(lines: Line[]): State {
-  return lines.reduce((state, { commit }) => applyCommit(state, commit), emptyState());
+  return stateAfter(lines.map(({ commit }) => commit));
 }

@@ -1,5 +1,5 @@
-import { applyCommit } from "../../engine/evolve.ts";
-import { emptyState, isFinished, type State } from "../../engine/state.ts";
+import { stateAfter } from "../../engine/evolve.ts";
+import { isFinished, type State } from "../../engine/state.ts";
 import { type Scene, Turn } from "../../engine/turn.ts";
 import { loadMode, withholdsKeys } from "../../modes/index.ts";
 import type { Commit } from "../../protocol/events.ts";
@@ -31,7 +31,7 @@ export async function renderBody(place: Place): Promise<string> {
   if (lines.length === 0)
     throw refused(`${journal}: ${damage ?? "it holds no whole line"}. Restore it from git or a backup.`);
   const commits = lines.map(({ commit }) => commit);
-  const state = stateOf(commits);
+  const state = stateAfter(commits);
   const history = historyOf(commits);
   const world = confinedWorld(place, state.settings);
   const show = shower(place, world);
@@ -65,14 +65,6 @@ export async function renderBody(place: Place): Promise<string> {
 export async function renderDocument(place: Place, { script }: { script: string | null }): Promise<string> {
   const body = await renderBody(place);
   return render("viewer/document", { id: place.id, style: render("viewer/style", {}), body, script });
-}
-
-/** Leaves instances to the history: the state copies its whole table for each, which a long session cannot afford. */
-function stateOf(commits: Commit[]): State {
-  return commits.reduce((state, commit) => {
-    const events = commit.events.filter(({ type }) => type !== "instance_assigned");
-    return applyCommit(state, { ...commit, events });
-  }, emptyState());
 }
 
 function header(state: State, movedAt: string, topic: string, show: Show): object {
