@@ -41,6 +41,7 @@ if (chosen.some(([name]) => name.startsWith("Real hosts"))) {
   (await import("../scripts/run.js")).run(process.execPath, ["test/hosts/install-hosts.js"]);
 }
 
+for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, () => process.exit(1));
 console.log("| Race | Counted | Result |\n|---|---|---|");
 for (const [name, race] of chosen) {
   tally.processes = 0;

@@ -6,7 +6,7 @@ import { fileURLToPath } from "node:url";
 import { BIN } from "../../test/support/project.js";
 
 const GATE = fileURLToPath(new URL("gate.cjs", import.meta.url));
-/** It only keeps a broken run from hanging. */
+/** Counted from each go. It only keeps a broken run from hanging. */
 const PATIENCE_MS = 120_000;
 
 const alive = new Set();
@@ -32,9 +32,8 @@ export function launch({ root, env }, call, stopAt, { unreaped = false } = {}) {
     cwd: root,
     env: { ...env, PATH: process.env.PATH, STOP_AT: stopAt },
     stdio: ["pipe", "pipe", "pipe", "pipe"],
-    timeout: PATIENCE_MS,
-    killSignal: "SIGKILL",
   });
+  const patience = setTimeout(() => child.kill("SIGKILL"), PATIENCE_MS);
   tally.processes++;
   alive.add(child);
   const output = { stdout: "", stderr: "" };
@@ -44,9 +43,13 @@ export function launch({ root, env }, call, stopAt, { unreaped = false } = {}) {
   const stops = createInterface({ input: channel })[Symbol.asyncIterator]();
   return {
     stopped: async () => Number((await stops.next()).value) || null,
-    go: () => channel.write("."),
+    go() {
+      patience.refresh();
+      channel.write(".");
+    },
     kill: () => child.kill("SIGKILL"),
     done: once(child, "close").then(([code]) => {
+      clearTimeout(patience);
       alive.delete(child);
       return { ...call, code, ...output, json: () => JSON.parse(output.stdout) };
     }),

@@ -21,10 +21,15 @@ const LATE = "LATE-WORK";
 /** `drivers` are nine of "claude", "opencode", "claude headless" and "opencode headless": a learn session has eight calls. */
 export async function takeovers(drivers) {
   const cleanups = [];
+  // Hosts run in groups of their own, which Ctrl-C does not reach.
+  const cleanUp = () => {
+    while (cleanups.length > 0) cleanups.pop()();
+  };
+  process.once("exit", cleanUp);
   try {
     return await passAlong({ after: (cleanup) => cleanups.push(cleanup) }, drivers);
   } finally {
-    for (const cleanup of cleanups.reverse()) cleanup();
+    cleanUp();
   }
 }
 
