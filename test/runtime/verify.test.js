@@ -307,6 +307,14 @@ test("an annotated deliverable and edited goals are drift, which fails only with
   assert.match(plain.stdout, /drift .*goals.md was edited.*drift .*lesson.md has changed.*cannot prove/s);
 });
 
+test("a question file from outside the project is no drift", async () => {
+  const elsewhere = newProject({ "q.md": "Why do caches go stale?" });
+  const s = await open({ topic: undefined, file: `${elsewhere.root}/q.md` });
+  await s.runTo();
+  const { code, stdout } = s.cli(["verify", "--strict"]);
+  assert.equal(code, 0, stdout);
+});
+
 test("a stale view and results on a caller's word are listed, and fail nothing", async () => {
   const s = await open();
   const earlier = s.read(s.file("session_state.json"));

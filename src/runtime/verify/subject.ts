@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
 import { findRoot, hasJournal, type Place } from "../../store/project.ts";
@@ -59,9 +59,9 @@ export function placeAt(dir: string): Place | null {
   return basename(dirname(dir)) === SESSIONS_FOLDER ? { root: resolve(dir, "../.."), id: basename(dir) } : null;
 }
 
-/** A file by its path from the project root. Undefined when the project is not there to look in. */
+/** A file by its path from the project root. Undefined when the project is not there, or the file never was in it. */
 export function projectFile({ dir, root }: Subject, id: string, path: string): Buffer | null | undefined {
   const own = sessionPath(id, "");
   if (path.startsWith(own)) return readWithin(dir, path.slice(own.length));
-  return root ? readWithin(root, path) : undefined;
+  return root && !isAbsolute(path) ? readWithin(root, path) : undefined;
 }
