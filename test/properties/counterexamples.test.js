@@ -47,6 +47,7 @@ test("what a test prints hides no failure from a report's reader", async () => {
   assert.deepEqual((await read("TAP version 13", "ok 1 - a", "1..1", "not ok 2 - b", "1..2")).errors, [INCOMPLETE]);
   const junit = '<testsuite><testcase name="b"><failure/></testcase></testsuite>';
   assert.deepEqual((await read("ok 1 - a", "1..1", junit)).statuses, ["passed", "failed"]);
+  assert.deepEqual((await read("<testsuite>", "ok 1 - a", "1..1", junit)).errors, [INCOMPLETE]);
   const cargo = await read("running 1 test", "test printed ... ok", "test a ... FAILED", "test result: FAILED.");
   assert.match(cargo.errors[0], /failed outside its tests/);
 });

@@ -23,15 +23,18 @@ export async function readOutput(text: string, paths: Paths): Promise<Found[]> {
   if (GO.test(text)) found.push({ format: "go", ...readGo(text) });
   if (CARGO.test(text)) found.push({ format: "cargo", ...readCargo(text) });
   for (const [json] of text.matchAll(JEST)) found.push({ format: "jest", ...readJest(json, paths) });
-  if (found.some(hasFailure)) return found;
-  const junit: Found[] = [];
-  for (const [xml] of text.matchAll(JUNIT)) junit.push(...(await readReportFile(xml, paths)));
-  // Beside another report it tells of the same tests again, unless it knows of a failure that the other does not.
-  return found.length > 0 ? [...found, ...junit.filter(hasFailure)] : junit;
+  if (found.some(hasTrouble)) return found;
+  const alone = found.length === 0;
+  for (const [xml] of text.matchAll(JUNIT)) {
+    if (alone) found.push(...(await readReportFile(xml, paths)));
+    // Beside another report it tells of the same tests again, unless it knows of a failure that the other does not.
+    else if (/<(?:failure|error)\b/.test(xml)) found.push(...(await readReportFile(xml, paths)).filter(hasTrouble));
+  }
+  return found;
 }
 
-function hasFailure({ tests }: Report): boolean {
-  return tests.some(({ status }) => status === "failed");
+function hasTrouble({ tests, errors }: Report): boolean {
+  return errors.length > 0 || tests.some(({ status }) => status === "failed");
 }
 
 /** Nothing, unless the file is a test report. */
