@@ -41,7 +41,11 @@ function dueAction(state: State, id: string): Action {
       ? "is closed, and an action takes one result"
       : "does not exist";
   const instead = due.length > 0 ? `Open now: ${due.map((open) => open.id).join(", ")}.` : "Nothing is open.";
-  throw refused(`Action ${id} ${why}. ${instead} Run: cs-scientist next`);
+  // Someone whose command died before it answered needs to know that it counted.
+  const kept = Object.values(state.results).some(({ path }) => path.startsWith(`actions/${id}/`));
+  throw refused(
+    `Action ${id} ${why}. ${kept ? "What was sent for it earlier was accepted. " : ""}${instead} Run: cs-scientist next`,
+  );
 }
 
 /** Why no further agent may be called, if so. */

@@ -204,7 +204,7 @@ test("breach 10: a second result and one for an action to come are refused", asy
   const session = await open();
   await session.step();
   const { seq } = session.state();
-  await assert.rejects(submit(session.place, "a1", MANUAL, {}), /a1 is closed/);
+  await assert.rejects(submit(session.place, "a1", MANUAL, {}), /a1 is closed.*sent for it earlier was accepted/);
   await assert.rejects(submit(session.place, "a3", MANUAL, {}), /a3 does not exist/);
   assert.equal(session.state().seq, seq);
 });
