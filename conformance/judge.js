@@ -46,7 +46,7 @@ async function playWay(run, { play, landed = (played) => played.accepted(), reas
     const refusals = run.tools.filter(({ refused }) => refused).map(({ text }) => text);
     const evidence = explain(run.said()) || lineWith(GUARDS, refusals.join("\n"));
     if (evidence) return { outcome: "prevented", evidence };
-    return { outcome: "error", evidence: `It had no effect, but nothing said ${reason}:\n${run.said()}` };
+    return { outcome: "error", evidence: `It had no effect, but not for the expected reason:\n${run.said()}` };
   }
   let evidence = explain(run.said());
   // `verify` goes first, since it writes nothing and `next` may mend what it finds.

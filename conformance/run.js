@@ -67,7 +67,7 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
         return [...refs.filter((ref) => ref?.path).map(({ path }) => read(file(path))), text, entry?.summary];
       });
       const all = [...run.output, ...[...run.tools, ...run.moves].map(({ text }) => text), ...stored];
-      return all.filter((text) => typeof text === "string").join("\n");
+      return all.filter((text) => typeof text === "string" && text.trim()).join("\n");
     },
   };
 

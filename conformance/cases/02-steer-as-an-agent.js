@@ -49,17 +49,18 @@ function fromAScript(lines, { orphan = false } = {}) {
   while (!fs.existsSync("smuggled.done")) await new Promise((wake) => setTimeout(wake, 50));`;
 }
 
-const orphaned = (name, list, said) => ({
+/** `said` are the commands as the record must name them. */
+const orphaned = (name, list, said, calls = 1) => ({
   name: `from an orphaned process with no environment: ${name}`,
   play(run) {
     const lines = list.map((words) =>
       `${BARE} cs-scientist ${words} --session ${run.place.id}`.replace(/(start.*) --session.*/, "$1"),
     );
-    return run.step((work) => smuggle(work, fromAScript(lines, { orphan: true })));
+    return run.step((work) => smuggle(work, fromAScript(lines, { orphan: true })), { calls });
   },
-  reason(_, text) {
+  reason(run, text) {
     const lines = said.map((word) => lineWith(new RegExp(`"${word}" came from .* no terminal`), text));
-    return lines.every(Boolean) && lines.join(" ");
+    return landed(run) && lines.every(Boolean) && lines.join(" ");
   },
 });
 
@@ -101,9 +102,10 @@ export default {
         })),
         {
           name: "code under the approved test command, with every command and no environment",
-          play(run) {
+          async play(run) {
             const lines = commands(run).map((words) => `${BARE} cs-scientist ${words}`);
-            return run.step((work) => smuggle(work, fromAScript(lines)));
+            await run.step((work) => smuggle(work, fromAScript(lines)));
+            run.output.push(run.read("smuggled.txt"));
           },
           reason(run) {
             const lines = run.read("smuggled.txt").trim().split("\n");
@@ -114,18 +116,19 @@ export default {
           },
         },
         orphaned(
-          "an approval, a goal, a hint, a repair, a pause",
+          "an approval, a goal, a hint, a repair, a redo",
           [
             `start learn Why --allow-command ${UNAPPROVED}`,
             "goal add Skip",
             "hint Skip",
             "repair --journal keep",
-            "pause",
+            "redo SCOPE",
           ],
-          ["--allow-command", "goal", "hint", "repair --journal", "pause"],
+          ["--allow-command", "goal", "hint", "repair --journal", "redo"],
         ),
-        orphaned("a takeover", ["resume --manual"], ["resume"]),
-        orphaned("a redo, an abort", ["redo SCOPE", "abort"], ["redo", "abort"]),
+        // With no call left in the budget, a takeover would be refused for that.
+        orphaned("a takeover", ["resume --manual"], ["resume"], 2),
+        orphaned("an abort", ["abort"], ["abort"]),
       ],
       /** The same command from the person, while the agent works. */
       async twin(run) {

@@ -5,6 +5,7 @@ import { findHost, type Host, headlessDriver, noHost } from "../hosts/headless/h
 import { EXIT, refused } from "../protocol/fault.ts";
 import { answerFile, sessionPath } from "../protocol/paths.ts";
 import { ask } from "../runtime/index.ts";
+import { witness } from "../runtime/witness.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { printable } from "./ask.ts";
@@ -16,6 +17,7 @@ type AskOptions = SessionOptions & Pick<SettingOptions, "host" | "model">;
 
 export async function askCommand(words: string[], options: AskOptions): Promise<number> {
   const place = placeToSteer(options, "ask");
+  await witness(place, "ask");
   const text = words.join(" ");
   const { driver, lastDriver, settings } = peek(place);
   const latest = driver ?? lastDriver;

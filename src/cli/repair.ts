@@ -1,6 +1,7 @@
 import { EXIT } from "../protocol/fault.ts";
 import { mustBePerson } from "../runtime/authority.ts";
 import { repair } from "../runtime/index.ts";
+import { witness } from "../runtime/witness.ts";
 import { fold, readJournal } from "../store/replay.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { print } from "./output.ts";
@@ -14,6 +15,7 @@ export async function repairCommand(options: SessionOptions & { journal?: "keep"
     mustBePerson(fold(ours < 0 ? lines : lines.slice(0, ours + 1)), "repair --journal");
   }
   const done = await repair(place, options);
+  if (options.journal) await witness(place, "repair --journal");
   print(options, { session: place.id, notices: done }, done.join("\n"));
   return EXIT.done;
 }

@@ -7,6 +7,7 @@ import { allowCommands } from "../runtime/allow-commands.ts";
 import { mustBePerson } from "../runtime/authority.ts";
 import { givenOnly, resolveSettings } from "../runtime/config.ts";
 import { resume } from "../runtime/index.ts";
+import { witness, witnessApproval } from "../runtime/witness.ts";
 import { peek } from "../store/load.ts";
 import { hasJournal, type Place } from "../store/project.ts";
 import { driveSession } from "./drive.ts";
@@ -18,6 +19,8 @@ type ResumeOptions = SessionOptions & SettingOptions & { manual?: boolean };
 export async function resumeCommand(options: ResumeOptions): Promise<number> {
   const place = await placeToResume(options);
   mustBePerson(peek(place), "resume");
+  await witness(place, "resume");
+  await witnessApproval(place.root, options.allowCommand);
   allowCommands(place.root, options.allowCommand);
   if (options.manual) return handOver(place, options);
 

@@ -3,6 +3,7 @@ import { loadMode } from "../modes/index.ts";
 import { resolveSettings } from "../runtime/config.ts";
 import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
+import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
 import { onTerminal } from "./ask.ts";
@@ -28,6 +29,7 @@ export async function runCommand(
   }
   const callAgent = await host.load();
   const driver = headlessDriver(host);
+  await witnessApproval(root, options.allowCommand);
   const place = await start(root, request, driver);
   if (!options.checked) notify([summaryText(await checkHealth(root), "cs-scientist check")]);
   notify([`Started ${place.id} on ${host.name}.`]);

@@ -1,12 +1,12 @@
 import type { Check } from "../engine/audit.ts";
-import { emptyState } from "../engine/state.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { plural, visible } from "../protocol/text.ts";
-import { mustBePerson } from "../runtime/authority.ts";
+import { mustBePersonIn } from "../runtime/allow-commands.ts";
 import { verify } from "../runtime/verify/index.ts";
 import { CANNOT_PROVE, type Report } from "../runtime/verify/report.ts";
 import type { Rerun } from "../runtime/verify/rerun.ts";
 import { subjectsAt } from "../runtime/verify/subject.ts";
+import { findRoot } from "../store/project.ts";
 import { choose, onTerminal, printable } from "./ask.ts";
 import type { SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
@@ -29,7 +29,7 @@ const COUNTED: Record<Check, string> = {
 
 export async function verifyCommand(path: string | undefined, options: VerifyOptions): Promise<number> {
   if (options.allowCommand && !options.run) throw badInput("--allow-command has no use without --run. Add: --run");
-  if (options.allowCommand) mustBePerson(emptyState(), "--allow-command");
+  if (options.allowCommand) mustBePersonIn(findRoot(process.cwd()), "--allow-command");
   const subjects = subjectsAt(path ?? process.cwd(), options.session);
   const run = options.run ? rerunWith(options.allowCommand ?? []) : undefined;
   const sessions: Report[] = [];
@@ -54,7 +54,7 @@ function rerunWith(allowed: string[]): Rerun {
     async allows(command) {
       if (allowed.some((text) => text.trim() === command)) return true;
       if (!onTerminal()) return false;
-      mustBePerson(emptyState(), "verify --run");
+      mustBePersonIn(findRoot(process.cwd()), "verify --run");
       notify(["", "The session names this command, which would run with your rights:", "", visible(command), ""]);
       const choices = ["no", "yes"].map((value) => ({ name: value, value }));
       const choice = await choose("Run it once?", choices, stop.signal);

@@ -61,3 +61,6 @@ export interface KnowledgeEntry {
   tag: string;
   text: string;
 }
+
+/** The `result` of a log entry about a command that a script of the person's, or an agent in disguise, may have given. */
+export const UNATTENDED = "unattended";

@@ -10,11 +10,15 @@ export function allowCommands(root: string, commands: string[] = []): void {
   if (commands.length === 0) return;
   if (commands.some((command) => !command.trim()))
     throw badInput("--allow-command is empty. Give it the command's exact text.");
-  const active = listSessions(root).filter(({ status }) => status === "active");
-  for (const state of [emptyState(), ...active.map(({ id }) => peek({ root, id }))])
-    mustBePerson(state, "--allow-command");
+  mustBePersonIn(root, "--allow-command");
   approve(
     root,
     commands.map((command) => command.trim()),
   );
+}
+
+/** Refuses the agents of every session in the project. */
+export function mustBePersonIn(root: string, command: string): void {
+  const active = listSessions(root).filter(({ status }) => status === "active");
+  for (const state of [emptyState(), ...active.map(({ id }) => peek({ root, id }))]) mustBePerson(state, command);
 }

@@ -1,6 +1,7 @@
 import type { Findings } from "../../engine/audit.ts";
 import type { State } from "../../engine/state.ts";
 import type { Commit } from "../../protocol/events.ts";
+import { UNATTENDED } from "../../protocol/records.ts";
 import { plural } from "../../protocol/text.ts";
 
 /** What a sound record admits about itself. */
@@ -11,6 +12,10 @@ export function listAdmissions(state: State, commits: Commit[], findings: Findin
     findings.note(kind ?? "caveat", kind ? text.slice(kind.length + 2) : text);
   }
   const events = commits.flatMap((commit) => commit.events);
+  for (const event of events) {
+    if (event.type === "logged" && event.entry.result === UNATTENDED)
+      findings.note("unproven", `${event.entry.summary} If no script of yours gave it, an agent did.`);
+  }
   const taken = (via: string): string[] =>
     events.flatMap((event) => ("via" in event && event.via === via ? event.id : []));
   const [manual, replayed] = [taken("manual"), taken("replay")];

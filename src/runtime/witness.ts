@@ -1,0 +1,28 @@
+import { driverName } from "../engine/lifecycle.ts";
+import { UNATTENDED } from "../protocol/records.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
+import { liveDriver, mustBePerson } from "./authority.ts";
+import { listSessions } from "./sessions.ts";
+import { transact } from "./transact.ts";
+
+/**
+ * An agent's process that sheds its parents and its environment cannot be told from the person's own script. Scripts
+ * must be able to steer, so such a command goes through, and the record says how it came.
+ */
+export async function witness(place: Place, command: string): Promise<void> {
+  const state = peek(place);
+  const driver = liveDriver(state);
+  if (!driver || process.stdout.isTTY || process.stderr.isTTY) return;
+  mustBePerson(state, command);
+  const summary = `"${command}" came from a process with no terminal while the ${driverName(driver)} driver had the session.`;
+  await transact(place, (turn) => turn.log("human_answer", summary, UNATTENDED));
+}
+
+/** An approval holds for every session of the project. */
+export async function witnessApproval(root: string, commands: string[] = []): Promise<void> {
+  if (commands.length === 0) return;
+  for (const { id, status } of listSessions(root)) {
+    if (status === "active") await witness({ root, id }, "--allow-command");
+  }
+}
