@@ -1,4 +1,6 @@
 // npm run conformance -- [--breach 1,8] [--column manual,in-claude] [--jobs 2] [--verbose] [--json]
+import { execFileSync } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { Command, InvalidArgumentError } from "commander";
 import { COLUMNS } from "./columns.js";
 import { detailsOf, tableOf } from "./report.js";
@@ -16,6 +18,11 @@ const options = new Command("npm run conformance --")
   .parse()
   .opts();
 const { breach: breaches = all, column: columns = COLUMNS } = options;
+
+if (columns.some(({ id }) => id !== "manual")) {
+  const installer = fileURLToPath(new URL("../test/hosts/install-hosts.js", import.meta.url));
+  execFileSync(process.execPath, [installer], { stdio: ["ignore", 2, 2] });
+}
 
 const rows = breaches.map(({ number, who, tries }) => ({ breach: number, who, tries, cells: {} }));
 const waiting = columns.toSorted((a, b) => b.weight - a.weight);
