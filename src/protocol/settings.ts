@@ -17,9 +17,9 @@ export const LIMITS = {
   parallel_agents: 4,
 };
 
-/** A session keeps the limits that it was started or last resumed with. */
-export function howToRaise(key: keyof typeof LIMITS): string {
-  return `raise limits.${key} in .cs-scientist/config.json and resume`;
+/** A session keeps the limits that it was started or last resumed with. What has no session names its own `then`. */
+export function howToRaise(key: keyof typeof LIMITS, then = "resume"): string {
+  return `raise limits.${key} in .cs-scientist/config.json and ${then}`;
 }
 
 /** Spelled as in .cs-scientist/config.json. */

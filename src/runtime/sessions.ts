@@ -25,7 +25,7 @@ export function listSessions(root: string): SessionSummary[] {
     .sort((a, b) => time(b) - time(a));
 }
 
-export function isUnfinished({ status }: SessionSummary): boolean {
+function isUnfinished({ status }: SessionSummary): boolean {
   return status !== "completed" && status !== "aborted";
 }
 

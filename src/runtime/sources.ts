@@ -13,7 +13,7 @@ import {
 import { Turn } from "../engine/turn.ts";
 import { loadMode } from "../modes/index.ts";
 import { Fault, refused } from "../protocol/fault.ts";
-import { hashOf } from "../protocol/hash.ts";
+import { hashOf, shortHash } from "../protocol/hash.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { plural } from "../protocol/text.ts";
 import { writeWhole } from "../store/files.ts";
@@ -131,7 +131,7 @@ export async function readSource(location: string, reader: Reader): Promise<Stor
       const { savedPage } = await import("../evidence/independence/saved-page.ts");
       about.saved = savedPage(reader.root, resolve(reader.root, location));
     }
-    const stored = { path: `sources/${hashOf(text).slice(0, 16)}.txt`, hash: hashOf(text) };
+    const stored = { path: `sources/${shortHash(text)}.txt`, hash: hashOf(text) };
     writeWhole(join(reader.sessionDir, stored.path), text, { durable: true });
     return { ...about, location, text: stored, given: reader.given };
   } catch (error) {

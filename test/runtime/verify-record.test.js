@@ -34,6 +34,7 @@ test("a session that has lost both its journal and its state is not passed over"
   const session = await open();
   for (const name of ["journal.jsonl", "session_state.json"]) session.remove(session.file(name));
   assert.match(await problemsOf(session), /journal.jsonl is missing/);
+  assert.deepEqual((await verify(subjectsAt(session.root)[0])).checked, { chain: 0 });
 });
 
 /** A session as it is before a commit, with the files as that commit leaves them. */

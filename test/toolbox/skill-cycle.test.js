@@ -81,6 +81,17 @@ test("a draft with a BOM, a fence or in UTF-16 gives the same page, and a broken
   assert.match((await checked(GOOD.replace(",", ""))).problems[0], /expected JSON.*line 3/);
 });
 
+test("an oversized draft is refused with a remedy that works", async () => {
+  const limit = (result_bytes) => ({ limits: { result_bytes } });
+  const project = newProject({ ".cs-scientist/config.json": JSON.stringify(limit(100)) });
+  await begin(project.root, project.root, "lesson-plan", ["75"]);
+  project.write(`${FOLDER}/draft.json`, GOOD);
+  const { problems } = await check(openJob(project.root, JOB));
+  assert.match(problems[0], /over 100 bytes.*raise limits\.result_bytes in \S+config\.json and check again/);
+  project.write(".cs-scientist/config.json", JSON.stringify(limit(Buffer.byteLength(GOOD))));
+  assert.match((await check(openJob(project.root, JOB))).page, /Niños/);
+});
+
 test("two jobs begun at once each get a folder of their own", async () => {
   const { root, env } = newProject();
   const begun = (minutes) =>

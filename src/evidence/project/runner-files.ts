@@ -12,7 +12,7 @@ export function nameOf(path: string): string {
 }
 
 /** A file that is there only to steer a test runner. */
-export function isRunnerConfig(path: string): boolean {
+function isRunnerConfig(path: string): boolean {
   const name = nameOf(path);
   return WHOLE.some((pattern) => pattern.test(name));
 }

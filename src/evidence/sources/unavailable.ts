@@ -1,4 +1,4 @@
-import { badInput, Fault } from "../../protocol/fault.ts";
+import { EXIT, Fault } from "../../protocol/fault.ts";
 import { howToRaise } from "../../protocol/settings.ts";
 import { oneLine } from "../../protocol/text.ts";
 
@@ -9,7 +9,7 @@ export class SourceUnavailable extends Fault {
   constructor(location: string, reason: string) {
     // A reason may repeat a server's words, which must not reach a terminal or a report as several lines.
     const line = oneLine(reason, 500);
-    super(`Cannot use ${oneLine(location, 300)} as a source: ${line}`, badInput("").exitCode);
+    super(`Cannot use ${oneLine(location, 300)} as a source: ${line}`, EXIT.badInput);
     this.location = location;
     this.reason = line;
   }

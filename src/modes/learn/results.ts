@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
 import type { Ref } from "../../protocol/action.ts";
-import { described, words } from "../../protocol/schema.ts";
+import { described, list, words } from "../../protocol/schema.ts";
 import { acceptedResult, done } from "../../protocol/worker-result.ts";
 import type { LearnScene } from "./pack.ts";
 
@@ -36,7 +36,7 @@ export const Repair = done({ lesson: words("What you added to project-lessons.md
 
 export const Evaluation = done({
   scores: z.object(Object.fromEntries(DIMENSIONS.map((name) => [name, Score])) as Record<Dimension, typeof Score>),
-  fixes: z._default(z.array(z.object({ dimension: z.enum(DIMENSIONS), file: words(), fix: words() })), []),
+  fixes: list(z.object({ dimension: z.enum(DIMENSIONS), file: words(), fix: words() })),
 });
 
 export type Plan = z.infer<typeof Plan>;

@@ -6,7 +6,7 @@ import { isToolless } from "../../protocol/roles.ts";
 import { readVerdict } from "../../protocol/verdict.ts";
 import { keyOf, refsIn } from "./files.ts";
 
-type Judged = Extract<Event, { type: "gate_judged" }>;
+export type Judged = Extract<Event, { type: "gate_judged" }>;
 
 /** What the journal has said so far. */
 interface Past {

@@ -13,7 +13,7 @@ import { checkFiles } from "./files.ts";
 import { checkGates } from "./gates.ts";
 import { listInheritance } from "./inheritance.ts";
 import { captureMoment } from "./moment.ts";
-import { emptyReport, findingsFor, type Report } from "./report.ts";
+import { emptyReport, fail, findingsFor, type Report } from "./report.ts";
 import type { Rerun } from "./rerun.ts";
 import { projectFile, type Subject } from "./subject.ts";
 import { checkVerdicts } from "./verdicts.ts";
@@ -31,7 +31,7 @@ export async function verify(subject: Subject, { strict = false, run }: Request 
   const holds = (check: Check): boolean => !report.problems.some((problem) => problem.check === check);
   try {
     const moment = await captureMoment(subject);
-    const lines = checkChain(subject, moment.journal, findings);
+    const lines = checkChain(subject, moment.journal, report);
     if (!report.ok) return report;
     const commits = lines.map(({ commit }) => commit);
     const { state } = moment;
@@ -54,7 +54,8 @@ export async function verify(subject: Subject, { strict = false, run }: Request 
     if (run) await runAgain(subject, state, audit?.commands?.(session.scene) ?? [], run, findings);
   } catch (error) {
     // Hashes that agree say nothing about the shape of what they cover. One such session must not hide the others.
-    findings.checked("chain", `The record cannot be read: ${(error as Error).message}`);
+    report.checked.chain ??= 0;
+    fail(report, "chain", `The record cannot be read: ${(error as Error).message}`);
   }
   return report;
 }

@@ -39,18 +39,20 @@ export function emptyReport(session: string): Report {
 
 /** With `strict`, drift is a problem. */
 export function findingsFor(report: Report, strict: boolean): Findings {
-  const fail = (check: Check | "drift", text: string): void => {
-    report.ok = false;
-    report.problems.push({ check, text });
-  };
   return {
     checked(check, ...problems) {
       report.checked[check] = (report.checked[check] ?? 0) + 1;
-      for (const text of problems) fail(check, text);
+      for (const text of problems) fail(report, check, text);
     },
     note(kind, text) {
-      if (strict && kind === "drift") fail(kind, text);
+      if (strict && kind === "drift") fail(report, kind, text);
       else report.notes.push({ kind, text });
     },
   };
+}
+
+/** Adds a problem, and counts nothing as checked. */
+export function fail(report: Report, check: Check | "drift", text: string): void {
+  report.ok = false;
+  report.problems.push({ check, text });
 }

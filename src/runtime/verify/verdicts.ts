@@ -9,8 +9,7 @@ import { oneLine } from "../../protocol/text.ts";
 import { readVerdict } from "../../protocol/verdict.ts";
 import { readWorkerResult } from "../../protocol/worker-result.ts";
 import { keyOf, refsIn } from "./files.ts";
-
-type Judged = Extract<Event, { type: "gate_judged" }>;
+import type { Judged } from "./gates.ts";
 
 /** A shorter piece of an artifact could be in a template's own words by chance. */
 const TELLING_CHARACTERS = 20;

@@ -5,6 +5,7 @@ import { hashOf } from "../../protocol/hash.ts";
 import { readLooseJson } from "../../protocol/loose-json.ts";
 import type { Reading } from "../../protocol/reading.ts";
 import { conform, jsonSchemaText } from "../../protocol/schema.ts";
+import { howToRaise } from "../../protocol/settings.ts";
 import { decodeText, jsonDocument } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { readUpTo } from "../../runtime/world.ts";
@@ -57,7 +58,10 @@ export function readDraft<Draft>(job: Job, schema: Skill<Draft>["draft"]): Readi
   const limit = job.settings.limits.result_bytes;
   const bytes = draftBytes(job);
   if (!bytes) return { problems: [`${join(job.dir, DRAFT)} does not exist. Write it first.`] };
-  if (bytes.length > limit) return { problems: [`${DRAFT} is over limits.result_bytes (${limit}). Shorten it.`] };
+  if (bytes.length > limit) {
+    const raise = howToRaise("result_bytes", "check again");
+    return { problems: [`${DRAFT} is over ${limit} bytes. Shorten it, or have the person ${raise}.`] };
+  }
   const json = readLooseJson(decodeText(bytes));
   return "problems" in json ? json : conform(schema, json.value);
 }
