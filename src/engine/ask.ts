@@ -3,6 +3,7 @@ import { dispatchEnvelope } from "../protocol/envelope.ts";
 import { refused } from "../protocol/fault.ts";
 import { answerFile } from "../protocol/paths.ts";
 import { GUIDE } from "../protocol/roles.ts";
+import { howToRaise } from "../protocol/settings.ts";
 import { FAILURE_TEXT } from "./dispatch.ts";
 import { dossier } from "./dossier.ts";
 import { DIVIDER } from "./prompts.ts";
@@ -48,7 +49,7 @@ export function takeAnswer(turn: Turn, { id }: Ask, reply: string): string | nul
   const limit = turn.state.settings.limits.result_bytes;
   if (!reply.trim()) return dropAsk(turn, id, `its call ${FAILURE_TEXT.null}`);
   if (Buffer.byteLength(reply) > limit)
-    return dropAsk(turn, id, `the reply is over ${limit} bytes (limits.result_bytes)`);
+    return dropAsk(turn, id, `the reply is over ${limit} bytes; to allow more, ${howToRaise("result_bytes")}`);
   turn.emit({ type: "ask_closed", id, answer: turn.store(answerFile(id), reply) });
   turn.log("subagent_return", `Answered ${id}, the user's question about the session.`, "done", GUIDE);
   return reply;

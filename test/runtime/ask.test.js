@@ -55,6 +55,17 @@ test("on the manual cycle an ask is an action, also after the end, which changes
   assert.equal((await standing()).ok, false);
 });
 
+test("an oversized reply is dropped with a remedy that works", async () => {
+  const session = await open();
+  const reply = "x".repeat(session.state().settings.limits.result_bytes + 1);
+  const answered = async () =>
+    runtime.submit(session.place, await runtime.ask(session.place, "Well?", null), MANUAL, { reply });
+  assert.match((await answered()).notices.join(), /q1 got no answer.*raise limits\.result_bytes in \S+ and resume/);
+  session.write(".cs-scientist/config.json", JSON.stringify({ limits: { result_bytes: reply.length } }));
+  await runtime.resume(session.place, MANUAL);
+  assert.equal((await answered()).accepted, true);
+});
+
 test("an open ask holds nothing up, and its agent cannot then work in the session", async () => {
   const session = await open();
   await runtime.ask(session.place, "Well?", null);
