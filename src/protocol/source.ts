@@ -28,3 +28,8 @@ export interface Snapshot {
   /** Wrapped for line-based tools. Each page of a PDF starts with a line "[[page N]]". */
   text: string;
 }
+
+/** Any scheme counts, so that ftp:// or file:// is refused by name. One letter is a Windows drive. */
+export function isUrl(location: string): boolean {
+  return /^[a-z][a-z0-9+.-]+:\/\//i.test(location);
+}

@@ -2,11 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Mode } from "../engine/mode.ts";
 import { badInput } from "../protocol/fault.ts";
+import { isUrl } from "../protocol/source.ts";
 import { projectPath } from "./intake.ts";
-
-export function isUrl(location: string): boolean {
-  return /^[a-z][a-z0-9+.-]+:\/\//i.test(location);
-}
 
 /** Sources as the session names them: a URL as it is, a path from the project root. */
 export function locateSources(root: string, mode: Mode, locations: string[], cwd = root): string[] {

@@ -15,12 +15,13 @@ import { loadMode } from "../modes/index.ts";
 import { Fault, refused } from "../protocol/fault.ts";
 import { hashOf, shortHash } from "../protocol/hash.ts";
 import type { Settings } from "../protocol/settings.ts";
+import { isUrl } from "../protocol/source.ts";
 import { plural } from "../protocol/text.ts";
 import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { projectPath } from "./intake.ts";
-import { isUrl, locateSources } from "./locate-sources.ts";
+import { locateSources } from "./locate-sources.ts";
 import { transact } from "./transact.ts";
 import { worldOf } from "./world.ts";
 

@@ -1,4 +1,5 @@
 import type { Snapshot } from "../../protocol/source.ts";
+import { isUrl } from "../../protocol/source.ts";
 import type { SnapshotOptions } from "./document.ts";
 import { readLocal } from "./local.ts";
 import { SourceUnavailable, Unreadable } from "./unavailable.ts";
@@ -6,11 +7,6 @@ import { SourceUnavailable, Unreadable } from "./unavailable.ts";
 export type { SnapshotOptions } from "./document.ts";
 export { listFolder } from "./local.ts";
 export { SourceUnavailable } from "./unavailable.ts";
-
-/** Any scheme counts, so that ftp: or file: is refused by name. One letter is a Windows drive. */
-export function isUrl(location: string): boolean {
-  return /^(?:[a-z][a-z0-9+.-]+:\/\/|(?:data|javascript|mailto|file|doi):)/i.test(location.trim());
-}
 
 /** Rejects with SourceUnavailable, or with the signal's reason when the caller gave up. */
 export async function takeSnapshot(location: string, options: SnapshotOptions): Promise<Snapshot> {
