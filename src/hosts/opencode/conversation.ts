@@ -27,6 +27,9 @@ export class Conversation {
   answered = false;
   /** The turn was ended for that reason, and not by the person. */
   skipped = false;
+  /** Settles once opencode has ended that turn. */
+  skipping: Promise<unknown> | undefined;
+  /** A turn is under way, or a message for the model is about to start one. */
   busy = false;
   interrupted = false;
   /** The step that is under way writes a summary, and is not the relay's. */

@@ -19,8 +19,11 @@ export async function onMessage(conversation: Conversation, message: UserMessage
   const trigger = parseTrigger(text);
   const triggered = trigger !== null && (await counts(conversation.host, trigger));
   const ruling = await rulingOn(conversation, text, triggered);
-  // A turn that has yet to be skipped now has something for the model after all.
-  if (ruling ? ruling.decision.kind !== "show" : text !== "") conversation.answered = false;
+  const forTheModel = ruling ? ruling.decision.kind !== "show" : text !== "";
+  // opencode adds a message to the turn that is under way, even to one that is about to be ended.
+  if (ruling || forTheModel) await conversation.skipping;
+  // No turn may be skipped from here on, though opencode has yet to say that this one has begun.
+  if (forTheModel) Object.assign(conversation, { answered: false, busy: true });
   if (!ruling) return;
   const { decision, notices } = ruling;
   if (decision.kind !== "show" && decision.kind !== "inform") return conversation.show(notices);
@@ -57,5 +60,7 @@ export async function skipTheModel(conversation: Conversation | undefined): Prom
   if (!conversation?.answered) return;
   conversation.answered = false;
   conversation.skipped = true;
-  await conversation.client.session.abort({ path: { id: conversation.host.conversation } });
+  const abort = conversation.client.session.abort({ path: { id: conversation.host.conversation } });
+  conversation.skipping = abort.catch(() => {});
+  await abort;
 }

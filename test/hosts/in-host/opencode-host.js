@@ -5,10 +5,16 @@ import { OPENCODE_MODEL, prepareOpencode, runOpencode } from "../support/opencod
 import { installPacked } from "../support/packed.js";
 import { makeWorld, until } from "../support/world.js";
 
+/** A server lives through a whole test, so the patience for one run would end it half way on a busy machine. */
+const SERVER_PATIENCE_MS = 600_000;
+
 const task = (input) => call("task", { description: "work", ...input });
 
 export async function serve(world, cwd) {
-  const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], { cwd });
+  const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], {
+    cwd,
+    patienceMs: SERVER_PATIENCE_MS,
+  });
   const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output().stdout));
   return {
     get: async (path) => (await fetch(url + path)).json(),

@@ -127,8 +127,9 @@ test("in opencode triggers save, refuse and start, and no request, title or summ
   assert.ok(model.requests.some((request) => opencodeHost.isHousekeeping(request) && request.raw.includes(ORDINARY)));
   assert.deepEqual(sessionIds(world.project), []);
 
-  send(id, "+start").catch(() => {});
-  await stage.assertPlannerGetsThePath();
+  // The planner hangs, so a turn that ends or fails has gone wrong, and says how.
+  const ended = send(id, "+start").then((last) => assert.fail(`The turn ended: ${JSON.stringify(last)}`));
+  await Promise.race([stage.assertPlannerGetsThePath(), ended]);
   stage.assertNothingLeaked();
   await close();
 });
