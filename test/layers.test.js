@@ -18,15 +18,16 @@ const LAYERS = [
   "protocol",
 ];
 const source = new URL("../src/", import.meta.url);
-const imports = readdirSync(source, { recursive: true })
+const read = (file) => readFileSync(new URL(file, source), "utf8");
+const files = readdirSync(source, { recursive: true })
   .map((name) => name.replaceAll("\\", "/"))
-  .filter((name) => name.endsWith(".ts"))
-  .flatMap((from) =>
-    [...readFileSync(new URL(from, source), "utf8").matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, target]) => ({
-      from,
-      to: target.startsWith(".") ? posix.join(posix.dirname(from), target) : target,
-    })),
-  );
+  .filter((name) => name.endsWith(".ts"));
+const imports = files.flatMap((from) =>
+  [...read(from).matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, target]) => ({
+    from,
+    to: target.startsWith(".") ? posix.join(posix.dirname(from), target) : target,
+  })),
+);
 const depth = (path) => LAYERS.indexOf(path.split("/")[0]);
 
 test("imports point down the layers", () => {
@@ -57,10 +58,43 @@ test("the engine imports nothing of Node's", () => {
 
 test("a hook that changes nothing loads none of the code that writes prompts", () => {
   const loaded = new Set(["hosts/relay/decide.ts"]);
-  for (const from of loaded) {
-    const text = readFileSync(new URL(from, source), "utf8");
-    for (const [, target] of text.matchAll(/^import (?!type )[^;]*? from "(\.[^"]+)"/gm))
-      loaded.add(posix.join(posix.dirname(from), target));
-  }
+  for (const from of loaded) for (const target of staticImports(from)) loaded.add(target);
   assert.ok(loaded.has("store/load.ts") && !loaded.has("engine/prompts.ts"));
 });
+
+test("the engine names no mode", () => {
+  assert.deepEqual(mentions(new RegExp(`(?<![a-z])(?:${MODES.join("|")})(?![a-z])`, "i"), /^engine\//), []);
+});
+
+test("only hosts/, install/ and cli/ name a host", () => {
+  // CLAUDE.md and .claude/ are files in a person's project, which the health check and the linter look for.
+  assert.deepEqual(mentions(/(?<!\.)claude(?!\.md)|opencode/i, /^(?!hosts\/|install\/|cli\/)/), []);
+});
+
+test("no file comes back to itself by static imports", () => {
+  const cleared = new Set();
+  const walk = (path) => {
+    const file = path.at(-1);
+    assert.equal(path.indexOf(file), path.length - 1, path.join(" -> "));
+    if (cleared.has(file)) return;
+    for (const target of staticImports(file)) walk([...path, target]);
+    cleared.add(file);
+  };
+  for (const file of files) walk([file]);
+});
+
+/** Types are left out: they load nothing. */
+function staticImports(from) {
+  const found = read(from).matchAll(/^(?:import|export) (?!type )(?:[^;]*? from )?"(\.[^"]+)"/gm);
+  return [...found].map(([, target]) => posix.join(posix.dirname(from), target));
+}
+
+function mentions(name, where) {
+  return files
+    .filter((file) => where.test(file))
+    .flatMap((file) =>
+      read(file)
+        .split("\n")
+        .flatMap((line, at) => (name.test(line) ? `${file}:${at + 1}` : [])),
+    );
+}

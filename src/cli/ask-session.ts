@@ -9,7 +9,7 @@ import { witness } from "../runtime/witness.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { printable } from "./ask.ts";
-import { whileInterruptible } from "./drive.ts";
+import { whileInterruptible } from "./interruption.ts";
 import { placeToSteer, type SessionOptions, type SettingOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 

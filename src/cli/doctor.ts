@@ -2,6 +2,7 @@ import type { Outcome } from "../install/doctor/check.ts";
 import { examine } from "../install/doctor/examine.ts";
 import { hasManifest, siteOf } from "../install/manifest.ts";
 import { EXIT } from "../protocol/fault.ts";
+import { plural } from "../protocol/text.ts";
 import { foundTargets, namedTargets, thisMachine } from "./install-dialogue.ts";
 import { notify, print } from "./output.ts";
 
@@ -26,7 +27,7 @@ export async function doctorCommand(options: {
     lines.push(`${target.title} (${configDir})`, ...outcomes.map(describe), "");
   }
   const problems = hosts.flatMap(({ findings }) => findings).filter(({ severity }) => severity === "problem").length;
-  lines.push(problems === 0 ? "No problems." : `${problems} ${problems === 1 ? "problem" : "problems"} to fix.`);
+  lines.push(problems === 0 ? "No problems." : `${plural(problems, "problem")} to fix.`);
   print(options, { ok: problems === 0, hosts }, lines.join("\n"));
   return problems === 0 ? EXIT.done : EXIT.refused;
 }

@@ -1,4 +1,3 @@
-import { constants } from "node:os";
 import { errorCode } from "../protocol/fault.ts";
 import type { Offer } from "../toolbox/health/checklist.ts";
 import { beginDialogue, type Exchange, takeReply } from "../toolbox/health/dialogue.ts";
@@ -6,8 +5,6 @@ import { choose } from "./ask.ts";
 import { askLines } from "./ask-lines.ts";
 import { notify } from "./output.ts";
 import { wrap } from "./wrap.ts";
-
-export const CANCELLED = 128 + constants.signals.SIGINT;
 
 /** A habitual Enter must not write a file, so "no" comes first. */
 const CONSENT = ["no", "yes"].map((value) => ({ name: value, value }));

@@ -1,4 +1,5 @@
 // What `install`, `uninstall` and `doctor` ask and say.
+
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { apply, checkWritable } from "../install/apply.ts";
@@ -8,6 +9,7 @@ import type { Machine, Target } from "../install/target.ts";
 import { isPresent, TARGETS } from "../install/targets.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { userStateDir } from "../store/user-state.ts";
+import { onTerminal } from "./ask.ts";
 
 export interface InstallOptions {
   claude?: boolean;
@@ -43,7 +45,7 @@ export async function confirmTargets(
   question: (target: Target) => string,
 ): Promise<Target[]> {
   if (options.yes || options.dryRun) return found;
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+  if (!onTerminal()) {
     const titles = found.map(({ title }) => title).join(" and ");
     throw badInput(`Found ${titles}, but there is no terminal to ask on. Add ${HOST_FLAGS}, or --yes for all found.`);
   }

@@ -8,7 +8,8 @@ import { findRoot } from "../store/project.ts";
 import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
 import { newOffers } from "../toolbox/health/offers.ts";
 import { askText, choose, onTerminal } from "./ask.ts";
-import { CANCELLED, leadThroughOffers } from "./health-offers.ts";
+import { leadThroughOffers } from "./health-offers.ts";
+import { CANCELLED } from "./interruption.ts";
 import { notify } from "./output.ts";
 
 const NEW_SESSION = "";

@@ -1,5 +1,6 @@
 import type { State } from "../engine/state.ts";
 import type { Progress, Work } from "../hosts/headless/cycle.ts";
+import { plural } from "../protocol/text.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { printable } from "./ask.ts";
@@ -86,7 +87,7 @@ function labelOf({ phase }: State, action: Work): string {
 }
 
 function spending({ calls, costUsd }: State): string {
-  return `${calls} call${calls === 1 ? "" : "s"}${costUsd ? `, $${costUsd.toFixed(2)}` : ""}`;
+  return `${plural(calls, "call")}${costUsd ? `, $${costUsd.toFixed(2)}` : ""}`;
 }
 
 function clock(ms: number): string {

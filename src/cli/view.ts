@@ -1,5 +1,6 @@
-import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, join, resolve, sep } from "node:path";
+import { statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { isInside } from "../hosts/relay/paths.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { writeWhole } from "../store/files.ts";
@@ -17,11 +18,7 @@ interface ViewOptions extends SessionOptions {
 
 export async function viewCommand(options: ViewOptions): Promise<number> {
   const place = placeOf(options);
-  if (options.export !== undefined) {
-    const file = await exportTo(place, resolve(options.export));
-    print(options, { session: place.id, file }, file);
-    return EXIT.done;
-  }
+  if (options.export !== undefined) return exportTo(place, resolve(options.export), options);
   // A damaged session is reported here, not first in the browser.
   peek(place);
   const { url, closed } = await serve(place, { port: options.port });
@@ -31,17 +28,17 @@ export async function viewCommand(options: ViewOptions): Promise<number> {
   return EXIT.done;
 }
 
-async function exportTo(place: Place, file: string): Promise<string> {
-  if (realPathOf(file).startsWith(realPathOf(join(place.root, SESSIONS_FOLDER)) + sep))
+async function exportTo(place: Place, file: string, options: ViewOptions): Promise<number> {
+  if (isInside(join(place.root, SESSIONS_FOLDER), file))
     throw badInput(`${SESSIONS_FOLDER} holds the record itself. Give --export a file outside it.`);
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw badInput(`${file} is not a file. Give --export a name such as session.html.`);
-  writeWhole(file, await renderDocument(place, { script: null }));
-  return file;
-}
-
-/** Where a path leads through links, whether or not its last parts exist yet. */
-function realPathOf(path: string): string {
-  if (existsSync(path)) return realpathSync.native(path);
-  return dirname(path) === path ? path : join(realPathOf(dirname(path)), basename(path));
+  const notices: string[] = [];
+  const onDamage = (problem: string): void => {
+    notices.push(problem, "The page shows only what can be read. To check the session, run: cs-scientist verify");
+  };
+  writeWhole(file, await renderDocument(place, { script: null, onDamage }));
+  notify(notices);
+  print(options, { session: place.id, file, ...(notices.length > 0 && { notices }) }, file);
+  return EXIT.done;
 }

@@ -1,4 +1,5 @@
 import type { CommandRun } from "../protocol/command.ts";
+import { LONGEST_TIMER_MS } from "../protocol/time.ts";
 import { openOutput } from "./output.ts";
 
 export { excerpt } from "./output.ts";
@@ -16,8 +17,6 @@ export interface CommandOptions {
   /** Gets the process group before the command may begin. If it throws, the command never does. */
   onStart?: ((group: number) => void) | undefined;
 }
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 const ENVIRONMENT = {
   NO_COLOR: "1",

@@ -38,14 +38,14 @@ export function apply(plan: Plan): void {
 
   // Backups go first, because a damaged manifest is among them.
   for (const change of changes) if (change.kind === "back up") carryOut(site, change);
-  writeWhole(site, { path: site.manifestPath, content: formatManifest(claim) });
+  putInPlace(site, { path: site.manifestPath, content: formatManifest(claim) });
   for (const path of Object.keys(claim.files)) rmSync(join(site.configDir, path + PARTIAL), { force: true });
   for (const change of changes) if (change.kind !== "back up") carryOut(site, change);
   removeEmpty(site, claim.folders);
 
   if (after) {
     const folders = after.folders.filter((folder) => existsSync(join(site.configDir, folder)));
-    writeWhole(site, { path: site.manifestPath, content: formatManifest({ ...after, folders }) });
+    putInPlace(site, { path: site.manifestPath, content: formatManifest({ ...after, folders }) });
   } else {
     rmSync(join(site.configDir, site.manifestPath));
     removeEmpty(site, claim.folders);
@@ -67,12 +67,12 @@ function bothOf(before: Manifest | null, after: Manifest | null): Manifest | nul
 
 function carryOut(site: Site, change: Change): void {
   const path = join(site.configDir, change.path);
-  if (change.kind === "write") writeWhole(site, change);
+  if (change.kind === "write") putInPlace(site, change);
   else if (change.kind === "remove") rmSync(path, { force: true });
   else renameSync(path, join(site.configDir, change.to));
 }
 
-function writeWhole(site: Site, { path, content, executable }: RenderedFile): void {
+function putInPlace(site: Site, { path, content, executable }: RenderedFile): void {
   const full = join(site.configDir, path);
   mkdirSync(dirname(full), { recursive: true });
   writeFileSync(full + PARTIAL, content, { mode: executable ? 0o755 : 0o644 });

@@ -1,3 +1,4 @@
+import { shellWord } from "../protocol/text.ts";
 import { PROGRAM_ENTRY } from "./source.ts";
 import type { Machine, RenderedFile } from "./target.ts";
 
@@ -16,7 +17,7 @@ export function launchers({ platform, node }: Machine): RenderedFile[] {
 function shellLauncher(node: string): RenderedFile {
   const lines = [
     "#!/bin/sh",
-    `node='${node.replaceAll("'", "'\\''")}'`,
+    `node=${shellWord(node)}`,
     `[ -x "$node" ] || node=$(command -v node) || { echo '${NO_NODE}' >&2; exit 1; }`,
     `exec "$node" "\${0%/*}/../${PROGRAM_ENTRY}" "$@"`,
   ];

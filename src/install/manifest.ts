@@ -1,4 +1,3 @@
-import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod/mini";
@@ -70,10 +69,4 @@ export function hasWorkflows(site: Site): boolean {
 
 export function formatManifest(manifest: Manifest): string {
   return `${JSON.stringify(manifest, null, 2)}\n`;
-}
-
-/** Blind to CRLF: a dotfiles repository that converts line ends has edited nothing. */
-export function hashOf(content: string | Buffer): string {
-  const bytes = Buffer.from(content).toString("latin1").replaceAll("\r\n", "\n");
-  return createHash("sha256").update(bytes, "latin1").digest("hex");
 }

@@ -1,7 +1,8 @@
 import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { refused } from "../protocol/fault.ts";
-import { formatManifest, hashOf, MANIFEST_FORMAT, type Manifest, readManifest, type Site } from "./manifest.ts";
+import { hashOf } from "../protocol/hash.ts";
+import { formatManifest, MANIFEST_FORMAT, type Manifest, readManifest, type Site } from "./manifest.ts";
 import type { RenderedFile } from "./target.ts";
 
 export type Change =

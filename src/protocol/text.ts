@@ -75,3 +75,13 @@ export function fenced(text: string): string {
   const fence = "`".repeat(longest + 1);
   return `${fence}\n${text.trimEnd()}\n${fence}`;
 }
+
+/** One word of a POSIX shell, whatever the text holds. */
+export function shellWord(text: string): string {
+  return `'${text.replaceAll("'", `'\\''`)}'`;
+}
+
+/** For a field that a model filled in, which may hold anything. */
+export function asText(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}

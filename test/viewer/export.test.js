@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { symlinkSync } from "node:fs";
+import { appendFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { viewCommand } from "../../src/cli/view.ts";
@@ -16,4 +16,15 @@ test("an export does not replace the record through a link to the project", asyn
   for (const name of ["journal.jsonl", "new/page.html"])
     await assert.rejects(viewCommand({ export: join(link, session.file(name)) }), /holds the record itself/);
   assert.equal(session.read(session.file("journal.jsonl")), journal);
+});
+
+test("an export of a damaged journal says so on stderr and in its JSON", async () => {
+  const session = await open();
+  const exported = () => session.cli(["view", "--export", "page.html", "--json"]);
+  assert.equal(exported().stderr, "");
+  appendFileSync(join(session.root, session.file("journal.jsonl")), "{}\n");
+  const { code, stdout, stderr } = exported();
+  assert.equal(code, 0);
+  assert.match(stderr, /line \d+ is not a journal line.*cs-scientist verify/s);
+  assert.deepEqual(JSON.parse(stdout).notices, stderr.trimEnd().split("\n"));
 });

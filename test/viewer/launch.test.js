@@ -37,6 +37,18 @@ test("a viewer that cannot start is recorded, and the run goes on", async (t) =>
   assert.equal(session.state().status, "completed");
 });
 
+test("a viewer that gets no file descriptors does not crash the process that launches it", async (t) => {
+  const session = await open();
+  // What spawn does on EMFILE: it makes no streams, and reports the error a moment later.
+  t.mock.method(childProcess, "spawn", () => {
+    const child = new childProcess.ChildProcess();
+    process.nextTick(() => child.emit("error", Object.assign(new Error("spawn EMFILE"), { code: "EMFILE" })));
+    return child;
+  });
+  syncBuiltinESMExports();
+  assert.match((await launchViewer(session.place))[0], /did not start; the run goes on/);
+});
+
 test("the config or --no-view turns the viewer off", async () => {
   const session = await open({ project: newProject({ ".cs-scientist/config.json": '{"view": false}' }) });
   assert.deepEqual([await launchViewer(session.place), recorded(session)], [[], []]);

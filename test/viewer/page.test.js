@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, renameSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { MANUAL } from "../../src/protocol/action.ts";
 import { abort, ask, submit } from "../../src/runtime/index.ts";
@@ -101,6 +102,14 @@ test("a file that the journal names outside the session is not shown", async () 
   const prompt = { ...action.prompt, path: "../../outside.md" };
   extend(session, [[{ type: "action_reprompted", id: action.id, prompt, notes: [] }]]);
   assert.match(await renderBody(session.place), /outside\.md is outside the session/);
+});
+
+test("a stored file that is a link out of the session is not shown", async () => {
+  const session = await open();
+  const [inside, outside] = [session.file("actions"), "elsewhere"].map((path) => join(session.root, path));
+  renameSync(inside, outside);
+  symlinkSync(outside, inside, "junction");
+  assert.match(await renderBody(session.place), /prompt\.md is outside the session/);
 });
 
 test("a lesson shows each question that waits, and withholds its keys until it ends", async () => {

@@ -1,4 +1,5 @@
 import { resolve } from "node:path";
+import { asText } from "../../protocol/text.ts";
 import { isPromptSkill, isRuntimeCommand } from "../relay/command-names.ts";
 import { isWithheld, parseTrigger } from "../relay/triggers/parse.ts";
 import type { Agent, HostEvent, ToolCall } from "../relay/vocabulary.ts";
@@ -38,7 +39,7 @@ export function eventOf(payload: Payload): HostEvent | null {
     case "PostToolUse":
       return agent ? null : afterTool(payload);
     case "PostToolUseFailure":
-      return { kind: "call_failed", call: text(payload.tool_use_id), lost: false };
+      return { kind: "call_failed", call: asText(payload.tool_use_id), lost: false };
     case "SubagentStart":
       return agent && { kind: "agent_started", agent };
     case "SubagentStop":
@@ -59,11 +60,11 @@ export function eventOf(payload: Payload): HostEvent | null {
 }
 
 function callOf({ tool_name, tool_use_id, tool_input: input = {}, cwd }: Payload): ToolCall {
-  const paths = [resolve(cwd, text(input.file_path ?? input.notebook_path ?? input.path))];
+  const paths = [resolve(cwd, asText(input.file_path ?? input.notebook_path ?? input.path))];
   switch (tool_name) {
     case "Bash":
     case "PowerShell":
-      return { kind: "shell", command: text(input.command) };
+      return { kind: "shell", command: asText(input.command) };
     case "Read":
     case "Grep":
       return { kind: "read", paths };
@@ -75,9 +76,14 @@ function callOf({ tool_name, tool_use_id, tool_input: input = {}, cwd }: Payload
     case "WebFetch":
       return { kind: "web" };
     case "Agent":
-      return { kind: "dispatch", call: text(tool_use_id), role: ours(input.subagent_type), prompt: text(input.prompt) };
+      return {
+        kind: "dispatch",
+        call: asText(tool_use_id),
+        role: ours(input.subagent_type),
+        prompt: asText(input.prompt),
+      };
     case "SendMessage":
-      return { kind: "resume", call: text(tool_use_id), instance: text(input.to) };
+      return { kind: "resume", call: asText(tool_use_id), instance: asText(input.to) };
     case "AskUserQuestion":
       return { kind: "ask" };
     case "ToolSearch":
@@ -89,7 +95,7 @@ function callOf({ tool_name, tool_use_id, tool_input: input = {}, cwd }: Payload
 }
 
 function afterTool({ tool_name, tool_use_id, tool_input, tool_response: response = {} }: Payload): HostEvent | null {
-  const call = text(tool_use_id);
+  const call = asText(tool_use_id);
   if (tool_name === "Agent" && response.agentId) {
     return { kind: "agent_started", agent: agentOf(response.agentId, tool_input?.subagent_type), call };
   }
@@ -112,9 +118,5 @@ function agentOf(instance: string, type: unknown): Agent {
 }
 
 function ours(name: unknown): string | null {
-  return text(name).startsWith(PREFIX) ? text(name).slice(PREFIX.length) : null;
-}
-
-function text(value: unknown): string {
-  return typeof value === "string" ? value : "";
+  return asText(name).startsWith(PREFIX) ? asText(name).slice(PREFIX.length) : null;
 }

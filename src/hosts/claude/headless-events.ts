@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
+import { parseLine } from "../headless/parse-line.ts";
 
 const text = z.optional(z.string());
 const number = z.optional(z.number());
@@ -35,11 +36,7 @@ const Event = z.object({
 export type Event = z.infer<typeof Event>;
 
 export function parseEvent(line: string): Event | undefined {
-  try {
-    return Event.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
+  return parseLine(Event, line);
 }
 
 export function activityOf(event: Event, root: string): string | undefined {

@@ -46,14 +46,12 @@ async function callClaude(
       stop.abort();
     } else if (first && event.error_status !== 401) call.onNotice(explainRetry(event));
   };
-  const cancel = () => stop.abort();
-  call.signal.addEventListener("abort", cancel, { once: true });
-  if (call.signal.aborted) cancel();
+  const signal = AbortSignal.any([call.signal, stop.signal]);
   const exit = await runHost(binary, args, {
     cwd: call.place.root,
     env,
     input: call.handoff,
-    signal: stop.signal,
+    signal,
     onLine,
   });
 

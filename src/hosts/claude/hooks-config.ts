@@ -1,7 +1,7 @@
+import { shellWord } from "../../protocol/text.ts";
 import { BINDINGS, bindingName } from "../relay/binding-name.ts";
 import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../relay/command-names.ts";
 import { NOT_SAVED } from "../relay/triggers/forms.ts";
-import { quote } from "./launcher.ts";
 import { triggerTests } from "./trigger-test.ts";
 
 export interface HookPaths {
@@ -57,13 +57,13 @@ type Commands = Record<"always" | "whenBound" | "onMessage" | "guard", HookComma
 
 function behindShellTests({ node, hook, stateDir }: HookPaths): Commands {
   // Version managers delete old Nodes.
-  const findNode = `node=${quote(node)}; [ -x "$node" ] || node=node`;
-  const run = `{ ${findNode}; exec "$node" ${quote(hook)} ${quote(stateDir)}; }`;
-  const bound = `[ -f ${quote(`${stateDir}/${BINDINGS}/`)}"${bindingName("claude", "$CLAUDE_CODE_SESSION_ID")}" ]`;
+  const findNode = `node=${shellWord(node)}; [ -x "$node" ] || node=node`;
+  const run = `{ ${findNode}; exec "$node" ${shellWord(hook)} ${shellWord(stateDir)}; }`;
+  const bound = `[ -f ${shellWord(`${stateDir}/${BINDINGS}/`)}"${bindingName("claude", "$CLAUDE_CODE_SESSION_ID")}" ]`;
   const concerned = `${bound} || triggered || case $input in *SESSION*NEXT_ACTION*) ;; *) false ;; esac`;
   const feed = `printf %s "$input" | ${run}`;
   // A hook that fails lets the message through, unless it exits with 2.
-  const failed = `withheld || exit 1; echo ${quote(NOT_SAVED)} >&2; exit 2`;
+  const failed = `withheld || exit 1; echo ${shellWord(NOT_SAVED)} >&2; exit 2`;
   const whenBound = command(`${bound} || exit 0; ${run}`);
   return {
     always: command(run),

@@ -1,7 +1,7 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
+import { shellWord } from "../../protocol/text.ts";
 import { isPromptSkill } from "../relay/command-names.ts";
 import type { HooksConfig } from "./hooks-config.ts";
-import { quote } from "./launcher.ts";
 
 const PLAIN_PATH = /^[\p{L}\p{N} ./_-]+$/u;
 
@@ -18,7 +18,7 @@ export function allowedTools(skill: string): string[] | undefined {
 /** Claude Code puts a plugin's bin/ on its shell's PATH, unless the path holds a quote or the like. Then this does. */
 export function pathHooks(binDir: string, platform: NodeJS.Platform): HooksConfig["hooks"][string] {
   if (platform === "win32" || PLAIN_PATH.test(binDir)) return [];
-  const line = `export PATH="$PATH":${quote(binDir)}`;
-  const command = `[ -z "$CLAUDE_ENV_FILE" ] || printf '%s\\n' ${quote(line)} >> "$CLAUDE_ENV_FILE"`;
+  const line = `export PATH="$PATH":${shellWord(binDir)}`;
+  const command = `[ -z "$CLAUDE_ENV_FILE" ] || printf '%s\\n' ${shellWord(line)} >> "$CLAUDE_ENV_FILE"`;
   return [{ hooks: [{ type: "command", command, timeout: 10 }] }];
 }

@@ -1,6 +1,6 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
+import { shellWord } from "../../protocol/text.ts";
 import { type Form, forms, SPACES } from "../relay/triggers/forms.ts";
-import { quote } from "./launcher.ts";
 
 /** In the hook's input a message is a JSON string, and a long paste is wrapped in a tag. */
 const inJson = (char: string) => JSON.stringify(char).slice(1, -1).replace("\\", "\\\\");
@@ -22,7 +22,7 @@ export function triggerTests(): string {
     return `opens '${patterns.map(({ pattern }) => pattern).join("|")}'`;
   };
   return [
-    `s=${quote(SPACE)}`,
+    `s=${shellWord(SPACE)}`,
     `opens() { printf %s "$input" | LC_ALL=C grep -Eiq '"prompt": ?"'"$s*($1)"; }`,
     `all() { ${TAKES_ALL}; }`,
     `withheld() { ${opensWith(({ effect }) => effect === "ask")}; }`,

@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import type { AgentAction } from "../../protocol/action.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { isToolless } from "../../protocol/roles.ts";
+import { LONGEST_TIMER_MS } from "../../protocol/time.ts";
 import { claim, fail, loseInstance, submit } from "../../runtime/index.ts";
 import type { Place } from "../../store/project.ts";
 import { type AgentReturn, HostUnusable } from "./agent.ts";
@@ -71,9 +72,6 @@ export async function carryOut(cycle: Calling, id: string, stop: AbortSignal): P
   for (const text of notices) report({ kind: "notice", text });
   return answer ?? null;
 }
-
-/** Node fires a longer timer at once. */
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 function writableFiles(place: Place, action: AgentAction): string[] {
   if (isToolless(action.role)) return [];

@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
-import { accessSync, constants, statSync } from "node:fs";
-import { delimiter, resolve } from "node:path";
+import { constants } from "node:fs";
 import type { Driver } from "../../protocol/action.ts";
 import { badInput, type Fault, refused } from "../../protocol/fault.ts";
+import { onPath } from "../on-path.ts";
 import type { CallAgent } from "./agent.ts";
 
 /** Keyed by the command's name, in order of preference. */
@@ -29,7 +29,7 @@ export function findHost(wanted: string | null = null): Host | null {
     );
   }
   for (const [name, adapter] of Object.entries(ADAPTERS)) {
-    const binary = wanted === null || wanted === name ? onPath(name) : undefined;
+    const binary = wanted === null || wanted === name ? onPath(name, process, constants.X_OK) : undefined;
     if (binary) return { name, load: () => adapter(binary) };
   }
   return null;
@@ -47,22 +47,4 @@ export function noHost(wanted: string | null): Fault {
 /** All headless runs on one host share a scope, so that a later run continues an earlier one's instances. */
 export function headlessDriver({ name }: Host): Driver {
   return { kind: "headless", host: name, token: randomUUID(), scope: `headless:${name}`, pid: process.pid };
-}
-
-function onPath(command: string): string | undefined {
-  const endings = process.platform === "win32" ? [".exe", ".cmd"] : [""];
-  return (process.env.PATH ?? "")
-    .split(delimiter)
-    .filter(Boolean)
-    .flatMap((folder) => endings.map((ending) => resolve(folder, command + ending)))
-    .find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import { ROLES, type Role } from "../../protocol/roles.ts";
+import { asText } from "../../protocol/text.ts";
 import { parseTrigger } from "../relay/triggers/parse.ts";
 import type { HostEvent, ToolCall } from "../relay/vocabulary.ts";
 import type { Args, Part, ToolInput, ToolOutput } from "./api.ts";
@@ -10,14 +11,14 @@ const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^
 export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: string): ToolCall {
   switch (tool) {
     case "bash":
-      return { kind: "shell", command: text(args.command) };
+      return { kind: "shell", command: asText(args.command) };
     case "read":
-      return { kind: "read", paths: [resolve(cwd, text(args.filePath))] };
+      return { kind: "read", paths: [resolve(cwd, asText(args.filePath))] };
     case "write":
     case "edit":
-      return { kind: "write", paths: [resolve(cwd, text(args.filePath))] };
+      return { kind: "write", paths: [resolve(cwd, asText(args.filePath))] };
     case "apply_patch": {
-      const files = [...text(args.patchText).matchAll(PATCHED_FILE)];
+      const files = [...asText(args.patchText).matchAll(PATCHED_FILE)];
       return { kind: "write", paths: files.map(([, file = ""]) => resolve(cwd, file.trim())) };
     }
     case "websearch":
@@ -25,8 +26,8 @@ export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: strin
       return { kind: "web" };
     case "task":
       return args.task_id
-        ? { kind: "resume", call, instance: text(args.task_id) }
-        : { kind: "dispatch", call, role: roleOf(args.subagent_type), prompt: text(args.prompt) };
+        ? { kind: "resume", call, instance: asText(args.task_id) }
+        : { kind: "dispatch", call, role: roleOf(args.subagent_type), prompt: asText(args.prompt) };
     case "question":
       return { kind: "ask" };
     // opencode's stand-in for a call that it could not parse, which only reports the mistake.
@@ -68,9 +69,5 @@ export function withoutRunQuotes(typed: string, argv = process.argv): string {
 }
 
 export function roleOf(name: unknown): Role | null {
-  return Object.hasOwn(ROLES, text(name)) ? (name as Role) : null;
-}
-
-function text(value: unknown): string {
-  return typeof value === "string" ? value : "";
+  return Object.hasOwn(ROLES, asText(name)) ? (name as Role) : null;
 }

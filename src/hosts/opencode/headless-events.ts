@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
+import { parseLine } from "../headless/parse-line.ts";
 
 const text = z.catch(z.optional(z.string()), undefined);
 const number = z.catch(z.optional(z.number()), undefined);
@@ -30,11 +31,7 @@ const Event = z.object({
 export type Event = z.infer<typeof Event>;
 
 export function parseEvent(line: string): Event | undefined {
-  try {
-    return Event.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
+  return parseLine(Event, line);
 }
 
 export function activityOf({ type, attempt, part }: Event, root: string): string | undefined {

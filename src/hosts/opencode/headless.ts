@@ -59,12 +59,10 @@ async function callOpencode(binary: string, call: AgentCall, onUp: () => void): 
       stop.abort();
     } else if (first) call.onNotice(explainRetry(event));
   };
-  const cancel = () => stop.abort();
-  call.signal.addEventListener("abort", cancel, { once: true });
-  if (call.signal.aborted) cancel();
+  const signal = AbortSignal.any([call.signal, stop.signal]);
   const exit = await withScratch((file) => {
     const { args, env } = commandFor(call, file);
-    return runHost(binary, args, { cwd: call.place.root, env, input: call.handoff, signal: stop.signal, onLine });
+    return runHost(binary, args, { cwd: call.place.root, env, input: call.handoff, signal, onLine });
   });
   return judge(binary, call, events, exit);
 }

@@ -1,10 +1,9 @@
+import { LONGEST_TIMER_MS } from "../../protocol/time.ts";
 import { RUN_NEXT } from "../relay/next-step.ts";
 import type { Args, Part, ToolInput, ToolOutput, UserMessage } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import { answerOf, callOf } from "./events.ts";
 import type { Errand, Registry } from "./registry.ts";
-
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 /** A throw denies the call, and the model reads its message. */
 export async function beforeTool(registry: Registry, input: ToolInput, args: Args): Promise<void> {

@@ -4,7 +4,8 @@ import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
 import { hooksDisabledBy } from "../../hosts/claude/settings.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
-import { parseJson, run } from "./run.ts";
+import { parseJson } from "./parse-json.ts";
+import { run } from "./run.ts";
 
 const PLUGIN_ID = "cs-scientist@skills-dir";
 

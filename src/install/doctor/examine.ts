@@ -1,9 +1,9 @@
 import { join } from "node:path";
+import { onPath } from "../../hosts/on-path.ts";
 import { Fault } from "../../protocol/fault.ts";
 import { readManifest, siteOf } from "../manifest.ts";
 import { asRecorded } from "../recorded-paths.ts";
 import type { Machine, Target } from "../target.ts";
-import { onPath } from "../targets.ts";
 import { type Check, type Finding, type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 import { CLAUDE_CHECKS } from "./claude.ts";
 import { checkAgainstPackage, checkFiles } from "./files.ts";

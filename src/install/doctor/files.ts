@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isPromptSkill } from "../../hosts/relay/command-names.ts";
-import { hashOf } from "../manifest.ts";
+import { hashOf } from "../../protocol/hash.ts";
 import { isHostsCopy, readSource } from "../source.ts";
 import { filesOf, type RenderedFile } from "../target.ts";
 import { type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";

@@ -5,7 +5,8 @@ import { OPENCODE_PLUGIN } from "../opencode.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 import { commandNames } from "./leftovers.ts";
-import { parseJson, run } from "./run.ts";
+import { parseJson } from "./parse-json.ts";
+import { run } from "./run.ts";
 
 export const OPENCODE_CHECKS: Check[] = [
   (subject) => checkGuard(subject, (conversation) => firePlugin(subject, conversation)),

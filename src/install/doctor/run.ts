@@ -32,11 +32,3 @@ export async function run(
     .join(" ");
   return { stdout, failure: said.slice(0, 400) || (result.code ?? result.signal ?? `exit code ${result.exitCode}`) };
 }
-
-export function parseJson<T>(text: string): T | null {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return null;
-  }
-}

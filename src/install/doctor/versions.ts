@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { onPath } from "../targets.ts";
+import { onPath } from "../../hosts/on-path.ts";
 import { type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 import { run } from "./run.ts";
 

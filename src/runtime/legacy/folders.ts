@@ -1,7 +1,9 @@
 // All that choosing a session needs to know about folders with no journal. Reading one is loaded on demand.
+
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
+import { shellWord } from "../../protocol/text.ts";
 import { readHead } from "../../store/head.ts";
 import { hasJournal, type Place, sessionDir, sessionIds } from "../../store/project.ts";
 
@@ -53,5 +55,5 @@ export function noJournalAdvice(place: Place): string {
 
 /** A model named the folder, so the name may need quoting. */
 export function resumeLine({ id }: Place): string {
-  return `cs-scientist resume --session ${/^[\p{L}\p{N}_.-]+$/u.test(id) ? id : `'${id.replaceAll("'", "'\\''")}'`}`;
+  return `cs-scientist resume --session ${/^[\p{L}\p{N}_.-]+$/u.test(id) ? id : shellWord(id)}`;
 }

@@ -24,12 +24,16 @@ const TITLE_LENGTH = 160;
 const GOAL_TONES = { active: "live", completed: "pass", blocked: "fail" };
 const STATUS_TONES = { active: "live", paused: "pending", completed: "pass", aborted: "fail" };
 
-/** The content of `<main id="session">`. */
-export async function renderBody(place: Place): Promise<string> {
+type OnDamage = (problem: string) => void;
+
+/** The content of `<main id="session">`. `onDamage` hears of a journal that can be read only in part. */
+export async function renderBody(place: Place, onDamage?: OnDamage): Promise<string> {
   const { lines, damage } = readJournal(place);
   const journal = sessionPath(place.id, "journal.jsonl");
   if (lines.length === 0)
     throw refused(`${journal}: ${damage ?? "it holds no whole line"}. Restore it from git or a backup.`);
+  const problem = damage && `${journal}: ${damage}`;
+  if (problem) onDamage?.(problem);
   const commits = lines.map(({ commit }) => commit);
   const state = stateAfter(commits);
   const history = historyOf(commits);
@@ -40,7 +44,7 @@ export async function renderBody(place: Place): Promise<string> {
   const withheld = withholdsKeys(state);
 
   return render("viewer/body", {
-    damage: damage && `${journal}: ${damage}`,
+    damage: problem,
     header: render("viewer/header", header(state, history.movedAt, topicText(place, state), show)),
     phases: phaseGraph(Object.keys(mode.phases), history.phases, state),
     gates: render("viewer/gates", { gates: gateRows(state, history, show, withheld) }),
@@ -62,8 +66,11 @@ export async function renderBody(place: Place): Promise<string> {
 }
 
 /** The whole page. `script` is put in as it is, so it must be the viewer's own. */
-export async function renderDocument(place: Place, { script }: { script: string | null }): Promise<string> {
-  const body = await renderBody(place);
+export async function renderDocument(
+  place: Place,
+  { script, onDamage }: { script: string | null; onDamage?: OnDamage },
+): Promise<string> {
+  const body = await renderBody(place, onDamage);
   return render("viewer/document", { id: place.id, style: render("viewer/style", {}), body, script });
 }
 

@@ -1,10 +1,12 @@
-import { resolve, sep } from "node:path";
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
 import type { World } from "../../engine/turn.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import { decodeText } from "../../protocol/text.ts";
+import { fileWithin } from "../../runtime/read-within.ts";
 import { worldOf } from "../../runtime/world.ts";
 import { type Place, sessionDir } from "../../store/project.ts";
 
@@ -17,15 +19,17 @@ export interface Shown {
 
 export type Show = (ref: Ref) => Shown;
 
-/** A journal may come from someone else, so a file that it names outside the session is not opened. */
+/** A journal may come from someone else, so a file that it names or links outside the session is not opened. */
 export function confinedWorld(place: Place, settings: Settings): World {
   const world = worldOf(place, settings);
   const folder = resolve(sessionDir(place));
   return {
     ...world,
     stored(ref) {
-      if (resolve(folder, ref.path).startsWith(folder + sep)) return world.stored(ref);
-      throw refused(`${ref.path} is outside the session's folder.`);
+      const path = join(folder, ref.path);
+      if (existsSync(path) && fileWithin(folder, path) === null)
+        throw refused(`${ref.path} is outside the session's folder, or is not a regular file.`);
+      return world.stored(ref);
     },
   };
 }
