@@ -1,17 +1,17 @@
 import type { CallAgent } from "../hosts/headless/agent.ts";
 import { answerAsk } from "../hosts/headless/answer-ask.ts";
 import type { Progress } from "../hosts/headless/cycle.ts";
-import { findHost, type Host, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
+import { findHost, type HeadlessHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
 import { EXIT, refused } from "../protocol/fault.ts";
 import { answerFile, sessionPath } from "../protocol/paths.ts";
 import { ask } from "../runtime/index.ts";
 import { witness } from "../runtime/witness.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
-import { printable } from "./ask.ts";
 import { whileInterruptible } from "./interruption.ts";
 import { placeToSteer, type SessionOptions, type SettingOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
+import { printable } from "./printable.ts";
 
 type AskOptions = SessionOptions & Pick<SettingOptions, "host" | "model">;
 
@@ -44,7 +44,7 @@ async function leaveToTheCaller(place: Place, text: string, options: AskOptions)
 async function callTheGuide(
   place: Place,
   text: string,
-  host: Host,
+  host: HeadlessHost,
   options: AskOptions,
   signal: AbortSignal,
 ): Promise<number> {

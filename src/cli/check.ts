@@ -1,10 +1,10 @@
 import { EXIT } from "../protocol/fault.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
-import { onTerminal } from "./ask.ts";
 import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
 import { notify, print } from "./output.ts";
+import { onTerminal } from "./person.ts";
 
 export async function checkCommand(options: { json?: boolean }): Promise<number> {
   const health = await checkHealth(findRoot(process.cwd()));

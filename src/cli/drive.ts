@@ -1,8 +1,8 @@
 import type { AskPerson, Cycle } from "../hosts/headless/cycle.ts";
 import { drive } from "../hosts/headless/loop.ts";
-import { askAtTerminal } from "./ask.ts";
 import { printEnding, printFailure } from "./ending.ts";
 import { whileInterruptible } from "./interruption.ts";
+import { askAtTerminal } from "./person.ts";
 import { openDisplay } from "./progress.ts";
 
 export interface DriveOptions extends Pick<Cycle, "place" | "driver" | "callAgent"> {

@@ -4,8 +4,8 @@ import type { Ending } from "../hosts/headless/cycle.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
-import { printable } from "./ask.ts";
 import { print, reportError } from "./output.ts";
+import { printable } from "./printable.ts";
 
 interface Format {
   json?: boolean;

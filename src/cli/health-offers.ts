@@ -1,13 +1,10 @@
 import { errorCode } from "../protocol/fault.ts";
 import type { Offer } from "../toolbox/health/checklist.ts";
 import { beginDialogue, type Exchange, takeReply } from "../toolbox/health/dialogue.ts";
-import { choose } from "./ask.ts";
-import { askLines } from "./ask-lines.ts";
 import { notify } from "./output.ts";
+import { CONSENT, choose } from "./person.ts";
+import { readLines } from "./read-lines.ts";
 import { wrap } from "./wrap.ts";
-
-/** A habitual Enter must not write a file, so "no" comes first. */
-const CONSENT = ["no", "yes"].map((value) => ({ name: value, value }));
 
 /** False if the person pressed Ctrl-C. */
 export async function leadThroughOffers(root: string, offers: Offer[]): Promise<boolean> {
@@ -18,7 +15,7 @@ export async function leadThroughOffers(root: string, offers: Offer[]): Promise<
       const { dialogue, question } = exchange.open;
       say(["", question]);
       const reply = dialogue.answers
-        ? await askLines(process.stdin, process.stderr, new AbortController().signal)
+        ? await readLines(process.stdin, process.stderr, new AbortController().signal)
         : await choose("Your choice:", CONSENT);
       interrupted = reply === null;
       exchange = takeReply(dialogue, reply ?? "cancel", "cs-scientist check");

@@ -9,7 +9,7 @@ import type { Machine, Target } from "../install/target.ts";
 import { isPresent, TARGETS } from "../install/targets.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { userStateDir } from "../store/user-state.ts";
-import { onTerminal } from "./ask.ts";
+import { onTerminal } from "./person.ts";
 
 export interface InstallOptions {
   claude?: boolean;

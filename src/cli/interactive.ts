@@ -7,10 +7,10 @@ import { listSessions } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
 import { newOffers } from "../toolbox/health/offers.ts";
-import { askText, choose, onTerminal } from "./ask.ts";
 import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
 import { notify } from "./output.ts";
+import { askText, choose, onTerminal } from "./person.ts";
 
 const NEW_SESSION = "";
 

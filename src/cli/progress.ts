@@ -3,7 +3,7 @@ import type { Progress, Work } from "../hosts/headless/cycle.ts";
 import { plural } from "../protocol/text.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
-import { printable } from "./ask.ts";
+import { printable } from "./printable.ts";
 
 export interface Display {
   report(progress: Progress): void;

@@ -6,10 +6,10 @@ import { readIntake } from "../runtime/intake.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
-import { onTerminal } from "./ask.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";
 import { notify } from "./output.ts";
+import { onTerminal } from "./person.ts";
 
 /** `checked`: the person has just seen the health check. */
 export async function runCommand(

@@ -7,9 +7,11 @@ import { CANNOT_PROVE, type Report } from "../runtime/verify/report.ts";
 import type { Rerun } from "../runtime/verify/rerun.ts";
 import { subjectsAt } from "../runtime/verify/subject.ts";
 import { findRoot } from "../store/project.ts";
-import { choose, onTerminal, printable } from "./ask.ts";
+import { SIGNALS } from "./interruption.ts";
 import type { SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
+import { CONSENT, choose, onTerminal } from "./person.ts";
+import { printable } from "./printable.ts";
 
 interface VerifyOptions extends SessionOptions {
   strict?: boolean;
@@ -47,7 +49,7 @@ export async function verifyCommand(path: string | undefined, options: VerifyOpt
 function rerunWith(allowed: string[]): Rerun {
   const stop = new AbortController();
   // A command has its own process group, which a signal to this process does not reach.
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(name, () => stop.abort());
+  for (const name of SIGNALS) process.once(name, () => stop.abort());
   return {
     signal: stop.signal,
     onProgress: (command) => notify([`Running: ${visible(command)}`]),
@@ -56,8 +58,7 @@ function rerunWith(allowed: string[]): Rerun {
       if (!onTerminal()) return false;
       mustBePersonIn(findRoot(process.cwd()), "verify --run");
       notify(["", "The session names this command, which would run with your rights:", "", visible(command), ""]);
-      const choices = ["no", "yes"].map((value) => ({ name: value, value }));
-      const choice = await choose("Run it once?", choices, stop.signal);
+      const choice = await choose("Run it once?", CONSENT, stop.signal);
       if (choice === null) stop.abort();
       return choice === "yes";
     },

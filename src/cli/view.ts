@@ -1,6 +1,6 @@
 import { statSync } from "node:fs";
 import { join, resolve } from "node:path";
-import { isInside } from "../hosts/relay/paths.ts";
+import { isInside } from "../hosts/paths.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { writeWhole } from "../store/files.ts";

@@ -20,3 +20,8 @@ export async function loadMode(name: string): Promise<Mode> {
 export function withholdsKeys({ mode, status }: Pick<State, "mode" | "status">): boolean {
   return mode === "teach" && status !== "completed";
 }
+
+/** A lesson's outcome is stored with the caveats, which puts it in the last line. The good one is no caveat. */
+export function caveatsOf({ mode, caveats }: Pick<State, "mode" | "caveats">): string[] {
+  return Object.values(caveats).filter((text) => !(mode === "teach" && text === "mastered"));
+}

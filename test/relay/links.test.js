@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { isInside } from "../../src/hosts/relay/paths.ts";
+import { isInside } from "../../src/hosts/paths.ts";
 import { driving, makeProject } from "./conversation.js";
 
 test("a write through a link to a missing file outside the project is left to the user's settings", async () => {

@@ -2,13 +2,13 @@ import assert from "node:assert/strict";
 import { PassThrough } from "node:stream";
 import { test } from "node:test";
 import { setImmediate as tick } from "node:timers/promises";
-import { askLines } from "../../src/cli/ask-lines.ts";
+import { readLines } from "../../src/cli/read-lines.ts";
 import { wrap } from "../../src/cli/wrap.ts";
 
 /** Each burst of keys arrives by itself. */
 async function answer(...bursts) {
   const [input, output] = [new PassThrough(), new PassThrough()];
-  const reply = askLines(input, output, new AbortController().signal);
+  const reply = readLines(input, output, new AbortController().signal);
   for (const keys of bursts) {
     input.write(keys);
     await tick();

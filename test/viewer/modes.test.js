@@ -137,6 +137,7 @@ test("teach draws the map, follows the student, and shows no key before its answ
   ]);
   assert.ok(last.html.includes(`>${ESCAPED}</text>`));
   assert.match(last.text, /Progress mastered .*exercise X1 missed/);
+  assert.doesNotMatch(last.text, /caveat mastered/);
 });
 
 test("the map puts a concept below what it needs, hides no box, and cuts a long name", () => {

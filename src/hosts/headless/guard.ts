@@ -1,3 +1,5 @@
+import { shellWord } from "../../protocol/text.ts";
+import { ownCommand } from "../../runtime/own-command.ts";
 import { CLOSED_FOLDERS, commandsOf, mayEditProject, maySnapshot } from "../access.ts";
 import {
   NO_PLAIN_PATH,
@@ -8,7 +10,6 @@ import {
   WEB_ADDRESS,
 } from "../snapshot-line.ts";
 import type { AgentCall } from "./agent.ts";
-import { ownCommand } from "./own-command.ts";
 import { spellings } from "./spellings.ts";
 
 /** What one call may change. Paths are absolute, in every spelling. */
@@ -27,7 +28,12 @@ export function leaveOf({ action, place, writable }: AgentCall): Leave {
     project: mayEditProject(action) ? place.root : null,
     commands: commandsOf(action),
     snapshot: maySnapshot(action)
-      ? { program: ownCommand(), root: place.root, session: place.id, usage: snapshotUsage(place.id) }
+      ? {
+          program: ownCommand().map(shellWord).join(" "),
+          root: place.root,
+          session: place.id,
+          usage: snapshotUsage(place.id),
+        }
       : null,
   };
 }

@@ -16,13 +16,13 @@ const PACKAGES: Record<string, string> = {
   opencode: "opencode (npm install -g opencode-ai)",
 };
 
-export interface Host {
+export interface HeadlessHost {
   name: string;
   load(): Promise<CallAgent>;
 }
 
 /** The host that is asked for, else the first on PATH. Null when it is not there. */
-export function findHost(wanted: string | null = null): Host | null {
+export function findHost(wanted: string | null = null): HeadlessHost | null {
   if (wanted !== null && !Object.hasOwn(ADAPTERS, wanted)) {
     throw badInput(
       `"${wanted}" is not a host that can run headless. Choose from: ${Object.keys(ADAPTERS).join(", ")}.`,
@@ -45,6 +45,6 @@ export function noHost(wanted: string | null): Fault {
 }
 
 /** All headless runs on one host share a scope, so that a later run continues an earlier one's instances. */
-export function headlessDriver({ name }: Host): Driver {
+export function headlessDriver({ name }: HeadlessHost): Driver {
   return { kind: "headless", host: name, token: randomUUID(), scope: `headless:${name}`, pid: process.pid };
 }

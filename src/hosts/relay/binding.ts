@@ -46,12 +46,16 @@ export function scratchPath(host: Host, name: string): string {
   return join(`${bindingPath(host)}.d`, name);
 }
 
+export function readScratch(host: Host, name: string): string | null {
+  return readStrictly(scratchPath(host, name));
+}
+
 export function isBound(host: Host): boolean {
   return existsSync(bindingPath(host));
 }
 
 export function readBinding(host: Host): Binding | null {
-  const text = readIfThere(bindingPath(host));
+  const text = readStrictly(bindingPath(host));
   if (text === null) return null;
   try {
     const binding = JSON.parse(text) as Binding;
@@ -71,7 +75,8 @@ export function unbind(host: Host): void {
   rmSync(scratchPath(host, ""), { recursive: true, force: true });
 }
 
-export function readIfThere(path: string): string | null {
+/** Only a missing file reads as absent: anything else in a binding's place must keep the guard closed. */
+function readStrictly(path: string): string | null {
   try {
     return readFileSync(path, "utf8");
   } catch (error) {

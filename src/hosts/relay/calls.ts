@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import type { AgentAction } from "../../protocol/action.ts";
 import { Fault } from "../../protocol/fault.ts";
 import { writeWhole } from "../../store/files.ts";
-import { readIfThere, scratchPath } from "./binding.ts";
+import { readScratch, scratchPath } from "./binding.ts";
 import { postNotices } from "./notices.ts";
 import { driverOf, isDriving, openSession, runtime, type Session } from "./session.ts";
 
@@ -18,21 +18,21 @@ export function recordCall({ host }: Session, actionId: string, call: Call): voi
 }
 
 export function callOf({ host }: Session, action: AgentAction): Call | null {
-  return JSON.parse(readIfThere(scratchPath(host, `${action.id}.json`)) ?? "null");
+  return JSON.parse(readScratch(host, `${action.id}.json`) ?? "null");
 }
 
-export function runningActions({ state }: Session): AgentAction[] {
+export function runningAgents({ state }: Session): AgentAction[] {
   return [...state.actions, ...state.asks].filter(
     (action): action is AgentAction => action.kind === "invoke_agent" && action.state === "running",
   );
 }
 
 export function actionOfInstance(session: Session, instance: string): AgentAction | undefined {
-  return runningActions(session).find((action) => action.instance === instance);
+  return runningAgents(session).find((action) => action.instance === instance);
 }
 
 export function actionOfCall(session: Session, call: string): AgentAction | undefined {
-  return runningActions(session).find((action) => callOf(session, action)?.id === call);
+  return runningAgents(session).find((action) => callOf(session, action)?.id === call);
 }
 
 /** False if another event got there first, as happens when agents work side by side. */
@@ -47,7 +47,7 @@ export async function giveUp(
     postNotices(host, notices);
   } catch (error) {
     const now = openSession(host, binding);
-    if (error instanceof Fault && !(isDriving(now) && runningActions(now).some(({ id }) => id === action.id)))
+    if (error instanceof Fault && !(isDriving(now) && runningAgents(now).some(({ id }) => id === action.id)))
       return false;
     throw error;
   }

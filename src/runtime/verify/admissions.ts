@@ -1,5 +1,6 @@
 import type { Findings } from "../../engine/audit.ts";
 import type { State } from "../../engine/state.ts";
+import { caveatsOf } from "../../modes/index.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { UNATTENDED } from "../../protocol/records.ts";
 import { plural } from "../../protocol/text.ts";
@@ -7,7 +8,7 @@ import { plural } from "../../protocol/text.ts";
 /** What a sound record admits about itself. */
 export function listAdmissions(state: State, commits: Commit[], findings: Findings): void {
   if (state.status !== "completed") findings.note("caveat", `The session is ${state.status}, and not completed.`);
-  for (const text of Object.values(state.caveats)) {
+  for (const text of caveatsOf(state)) {
     const kind = (["override", "waiver"] as const).find((word) => text.startsWith(`${word}: `));
     findings.note(kind ?? "caveat", kind ? text.slice(kind.length + 2) : text);
   }

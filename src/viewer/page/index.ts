@@ -1,7 +1,7 @@
 import { stateAfter } from "../../engine/evolve.ts";
 import { isFinished, type State } from "../../engine/state.ts";
 import { type Scene, Turn } from "../../engine/turn.ts";
-import { loadMode, withholdsKeys } from "../../modes/index.ts";
+import { caveatsOf, loadMode, withholdsKeys } from "../../modes/index.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
@@ -91,7 +91,7 @@ function header(state: State, movedAt: string, topic: string, show: Show): objec
     cost: dollars(state.costUsd) ?? "not known",
     elapsed: durationText(Date.parse(movedAt) - Date.parse(state.startedAt)),
     updated: state.updatedAt.slice(0, 16).replace("T", " "),
-    caveats: Object.values(state.caveats),
+    caveats: caveatsOf(state),
     replayed: (state.driver ?? state.lastDriver)?.kind === "replay",
     waiting,
   };

@@ -1,6 +1,7 @@
 import { relative, resolve, sep } from "node:path";
 import type { AgentAction } from "../../../protocol/action.ts";
 import { maySnapshot } from "../../access.ts";
+import { isInside, realPath } from "../../paths.ts";
 import {
   NO_PLAIN_PATH,
   NOT_A_SOURCE,
@@ -8,7 +9,6 @@ import {
   SNAPSHOT_TIMEOUT_MS,
   WEB_ADDRESS,
 } from "../../snapshot-line.ts";
-import { isInside, realPath } from "../paths.ts";
 import type { Session } from "../session.ts";
 import { type Decision, deny } from "../vocabulary.ts";
 

@@ -2,7 +2,7 @@ import { join, relative, sep } from "node:path";
 import type { AgentAction } from "../../../protocol/action.ts";
 import { actionPath, sessionDir } from "../../../store/project.ts";
 import { CLOSED_FOLDERS, hasCapability, mayEditProject } from "../../access.ts";
-import { isInside, realPath } from "../paths.ts";
+import { isInside, realPath } from "../../paths.ts";
 import type { Session } from "../session.ts";
 import { APPROVE, type Decision, deny, PASS } from "../vocabulary.ts";
 

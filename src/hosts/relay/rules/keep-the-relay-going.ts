@@ -1,5 +1,5 @@
 import { bind } from "../binding.ts";
-import { giveUp, runningActions } from "../calls.ts";
+import { giveUp, runningAgents } from "../calls.ts";
 import { actionsToSend, RUN_NEXT } from "../next-step.ts";
 import { noticesSize, postNotices } from "../notices.ts";
 import { withdrawUnsentAsks } from "../own-asks.ts";
@@ -18,7 +18,7 @@ export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">)
   const { host, binding, place, state } = session;
   if (binding.asking === "guest" && !isDriving(session)) return PASS;
   const action = state.asks.length > 0 ? undefined : openQuestion(state);
-  if (actionsToSend(state).length > 0 || (!action && runningActions(session).length === 0)) {
+  if (actionsToSend(state).length > 0 || (!action && runningAgents(session).length === 0)) {
     return nudge(session, event, `The session has work due. ${RUN_NEXT}`);
   }
   if (!action) return PASS;
@@ -36,7 +36,7 @@ export async function keepTheRelayGoing(before: Session, event: EventOf<"stop">)
 
 /** A call that the user refused, or an agent that they killed, ends with no event of its own. */
 async function reopenAbandoned(session: Session, working: string[]): Promise<Session> {
-  const abandoned = runningActions(session).filter(({ instance }) =>
+  const abandoned = runningAgents(session).filter(({ instance }) =>
     instance === null ? working.length === 0 : !working.includes(instance),
   );
   for (const action of abandoned) await giveUp(session, action, "null");

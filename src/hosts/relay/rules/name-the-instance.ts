@@ -1,5 +1,5 @@
 import type { AgentAction } from "../../../protocol/action.ts";
-import { actionOfCall, actionOfInstance, runningActions } from "../calls.ts";
+import { actionOfCall, actionOfInstance, runningAgents } from "../calls.ts";
 import { driverOf, openSession, runtime, type Session } from "../session.ts";
 import type { Agent } from "../vocabulary.ts";
 
@@ -40,5 +40,5 @@ export async function awaitTheName(before: Session, agent: Agent): Promise<Sessi
 /** The actions that an agent which the session has never seen might have been sent for. */
 function candidates(session: Session, { instance, role }: Agent): AgentAction[] {
   if (actionOfInstance(session, instance) || Object.hasOwn(session.state.instances, instance)) return [];
-  return runningActions(session).filter((action) => action.instance === null && action.role === role);
+  return runningAgents(session).filter((action) => action.instance === null && action.role === role);
 }

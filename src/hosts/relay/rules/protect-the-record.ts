@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import { sessionDir } from "../../../store/project.ts";
-import { isInside } from "../paths.ts";
+import { isInside } from "../../paths.ts";
 import type { Session } from "../session.ts";
 import { type Decision, deny, type ToolCall } from "../vocabulary.ts";
 

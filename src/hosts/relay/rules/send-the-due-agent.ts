@@ -1,9 +1,9 @@
 import { type AgentAction, isAskId } from "../../../protocol/action.ts";
 import { isToolless } from "../../../protocol/roles.ts";
+import { realPath } from "../../paths.ts";
 import { bind } from "../binding.ts";
 import { recordCall } from "../calls.ts";
 import { actionsToSend, refuseRelay } from "../next-step.ts";
-import { realPath } from "../paths.ts";
 import { driverOf, runtime, type Session } from "../session.ts";
 import type { Decision, ToolCall } from "../vocabulary.ts";
 

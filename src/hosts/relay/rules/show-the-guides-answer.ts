@@ -1,6 +1,6 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { answerFile, sessionPath } from "../../../protocol/paths.ts";
-import { readIfThere, scratchPath } from "../binding.ts";
+import { readScratch, scratchPath } from "../binding.ts";
 import { noticesSize, postNotices } from "../notices.ts";
 import { isRepeatedIn } from "../question.ts";
 import type { Session } from "../session.ts";
@@ -21,7 +21,7 @@ export function showTheGuidesAnswer({ host, place }: Session, id: string, answer
 
 /** What the relay has yet to repeat, ready to stand before other words. It is asked once: the person has the path. */
 export function takeUnsaid(host: Host, lastMessage: string): string {
-  const unsaid = readIfThere(scratchPath(host, UNSAID)) ?? "";
+  const unsaid = readScratch(host, UNSAID) ?? "";
   rmSync(scratchPath(host, UNSAID), { force: true });
   return isRepeatedIn(lastMessage, unsaid.trim()) ? "" : unsaid;
 }

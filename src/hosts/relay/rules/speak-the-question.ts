@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import type { HumanAction } from "../../../protocol/action.ts";
 import { writeWhole } from "../../../store/files.ts";
-import { readIfThere, scratchPath } from "../binding.ts";
+import { readScratch, scratchPath } from "../binding.ts";
 import { actionsToSend } from "../next-step.ts";
 import { openQuestion, questionOf, typedForm } from "../question.ts";
 import type { Session } from "../session.ts";
@@ -16,7 +16,7 @@ export function speakTheQuestion({ host, binding, place, state }: Session): Deci
   // A message is drawn as Markdown, which would change a command that a choice is about.
   if (!action || action.options || actionsToSend(state).length > 0 || state.asks.length > 0) return PASS;
   // The late report of an agent can wake the relay once more, with the question still on the screen.
-  if (binding.shown === action.id || readIfThere(scratchPath(host, SPOKEN)) === action.id) return PASS;
+  if (binding.shown === action.id || readScratch(host, SPOKEN) === action.id) return PASS;
   const question = typedForm(questionOf(place, action), action);
   writeWhole(scratchPath(host, SPOKEN), action.id);
   return show(question);
@@ -32,8 +32,9 @@ export async function wasSpoken(
   if (binding.shown === action.id) return true;
   const path = scratchPath(host, SPOKEN);
   const deadline = Date.now() + (lastMessage.trim() === "" ? 0 : DRAWING_MS);
-  while (readIfThere(path) !== action.id && Date.now() < deadline) await new Promise((wake) => setTimeout(wake, 20));
-  const spoken = readIfThere(path) === action.id;
+  while (readScratch(host, SPOKEN) !== action.id && Date.now() < deadline)
+    await new Promise((wake) => setTimeout(wake, 20));
+  const spoken = readScratch(host, SPOKEN) === action.id;
   rmSync(path, { force: true });
   return spoken;
 }

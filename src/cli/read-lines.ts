@@ -8,7 +8,7 @@ const WHOLE_ANSWER = /^\s*(?:next|skip|stop)\s*$/i;
 const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
 
 /** Reads an answer of any number of lines; a paste keeps its empty ones. Null on Ctrl-C, or when `signal` fires. */
-export function askLines(input: Readable, output: Writable, signal: AbortSignal): Promise<string | null> {
+export function readLines(input: Readable, output: Writable, signal: AbortSignal): Promise<string | null> {
   if (signal.aborted) return Promise.resolve(null);
   output.write(`${MARK_PASTES.on}${HOW}\n`);
   const reader = createInterface({ input, output, terminal: true, prompt: "> ", historySize: 0, signal });

@@ -1,14 +1,12 @@
-import { stripVTControlCharacters } from "node:util";
 import type { AskPerson } from "../hosts/headless/cycle.ts";
+import { printable } from "./printable.ts";
 import { wrap } from "./wrap.ts";
+
+/** A habitual Enter must not write a file or run a command, so "no" comes first. */
+export const CONSENT = ["no", "yes"].map((value) => ({ name: value, value }));
 
 export function onTerminal(): boolean {
   return Boolean(process.stdin.isTTY && process.stderr.isTTY);
-}
-
-/** Models write some of what is shown, and must not be able to move the cursor or retitle the window. */
-export function printable(text: string): string {
-  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
 }
 
 /** Null when the person presses Ctrl-C or `signal` fires. */
@@ -36,7 +34,7 @@ export function askAtTerminal(onInterrupt: () => void): AskPerson {
     const choices = action.options?.map((value) => ({ name: printable(value), value }));
     const reply = choices
       ? await choose("Your choice:", choices, signal)
-      : await (await import("./ask-lines.ts")).askLines(process.stdin, process.stderr, signal);
+      : await (await import("./read-lines.ts")).readLines(process.stdin, process.stderr, signal);
     // A prompt takes Ctrl-C as a key, so no SIGINT comes.
     if (reply === null && !signal.aborted) onInterrupt();
     return reply;
