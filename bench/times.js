@@ -35,13 +35,16 @@ export async function times() {
   return { nodeMs, ratio, memory, surveys };
 }
 
-/** Times every `submit` of a demo once, to find the slowest. */
+/** Times every `submit` of a demo, the better of two tries, to find the slowest. */
 async function survey(mode) {
   const demo = await openDemo(mode);
   const [steps, bare] = [[], []];
   for (let work = await demo.work(); work; work = await demo.work()) {
-    bare.push(run(node).ms);
-    steps.push({ ...work.action, ms: run(work.submit).ms });
+    bare.push(Math.min(run(node).ms, run(node).ms));
+    const restore = keep(demo.place, work.action.id);
+    const first = run(work.submit).ms;
+    restore();
+    steps.push({ ...work.action, ms: Math.min(first, run(work.submit).ms) });
   }
   const typical = median(steps.map(({ ms }) => ms)) / median(bare);
   return { demo, typical, count: steps.length, slowest: steps.toSorted((a, b) => b.ms - a.ms)[0] };
