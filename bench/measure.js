@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
 
-const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 15);
+const ROUNDS = Number(process.env.BENCH_ROUNDS ?? 9);
 
 const STOPWATCH = fileURLToPath(new URL("stopwatch.js", import.meta.url));
 const PEAK = fileURLToPath(new URL("peak.cjs", import.meta.url));
