@@ -54,10 +54,7 @@ test("the protocol's verdicts and reply fields are the code's", () => {
 });
 
 test("the manual has every limit with its default, every state key and every command", () => {
-  const limits = table("docs/limits.md", "Key under `limits`").map(([key, value]) => [
-    names(key)[0],
-    Number(value),
-  ]);
+  const limits = table("docs/limits.md", "Key under `limits`").map(([key, value]) => [names(key)[0], Number(value)]);
   assert.deepEqual(Object.fromEntries(limits), LIMITS);
   for (const key of Object.keys(sessionState(emptyState())))
     assert.ok(names(page("docs/formats.md")).includes(key), key);
