@@ -144,7 +144,7 @@ export const COMMANDS: Definition[] = [
     usage: "ask <text...>",
     about: "have a read-only agent answer a question about a session",
     flags: askFlags,
-    run: async (words, options) => (await import("./ask-session.ts")).askCommand(words, options),
+    run: async (words, options) => (await import("./ask.ts")).askCommand(words, options),
   },
   {
     usage: "ref <path-or-url>",

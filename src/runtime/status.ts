@@ -3,6 +3,7 @@ import { inheritanceOf } from "../engine/inheritance.ts";
 import { driverName } from "../engine/lifecycle.ts";
 import { type SessionState, sessionState } from "../engine/report.ts";
 import { isFinished, type State } from "../engine/state.ts";
+import { caveatsOf } from "../modes/index.ts";
 import type { Status } from "../protocol/events.ts";
 import { shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
@@ -71,7 +72,7 @@ export function statusJson(place: Place): StatusReport {
     calls: state.calls,
     cost_usd: state.costUsd,
     on_callers_word: state.onCallersWord,
-    caveats: Object.values(state.caveats),
+    caveats: caveatsOf(state),
     outcome: state.outcome,
     result: state.resultPath,
   };
@@ -93,7 +94,7 @@ export function statusText(place: Place): string {
     ["Driver", driverText(state)],
     ["Calls", `${state.calls} of ${state.settings.max_calls}, ${cost}`],
     ["Manual", state.onCallersWord > 0 && `${plural(state.onCallersWord, "result")} taken on the caller's word`],
-    ["Caveats", Object.values(state.caveats).join("; ")],
+    ["Caveats", caveatsOf(state).join("; ")],
     ["Outcome", state.outcome],
   ];
   const resume = isFinished(state) ? null : { session: state.id, topic: state.topic };
