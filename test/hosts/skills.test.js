@@ -61,7 +61,7 @@ function assertExpanded(requests, name, words = WORDS) {
   );
 }
 
-test("Claude Code lists and expands every skill beside its own, and asks only before a checked page is saved", async (t) => {
+test("Claude Code lists and expands every skill beside its own, and asks before a page is saved or a named file read", async (t) => {
   const { model, world, has } = await setUp(t, "claude", "--workflows");
   async function say(...lines) {
     const input = lines.map((content) => `${JSON.stringify({ type: "user", message: { role: "user", content } })}\n`);
@@ -101,6 +101,17 @@ test("Claude Code lists and expands every skill beside its own, and asks only be
     ["cs-scientist skill save lesson-plan-1 'lesson.md'", "Unchecked"],
   );
   assert.ok(has(`${JOB}/lesson-plan.md`) && !has("lesson.md"));
+
+  const begins = ["", " '.env'"].map((input) => `cs-scientist skill begin deep-research${input}`);
+  const shells = begins.map((line) => claudeHost.tools.shell(line));
+  script(model, claudeHost, shells);
+  const research = await runClaude(world, "/cs-scientist:deep-research Why?", {
+    args: ["--permission-mode", "manual"],
+  });
+  assert.deepEqual(
+    research.json.permission_denials.map(({ tool_input }) => tool_input.command),
+    [begins[1]],
+  );
 
   model.handler = () => "Done.";
   assert.match(

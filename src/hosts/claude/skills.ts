@@ -8,11 +8,18 @@ const PLAIN_PATH = /^[\p{L}\p{N} ./_-]+$/u;
 /** Only JSON, so that neither a checked page nor a stored source is among them. The root may lie above the host's folder. */
 const DRAFTS = `Edit(//**/${SESSIONS_FOLDER}/skills/*/*.json)`;
 
-/** What a skill may do without a prompt. `save` writes into the project, and stays the person's to allow. */
+/** Their inputs are a level or a number, and never a file or URL. */
+const READS_NO_INPUT = ["concept-explainer", "lesson-plan"];
+
+/**
+ * What a skill may do without a prompt. `save` writes into the project, and `begin` reads whatever the model names, so
+ * both stay the person's to allow.
+ */
 export function allowedTools(skill: string): string[] | undefined {
   if (!isPromptSkill(skill)) return undefined;
   if (skill === "workflow-authoring") return ["Bash(cs-scientist workflow lint *)"];
-  return ["Bash(cs-scientist skill begin *)", "Bash(cs-scientist skill check *)", DRAFTS];
+  const begin = `Bash(cs-scientist skill begin ${skill}${READS_NO_INPUT.includes(skill) ? " *" : ""})`;
+  return [begin, "Bash(cs-scientist skill check *)", DRAFTS];
 }
 
 /** Claude Code puts a plugin's bin/ on its shell's PATH, unless the path holds a quote or the like. Then this does. */
