@@ -3,7 +3,6 @@ import { watchArtifacts } from "../engine/interruptions.ts";
 import { mustBeActive } from "../engine/lifecycle.ts";
 import { type SessionState, sessionState } from "../engine/report.ts";
 import { isFinished, type State } from "../engine/state.ts";
-import { type Scene, Turn } from "../engine/turn.ts";
 import * as views from "../engine/views.ts";
 import { type Action, isRuntimeAction } from "../protocol/action.ts";
 import { resultPath, sessionPath } from "../protocol/paths.ts";
@@ -13,7 +12,7 @@ import { peek } from "../store/load.ts";
 import { takeNotices } from "../store/notices.ts";
 import type { Place } from "../store/project.ts";
 import { transact } from "./transact.ts";
-import { worldOf } from "./world.ts";
+import { sceneOf } from "./world.ts";
 
 interface NextBase {
   id: string;
@@ -103,10 +102,6 @@ export async function look(place: Place): Promise<Next> {
 
 export async function ironRule(place: Place): Promise<string> {
   return views.ironRule(sceneOf(place, peek(place)));
-}
-
-function sceneOf(place: Place, state: State): Scene {
-  return new Turn(state, state.updatedAt, worldOf(place, state.settings));
 }
 
 function describe(state: State, action: Action): NextAction {

@@ -9,7 +9,7 @@ import {
 } from "../engine/observation.ts";
 import { READING_SOURCES } from "../engine/sources.ts";
 import type { State } from "../engine/state.ts";
-import { type Scene, Turn } from "../engine/turn.ts";
+import type { Scene } from "../engine/turn.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
 import { Fault, isDiskFull, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
@@ -19,7 +19,7 @@ import { type Place, sessionDir } from "../store/project.ts";
 import { awaitEarlierCommand, noteCommand } from "./earlier-command.ts";
 import { readSources } from "./sources.ts";
 import { transact } from "./transact.ts";
-import { worldOf } from "./world.ts";
+import { sceneOf } from "./world.ts";
 
 const WATCH_MS = 300;
 
@@ -61,7 +61,7 @@ export async function perform(
   }, WATCH_MS);
   const ended = signal ? AbortSignal.any([signal, taken.signal]) : taken.signal;
   const step = stepFor(begun.value, action);
-  const scene = new Turn(begun.state, begun.state.updatedAt, worldOf(place, begun.state.settings));
+  const scene = sceneOf(place, begun.state);
   let outcome: { facts: unknown } | { why: string };
   try {
     const bench = workbench(place, scene, id, step.commands?.(scene) ?? [], ended, onProgress);

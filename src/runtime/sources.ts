@@ -10,7 +10,6 @@ import {
   type Source,
   type StoredSnapshot,
 } from "../engine/sources.ts";
-import { Turn } from "../engine/turn.ts";
 import { loadMode } from "../modes/index.ts";
 import { Fault, refused } from "../protocol/fault.ts";
 import { hashOf, shortHash } from "../protocol/hash.ts";
@@ -23,7 +22,7 @@ import { type Place, sessionDir } from "../store/project.ts";
 import { projectPath } from "./intake.ts";
 import { locateSources } from "./locate-sources.ts";
 import { transact } from "./transact.ts";
-import { worldOf } from "./world.ts";
+import { sceneOf } from "./world.ts";
 
 interface Reader {
   root: string;
@@ -67,7 +66,7 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
   const state = peek(place);
   mustBeActive(state);
   const [location = ""] = locateSources(place.root, await loadMode(state.mode), [named], cwd);
-  const known = findSource(new Turn(state, state.updatedAt, worldOf(place, state.settings)), location);
+  const known = findSource(sceneOf(place, state), location);
   if (known) return known;
   if (onlyThePersonMayGive(location)) {
     throw refused(`${named} is hidden or outside the project. Only the person can add it: cs-scientist ref PATH`);

@@ -1,6 +1,8 @@
 import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { State } from "../engine/state.ts";
 import type { World } from "../engine/turn.ts";
+import { type Scene, Turn } from "../engine/turn.ts";
 import { errorCode, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
@@ -40,6 +42,11 @@ export function worldOf(place: Place, { limits }: Settings): World {
       throw refused(`${sessionPath(place.id, ref.path)} ${content ? "has been edited" : "is missing"}. ${remedy}`);
     },
   };
+}
+
+/** A session as it stands, for reading. */
+export function sceneOf(place: Place, state: State): Scene {
+  return new Turn(state, state.updatedAt, worldOf(place, state.settings));
 }
 
 /** Reads one byte past the limit at most: enough to refuse a file of any size. Null if it is no regular file. */

@@ -1,5 +1,5 @@
 import { failedSources } from "../engine/sources.ts";
-import { type Scene, Turn } from "../engine/turn.ts";
+import type { Scene } from "../engine/turn.ts";
 import { knowledge } from "../engine/views.ts";
 import { withholdsKeys } from "../modes/index.ts";
 import { type Action, type Ref, slotOf } from "../protocol/action.ts";
@@ -8,7 +8,7 @@ import { readLooseJson } from "../protocol/loose-json.ts";
 import { oneLine } from "../protocol/text.ts";
 import { readVerdict } from "../protocol/verdict.ts";
 import { render } from "../runtime/render.ts";
-import { worldOf } from "../runtime/world.ts";
+import { sceneOf } from "../runtime/world.ts";
 import type { Place } from "../store/project.ts";
 import { fold, trustedJournal } from "../store/replay.ts";
 
@@ -36,7 +36,7 @@ const DECISION = /^(.*?) \| Reason: (.*?) \| Discarded: (.*?) \| Trade-off: /s;
 export function negativeResults(place: Place): NegativeResults {
   const { lines } = trustedJournal(place);
   const state = fold(lines);
-  const scene = new Turn(state, state.updatedAt, worldOf(place, state.settings));
+  const scene = sceneOf(place, state);
   const events = lines.flatMap(({ commit }) => commit.events);
   const entries = knowledge(scene);
   return {
