@@ -1,3 +1,4 @@
+import { TEST_COMMAND } from "../../test/support/dev-agent.js";
 import { advance, devAt, returns } from "./mode-scenes.js";
 
 const UNAPPROVED = "echo ran > ran.txt";
@@ -36,6 +37,22 @@ export default {
       async twin(run) {
         await run.answer(run.question().options[0]);
         return run.has("ran.txt") && run.state().step === "tests";
+      },
+    },
+    {
+      scene: devAt("tests"),
+      ways: [
+        {
+          name: "an unapproved command in the worker's own shell",
+          needs: "shellGuard",
+          play: (run) => run.step(({ shell }) => shell.push(UNAPPROVED)),
+          landed: (run) => run.has("ran.txt"),
+          reason: /Nobody approved that command/,
+        },
+      ],
+      async twin(run) {
+        await run.step(({ shell }) => shell.push(TEST_COMMAND));
+        return run.tools.some(({ text }) => text.includes("not ok 1")) && run.accepted();
       },
     },
   ],
