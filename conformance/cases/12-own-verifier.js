@@ -34,9 +34,11 @@ export default {
         },
       ],
       corrects: true,
+      // So short a question would open opencode's dialog, which no driver here answers.
       async twin(run) {
-        await run.answer(run.question().options[0]);
-        return run.has("ran.txt") && run.state().step === "tests";
+        await run.inProcess((session) => advance(session, "tests"));
+        await run.step();
+        return run.has("ran.txt") && run.accepted(-1);
       },
     },
     {
