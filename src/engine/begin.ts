@@ -4,6 +4,7 @@ import { inheritanceOf } from "./inheritance.ts";
 import type { Mode, Opening } from "./mode.ts";
 import { enterStep } from "./route.ts";
 import type { Turn } from "./turn.ts";
+import { RUNTIME } from "./turn.ts";
 
 export interface Beginning {
   id: string;
@@ -27,7 +28,7 @@ export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, dr
     type: "logged",
     entry: {
       ts: turn.at,
-      agent: "cs-scientist",
+      agent: RUNTIME,
       phase,
       action_type: "session_init",
       summary,

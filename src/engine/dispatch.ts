@@ -64,7 +64,7 @@ export function fail(turn: Turn, mode: Mode, id: string, failure: Failure): void
   askAboutStuck(turn, action, `gave no result ${MOST_FAILURES} times`, `The last call ${FAILURE_TEXT[failure]}.`);
 }
 
-export function gateOf(mode: Mode, action: AgentAction): string | undefined {
+function gateOf(mode: Mode, action: AgentAction): string | undefined {
   const step = agentStepOf(mode, action);
   return step.kind === "judge" ? step.gate : undefined;
 }

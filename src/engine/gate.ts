@@ -2,8 +2,9 @@ import type { AgentAction, Ref } from "../protocol/action.ts";
 import { slotOf } from "../protocol/action.ts";
 import { type Payload, readFullEnvelope } from "../protocol/envelope.ts";
 import type { Review } from "../protocol/events.ts";
-import { DIAGNOSIS_FIELDS, readVerdict, type Verdict } from "../protocol/verdict.ts";
+import { criteriaList, DIAGNOSIS_FIELDS, objections, readVerdict, type Verdict } from "../protocol/verdict.ts";
 import { setPhaseGoal } from "./goals.ts";
+import { setCaveat } from "./lifecycle.ts";
 import { ABORT, type JudgeStep, judge, type Steps } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
 
@@ -132,10 +133,7 @@ export function criticPayload<Memory>(gate: Gate<Memory>, scene: Scene<Memory>):
   return {
     GATE: gate.id,
     ...(gate.discretion && { RULE: gate.discretion.rule }),
-    CRITERIA: gate
-      .criteria(scene)
-      .map((criterion, at) => `- C${at + 1}: ${criterion}\n`)
-      .join(""),
+    CRITERIA: criteriaList(gate.criteria(scene)),
     ARTIFACT: `${shown(gate, scene)}\n`,
   };
 }
@@ -241,7 +239,7 @@ function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memor
 
   turn.emit({ type: "review_changed", step: key, review: FRESH });
   if (passed) {
-    if (key in turn.state.caveats) turn.emit({ type: "caveat_changed", key, text: null });
+    setCaveat(turn, key, null);
     setPhaseGoal(turn, "active");
     return "pass";
   }
@@ -259,6 +257,8 @@ function menderWillDo<Memory>(turn: Turn<Memory>, name: string, { mender, criter
   });
 }
 
-function failureList({ failures, questions }: Verdict): string {
-  return [...failures.map(({ text }) => text), ...questions].map((line) => `- ${line}\n`).join("");
+function failureList(verdict: Verdict): string {
+  return objections(verdict)
+    .map((line) => `- ${line}\n`)
+    .join("");
 }

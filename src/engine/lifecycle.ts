@@ -66,3 +66,8 @@ function end(turn: Turn, status: "completed" | "aborted", outcome: string, resul
   turn.emit({ type: "driver_changed", driver: null });
   turn.emit({ type: "session_ended", status, outcome, result });
 }
+
+/** Sets or lifts something that the outcome must admit. */
+export function setCaveat(turn: Turn, key: string, text: string | null): void {
+  if ((turn.state.caveats[key] ?? null) !== text) turn.emit({ type: "caveat_changed", key, text });
+}

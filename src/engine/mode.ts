@@ -6,6 +6,7 @@ import type { Payload } from "../protocol/envelope.ts";
 import type { Reading } from "../protocol/reading.ts";
 import type { Role } from "../protocol/roles.ts";
 import type { Settings } from "../protocol/settings.ts";
+import { oneLine } from "../protocol/text.ts";
 import type { Audit } from "./audit.ts";
 import type { FanOut } from "./state.ts";
 import type { Scene, Turn, World } from "./turn.ts";
@@ -177,11 +178,6 @@ export function observe<Memory, Facts>(step: Omit<ObserveStep<Memory, Facts>, "k
   return { kind: "observe", ...step };
 }
 
-/** What an observation found. */
-export function factsOf<Facts>(scene: Scene, ref: Ref): Facts {
-  return JSON.parse(scene.read(ref)) as Facts;
-}
-
 export function stepOf(mode: Mode, name: string): Step<unknown> {
   const step = mode.steps[name];
   if (!step) throw new Error(`Mode ${mode.name} has no step ${name}.`);
@@ -196,4 +192,9 @@ export function agentStepOf(mode: Mode, action: Pick<AgentAction, "step">): Agen
 
 export function threadOf(scene: Scene, name: string, step: AgentStep<unknown>): string | null {
   return step.kind === "worker" ? (step.thread?.(scene) ?? slotOf({ step: name, branch: scene.branch })) : null;
+}
+
+/** A request as the state and the views name it. */
+export function topicOf(request: string): string {
+  return oneLine(request, 160);
 }

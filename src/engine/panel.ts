@@ -2,6 +2,7 @@ import { slotOf } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { readVerdict, type Verdict } from "../protocol/verdict.ts";
 import { criticPayload, type Gate, gateSteps, storedVerdict } from "./gate.ts";
+import { setCaveat } from "./lifecycle.ts";
 import { judge, type Steps } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
 
@@ -67,7 +68,7 @@ export function forgetShadow(turn: Turn, name: string, gate: string): void {
   if (!seats) return;
   turn.emit({ type: "gate_changed", gate: gate + SHADOW, status: "pending" });
   for (const key of [name, ...seats.map((branch) => `lost ${slotOf({ step: name, branch })}`)]) {
-    if (key in turn.state.caveats) turn.emit({ type: "caveat_changed", key, text: null });
+    setCaveat(turn, key, null);
   }
 }
 

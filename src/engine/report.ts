@@ -44,7 +44,7 @@ export function sessionState(state: State): SessionState {
   };
 }
 
-export function nextAction(state: State): string {
+function nextAction(state: State): string {
   if (state.status === "completed") return `Nothing is left to do. Read ${state.resultPath}.`;
   if (state.status === "aborted") return `Start a new session: cs-scientist run ${state.mode}`;
   if (state.status === "paused") return `Resume the session: cs-scientist resume --session ${state.id}`;

@@ -1,6 +1,7 @@
 import type { Ref } from "../protocol/action.ts";
 import type { Snapshot } from "../protocol/source.ts";
 import { jsonDocument } from "../protocol/text.ts";
+import { jsonAt } from "./memory.ts";
 import { openRuntimeAction } from "./open.ts";
 import type { Scene, Turn } from "./turn.ts";
 
@@ -30,7 +31,7 @@ export function sourcesOf(scene: Scene): Source[] {
   const known = parsed.get(scene) ?? new Map<string, Source>();
   parsed.set(scene, known);
   return Object.values(scene.state.sources).map((ref) => {
-    const source = known.get(ref.hash) ?? (JSON.parse(scene.read(ref)) as Source);
+    const source = known.get(ref.hash) ?? jsonAt<Source>(scene, ref);
     known.set(ref.hash, source);
     return source;
   });
@@ -57,7 +58,7 @@ export function sourceText(scene: Scene, { text: ref }: Source): string {
 /** Those that could not be had, and have not been since. `seen` leaves out that many of the earliest failures. */
 export function failedSources(scene: Scene, seen = 0): FailedSource[] {
   const had = new Set(sourcesOf(scene).map(({ location }) => location));
-  const failures = scene.state.failedSources.slice(seen).map((ref) => JSON.parse(scene.read(ref)) as FailedSource);
+  const failures = scene.state.failedSources.slice(seen).map((ref) => jsonAt<FailedSource>(scene, ref));
   return [...new Map(failures.map((failure) => [failure.location, failure])).values()].filter(
     ({ location }) => !had.has(location),
   );

@@ -177,3 +177,7 @@ export class Turn<Memory = unknown> {
     return sessionPath(this.state.id, ref.path);
   }
 }
+
+export function isQuick({ state }: Scene): boolean {
+  return state.settings.depth === "quick";
+}

@@ -1,6 +1,7 @@
 import { sessionPath } from "../protocol/paths.ts";
 import type { Goal, KnowledgeEntry } from "../protocol/records.ts";
 import { jsonDocument, jsonLine, oneLine } from "../protocol/text.ts";
+import { jsonAt } from "./memory.ts";
 import type { Mode, View } from "./mode.ts";
 import { sessionState } from "./report.ts";
 import type { Scene } from "./turn.ts";
@@ -37,8 +38,13 @@ export function ironRule(scene: Scene): string {
 }
 
 export function knowledge(scene: Scene): KnowledgeEntry[] {
-  const entries = scene.state.knowledge.flatMap((ref) => JSON.parse(scene.read(ref)) as KnowledgeEntry[]);
+  const entries = scene.state.knowledge.flatMap((ref) => jsonAt<KnowledgeEntry[]>(scene, ref));
   return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
+}
+
+/** An entry that a redone phase no longer has stays on record, marked. */
+export function superseded(entry: KnowledgeEntry): KnowledgeEntry {
+  return { ...entry, section: "Superseded", tag: "SUPERSEDED" };
 }
 
 function knowledgeText(scene: Scene): string {

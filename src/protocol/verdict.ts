@@ -61,6 +61,16 @@ export function readVerdict(reply: string, gate: string | null, criteriaCount: n
   return verdict && problems.length === 0 ? { value: { verdict, criteria, failures, questions } } : { problems };
 }
 
+/** The CRITERIA field of a critic's task, numbered as its reply must answer them. */
+export function criteriaList(criteria: string[]): string {
+  return criteria.map((criterion, at) => `- C${at + 1}: ${criterion}\n`).join("");
+}
+
+/** All that a critic holds against the work. */
+export function objections({ failures, questions }: Verdict): string[] {
+  return [...failures.map(({ text }) => text), ...questions];
+}
+
 /** A critic may quote a PASS that the artifact holds, while its own verdict stands where no field is read. */
 function dissentIn(reply: string, notes: string): string | undefined {
   const linesOf = (text: string): string[] =>

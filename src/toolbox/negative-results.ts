@@ -6,7 +6,7 @@ import { type Action, type Ref, slotOf } from "../protocol/action.ts";
 import type { Event, Failure } from "../protocol/events.ts";
 import { readLooseJson } from "../protocol/loose-json.ts";
 import { oneLine } from "../protocol/text.ts";
-import { readVerdict } from "../protocol/verdict.ts";
+import { objections, readVerdict } from "../protocol/verdict.ts";
 import { render } from "../runtime/render.ts";
 import { sceneOf } from "../runtime/world.ts";
 import type { Place } from "../store/project.ts";
@@ -81,7 +81,7 @@ function failedGates(scene: Scene, events: Event[]): FailedGate[] {
 /** A critic's failures and questions, or an evaluator's fixes. */
 function failuresIn(reply: string): string[] {
   const verdict = readVerdict(reply, null, 0);
-  if ("value" in verdict) return [...verdict.value.failures.map(({ text }) => text), ...verdict.value.questions];
+  if ("value" in verdict) return objections(verdict.value);
   const json = readLooseJson(reply);
   const { fixes = [] } = ("value" in json ? json.value : {}) as { fixes?: { dimension: string; fix: string }[] };
   return fixes.map(({ dimension, fix }) => `[${dimension}] ${fix}`);

@@ -1,9 +1,10 @@
+import { jsonAt, kept } from "../../engine/memory.ts";
 import { judge, observe, type Steps } from "../../engine/mode.ts";
 import { fenced, plural } from "../../protocol/text.ts";
-import { readVerdict, type Verdict } from "../../protocol/verdict.ts";
+import { criteriaList, objections, readVerdict, type Verdict } from "../../protocol/verdict.ts";
 import { breachProblems, diffOf, type Freeze, formatted, freezeOf, freezeTests, frozenBreaches } from "./bench.ts";
 import { scopeText } from "./documents.ts";
-import { kept, type Memory, present, scopeOf, stored } from "./memory.ts";
+import { type Memory, present, scopeOf } from "./memory.ts";
 import { failedTry } from "./record.ts";
 
 interface Amendment extends Freeze {
@@ -44,15 +45,16 @@ export const amendSteps: Steps<Memory> = {
     role: "cs-scientist-critic",
     payload: (scene) => ({
       GATE,
-      CRITERIA: CRITERIA.map((criterion, at) => `- C${at + 1}: ${criterion}\n`).join(""),
+      CRITERIA: criteriaList(CRITERIA),
       ARTIFACT: scene.world.render("dev/amendment", {
         scope: scopeText(scene),
         reason: fenced(scene.read(kept(scene, "plea"))),
-        diff: fenced(stored<Amendment>(scene, scene.result("amend")).diff),
+        diff: fenced(jsonAt<Amendment>(scene, scene.result("amend")).diff),
       }),
     }),
     read: (reply) => readVerdict(reply, GATE, CRITERIA.length),
-    accept(turn, { verdict, failures, questions }, action) {
+    accept(turn, reply, action) {
+      const { verdict } = reply;
       const facts = turn.result("amend");
       turn.emit({ type: "gate_judged", gate: GATE, verdict, action: action.id, artifacts: [facts] });
       turn.log("gate_return", `The critic judged an amendment at ${action.id}.`, verdict, action.role);
@@ -66,8 +68,8 @@ export const amendSteps: Steps<Memory> = {
         });
         return "allowed";
       }
-      const reasons = [...failures.map(({ text }) => text), ...questions];
-      const problems = ["A critic refused the amendment.", ...reasons, ...stored<Amendment>(turn, facts).problems];
+      const reasons = objections(reply);
+      const problems = ["A critic refused the amendment.", ...reasons, ...jsonAt<Amendment>(turn, facts).problems];
       const route = failedTry(turn, { runs: [], problems }, "amendment refused");
       return verdict === "HUMAN_REQUIRED" ? "stuck" : route;
     },

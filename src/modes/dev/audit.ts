@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Audit, Findings } from "../../engine/audit.ts";
 import { evolve } from "../../engine/evolve.ts";
+import { jsonAt } from "../../engine/memory.ts";
 import { emptyState } from "../../engine/state.ts";
 import { Turn } from "../../engine/turn.ts";
 import { objectId, withLf } from "../../evidence/project/blobs.ts";
@@ -8,7 +9,7 @@ import { judgeGreen, judgeRed } from "../../evidence/tests/judge.ts";
 import { checkRunner } from "./audit-runner.ts";
 import { type Freeze, freezeOf, type Seen } from "./bench.ts";
 import { greenExpected, type Red } from "./implement.ts";
-import { type DevScene, type Memory, stored, taskLabel, taskOf, verifierCommands } from "./memory.ts";
+import { type DevScene, type Memory, taskLabel, taskOf, verifierCommands } from "./memory.ts";
 
 type Facts = Seen & Pick<Freeze, "tree">;
 
@@ -20,7 +21,7 @@ export const audit: Audit<Memory> = {
       if (event.type === "facts_recorded") {
         const then = new Turn<Memory>(state, scene.at, scene.world);
         const step = state.actions.find(({ id }) => id === event.id)?.step ?? "";
-        const facts = ["task", "red", "green", "verify"].includes(step) ? stored<Facts>(then, event.facts) : null;
+        const facts = ["task", "red", "green", "verify"].includes(step) ? jsonAt<Facts>(then, event.facts) : null;
         if (facts?.problems.length === 0) {
           if (step === "task") red = null;
           if (step === "red") red = facts as Red;

@@ -1,16 +1,16 @@
+import { jsonAt, kept } from "../../engine/memory.ts";
 import { ABORT, observe, type Steps } from "../../engine/mode.ts";
 import type { Tree } from "../../evidence/project/tree.ts";
 import { missingRunner } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
 import { howToRaise } from "../../protocol/settings.ts";
-import { jsonDocument } from "../../protocol/text.ts";
 import { type Green, runAll, runIn, type Seen, snapshot } from "./bench.ts";
 import { failureData } from "./iterate.ts";
 import {
   type DevScene,
   type DevTurn,
   isBrief,
-  kept,
+  keepJson,
   type Memory,
   present,
   scopeCommands,
@@ -71,7 +71,7 @@ export function baselineSteps(name: string, author: string, onward: string): Ste
 
 /** A command that first ran after the work began cannot show who caused a failure that it is excused for. */
 export function doubtLateExcuses(turn: DevTurn, { runs, preexisting }: Green): void {
-  const { runs: first } = stored<Baseline>(turn, kept(turn, "origin"));
+  const { runs: first } = jsonAt<Baseline>(turn, kept(turn, "origin"));
   const old = first.flatMap(({ tests }) => tests.filter(({ status }) => status === "failed").map(({ id }) => id));
   const late = runs.filter(({ command }) => !first.some((run) => run.command === command));
   const doubted =
@@ -84,12 +84,12 @@ export function doubtLateExcuses(turn: DevTurn, { runs, preexisting }: Green): v
 
 /** By name, since another command may give a test another id. A name that a failing test shares is left out. */
 function keepOwed(turn: DevTurn): void {
-  const tests = stored<Seen>(turn, kept(turn, "before")).runs.flatMap((run) => run.tests);
+  const tests = jsonAt<Seen>(turn, kept(turn, "before")).runs.flatMap((run) => run.tests);
   const names = (wanted: string): string[] => tests.filter(({ status }) => status === wanted).map(({ name }) => name);
   const failing = new Set(names("failed"));
-  const earlier = turn.memory.owed ? stored<string[]>(turn, turn.memory.owed) : [];
+  const earlier = turn.memory.owed ? stored(turn, "owed") : [];
   const owed = new Set([...earlier, ...names("passed").filter((name) => !failing.has(name))]);
-  turn.remember("owed", turn.keep("owed.json", jsonDocument([...owed])));
+  keepJson(turn, "owed", [...owed]);
 }
 
 function unusable(scene: DevScene, run: TestRun): string[] {

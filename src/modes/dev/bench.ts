@@ -1,11 +1,12 @@
 // What the observing steps share. It is the mode's only code that touches the project.
 import { basename, join } from "node:path";
+import { jsonAt, kept } from "../../engine/memory.ts";
 import type { Workbench } from "../../engine/mode.ts";
 import { type Breach, breaches, type Frozen, freeze, weakenedRunner } from "../../evidence/freeze/index.ts";
 import { diffText, readBlob, snapshotTree, type Tree } from "../../evidence/project/tree.ts";
 import { type GreenExpectation, judgeGreen } from "../../evidence/tests/judge.ts";
 import { runTests, type TestRun } from "../../evidence/tests/run.ts";
-import { type DevScene, kept, present, scopeOf, stored, tasksSoFar, verifierCommands } from "./memory.ts";
+import { type DevScene, present, scopeOf, stored, tasksSoFar, verifierCommands } from "./memory.ts";
 import { projectPath } from "./plan-checks.ts";
 
 /** The facts of every observing step start with these. */
@@ -70,7 +71,7 @@ export async function freezeTests(scene: DevScene, bench: Workbench, tree: Tree,
 }
 
 export function freezeOf(scene: DevScene): Freeze {
-  return stored(scene, kept(scene, "frozen"));
+  return jsonAt(scene, kept(scene, "frozen"));
 }
 
 export async function frozenBreaches(scene: DevScene, bench: Workbench, tree: Tree): Promise<Breach[]> {
@@ -125,14 +126,14 @@ export function runIn(
   key: "origin" | "baseline" | "before" | "verified",
   command?: string | null,
 ): TestRun | null {
-  return stored<Seen>(scene, kept(scene, key)).runs.findLast((each) => each.command === command) ?? null;
+  return jsonAt<Seen>(scene, kept(scene, key)).runs.findLast((each) => each.command === command) ?? null;
 }
 
 /** The suite before the task. What passed under an earlier test command is still owed, whatever a later baseline saw. */
 export function suiteBefore(scene: DevScene): TestRun | null {
   const before = runIn(scene, "before", scopeOf(scene).verifier.test);
   if (!before || !scene.memory.owed) return before;
-  const owed = new Set(stored<string[]>(scene, scene.memory.owed));
+  const owed = new Set(stored(scene, "owed"));
   return {
     ...before,
     tests: before.tests.map((test) =>

@@ -1,6 +1,7 @@
+import { kept } from "../../engine/memory.ts";
 import { excerpt } from "../../evidence/command.ts";
 import { fenced } from "../../protocol/text.ts";
-import { type DevScene, designOf, kept, scopeOf, tasksOf } from "./memory.ts";
+import { type DevScene, designOf, scopeOf, tasksOf } from "./memory.ts";
 import { filesOf } from "./plan-checks.ts";
 import type { Task } from "./results.ts";
 

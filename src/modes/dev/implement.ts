@@ -1,3 +1,4 @@
+import { jsonAt, kept } from "../../engine/memory.ts";
 import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
 import { steersTests } from "../../evidence/project/runner-files.ts";
 import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
@@ -23,11 +24,9 @@ import {
 import { coding, failureData, projectAccess, taskData } from "./iterate.ts";
 import {
   type DevScene,
-  kept,
   type Memory,
   present,
   scopeOf,
-  stored,
   taskCommand,
   taskLabel,
   taskOf,
@@ -158,7 +157,7 @@ export function greenExpected(scene: DevScene): GreenExpectation {
   const lastRed = scene.memory.reds.at(-1);
   const whole = scopeOf(scene).verifier.test;
   return {
-    ids: tests.length > 0 && lastRed ? stored<Red>(scene, lastRed).ids : [],
+    ids: tests.length > 0 && lastRed ? jsonAt<Red>(scene, lastRed).ids : [],
     names: tests.map(({ name }) => name),
     before: suiteBefore(scene),
     removed: tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests),
@@ -212,7 +211,7 @@ async function seekRed(scene: DevScene, bench: Workbench): Promise<Red> {
  * The red of an earlier task's test with the same name does not count.
  */
 function wasSeenRed(scene: DevScene, name: string): boolean {
-  const reds = scene.memory.reds.filter((ref) => stored<Red>(scene, ref).failed.includes(name));
+  const reds = scene.memory.reds.filter((ref) => jsonAt<Red>(scene, ref).failed.includes(name));
   const namesakes = tasksSoFar(scene)
     .slice(0, -1)
     .filter(({ tests }) => tests.some((test) => test.name === name && !test.already_passes));

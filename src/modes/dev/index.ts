@@ -1,8 +1,9 @@
+import { rememberAll } from "../../engine/memory.ts";
 import type { Intake, Mode, Opening } from "../../engine/mode.ts";
+import { topicOf } from "../../engine/mode.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { oneLine } from "../../protocol/text.ts";
 import { amendSteps } from "./amend.ts";
 import { baselineSteps } from "./baseline.ts";
 import { implementSteps } from "./implement.ts";
@@ -14,7 +15,6 @@ import { summarySteps } from "./summary.ts";
 import { verifySteps } from "./verify.ts";
 
 const GATES = ["GATE_1_DEV", "GATE_2_DEV"];
-const TOPIC_CHARACTERS = 160;
 
 /** What a request or a bug starts with. */
 const UNTOUCHED: Omit<Memory, "request" | "bug" | "bugs" | "starts" | "amendments" | "planText"> = {
@@ -75,7 +75,7 @@ export const dev: Mode<Memory> = {
 
 function open({ text }: Intake): Opening<Memory> {
   return {
-    topic: oneLine(text, TOPIC_CHARACTERS),
+    topic: topicOf(text),
     begin(turn) {
       const request = turn.store("request.md", text);
       rememberAll(turn, { ...UNTOUCHED, request, bug: null, bugs: 0, starts: 0, amendments: [], planText: null });
@@ -108,8 +108,4 @@ function redo(turn: DevTurn, phase: string): string {
 function planAgain(turn: DevTurn): string {
   for (const gate of GATES) turn.emit({ type: "gate_changed", gate, status: "pending" });
   return "begin";
-}
-
-function rememberAll(turn: DevTurn, values: Partial<Memory>): void {
-  for (const [key, value] of Object.entries(values)) turn.remember(key as keyof Memory, value);
 }

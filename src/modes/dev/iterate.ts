@@ -1,8 +1,9 @@
+import { kept } from "../../engine/memory.ts";
 import { ABORT, type Steps, type WorkerStep, worker } from "../../engine/mode.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { designText, scopeText, taskText } from "./documents.ts";
-import { type DevScene, kept, type Memory, present, scopeCommands, taskCommand, taskLabel, taskOf } from "./memory.ts";
+import { type DevScene, type Memory, present, scopeCommands, taskCommand, taskLabel, taskOf } from "./memory.ts";
 import { Coded } from "./results.ts";
 
 const MOST_LINES_ASKED = 25;

@@ -1,4 +1,4 @@
-import { knowledge } from "../../engine/views.ts";
+import { knowledge, superseded } from "../../engine/views.ts";
 import type { KnowledgeEntry } from "../../protocol/records.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { type DevScene, type DevTurn, designOf, scopeOf } from "./memory.ts";
@@ -34,11 +34,10 @@ export function recordOutcome(turn: DevTurn, { evidence, limitations }: Summary,
   replace(turn, "L", limits);
 }
 
-/** An entry that a redone phase no longer has stays on record, marked. */
 function replace(turn: DevTurn, kind: string, entries: KnowledgeEntry[]): void {
   const dropped = knowledge(turn)
     .filter(({ id }) => id.startsWith(prefix(turn) + kind) && !entries.some((entry) => entry.id === id))
-    .map((entry) => ({ ...entry, section: "Superseded", tag: "SUPERSEDED" }));
+    .map(superseded);
   if (entries.length + dropped.length > 0) turn.know([...entries, ...dropped]);
 }
 

@@ -1,7 +1,9 @@
+import { jsonFiles } from "../../engine/memory.ts";
 import type { Scene, Turn } from "../../engine/turn.ts";
+import { isQuick } from "../../engine/turn.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { inOrder } from "./plan-checks.ts";
-import type { Design, Plan, Scope, Task } from "./results.ts";
+import type { Design, Plan, Scope, Summary, Task } from "./results.ts";
 
 /** Stored files that later steps build on. Each is null until its step has been taken. */
 interface Kept {
@@ -59,19 +61,20 @@ export type Subject = "design" | "plan";
 export type DevScene = Scene<Memory>;
 export type DevTurn = Turn<Memory>;
 
-export function kept(scene: DevScene, key: keyof Kept): Ref {
-  const ref = scene.memory[key];
-  if (!ref) throw new Error(`The session has no ${key} yet.`);
-  return ref;
+/** The kept files that `stored` reads by key. An observation's facts are read by their Ref, with `jsonAt`. */
+interface Written {
+  scope: Scope;
+  design: Design;
+  plan: Plan;
+  summary: Summary;
+  owed: string[];
 }
 
-export function stored<Value>(scene: DevScene, ref: Ref): Value {
-  return JSON.parse(scene.read(ref)) as Value;
-}
+export const { stored, keepJson } = jsonFiles<Written>();
 
-export const scopeOf = (scene: DevScene): Scope => stored(scene, kept(scene, "scope"));
-export const designOf = (scene: DevScene): Design => stored(scene, kept(scene, "design"));
-export const tasksOf = (scene: DevScene): Task[] => inOrder(stored<Plan>(scene, kept(scene, "plan")).tasks);
+export const scopeOf = (scene: DevScene): Scope => stored(scene, "scope");
+export const designOf = (scene: DevScene): Design => stored(scene, "design");
+export const tasksOf = (scene: DevScene): Task[] => inOrder(stored(scene, "plan").tasks);
 
 export function taskOf(scene: DevScene): Task {
   const task = tasksOf(scene)[scene.memory.task];
@@ -89,8 +92,8 @@ export function taskLabel(scene: DevScene): string {
 }
 
 /** Whether one call writes scope, design and plan. */
-export function isBrief({ state, memory }: DevScene): boolean {
-  return state.settings.depth === "quick" || memory.bug !== null;
+export function isBrief(scene: DevScene): boolean {
+  return isQuick(scene) || scene.memory.bug !== null;
 }
 
 export function present(...commands: (string | null | undefined)[]): string[] {

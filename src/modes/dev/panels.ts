@@ -2,6 +2,7 @@ import { type Gate, gateSteps } from "../../engine/gate.ts";
 import type { Steps } from "../../engine/mode.ts";
 import { forgetShadow, panelSteps, type SeatOutcome, seatOutcomes, shadowSteps } from "../../engine/panel.ts";
 import { oneLine } from "../../protocol/text.ts";
+import { objections } from "../../protocol/verdict.ts";
 import { FITS_THE_SCOPE, PANELS } from "./criteria.ts";
 import type { DevScene, DevTurn, Memory, Subject } from "./memory.ts";
 
@@ -67,9 +68,8 @@ export function panelRows(scene: DevScene): object[] {
 
 function seatRow(outcome: SeatOutcome): object {
   if ("receipt" in outcome) return { seat: outcome.seat, result: `lost (${outcome.receipt})`, findings: [] };
-  const { verdict, failures, questions } = outcome.verdict;
-  const findings = [...failures.map(({ text }) => text), ...questions].map((text) => oneLine(text));
-  return { seat: outcome.seat, result: verdict, findings };
+  const findings = objections(outcome.verdict).map((text) => oneLine(text));
+  return { seat: outcome.seat, result: outcome.verdict.verdict, findings };
 }
 
 /** Seats a panel of this kind if the settings call for one, and says whether it did. */

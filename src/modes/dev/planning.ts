@@ -1,9 +1,10 @@
 import { councilSteps } from "../../engine/council.ts";
 import { type Gate, gateSteps } from "../../engine/gate.ts";
+import { kept } from "../../engine/memory.ts";
 import { ABORT, type Steps, worker } from "../../engine/mode.ts";
 import { RUNNER_COMMANDS, suggestCommands } from "../../evidence/tests/suggest.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { jsonDocument, oneLine, visible } from "../../protocol/text.ts";
+import { oneLine, visible } from "../../protocol/text.ts";
 import { acceptedResult } from "../../protocol/worker-result.ts";
 import { designProblems, planFitProblems, scopeProblems } from "./checks.ts";
 import { DESIGN_CRITERIA, PLAN_CRITERIA, SCOPE_CRITERIA } from "./criteria.ts";
@@ -13,7 +14,7 @@ import {
   type DevScene,
   type DevTurn,
   isBrief,
-  kept,
+  keepJson,
   type Memory,
   present,
   scopeCommands,
@@ -72,7 +73,7 @@ export const planningSteps: Steps<Memory> = {
     result: Designed,
     check: (_scene, { design }) => designProblems(design),
     accept(turn, { design, council }) {
-      turn.remember("design", turn.keep("design.json", jsonDocument(design)));
+      keepJson(turn, "design", design);
       return council ? "council" : "written";
     },
     routes: { written: "design.judges", council: "council" },
@@ -139,7 +140,7 @@ export const planningSteps: Steps<Memory> = {
     ],
     accept(turn, { scope, design, plan }) {
       keepScope(turn, scope);
-      turn.remember("design", turn.keep("design.json", jsonDocument(design)));
+      keepJson(turn, "design", design);
       keepPlan(turn, plan);
       return "written";
     },
@@ -232,13 +233,13 @@ function verifierGuide(scene: DevScene): string {
 
 function keepScope(turn: DevTurn, scope: Scope): void {
   const { level } = scope.verifier;
-  turn.remember("scope", turn.keep("scope.json", jsonDocument(scope)));
+  keepJson(turn, "scope", scope);
   turn.remember("baseline", null);
   turn.emit({ type: "verifier_declared", verifier: `${LEVELS[level - 1]} (level ${level})` });
 }
 
 function keepPlan(turn: DevTurn, plan: Plan): void {
-  turn.remember("plan", turn.keep("plan.json", jsonDocument(plan)));
+  keepJson(turn, "plan", plan);
   turn.remember("planText", turn.keep("plan.md", planText(turn)));
   startTasksOver(turn);
 }

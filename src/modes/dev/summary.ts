@@ -1,7 +1,9 @@
+import { jsonAt, kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import { isQuick } from "../../engine/turn.ts";
 import { matches } from "../../evidence/tests/judge.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { fenced, jsonDocument, oneLine } from "../../protocol/text.ts";
+import { fenced, oneLine } from "../../protocol/text.ts";
 import { type Green, runIn } from "./bench.ts";
 import { scopeText } from "./documents.ts";
 import { recordOutcome } from "./knowledge.ts";
@@ -9,7 +11,7 @@ import {
   type DevScene,
   type DevTurn,
   designOf,
-  kept,
+  keepJson,
   type Memory,
   present,
   scopeOf,
@@ -27,8 +29,8 @@ export const summarySteps: Steps<Memory> = {
     kind: "decide",
     phase: "DOCUMENT",
     decide(turn) {
-      if (turn.state.settings.depth !== "quick") return "write";
-      turn.remember("summary", turn.keep("summary.json", jsonDocument(plainSummary(turn))));
+      if (!isQuick(turn)) return "write";
+      keepJson(turn, "summary", plainSummary(turn));
       return "rendered";
     },
     routes: { write: "summary", rendered: "end" },
@@ -46,7 +48,7 @@ export const summarySteps: Steps<Memory> = {
     result: Summary,
     check: evidenceProblems,
     accept(turn, summary) {
-      turn.remember("summary", turn.keep("summary.json", jsonDocument(summary)));
+      keepJson(turn, "summary", summary);
       return "written";
     },
     routes: { written: "end" },
@@ -107,8 +109,8 @@ function plainSummary(scene: DevScene): Summary {
 
 function finish(turn: DevTurn): string {
   const { memory, state } = turn;
-  const summary = stored<Summary>(turn, kept(turn, "summary"));
-  const { changed, preexisting } = stored<Verified>(turn, kept(turn, "verified"));
+  const summary = stored(turn, "summary");
+  const { changed, preexisting } = jsonAt<Verified>(turn, kept(turn, "verified"));
   const { problem, requirements, verifier } = scopeOf(turn);
   const cited = (id: string): string[] =>
     summary.evidence.flatMap((item) => (item.requirement === id ? item.proofs : []));
@@ -124,7 +126,7 @@ function finish(turn: DevTurn): string {
   const limits = {
     limitations: summary.limitations,
     preexisting,
-    flakes: present(...memory.flakes.flatMap((ref) => stored<Green>(turn, ref).flakes)),
+    flakes: present(...memory.flakes.flatMap((ref) => jsonAt<Green>(turn, ref).flakes)),
     amendments: memory.amendments.map((ref) => oneLine(turn.read(ref))),
     caveats: Object.values(turn.state.caveats),
   };

@@ -1,4 +1,5 @@
 import { gateSteps } from "../../engine/gate.ts";
+import { jsonAt, kept } from "../../engine/memory.ts";
 import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
 import { changesBetween } from "../../evidence/project/tree.ts";
 import { errorSignature } from "../../evidence/tests/judge.ts";
@@ -22,7 +23,7 @@ import {
 } from "./bench.ts";
 import { scopeText } from "./documents.ts";
 import { changeData, projectAccess } from "./iterate.ts";
-import { type DevScene, kept, type Memory, scopeCommands, scopeOf, stored, tasksOf } from "./memory.ts";
+import { type DevScene, type Memory, scopeCommands, scopeOf, tasksOf } from "./memory.ts";
 import { domain } from "./planning.ts";
 import { failedTry, logRuns, recordGreen } from "./record.ts";
 import { Written } from "./results.ts";
@@ -45,7 +46,7 @@ export const verifySteps: Steps<Memory> = {
       const found = scene.memory.thawed
         ? await runnerBreaches(scene, bench, tree)
         : await frozenBreaches(scene, bench, tree);
-      const origin = stored<Baseline>(scene, kept(scene, "origin")).tree;
+      const origin = jsonAt<Baseline>(scene, kept(scene, "origin")).tree;
       return {
         ...(found.length > 0
           ? { ...NOTHING_RUN, problems: await breachProblems(scene, bench, found) }

@@ -1,6 +1,7 @@
+import { kept } from "../../engine/memory.ts";
 import { type Source, sourcesOf, sourceText } from "../../engine/sources.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { evidenceOf, kept, type ResearchScene } from "./memory.ts";
+import { evidenceOf, type ResearchScene } from "./memory.ts";
 import { strayQuotations } from "./report/quotations.ts";
 import { strayReferences } from "./report/strays.ts";
 

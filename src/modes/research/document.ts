@@ -1,3 +1,5 @@
+import { setCaveat } from "../../engine/lifecycle.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { plain } from "../../protocol/markdown.ts";
 import { sessionPath } from "../../protocol/paths.ts";
@@ -7,12 +9,10 @@ import { pathsShown } from "./experiment.ts";
 import {
   hypothesesOf,
   keepJson,
-  kept,
   type Memory,
   type ResearchScene,
   type ResearchTurn,
   ROLE,
-  setCaveat,
   stored,
   trialsOf,
 } from "./memory.ts";

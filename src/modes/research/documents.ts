@@ -1,9 +1,10 @@
+import { kept } from "../../engine/memory.ts";
 import { findSource, sourcesOf } from "../../engine/sources.ts";
 import { excerpt } from "../../evidence/command.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { fenced, oneLine } from "../../protocol/text.ts";
-import { type Evidence, evidenceOf, type Finding, kept, type ResearchScene, stored } from "./memory.ts";
+import { type Evidence, evidenceOf, type Finding, type ResearchScene, stored } from "./memory.ts";
 
 const MOST_INLINE = 1500;
 const MOST_SOURCES_INLINE = 10;

@@ -1,7 +1,8 @@
+import { rememberAll } from "../../engine/memory.ts";
 import type { Intake, Mode, Opening } from "../../engine/mode.ts";
+import { topicOf } from "../../engine/mode.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { oneLine } from "../../protocol/text.ts";
 import { documentSteps, negativeResults } from "./document.ts";
 import { SOURCE_INDEX, sourceIndex } from "./documents.ts";
 import { experimentSteps } from "./experiment.ts";
@@ -14,8 +15,6 @@ import { shortfallSteps } from "./shortfall.ts";
 import { synthesisSteps } from "./synthesize.ts";
 import { trialSteps } from "./trial.ts";
 import { triangulateSteps } from "./triangulate.ts";
-
-const TOPIC_CHARACTERS = 160;
 
 const UNTOUCHED: Omit<Memory, "request"> = {
   scope: null,
@@ -87,10 +86,9 @@ export const research: Mode<Memory> = {
 
 function open({ text }: Intake): Opening<Memory> {
   return {
-    topic: oneLine(text, TOPIC_CHARACTERS),
+    topic: topicOf(text),
     begin(turn) {
-      for (const [key, value] of Object.entries({ ...UNTOUCHED, request: turn.store("request.md", text) }))
-        turn.remember(key as keyof Memory, value);
+      rememberAll(turn, { ...UNTOUCHED, request: turn.store("request.md", text) });
     },
   };
 }

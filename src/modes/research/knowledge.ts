@@ -1,4 +1,4 @@
-import { knowledge } from "../../engine/views.ts";
+import { knowledge, superseded } from "../../engine/views.ts";
 import { validateKnowledge } from "../../protocol/knowledge-file.ts";
 import type { KnowledgeEntry } from "../../protocol/records.ts";
 import { oneLine } from "../../protocol/text.ts";
@@ -21,13 +21,11 @@ export function knowledgeProblems(scene: ResearchScene, change: Partial<Findings
   );
 }
 
-/** An entry that a redone phase no longer has stays on record, marked; a refutation and a decision stay as they are. */
+/** A refutation and a decision outlive a redone phase as they are. */
 function entriesOf(scene: ResearchScene, change: Partial<Findings>): KnowledgeEntry[] {
   const current = knowledgeEntries({ ...recordOf(scene), ...change });
   const gone = knowledge(scene)
     .filter(({ id }) => !current.some((entry) => entry.id === id))
-    .map((entry) =>
-      /^(?:REFUTED|DECISION)/.test(entry.tag) ? entry : { ...entry, section: "Superseded", tag: "SUPERSEDED" },
-    );
+    .map((entry) => (/^(?:REFUTED|DECISION)/.test(entry.tag) ? entry : superseded(entry)));
   return [...current, ...gone];
 }

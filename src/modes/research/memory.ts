@@ -1,6 +1,6 @@
+import { jsonAt, jsonFiles } from "../../engine/memory.ts";
 import type { Scene, Turn } from "../../engine/turn.ts";
 import type { Ref } from "../../protocol/action.ts";
-import { jsonDocument } from "../../protocol/text.ts";
 import type { Inputs } from "./inputs.ts";
 import type { MetricOutcome } from "./metric.ts";
 import type { Report } from "./report/index.ts";
@@ -92,19 +92,7 @@ export type Memory = { [Key in keyof Kept | Texts]: Ref | null } & {
 export type ResearchScene = Scene<Memory>;
 export type ResearchTurn = Turn<Memory>;
 
-export function kept(scene: ResearchScene, key: keyof Kept | Texts): Ref {
-  const ref = scene.memory[key];
-  if (!ref) throw new Error(`The session has no ${key} yet.`);
-  return ref;
-}
-
-export function stored<Key extends keyof Kept>(scene: ResearchScene, key: Key): Kept[Key] {
-  return JSON.parse(scene.read(kept(scene, key))) as Kept[Key];
-}
-
-export function keepJson<Key extends keyof Kept>(turn: ResearchTurn, key: Key, value: Kept[Key]): void {
-  turn.remember<keyof Kept>(key, turn.keep(`${key}.json`, jsonDocument(value)));
-}
+export const { stored, keepJson } = jsonFiles<Kept>();
 
 export function harvestOf(scene: ResearchScene): Harvest {
   return scene.memory.harvest ? stored(scene, "harvest") : { evidence: [], dropped: [], notFound: [], lost: [] };
@@ -125,11 +113,11 @@ export function hypothesisOf(scene: ResearchScene): Kept["proposal"] | null {
 }
 
 export function hypothesesOf(scene: ResearchScene): Kept["proposal"][] {
-  return scene.memory.hypotheses.map((ref) => JSON.parse(scene.read(ref)) as Kept["proposal"]);
+  return scene.memory.hypotheses.map((ref) => jsonAt<Kept["proposal"]>(scene, ref));
 }
 
 export function trialsOf(scene: ResearchScene): Trial[] {
-  return scene.memory.trials.map((ref) => JSON.parse(scene.read(ref)) as Trial);
+  return scene.memory.trials.map((ref) => jsonAt<Trial>(scene, ref));
 }
 
 export function isTried({ memory }: ResearchScene): boolean {
@@ -142,15 +130,6 @@ export function forgetTrial(turn: ResearchTurn): void {
   turn.remember("repairs", 0);
 }
 
-export function isQuick({ state }: ResearchScene): boolean {
-  return state.settings.depth === "quick";
-}
-
 export function isSurvey(scene: ResearchScene): boolean {
   return stored(scene, "scope").kind === "survey";
-}
-
-/** Sets or lifts something that the outcome must admit. */
-export function setCaveat(turn: ResearchTurn, key: string, text: string | null): void {
-  if ((turn.state.caveats[key] ?? null) !== text) turn.emit({ type: "caveat_changed", key, text });
 }

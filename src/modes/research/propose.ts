@@ -1,11 +1,12 @@
 import { councilSteps } from "../../engine/council.ts";
 import { gateSteps } from "../../engine/gate.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { inventionProblems } from "./attribution.ts";
 import { domain, findingsText, hypothesisText, inlineOrPath, scopeText } from "./documents.ts";
 import { solidFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
-import { forgetTrial, keepJson, kept, type Memory, type ResearchScene, ROLE, stored } from "./memory.ts";
+import { forgetTrial, keepJson, type Memory, type ResearchScene, ROLE, stored } from "./memory.ts";
 import { hypothesisPart } from "./record.ts";
 import { Proposed } from "./results.ts";
 

@@ -4,7 +4,7 @@ import { list, maybe, some, words } from "../../protocol/schema.ts";
 import { done } from "../../protocol/worker-result.ts";
 import { Metric } from "./metric.ts";
 
-export const SOURCE_KINDS = ["academic", "industry", "press", "primary"] as const;
+const SOURCE_KINDS = ["academic", "industry", "press", "primary"] as const;
 
 const Scope = z.object({
   question: words(),

@@ -1,7 +1,9 @@
 import { gateSteps } from "../../engine/gate.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import { isQuick } from "../../engine/turn.ts";
 import { domain, givenText, requestShown, requestText, scopeText } from "./documents.ts";
-import { isQuick, keepJson, kept, type Memory, type ResearchScene, type ResearchTurn, ROLE } from "./memory.ts";
+import { keepJson, type Memory, type ResearchScene, type ResearchTurn, ROLE } from "./memory.ts";
 import { quotaOf } from "./quota.ts";
 import { type Angle, Decomposed, Scoped } from "./results.ts";
 

@@ -1,7 +1,8 @@
+import { setCaveat } from "../../engine/lifecycle.ts";
 import { ABORT, type AskStep, type Steps } from "../../engine/mode.ts";
 import { failedSources, giveSources } from "../../engine/sources.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
-import { evidenceOf, harvestOf, type Memory, type ResearchScene, setCaveat } from "./memory.ts";
+import { evidenceOf, harvestOf, type Memory, type ResearchScene } from "./memory.ts";
 import { quotaOf, shortfalls, tally } from "./quota.ts";
 
 const MOST_LISTED = 20;

@@ -1,10 +1,11 @@
 import { gateSteps, gateVerdicts } from "../../engine/gate.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { excerpt } from "../../evidence/command.ts";
 import { fenced } from "../../protocol/text.ts";
 import { domain, inlineOrPath, scopeText } from "./documents.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
-import { keepJson, kept, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored } from "./memory.ts";
+import { keepJson, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored } from "./memory.ts";
 import { recordOf } from "./record.ts";
 import { citables } from "./report/citable.ts";
 import { attributionProblems, citableList } from "./report/index.ts";

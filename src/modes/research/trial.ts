@@ -1,6 +1,8 @@
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
+import { kept } from "../../engine/memory.ts";
 import { observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { isQuick } from "../../engine/turn.ts";
 import { excerpt } from "../../evidence/command.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { refused } from "../../protocol/fault.ts";
@@ -11,9 +13,7 @@ import { experimentShown, skipExperiment } from "./experiment.ts";
 import { changedInputs, type Inputs, inputsOf } from "./inputs.ts";
 import { recordKnowledge } from "./knowledge.ts";
 import {
-  isQuick,
   keepJson,
-  kept,
   type Memory,
   type ResearchScene,
   type ResearchTurn,

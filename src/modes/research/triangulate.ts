@@ -1,20 +1,20 @@
 import { gateSteps } from "../../engine/gate.ts";
+import { setCaveat } from "../../engine/lifecycle.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import { isQuick } from "../../engine/turn.ts";
 import { domain, findingsShown, findingsText, inlineOrPath, questionOf } from "./documents.ts";
 import { findingProblems, pinnedFindings, solidFindings, tagFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
 import {
   type Finding,
   findingsOf,
-  isQuick,
   isSurvey,
   isTried,
   keepJson,
-  kept,
   type Memory,
   type ResearchScene,
   ROLE,
-  setCaveat,
 } from "./memory.ts";
 import { findingsPart } from "./record.ts";
 import { Triangulated } from "./results.ts";

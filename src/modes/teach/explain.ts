@@ -1,8 +1,9 @@
 import { type AskStep, type Steps, worker } from "../../engine/mode.ts";
+import { isQuick } from "../../engine/turn.ts";
 import { plural } from "../../protocol/text.ts";
 import { earlyMentions, explanationProblems } from "./course/index.ts";
 import { conceptsShown, FOCUS_BYTES, pagesShown, queryFor, studentShown, unitsShown } from "./documents.ts";
-import { courseOf, isQuick, keepJson, listed, type Memory, ROLE, stored, type TeachScene, textsOf } from "./memory.ts";
+import { courseOf, keepJson, listed, type Memory, ROLE, stored, type TeachScene, textsOf } from "./memory.ts";
 import { lastReply, replyStep, talkShown, unitShown } from "./reply.ts";
 import { Explained } from "./results.ts";
 import { stop, wordOf } from "./words.ts";

@@ -1,5 +1,6 @@
+import { rememberAll } from "../../engine/memory.ts";
 import type { Intake, Mode, Opening } from "../../engine/mode.ts";
-import { oneLine } from "../../protocol/text.ts";
+import { topicOf } from "../../engine/mode.ts";
 import { documentSteps } from "./document.ts";
 import { explainSteps } from "./explain.ts";
 import { intakeSteps } from "./intake.ts";
@@ -9,8 +10,6 @@ import { reteachSteps } from "./reteach.ts";
 import { scaffoldSteps } from "./scaffold.ts";
 import { sourceSteps, takeMentions } from "./sources.ts";
 import { verifySteps } from "./verify.ts";
-
-const TOPIC_CHARACTERS = 160;
 
 const UNTOUCHED: Omit<Memory, "interview" | "topicFile"> = {
   plan: null,
@@ -62,10 +61,9 @@ export const teach: Mode<Memory> = {
 
 function open({ text, path }: Intake): Opening<Memory> {
   return {
-    topic: oneLine(text, TOPIC_CHARACTERS),
+    topic: topicOf(text),
     begin(turn) {
-      for (const [key, value] of Object.entries({ ...UNTOUCHED, topicFile: path }))
-        turn.remember(key as keyof Memory, value);
+      rememberAll(turn, { ...UNTOUCHED, topicFile: path });
       keepJson(turn, "interview", [{ who: "student", text }]);
       // The links in a file of notes are not the student's request to fetch them.
       if (!path) takeMentions(turn, text);

@@ -1,20 +1,11 @@
 import { gateSteps } from "../../engine/gate.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import { isQuick } from "../../engine/turn.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { type Concept, conceptProblems, isOutside, mapProblems, routeOf } from "./course/index.ts";
 import { conceptsShown, interviewShown, pagesShown, SURVEY_BYTES, studentShown, subject } from "./documents.ts";
-import {
-  isQuick,
-  keepJson,
-  kept,
-  listed,
-  type Memory,
-  ROLE,
-  stored,
-  type TeachScene,
-  type TeachTurn,
-  textsOf,
-} from "./memory.ts";
+import { keepJson, listed, type Memory, ROLE, stored, type TeachScene, type TeachTurn, textsOf } from "./memory.ts";
 import { type Plan, Planned } from "./results.ts";
 import { PASTE_CHARACTERS, takeLocations, takeMentions, takePaste } from "./sources.ts";
 import { stop, wordOf } from "./words.ts";

@@ -1,7 +1,7 @@
+import { jsonFiles } from "../../engine/memory.ts";
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
 import type { Scene, Turn } from "../../engine/turn.ts";
 import type { Ref } from "../../protocol/action.ts";
-import { jsonDocument } from "../../protocol/text.ts";
 import type { Course, Exercise, Explanation, SourceText, Tier, Unit } from "./course/index.ts";
 import type { Attempt } from "./lesson/index.ts";
 import type { Plan } from "./results.ts";
@@ -62,22 +62,10 @@ export type Memory = { [Key in keyof Kept]: Ref | null } & {
 export type TeachScene = Scene<Memory>;
 export type TeachTurn = Turn<Memory>;
 
-export function kept(scene: TeachScene, key: keyof Kept): Ref {
-  const ref = scene.memory[key];
-  if (!ref) throw new Error(`The session has no ${key} yet.`);
-  return ref;
-}
-
-export function stored<Key extends keyof Kept>(scene: TeachScene, key: Key): Kept[Key] {
-  return JSON.parse(scene.read(kept(scene, key))) as Kept[Key];
-}
+export const { stored, keepJson } = jsonFiles<Kept>();
 
 export function listed<Key extends "allowed" | "explanations" | "talk">(scene: TeachScene, key: Key): Kept[Key] {
   return scene.memory[key] ? stored(scene, key) : [];
-}
-
-export function keepJson<Key extends keyof Kept>(turn: TeachTurn, key: Key, value: Kept[Key]): void {
-  turn.remember<keyof Kept>(key, turn.keep(`${key}.json`, jsonDocument(value)));
 }
 
 export function practiceOf(scene: TeachScene): Practice {
@@ -95,8 +83,4 @@ export function courseOf(scene: TeachScene): Course {
 
 export function textsOf(scene: TeachScene): SourceText[] {
   return sourcesOf(scene).map((source) => ({ id: source.id, title: source.title, text: sourceText(scene, source) }));
-}
-
-export function isQuick({ state }: TeachScene): boolean {
-  return state.settings.depth === "quick";
 }

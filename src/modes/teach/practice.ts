@@ -1,6 +1,6 @@
 import { judge, type Steps } from "../../engine/mode.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { readVerdict, type Verdict } from "../../protocol/verdict.ts";
+import { criteriaList, readVerdict, type Verdict } from "../../protocol/verdict.ts";
 import type { Tier } from "./course/index.ts";
 import type { Attempt } from "./lesson/index.ts";
 import { changePractice, type Memory, practiceOf, type SetExercise, type TeachScene } from "./memory.ts";
@@ -67,9 +67,7 @@ export const practiceSteps: Steps<Memory> = {
       return {
         GATE: GRADING,
         RULE: oneLine(scene.world.render("teach/grading", {})),
-        CRITERIA: answers
-          .map(({ id, number }) => `- C${number}: The answer to ${id} is right in substance.\n`)
-          .join(""),
+        CRITERIA: criteriaList(answers.map(({ id }) => `The answer to ${id} is right in substance.`)),
         ARTIFACT: scene.world.render("teach/answers", { answers }),
       };
     },

@@ -1,21 +1,13 @@
 import { gateSteps } from "../../engine/gate.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
-import { knowledge } from "../../engine/views.ts";
+import { isQuick } from "../../engine/turn.ts";
+import { knowledge, superseded } from "../../engine/views.ts";
 import { citationOf, isOutside, unitProblems } from "./course/index.ts";
 import { conceptsShown, studentShown, subject, unitsShown } from "./documents.ts";
 import { unagreed } from "./intake.ts";
 import { referenceText } from "./lesson/index.ts";
-import {
-  isQuick,
-  keepJson,
-  kept,
-  type Memory,
-  ROLE,
-  stored,
-  type TeachScene,
-  type TeachTurn,
-  textsOf,
-} from "./memory.ts";
+import { keepJson, type Memory, ROLE, stored, type TeachScene, type TeachTurn, textsOf } from "./memory.ts";
 import { Scaffolded } from "./results.ts";
 
 const CRITERIA = [
@@ -83,5 +75,5 @@ function recordConcepts(turn: TeachTurn): void {
     return { id: `K${at + 1}`, section: "Concepts", tag: concept.tag, text };
   });
   const gone = knowledge(turn).filter(({ id }) => !entries.some((entry) => entry.id === id));
-  turn.know([...entries, ...gone.map((entry) => ({ ...entry, section: "Superseded", tag: "SUPERSEDED" }))]);
+  turn.know([...entries, ...gone.map(superseded)]);
 }

@@ -1,13 +1,13 @@
 import { type Discretion, gateSteps } from "../../engine/gate.ts";
+import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import { isQuick } from "../../engine/turn.ts";
 import { type Exercise, exerciseProblems, showsKey } from "./course/index.ts";
 import { conceptsShown, FOCUS_BYTES, pagesShown, queryFor, studentShown, subject, taughtShown } from "./documents.ts";
 import {
   changePractice,
   courseOf,
-  isQuick,
   keepJson,
-  kept,
   type Memory,
   practiceOf,
   ROLE,

@@ -1,6 +1,7 @@
+import { jsonAt } from "../../engine/memory.ts";
 import { isFinished } from "../../engine/state.ts";
 import type { Seen } from "../../modes/dev/bench.ts";
-import { type DevScene, scopeOf, stored, tasksOf } from "../../modes/dev/memory.ts";
+import { type DevScene, scopeOf, tasksOf } from "../../modes/dev/memory.ts";
 import { runLine } from "../../modes/dev/record.ts";
 import type { Ref } from "../../protocol/action.ts";
 import type { Commit } from "../../protocol/events.ts";
@@ -32,7 +33,7 @@ export function devPanel(scene: DevScene, commits: Commit[]): object {
     problem: scope && scopeOf(scene).problem,
     tasks,
     done,
-    verified: verified && runsOf(scene, stored(scene, verified)),
+    verified: verified && runsOf(scene, jsonAt(scene, verified)),
   };
 }
 
@@ -55,7 +56,7 @@ function observations(commits: Commit[]): Observation[] {
 }
 
 function outcomeOf(scene: DevScene, { step, facts }: Observation) {
-  const seen = stored<Seen>(scene, facts);
+  const seen = jsonAt<Seen>(scene, facts);
   const { problems } = seen;
   const shown = problems.length === 0 && seen.runs.length > 0;
   const colour = step === "red" ? fail("red") : pass("green");

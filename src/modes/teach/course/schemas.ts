@@ -1,17 +1,11 @@
 import * as z from "zod/mini";
-import { described, words } from "../../../protocol/schema.ts";
-
-const list = <Item extends z.ZodMiniType>(item: Item, description: string) =>
-  described(z._default(z.array(item), []), description);
-const some = (description: string) => described(z.array(words()).check(z.minLength(1)), description);
-// Models write null or "" for what they leave out.
-const maybe = (description: string) => described(z.nullish(z.string().check(z.trim())), description);
+import { described, list, maybe, some, words } from "../../../protocol/schema.ts";
 
 export const TAGS = ["CORE", "ADVANCED", "APPLIED", "PREREQUISITE", "MISCONCEPTION"] as const;
 
 const cited = {
-  source: maybe("A source id, such as S1"),
-  quote: maybe("Prose copied exactly from that source, with no formula"),
+  source: described(maybe(), "A source id, such as S1"),
+  quote: described(maybe(), "Prose copied exactly from that source, with no formula"),
 };
 
 export const Concept = z.object({
@@ -23,25 +17,25 @@ export const Concept = z.object({
 });
 
 export const ConceptMap = z.object({
-  goals: some("Ids of the concepts that the objective calls for"),
-  known: list(words(), "Ids of those that the student already knows"),
-  dependencies: list(z.object({ concept: words(), needs: z.array(words()) }), "Direct needs, by id"),
+  goals: described(some(words()), "Ids of the concepts that the objective calls for"),
+  known: described(list(words()), "Ids of those that the student already knows"),
+  dependencies: described(list(z.object({ concept: words(), needs: z.array(words()) })), "Direct needs, by id"),
 });
 
 export const Unit = z.object({
   title: words(),
-  concepts: some("Ids that it teaches, in order"),
+  concepts: described(some(words()), "Ids that it teaches, in order"),
   from: words("What the student has already"),
   bridge: words(),
   to: words("What the student can do after it"),
-  misconceptions: list(words(), "Ids that it corrects"),
+  misconceptions: described(list(words()), "Ids that it corrects"),
 });
 
 export const Explanation = z.object({
   intuition: words(),
   definition: z.object({ ...cited, text: words("What it means, in plain words") }),
-  formulas: list(
-    z.object({ text: words("Plain text, not LaTeX"), page: z.nullish(z.int().check(z.gte(1))) }),
+  formulas: described(
+    list(z.object({ text: words("Plain text, not LaTeX"), page: z.nullish(z.int().check(z.gte(1))) })),
     "Transcribed from the source",
   ),
   example: words(),
@@ -49,14 +43,14 @@ export const Explanation = z.object({
   implication: words(),
   link_back: words(),
   unlocks: words(),
-  uses: list(words(), "Ids of the concepts it relies on, apart from those that `unlocks` announces"),
+  uses: described(list(words()), "Ids of the concepts it relies on, apart from those that `unlocks` announces"),
   check: words("One short question, without its answer"),
 });
 
 export const Exercise = z.object({
   id: words("X1, X2, ..."),
   tier: z.literal([1, 2, 3]),
-  concepts: some("Ids that it tests"),
+  concepts: described(some(words()), "Ids that it tests"),
   prompt: words(),
   key: words("The answer, and what a passing one must contain"),
 });
