@@ -38,9 +38,12 @@ export function sourcesOf(scene: Scene): Source[] {
 }
 
 export function findSource(scene: Scene, idOrLocation: string): Source | undefined {
-  const wanted = idOrLocation.trim();
-  return sourcesOf(scene).findLast(
-    ({ id, location, finalUrl }) => id === wanted.toUpperCase() || [location, finalUrl].includes(wanted),
+  return sourceNamed(sourcesOf(scene), idOrLocation.trim());
+}
+
+export function sourceNamed(sources: Source[], name: string): Source | undefined {
+  return sources.findLast(
+    ({ id, location, finalUrl }) => id === name.toUpperCase() || [location, finalUrl].includes(name),
   );
 }
 

@@ -1,6 +1,7 @@
 import { readBlobs } from "../project/blobs.ts";
 import { changesBetween, hashAt } from "../project/diff.ts";
-import { isManifest, nameOf, steersTests } from "../project/runner-files.ts";
+import { nameOf } from "../project/paths.ts";
+import { isManifest, steersTests } from "../project/runner-files.ts";
 import type { Tree } from "../project/snapshot.ts";
 import type { Frozen } from "./freeze.ts";
 import { inlineTests, snapshotEntries } from "./inline-tests.ts";

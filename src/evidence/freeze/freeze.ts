@@ -1,7 +1,8 @@
 import { posix } from "node:path";
 import { readBlobs } from "../project/blobs.ts";
 import { hashAt } from "../project/diff.ts";
-import { nameOf, steersTests } from "../project/runner-files.ts";
+import { nameOf, normalPath } from "../project/paths.ts";
+import { steersTests } from "../project/runner-files.ts";
 import type { Tree } from "../project/snapshot.ts";
 import { inlineTests } from "./inline-tests.ts";
 import { settingsOf } from "./settings.ts";
@@ -31,8 +32,8 @@ const HARNESS =
 
 export async function freeze(request: FreezeRequest): Promise<Frozen> {
   const { tree, blobDir, commands = [] } = request;
-  const named = new Set(request.testFiles.map(normalize));
-  const code = new Set(request.codeFiles?.map(normalize));
+  const named = new Set(request.testFiles.map(normalPath));
+  const code = new Set(request.codeFiles?.map(normalPath));
   const texts = await readBlobs(
     blobDir,
     Object.keys(tree).flatMap((path) => (named.has(path) || steersTests(path) ? [tree[path]] : [])),
@@ -55,10 +56,6 @@ export async function freeze(request: FreezeRequest): Promise<Frozen> {
     if (hash && !code.has(path) && !frozen.tests[path] && !frozen.mixed[path]) frozen.runner[path] = hash;
   }
   return frozen;
-}
-
-function normalize(path: string): string {
-  return posix.normalize(path.replaceAll("\\", "/"));
 }
 
 /** Settings also name the code under test, so a file counts only if a flag loads it or its name tells its job. */

@@ -1,4 +1,5 @@
-import { isManifest, nameOf } from "../project/runner-files.ts";
+import { nameOf } from "../project/paths.ts";
+import { isManifest } from "../project/runner-files.ts";
 import { makeRecipes, testScripts } from "./scripts.ts";
 import { endOf, scriptTokens } from "./tokens.ts";
 

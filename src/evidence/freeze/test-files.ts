@@ -1,5 +1,5 @@
 import { posix } from "node:path";
-import { nameOf } from "../project/runner-files.ts";
+import { nameOf } from "../project/paths.ts";
 
 const NAME =
   /[._-](?:test|spec)(?:-d)?\.(?:[cm]?[jt]sx?|py|go|rb|exs)$|^test_.+\.py$|^tests?\.(?:py|rs|[cm]?[jt]s)$|Tests?\.(?:java|kt|cs|php)$/;

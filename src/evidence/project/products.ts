@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { nameOf } from "./runner-files.ts";
+import { nameOf } from "./paths.ts";
 
 const FOLDER =
   /^(?:node_modules|__pycache__|htmlcov|test-results|playwright-report|.+\.egg-info|\.(?:hg|svn|venv|tox|nox|\w+_cache|hypothesis|nyc_output|tap|cache|gradle|next|nuxt|svelte-kit|turbo|vite|vitest|yarn|pnpm-store))$/;

@@ -1,3 +1,5 @@
+import { nameOf } from "./paths.ts";
+
 const WHOLE = [
   /^(?:vitest|jest|ava|playwright|cypress|karma)(?:[.-][\w-]+)*\.(?:config|conf|workspace|projects|setup)(?:\.[\w-]+)+$/,
   /^(?:\.mocharc(?:\.\w+)?|mocha\.opts|\.taprc|\.c8rc(?:\.json)?|\.nycrc(?:\.\w+)?|node\.config\.json|setupTests\.\w+)$/,
@@ -6,10 +8,6 @@ const WHOLE = [
 ];
 const MANIFEST =
   /^(?:package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|\.npmrc|vite\.config\.\w+|(?:GNUm|M|m)akefile)$/;
-
-export function nameOf(path: string): string {
-  return path.slice(path.lastIndexOf("/") + 1);
-}
 
 /** A file that is there only to steer a test runner. */
 function isRunnerConfig(path: string): boolean {

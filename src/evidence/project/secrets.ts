@@ -1,5 +1,5 @@
 import { decodeText } from "../../protocol/text.ts";
-import { nameOf } from "./runner-files.ts";
+import { nameOf } from "./paths.ts";
 
 const NAME =
   /^(?:\.env(?:[.-].+|rc)?|.+\.(?:env|pem|key|p12|pfx|jks|keystore|tfvars|tfstate)|id_(?:rsa|dsa|ecdsa|ed25519)|[._]netrc|\.(?:pypirc|pgpass|htpasswd|git-credentials|dev\.vars)|\.?(?:credentials|secrets?)(?:\.(?:json|ya?ml|toml|ini))?)$/i;

@@ -3,11 +3,11 @@ import { basename, join } from "node:path";
 import { jsonAt, kept } from "../../engine/memory.ts";
 import type { Workbench } from "../../engine/mode.ts";
 import { type Breach, breaches, type Frozen, freeze, weakenedRunner } from "../../evidence/freeze/index.ts";
+import { normalPath } from "../../evidence/project/paths.ts";
 import { diffText, readBlob, snapshotTree, type Tree } from "../../evidence/project/tree.ts";
 import { type GreenExpectation, judgeGreen } from "../../evidence/tests/judge.ts";
 import { runTests, type TestRun } from "../../evidence/tests/run.ts";
 import { type DevScene, present, scopeOf, stored, tasksSoFar, verifierCommands } from "./memory.ts";
-import { projectPath } from "./plan-checks.ts";
 
 /** The facts of every observing step start with these. */
 export interface Seen {
@@ -59,8 +59,8 @@ export async function runAll(bench: Workbench, commands: string[]): Promise<Test
 
 /** Freezes the plan's tests so far, the project's other tests, and `more`. */
 export async function freezeTests(scene: DevScene, bench: Workbench, tree: Tree, more: string[] = []): Promise<Freeze> {
-  const planned = tasksSoFar(scene).flatMap(({ tests }) => tests.map(({ file }) => projectPath(file)));
-  const toWrite = tasksSoFar(scene).flatMap(({ files }) => files.map(projectPath));
+  const planned = tasksSoFar(scene).flatMap(({ tests }) => tests.map(({ file }) => normalPath(file)));
+  const toWrite = tasksSoFar(scene).flatMap(({ files }) => files.map(normalPath));
   // A name such as api-spec.yaml is only a hint, which the plan overrules.
   const testFiles = Object.keys(tree).filter(
     (path) => planned.includes(path) || more.includes(path) || (TEST_NAME.test(path) && !toWrite.includes(path)),

@@ -1,4 +1,5 @@
-import { planProblems, repeated } from "./plan-checks.ts";
+import { repeated } from "../../protocol/ids.ts";
+import { planProblems } from "./plan-checks.ts";
 import type { Design, Plan, Scope } from "./results.ts";
 
 export function scopeProblems({ requirements, verifier }: Scope): string[] {

@@ -1,5 +1,6 @@
 import { jsonAt, kept } from "../../engine/memory.ts";
 import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { normalPath } from "../../evidence/project/paths.ts";
 import { steersTests } from "../../evidence/project/runner-files.ts";
 import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
 import { type GreenExpectation, judgeRed, matches } from "../../evidence/tests/judge.ts";
@@ -33,7 +34,7 @@ import {
   tasksOf,
   tasksSoFar,
 } from "./memory.ts";
-import { filesOf, projectPath } from "./plan-checks.ts";
+import { filesOf } from "./plan-checks.ts";
 import { failedTry, logRuns, markWeak, recordFailure, recordGreen } from "./record.ts";
 import { Written } from "./results.ts";
 
@@ -98,7 +99,7 @@ export const implementSteps: Steps<Memory> = {
     access: projectAccess,
     thread: ({ memory }) => `tests-${memory.starts}`,
     check: (scene) =>
-      present(...taskOf(scene).tests.map(({ file }) => projectPath(file)))
+      present(...taskOf(scene).tests.map(({ file }) => normalPath(file)))
         .filter((path) => !scene.world.exists(path))
         .map((path) => `${path} is missing. Write its tests there.`),
     accept: () => "written",

@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { normalPath } from "../../evidence/project/paths.ts";
+import { repeated } from "../../protocol/ids.ts";
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import type { Plan, Task } from "./results.ts";
 
@@ -35,15 +36,7 @@ export function inOrder(tasks: Task[]): Task[] {
 }
 
 export function filesOf(task: Task): string[] {
-  return [...new Set([...task.files, ...task.tests.map(({ file }) => file)].map(projectPath))];
-}
-
-export function projectPath(path: string): string {
-  return posix.normalize(path.replaceAll("\\", "/"));
-}
-
-export function repeated(items: string[]): string[] {
-  return [...new Set(items.filter((item, at) => items.indexOf(item) < at))];
+  return [...new Set([...task.files, ...task.tests.map(({ file }) => file)].map(normalPath))];
 }
 
 function taskProblems(task: Task, ids: string[], requirements: string[]): string[] {

@@ -2,7 +2,7 @@ import { councilSteps } from "../../engine/council.ts";
 import { type Gate, gateSteps } from "../../engine/gate.ts";
 import { kept } from "../../engine/memory.ts";
 import { ABORT, type Steps, worker } from "../../engine/mode.ts";
-import { RUNNER_COMMANDS, suggestCommands } from "../../evidence/tests/suggest.ts";
+import { verifierGuideData } from "../../evidence/tests/suggest.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { acceptedResult } from "../../protocol/worker-result.ts";
@@ -226,9 +226,8 @@ function wholePlan(): Pick<Gate<Memory>, "artifacts" | "show" | "domain"> {
 }
 
 function verifierGuide(scene: DevScene): string {
-  const found = suggestCommands((path) => (scene.world.file(path) ? scene.fileText(path) : null));
-  const known = Object.entries(RUNNER_COMMANDS).map(([runner, command]) => ({ runner, command }));
-  return scene.world.render("dev/verifier-guide", { found, known });
+  const guide = verifierGuideData((path) => (scene.world.file(path) ? scene.fileText(path) : null));
+  return scene.world.render("dev/verifier-guide", guide);
 }
 
 function keepScope(turn: DevTurn, scope: Scope): void {

@@ -1,9 +1,9 @@
 import { kept } from "../../engine/memory.ts";
 import { type Source, sourcesOf, sourceText } from "../../engine/sources.ts";
+import { strayQuotations } from "../../evidence/prose/quotations.ts";
+import { strayReferences } from "../../evidence/prose/strays.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { evidenceOf, type ResearchScene } from "./memory.ts";
-import { strayQuotations } from "./report/quotations.ts";
-import { strayReferences } from "./report/strays.ts";
 
 /**
  * The references in a worker's own words that neither the request nor `sources` hold. Whatever gets on record is printed,

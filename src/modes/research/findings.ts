@@ -1,8 +1,8 @@
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
+import { earnedTag, independenceAmong } from "../../evidence/standing.ts";
 import { inventionProblems } from "./attribution.ts";
 import { type Evidence, evidenceOf, type Finding, findingsOf, hypothesisOf, type ResearchScene } from "./memory.ts";
 import type { Triangulated } from "./results.ts";
-import { earnedTag, independenceAmong } from "./standing.ts";
 
 /** Gives each finding the tag that its sources earn. */
 export function tagFindings(scene: ResearchScene, { findings }: Triangulated): Finding[] {

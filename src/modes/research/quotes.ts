@@ -1,14 +1,9 @@
 import { failedSources, findSource, sourceText } from "../../engine/sources.ts";
-import { contextOf, findQuote, nearestPassage } from "../../evidence/quote.ts";
+import { lookUpQuote } from "../../evidence/quote-lookup.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { inventedReferences } from "./attribution.ts";
 import type { Dropped, Evidence, ResearchScene } from "./memory.ts";
 import type { Retrieved } from "./results.ts";
-
-const CONTEXT_CHARACTERS = 250;
-const LONGEST_QUOTE = 1000;
-/** Any source holds a word or two. Bytes, because some scripts say more with each character. */
-const SHORTEST_QUOTE_BYTES = 20;
 
 type Claim = Retrieved["claims"][number];
 
@@ -39,33 +34,6 @@ export function checkClaim(scene: ResearchScene, { claim, quote, kind, source: n
       () => `Leave "${oneLine(invented, 100)}" out of the claim.`,
     );
   return { found: { claim, quote, kind, source: source.id, ...looked } };
-}
-
-/** `path` is where the worker can read `text`. */
-export function lookUpQuote(
-  text: string,
-  quote: string,
-  path: string,
-): Pick<Evidence, "page" | "context"> | { reason: string; remedy: () => string } {
-  if (quote.length > LONGEST_QUOTE) {
-    return {
-      reason: `its quote is over ${LONGEST_QUOTE} characters`,
-      remedy: () => "Quote only the sentence that says it.",
-    };
-  }
-  if (Buffer.byteLength(oneLine(quote)) < SHORTEST_QUOTE_BYTES) {
-    return { reason: "its quote is too short to show anything", remedy: () => "Quote the whole sentence." };
-  }
-  const match = findQuote(text, quote);
-  if (match) return { page: match.page, context: contextOf(text, match, CONTEXT_CHARACTERS) };
-  return {
-    reason: "its quote is not in the source",
-    remedy() {
-      const nearest = nearestPassage(text, quote);
-      const hint = nearest ? ` The nearest passage, as data: ${JSON.stringify(oneLine(nearest))}` : "";
-      return `Copy it exactly from ${path}, or leave the claim out.${hint}`;
-    },
-  };
 }
 
 export function quoteProblems(scene: ResearchScene, { claims }: Retrieved): string[] {

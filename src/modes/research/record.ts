@@ -1,4 +1,5 @@
 import { failedSources, sourcesOf } from "../../engine/sources.ts";
+import { CLAIM_STATUS, SOURCES_TO_VERIFY } from "../../evidence/standing.ts";
 import {
   type Evidence,
   evidenceOf,
@@ -13,8 +14,6 @@ import {
 } from "./memory.ts";
 import type { Claim, Findings } from "./report/index.ts";
 import type { Hypothesis } from "./results.ts";
-
-const STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
 
 /** All that the session has established, from which the knowledge base and the report are both made. */
 export function recordOf(scene: ResearchScene): Findings {
@@ -70,9 +69,11 @@ export function findingsPart(scene: ResearchScene, findings: Finding[]): Pick<Fi
     ({ id, claim, tag, support, independent }): Claim => ({
       id,
       text: claim,
-      status: STATUS[tag],
+      status: CLAIM_STATUS[tag],
       quotes: evidence.filter((each) => support.includes(each.id)).map(quoteOf),
-      ...(tag === "HYPOTHESIS" && { reason: `${independent} of the 3 independent sources that would verify it` }),
+      ...(tag === "HYPOTHESIS" && {
+        reason: `${independent} of the ${SOURCES_TO_VERIFY} independent sources that would verify it`,
+      }),
     }),
   );
   const dissent = evidence

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { ADDRESS, AUTHOR } from "../../evidence/references.ts";
+import { ADDRESS, AUTHOR } from "../../evidence/prose/references.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { inline, prose } from "../../protocol/markdown.ts";
 import { list, some, words } from "../../protocol/schema.ts";

@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { repeated, unknownIds } from "../../modes/teach/course/ids.ts";
 import { badInput } from "../../protocol/fault.ts";
+import { repeated, unknownIds } from "../../protocol/ids.ts";
 import { cell, inline, prose } from "../../protocol/markdown.ts";
 import { described, list, maybe, some, words } from "../../protocol/schema.ts";
 import { oneLine, plural } from "../../protocol/text.ts";

@@ -1,6 +1,7 @@
 import { cpSync, existsSync, linkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { FailedSource, Source, StoredSnapshot } from "../../engine/sources.ts";
+import { sourceNamed } from "../../engine/sources.ts";
 import { errorCode, refused } from "../../protocol/fault.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { jsonDocument, oneLine } from "../../protocol/text.ts";
@@ -50,12 +51,6 @@ export function jobSources(job: Job): Source[] {
     if (source?.text) sources.push(source);
   }
   return sources;
-}
-
-export function sourceNamed(sources: Source[], name: string): Source | undefined {
-  return sources.findLast(
-    ({ id, location, finalUrl }) => id === name.toUpperCase() || [location, finalUrl].includes(name),
-  );
 }
 
 /** Null if the snapshot is gone or has been edited. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { RUNNER_COMMANDS, suggestCommands } from "../../evidence/tests/suggest.ts";
+import { verifierGuideData } from "../../evidence/tests/suggest.ts";
 import { planFitProblems, scopeProblems } from "../../modes/dev/checks.ts";
 import { filesOf, inOrder } from "../../modes/dev/plan-checks.ts";
 import { Plan, Scope, type Task } from "../../modes/dev/results.ts";
@@ -49,15 +49,14 @@ export const writingPlans = skill({
   file: "plan.md",
   draft: Draft,
   async brief(job) {
-    const found = suggestCommands((path) => {
+    const guide = verifierGuideData((path) => {
       const bytes = readUpTo(join(job.root, path), job.settings.limits.topic_bytes);
       return bytes && decodeText(bytes);
     });
-    const known = Object.entries(RUNNER_COMMANDS).map(([runner, command]) => ({ runner, command }));
     return {
       root: job.root,
       specs: job.inputs.map((input) => specAt(job, input)),
-      verifier: render("dev/verifier-guide", { found, known }),
+      verifier: render("dev/verifier-guide", guide),
       tasks: render("dev/task-guide", {}),
     };
   },

@@ -1,10 +1,10 @@
+import { type Citation, piecesOf, type Sentence, sentencesOf } from "../../../evidence/prose/citations.ts";
+import { strayQuotations } from "../../../evidence/prose/quotations.ts";
+import { strayFigures, strayReferences } from "../../../evidence/prose/strays.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import { type Citable, citables } from "./citable.ts";
-import { type Citation, piecesOf, type Sentence, sentencesOf } from "./citations.ts";
 import type { Findings } from "./findings.ts";
-import { quotationProblems } from "./quotations.ts";
 import type { Report } from "./result.ts";
-import { strayFigures, strayReferences } from "./strays.ts";
 
 /** What the writer's prose says that the record does not. */
 export function reportProblems(findings: Findings, report: Report): string[] {
@@ -79,5 +79,18 @@ function referenceProblems(prose: string, record: string): string[] {
   return strayReferences(prose, record).map(
     (reference) =>
       `"${oneLine(reference, 100)}" is not a reference on record. Cite by id alone, as [C1] or [C1, C2]; the references are added for you.`,
+  );
+}
+
+/** Passages in quotation marks that are no checked quote. A finding's wording is a model's, so it is not quotable. */
+function quotationProblems({ claims, sources, question, scope, hypothesis }: Findings, prose: string): string[] {
+  const quotable = [
+    ...claims.flatMap(({ quotes }) => quotes.map(({ text }) => text)),
+    ...sources.map(({ title }) => title),
+    ...[question, scope.criterion, hypothesis?.text ?? "", hypothesis?.refutedIf ?? ""],
+  ];
+  return strayQuotations(prose, quotable).map(
+    (passage) =>
+      `"${oneLine(passage, 100)}" is in quotation marks but is no checked quote. Say it without them; the report shows the checked quotes.`,
   );
 }

@@ -1,8 +1,8 @@
+import { piecesOf } from "../../../evidence/prose/citations.ts";
 import { codeSpan, escaped, locationText, plain } from "../../../protocol/markdown.ts";
 import { oneLine, plural } from "../../../protocol/text.ts";
 import { criterionText } from "../metric.ts";
 import { type Citable, citables } from "./citable.ts";
-import { piecesOf } from "./citations.ts";
 import { type Claim, type Findings, hypothesisStatus, quotedSources, type ReportSource } from "./findings.ts";
 import type { Report } from "./result.ts";
 

@@ -1,5 +1,5 @@
+import { repeated } from "../../../protocol/ids.ts";
 import { quoteProblems } from "./citations.ts";
-import { repeated } from "./ids.ts";
 import type { Concept, SourceText } from "./schemas.ts";
 
 /** A prerequisite that the sources lack. It is taught only with the student's consent, and labelled. */

@@ -1,5 +1,5 @@
 import { containsQuote } from "../../../evidence/quote.ts";
-import { repeated, unknownIds } from "./ids.ts";
+import { repeated, unknownIds } from "../../../protocol/ids.ts";
 import type { Course, Exercise } from "./schemas.ts";
 
 export const TIERS = [

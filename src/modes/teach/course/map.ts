@@ -1,5 +1,5 @@
+import { unknownIds } from "../../../protocol/ids.ts";
 import { isMisconception } from "./concepts.ts";
-import { unknownIds } from "./ids.ts";
 import type { Concept, ConceptMap } from "./schemas.ts";
 
 export function needsOf({ dependencies }: ConceptMap, id: string): string[] {

@@ -1,6 +1,6 @@
+import { repeated, unknownIds } from "../../../protocol/ids.ts";
 import { quoteProblems } from "./citations.ts";
 import { isMisconception, isOutside } from "./concepts.ts";
-import { repeated, unknownIds } from "./ids.ts";
 import { needsOf, routeOf } from "./map.ts";
 import type { Course, Explanation, SourceText } from "./schemas.ts";
 

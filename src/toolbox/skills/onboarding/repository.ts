@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { listFiles } from "../../../evidence/project/list.ts";
-import { nameOf } from "../../../evidence/project/runner-files.ts";
+import { nameOf } from "../../../evidence/project/paths.ts";
 import { holdsPrivateKey, isSecret } from "../../../evidence/project/secrets.ts";
 import { errorCode } from "../../../protocol/fault.ts";
 import { decodeText, looksBinary } from "../../../protocol/text.ts";

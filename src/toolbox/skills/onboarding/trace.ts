@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
-import { projectPath } from "../../../modes/dev/plan-checks.ts";
+import { normalPath } from "../../../evidence/project/paths.ts";
 import type { Reading } from "../../../protocol/reading.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import type { Draft, Step } from "./draft.ts";
@@ -14,7 +14,7 @@ export interface Traced extends KnownCommand {
 }
 
 export function tidyPath(path: string): string {
-  return projectPath(path).replace(/(?<=.)\/$/, "");
+  return normalPath(path).replace(/(?<=.)\/$/, "");
 }
 
 export function isThere({ folder }: Repository, path: string): boolean {

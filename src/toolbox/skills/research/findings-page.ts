@@ -1,6 +1,6 @@
 import * as z from "zod/mini";
-import { claimEntry, inert } from "../../../modes/research/report/knowledge.ts";
-import { earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../modes/research/standing.ts";
+import { CLAIM_STATUS, earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../evidence/standing.ts";
+import { claimEntry, inert } from "../../../modes/research/report/index.ts";
 import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
 import { inline, isWebAddress, locationText, plain } from "../../../protocol/markdown.ts";
 import type { Reading } from "../../../protocol/reading.ts";
@@ -22,7 +22,6 @@ const HEADINGS = {
   open: "Open",
   sources: "Sources",
 };
-const CLAIM_STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
 
 export const Conclusion = z.object({
   answer: words("One paragraph, no surer than the findings that it rests on"),

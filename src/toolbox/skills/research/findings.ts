@@ -1,11 +1,12 @@
 import * as z from "zod/mini";
 import type { Source } from "../../../engine/sources.ts";
-import { lookUpQuote } from "../../../modes/research/quotes.ts";
+import { sourceNamed } from "../../../engine/sources.ts";
+import { lookUpQuote } from "../../../evidence/quote-lookup.ts";
 import type { Reading } from "../../../protocol/reading.ts";
 import { described, list, maybe, words } from "../../../protocol/schema.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import type { Job } from "../job.ts";
-import { intactText, jobSources, sourceNamed, textFile } from "../sources.ts";
+import { intactText, jobSources, textFile } from "../sources.ts";
 import { groundingProblems } from "./grounding.ts";
 import { Id } from "./id.ts";
 

@@ -1,6 +1,6 @@
-import { piecesOf } from "../../../modes/research/report/citations.ts";
-import { strayQuotations } from "../../../modes/research/report/quotations.ts";
-import { strayFigures, strayReferences } from "../../../modes/research/report/strays.ts";
+import { piecesOf } from "../../../evidence/prose/citations.ts";
+import { strayQuotations } from "../../../evidence/prose/quotations.ts";
+import { strayFigures, strayReferences } from "../../../evidence/prose/strays.ts";
 import { oneLine } from "../../../protocol/text.ts";
 
 /** What a model's own words may draw on. */

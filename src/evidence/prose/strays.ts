@@ -1,6 +1,6 @@
-import { ADDRESS, AUTHOR } from "../../../evidence/references.ts";
 import { piecesOf } from "./citations.ts";
 import { figuresIn, figuresOnRecord, isAmong } from "./figures.ts";
+import { ADDRESS, AUTHOR } from "./references.ts";
 
 const NUMBERED = /(?<![\w\]])\[(?:\^\w+|@[^\]]+|[1-9]\d{0,2})\]|\[[A-Z]{1,3}\d+[^\]\n]*\]/g;
 

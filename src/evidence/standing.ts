@@ -1,6 +1,8 @@
-import { type ComparedSource, independentGroups } from "../../evidence/independence.ts";
+import { type ComparedSource, independentGroups } from "./independence.ts";
 
 export const SOURCES_TO_VERIFY = 3;
+
+export const CLAIM_STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
 
 export function earnedTag(independent: number, primary: boolean): "VERIFIED" | "FACT" | "HYPOTHESIS" {
   return independent >= SOURCES_TO_VERIFY ? "VERIFIED" : primary ? "FACT" : "HYPOTHESIS";

@@ -1,0 +1,34 @@
+import { oneLine } from "../protocol/text.ts";
+import { contextOf, findQuote, nearestPassage } from "./quote.ts";
+
+const CONTEXT_CHARACTERS = 250;
+const LONGEST_QUOTE = 1000;
+/** Any source holds a word or two. Bytes, because some scripts say more with each character. */
+const SHORTEST_QUOTE_BYTES = 20;
+
+/** `path` is where the worker can read `text`. */
+export function lookUpQuote(
+  text: string,
+  quote: string,
+  path: string,
+): { page: number | null; context: string } | { reason: string; remedy: () => string } {
+  if (quote.length > LONGEST_QUOTE) {
+    return {
+      reason: `its quote is over ${LONGEST_QUOTE} characters`,
+      remedy: () => "Quote only the sentence that says it.",
+    };
+  }
+  if (Buffer.byteLength(oneLine(quote)) < SHORTEST_QUOTE_BYTES) {
+    return { reason: "its quote is too short to show anything", remedy: () => "Quote the whole sentence." };
+  }
+  const match = findQuote(text, quote);
+  if (match) return { page: match.page, context: contextOf(text, match, CONTEXT_CHARACTERS) };
+  return {
+    reason: "its quote is not in the source",
+    remedy() {
+      const nearest = nearestPassage(text, quote);
+      const hint = nearest ? ` The nearest passage, as data: ${JSON.stringify(oneLine(nearest))}` : "";
+      return `Copy it exactly from ${path}, or leave the claim out.${hint}`;
+    },
+  };
+}
