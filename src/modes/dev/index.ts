@@ -6,6 +6,7 @@ import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { amendSteps } from "./amend.ts";
 import { baselineSteps } from "./baseline.ts";
+import { confirmSteps } from "./confirm.ts";
 import { implementSteps } from "./implement.ts";
 import { iterateSteps } from "./iterate.ts";
 import { type DevTurn, isBrief, type Memory, taskLabel, tasksOf } from "./memory.ts";
@@ -63,6 +64,7 @@ export const dev: Mode<Memory> = {
   start: "begin",
   steps: {
     ...planningSteps,
+    ...confirmSteps,
     ...baselineSteps("baseline", "scope", "design"),
     ...baselineSteps("brief.baseline", "brief", "task"),
     ...implementSteps,

@@ -1,28 +1,15 @@
 import { councilSteps } from "../../engine/council.ts";
 import { type Gate, gateSteps } from "../../engine/gate.ts";
 import { kept } from "../../engine/memory.ts";
-import { ABORT, type Steps, worker } from "../../engine/mode.ts";
+import { type Steps, worker } from "../../engine/mode.ts";
 import { verifierGuideData } from "../../evidence/tests/suggest.ts";
-import { sessionPath } from "../../protocol/paths.ts";
-import { oneLine, visible } from "../../protocol/text.ts";
+import { oneLine } from "../../protocol/text.ts";
 import { acceptedResult } from "../../protocol/worker-result.ts";
 import { designProblems, planFitProblems, scopeProblems } from "./checks.ts";
 import { DESIGN_CRITERIA, PLAN_CRITERIA, SCOPE_CRITERIA } from "./criteria.ts";
 import { designText, planText, requestShown, requestText, scopeText } from "./documents.ts";
-import { recordDecisions } from "./knowledge.ts";
-import {
-  type DevScene,
-  type DevTurn,
-  isBrief,
-  keepJson,
-  type Memory,
-  present,
-  scopeCommands,
-  scopeOf,
-  tasksOf,
-} from "./memory.ts";
+import { type DevScene, type DevTurn, isBrief, keepJson, type Memory, scopeOf } from "./memory.ts";
 import { planReviews, reviewSteps } from "./panels.ts";
-import { filesOf } from "./plan-checks.ts";
 import { Brief, Designed, type Plan, Planned, type Scope, Scoped } from "./results.ts";
 
 const role = "cs-scientist-dev";
@@ -155,58 +142,6 @@ export const planningSteps: Steps<Memory> = {
     author: "brief",
     onward: "planned",
   }),
-
-  planned: {
-    kind: "decide",
-    phase: "PLAN",
-    decide(turn) {
-      recordDecisions(turn);
-      return turn.state.settings.yes ? "agreed" : "ask";
-    },
-    routes: { ask: "confirm", agreed: "agreed" },
-  },
-  confirm: {
-    kind: "ask",
-    gateId: "PLAN",
-    template: "dev/confirm",
-    data: (scene) => ({
-      problem: oneLine(scopeOf(scene).problem),
-      tasks: tasksOf(scene).map((task) => ({
-        title: oneLine(task.title),
-        files: oneLine(filesOf(task).join(", ")),
-        tests: task.tests.length,
-      })),
-      plan: sessionPath(scene.state.id, "plan.md"),
-      commands: unapproved(scene).map(visible),
-    }),
-    options: ["go", "revise", "abort"],
-    accept(turn, choice) {
-      if (choice === "go") turn.approve(unapproved(turn));
-      return choice;
-    },
-    routes: { go: "agreed", revise: "confirm.guidance", abort: ABORT },
-  },
-  "confirm.guidance": {
-    kind: "ask",
-    gateId: "PLAN",
-    template: "engine/guidance",
-    data: () => ({}),
-    accept(turn, guidance) {
-      turn.note("What the user wants changed in the plan", guidance);
-      return "replan";
-    },
-    routes: { replan: "replan" },
-  },
-  replan: {
-    kind: "decide",
-    decide: (turn) => (isBrief(turn) ? "brief" : "plan"),
-    routes: { brief: "brief", plan: "plan" },
-  },
-  agreed: {
-    kind: "decide",
-    decide: (turn) => (turn.memory.baseline ? "tasks" : "baseline"),
-    routes: { tasks: "task", baseline: "brief.baseline" },
-  },
 };
 
 export function domain(scene: DevScene): string {
@@ -251,9 +186,4 @@ export function startTasksOver(turn: DevTurn): void {
 function regressionProblems({ verifier }: Scope, { tasks: [first] }: Plan): string[] {
   const reproduces = first?.depends_on.length === 0 && first.tests.some(({ already_passes }) => !already_passes);
   return reproduces || !verifier.test ? [] : ["The first task must have a regression test that fails on the bug."];
-}
-
-function unapproved(scene: DevScene): string[] {
-  const planned = tasksOf(scene).flatMap(({ setup, command }) => [...setup, command]);
-  return present(...scopeCommands(scene), ...planned).filter((command) => !scene.world.approved(command));
 }
