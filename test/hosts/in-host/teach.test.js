@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
-import { readIfThere } from "../../../src/hosts/relay/binding.ts";
+import { readIfThere } from "../../../src/store/files.ts";
 import { peek } from "../../../src/store/load.ts";
 import { sessionIds } from "../../../src/store/project.ts";
 import { EXERCISES, NOTES, SOURCES, student, TOPIC, teachAgent } from "../../support/teach-agent.js";
