@@ -33,12 +33,13 @@ export const Gap = {
 
 export const PAGE_MARKER = /\[\[page (\d+)\]\]/g;
 
+const FIRST_MARK = 0x300;
 const MARKER_HERE = new RegExp(PAGE_MARKER.source, "y");
 // TeX draws an accent and then its letter, and the PDF's text keeps that order. Before a consonant, ´ is an apostrophe.
 const ACCENT_FIRST = /[¨¸ˆ˜ˇ˘˚˝]\p{sc=Latin}|´[aeiouıAEIOU]/u;
 const CLUSTER = new RegExp(String.raw`(?:${ACCENT_FIRST.source}|.)\p{M}*`, "suy");
 const UNSPACED = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}]/u;
-const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => kindOf(String.fromCharCode(code)));
+const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => asciiKindOf(String.fromCharCode(code)));
 
 export function fold(text: string): Folded {
   const out = new Folding(text.length);
@@ -47,7 +48,7 @@ export function fold(text: string): Folded {
     if (code === 0x5b && isMarkerAt(text, at)) {
       out.ascii(0x0a, at);
       at = MARKER_HERE.lastIndex;
-    } else if (code < 0x80 && !(text.charCodeAt(at + 1) >= 0x300)) {
+    } else if (code < 0x80 && !(text.charCodeAt(at + 1) >= FIRST_MARK)) {
       out.ascii(code, at++);
     } else {
       const end = clusterEnd(text, at);
@@ -60,6 +61,7 @@ export function fold(text: string): Folded {
 
 /** The end of the character at `at`, with its accents. */
 export function clusterEnd(text: string, at: number): number {
+  if (text.charCodeAt(at) < 0x80 && !(text.charCodeAt(at + 1) >= FIRST_MARK)) return at + 1;
   CLUSTER.lastIndex = at;
   return CLUSTER.test(text) ? CLUSTER.lastIndex : text.length;
 }
@@ -69,7 +71,13 @@ function isMarkerAt(text: string, at: number): boolean {
   return MARKER_HERE.test(text);
 }
 
+/** Apart from `kindOf`, whose patterns are slow to compile and which most English never needs. */
+function asciiKindOf(char: string): number {
+  return /\d/.test(char) ? Kind.digit : /\w/.test(char) ? Kind.letter : Kind.other;
+}
+
 function kindOf(char: string): number {
+  if (char < "\x80") return asciiKindOf(char);
   if (/\p{N}/u.test(char) && char !== "〇") return Kind.digit;
   if (/\p{M}/u.test(char)) return UNSPACED.test(char) && !/\p{sc=Zinh}/u.test(char) ? Kind.unspaced : Kind.mark;
   if (!/[\p{L}_〇]/u.test(char)) return Kind.other;

@@ -1,3 +1,5 @@
+import { letterPattern } from "./letter-pattern.ts";
+
 export interface KnowledgeLine {
   /** Where the entry starts, from 1. */
   line: number;
@@ -52,9 +54,15 @@ const HEADINGS: [RegExp, string][] = [
 ];
 
 const BULLET = /^(\s*)(?:[-*+•–—·]|\d+[.)])(?:\s+|(?=\[))(?:\[[ xX]\]\s+)?/;
-const TAG = /^[*_`]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\([^\s)#./]*[#./][^\s)]*\))[*_`]*:?\s*/u;
+const TAG = letterPattern(
+  String.raw`^[*_\x60]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\([^\s)#./]*[#./][^\s)]*\))[*_\x60]*:?\s*`,
+  "u",
+);
+const CITED_TAG = letterPattern(String.raw`\[([\p{L}]+)[:\]]`, "gu");
 const ID_COMMENT = /<!--\s*id:\s*((?:(?!<!--)\S){1,200}?)\s*-->\s*$/i;
-const ID = /^\p{L}[\p{L}\d]*(?:-\p{L}*\d+|\d)$/u;
+const ID = letterPattern(String.raw`^[\p{L}][\p{L}\d]*(?:-[\p{L}]*\d+|\d)$`, "u");
+const WORD = letterPattern(String.raw`[\p{L}\d]+(?:-[\p{L}\d]+)*`, "gu");
+const BETWEEN_WORDS = letterPattern(String.raw`[^\p{L}\p{M}\p{N}<>=+]+`, "gu");
 /** Normalising takes quadratic time in a run of combining marks, and no writing has one this long. */
 const EXCESS_MARKS = /(\p{M}{30})\p{M}+/gu;
 const FIELD =
@@ -70,7 +78,7 @@ export function readKnowledgeFile(content: string): KnowledgeLine[] {
     const bullet = BULLET.exec(raw);
     const text = raw.slice(bullet?.[0].length ?? 0).trim();
     const indent = raw.length - raw.trimStart().length;
-    const tag = TAG.exec(text)?.[1];
+    const tag = TAG(text).exec(text)?.[1];
     const last = items.at(-1);
     if (heading || !text || /^[-*_= ]+$/.test(text)) open = false;
     else if (tag && (bullet || TAGS.includes(tagOf(tag)))) {
@@ -88,13 +96,12 @@ export function readKnowledgeFile(content: string): KnowledgeLine[] {
 
 /** Lower case, with no accents and no punctuation but comparisons. */
 export function plainWords(text: string): string {
-  return text
+  const lower = text
     .normalize("NFKD")
     .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase()
-    .replace(/&lt;/g, "<")
-    .replace(/[^\p{L}\p{M}\p{N}<>=+]+/gu, " ")
-    .trim();
+    .replace(/&lt;/g, "<");
+  return lower.replace(BETWEEN_WORDS(lower), " ").trim();
 }
 
 /** Code blocks and comments become blank, so that lines keep their numbers. */
@@ -123,12 +130,12 @@ function tagOf(written: string): string {
 }
 
 function entryOf(line: number, item: string, sectionTag: string | null): KnowledgeLine {
-  const [head = "", written, inTag = ""] = TAG.exec(item) ?? [];
+  const [head = "", written, inTag = ""] = TAG(item).exec(item) ?? [];
   const tag = written ? tagOf(written) : sectionTag === "OPEN" || sectionTag === "LIMITATION" ? sectionTag : null;
   const text = item.slice(head.length).replace(ID_COMMENT, "").trim();
   const detail = inTag.trim();
   const label = /^[*_]*([A-Z]{1,3}-?\d+)[*_]*[:.)][*_]*\s+/.exec(text);
-  const ownId = !["FACT", "VERIFIED", "REFUTED"].includes(tag ?? "") && ID.test(detail) ? detail : null;
+  const ownId = !["FACT", "VERIFIED", "REFUTED"].includes(tag ?? "") && isId(detail) ? detail : null;
   const commentId = ID_COMMENT.exec(item)?.[1];
   // Dev's and learn's entries are free text, in which "Evidence:" is just a word.
   const free = commentId && !["FACT", "VERIFIED", "HYPOTHESIS", "SYNTHESIS", "REFUTED"].includes(tag ?? "");
@@ -141,9 +148,9 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
   const source = field(/^(?:source|fuente)/i) || (/https?:\/\/\S+/.exec(text)?.[0] ?? "");
   const evidence = wordsOf(field(/^eviden/i));
   // In the runtime's lines, a test or a paper with "H1" in its name is not that entry: only a bare list of ids is.
-  const bareIds = [detail, source].filter((part) => part !== commentId && wordsOf(part).every((word) => ID.test(word)));
+  const bareIds = [detail, source].filter((part) => part !== commentId && wordsOf(part).every(isId));
   const support = commentId ? [...bareIds, field(/^eviden/i)] : [ownId ? "" : detail, source, field(/^eviden/i)];
-  const idsIn = (words: string[]): string[] => words.filter((word) => ID.test(word));
+  const idsIn = (words: string[]): string[] => words.filter(isId);
   return {
     line,
     id: commentId ?? ownId ?? label?.[1] ?? null,
@@ -155,7 +162,7 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
     evidence: idsIn(wordsOf(support.join(" ").replace(/https?:\/\/\S+/g, ""))),
     listedEvidence: evidence.every((word) => /^[A-Z]{1,2}\d{1,3}$/.test(word)) ? evidence : [],
     citedTags: support
-      .flatMap((part) => [tagOf(part), ...[...part.matchAll(/\[(\p{L}+)[:\]]/gu)].map(([, name = ""]) => tagOf(name))])
+      .flatMap((part) => [tagOf(part), ...[...part.matchAll(CITED_TAG(part))].map(([, name = ""]) => tagOf(name))])
       .filter((name) => TAGS.includes(name)),
     contradicts: idsIn(wordsOf(field(/^contradic/i))),
     sectionTag,
@@ -163,5 +170,9 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
 }
 
 function wordsOf(text: string): string[] {
-  return text.match(/[\p{L}\d]+(?:-[\p{L}\d]+)*/gu) ?? [];
+  return text.match(WORD(text)) ?? [];
+}
+
+function isId(word: string): boolean {
+  return ID(word).test(word);
 }

@@ -1,19 +1,23 @@
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute } from "node:path";
+import { knownPath } from "./known-path.ts";
 import type { Place } from "./project.ts";
 
 /** Outside every project, so that a cloned repository cannot bring its own. */
 export function userStateDir(env: NodeJS.ProcessEnv = process.env): string {
   const base = env.XDG_STATE_HOME;
-  return join(base && isAbsolute(base) ? base : join(env.HOME || homedir(), ".local", "state"), "cs-scientist");
+  return knownPath(
+    base && isAbsolute(base) ? base : knownPath(env.HOME || homedir(), ".local", "state"),
+    "cs-scientist",
+  );
 }
 
 export function projectStateFile(root: string, name: string): string {
-  return join(userStateDir(), "projects", fingerprint(root), name);
+  return knownPath(userStateDir(), "projects", fingerprint(root), name);
 }
 
 export function sessionStateFile({ root, id }: Place, name: string): string {
-  return projectStateFile(root, join(id, name));
+  return projectStateFile(root, knownPath(id, name));
 }
 
 // FNV-1a, since loading node:crypto would be the largest cost of a hook.
