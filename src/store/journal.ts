@@ -29,13 +29,16 @@ export function encodeLine(commit: Commit): Line {
   return { commit, text, hash: hashOf(text) };
 }
 
-export function parseJournal(content: string, name: string): Journal {
+/** `earlier` are the lines of a previous reading: as far as the file still starts with them, they are not checked again. */
+export function parseJournal(content: string, name: string, earlier: Line[] = []): Journal {
   const texts = content.replace(/^\uFEFF/, "").split(/\r?\n/);
   const lines: Line[] = [];
   for (const [at, text] of texts.entries()) {
     const last = at === texts.length - 1;
     if (!text) continue;
-    const line = decodeLine(text, lines.at(-1), name);
+    const seen = earlier[lines.length];
+    const same = seen?.text === text && earlier[lines.length - 1] === lines.at(-1);
+    const line = same ? seen : decodeLine(text, lines.at(-1), name);
     if (typeof line !== "string") lines.push(line);
     else if (last && line === NOT_JSON) return { lines, damage: null, torn: text, tidy: false };
     else return { lines, damage: `line ${at + 1} ${line}`, torn: "", tidy: false };

@@ -14,7 +14,7 @@ export interface Replay extends Journal {
 }
 
 /** Reads the journal whole. Takes no lock, so it reads again if a writer got in between. */
-export function readJournal(place: Place): Replay {
+export function readJournal(place: Place, earlier?: Line[]): Replay {
   const file = journalFile(place);
   const name = sessionPath(place.id, "journal.jsonl");
   for (;;) {
@@ -23,7 +23,7 @@ export function readJournal(place: Place): Replay {
     if (!content) throw refused(`${name} is missing. Restore it from git or a backup, or start a new session.`);
     const known = readHead(place);
     if (signature(file) !== before) continue;
-    const journal = parseJournal(content.toString("utf8"), name);
+    const journal = parseJournal(content.toString("utf8"), name, earlier);
     // The head has the whole of a line that was cut short. The cut may have split a character.
     if (journal.torn && known?.text.startsWith(journal.torn.replace(/\uFFFD$/, ""))) {
       const line = decodeLine(known.text, journal.lines.at(-1), name);

@@ -130,3 +130,20 @@ test("a lock whose holder was killed is taken over", async () => {
   await session.step();
   assert.equal(peek(session.place).step, "contract");
 });
+
+test("a reading that reuses an earlier one's lines still finds a line edited, removed or swapped", async () => {
+  const session = await open();
+  await session.step();
+  await session.step();
+  const text = session.read(session.file("journal.jsonl"));
+  const { lines } = parseJournal(text, "journal");
+  assert.equal(parseJournal(text, "journal", lines).lines[2], lines[2]);
+  const [first, second, third] = lines.map((line) => line.text);
+  const swapped = encodeLine({ ...lines[1].commit, sum: undefined, events: [] }).text;
+  for (const middle of [[second.replace('"seq":2', '"seq":9')], [], [swapped]]) {
+    const changed = `${[first, ...middle, third].join("\n")}\n`;
+    const found = parseJournal(changed, "journal", lines);
+    assert.ok(found.damage);
+    assert.deepEqual(found, parseJournal(changed, "journal"));
+  }
+});

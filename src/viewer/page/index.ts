@@ -8,6 +8,7 @@ import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { durationText } from "../../protocol/time.ts";
 import { render } from "../../runtime/render.ts";
+import type { Line } from "../../store/journal.ts";
 import type { Place } from "../../store/project.ts";
 import { readJournal } from "../../store/replay.ts";
 import { modePanel } from "../modes/index.ts";
@@ -24,11 +25,15 @@ const TITLE_LENGTH = 160;
 const GOAL_TONES = { active: "live", completed: "pass", blocked: "fail" };
 const STATUS_TONES = { active: "live", paused: "pending", completed: "pass", aborted: "fail" };
 
+/** A live page is rendered again at each commit, and checking the lines is most of that work. */
+let lastRead: Line[] = [];
+
 type OnDamage = (problem: string) => void;
 
 /** The content of `<main id="session">`. `onDamage` hears of a journal that can be read only in part. */
 export async function renderBody(place: Place, onDamage?: OnDamage): Promise<string> {
-  const { lines, damage } = readJournal(place);
+  const { lines, damage } = readJournal(place, lastRead);
+  lastRead = lines;
   const journal = sessionPath(place.id, "journal.jsonl");
   if (lines.length === 0)
     throw refused(`${journal}: ${damage ?? "it holds no whole line"}. Restore it from git or a backup.`);
