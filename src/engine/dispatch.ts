@@ -6,6 +6,7 @@ import { dueAgentAction, runningActions, spentBudget } from "./actions.ts";
 import { loseBranch, mayBeLost } from "./fan-out.ts";
 import { askAboutStuck } from "./interruptions.ts";
 import { agentStepOf, type Mode } from "./mode.ts";
+import { isEnrolled } from "./roster.ts";
 import type { Turn } from "./turn.ts";
 
 const MOST_FAILURES = 3;
@@ -44,7 +45,7 @@ export function assign(turn: Turn, action: AgentAction, instance: string, driver
         `Resume that instance; if that cannot be done: cs-scientist submit ${id} --instance-lost`,
     );
   }
-  if (!expected && Object.hasOwn(turn.state.instances, instance)) {
+  if (!expected && isEnrolled(turn.state.roster, instance)) {
     throw refused(
       `${id} needs a new ${action.role}, and ${instance} has worked in this session. Start a new instance.`,
     );

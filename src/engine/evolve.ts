@@ -11,20 +11,19 @@ import type { Commit, Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
 import { GUIDE, isToolless } from "../protocol/roles.ts";
 import { DEFAULTS } from "../protocol/settings.ts";
+import { enrolled } from "./roster.ts";
 import { emptyState, type FanOut, type State } from "./state.ts";
 
 const RECENT_ENTRIES = 5;
 
-/** The state after these commits. No event reads `instances`, so they are gathered apart: a copy for each is quadratic. */
+/** The state after these commits. Nobody else holds it yet, so it is changed in place: a copy for each event is slow. */
 export function stateAfter(commits: Commit[]): State {
-  const instances: [string, string][] = [];
-  let state = emptyState();
+  const state = emptyState();
   for (const commit of commits) {
-    state = applyCommit(state, commit);
-    instances.push(...Object.entries(state.instances));
-    state.instances = {};
+    for (const event of commit.events) Object.assign(state, change(state, event));
+    Object.assign(state, stamp(state, commit));
   }
-  return { ...state, instances: Object.fromEntries(instances) };
+  return state;
 }
 
 export function applyCommit(state: State, commit: Commit): State {
@@ -32,8 +31,12 @@ export function applyCommit(state: State, commit: Commit): State {
 }
 
 /** Adds what a commit says beside its events. */
-export function seal(state: State, { seq, at, views }: Pick<Commit, "seq" | "at" | "views">): State {
-  return { ...state, seq, startedAt: state.startedAt || at, updatedAt: at, views: { ...state.views, ...views } };
+export function seal(state: State, commit: Commit): State {
+  return { ...state, ...stamp(state, commit) };
+}
+
+function stamp(state: State, { seq, at, views }: Commit): Partial<State> {
+  return { seq, startedAt: state.startedAt || at, updatedAt: at, views: { ...state.views, ...views } };
 }
 
 export function evolve(state: State, event: Event): State {
@@ -93,7 +96,7 @@ function change(state: State, event: Event): Partial<State> {
       return { calls: state.calls + 1, ...patch(state, event.id, () => ({ state: "running" })) };
     case "instance_assigned":
       return {
-        instances: { ...state.instances, [event.instance]: event.scope },
+        roster: enrolled(state.roster, event.instance, event.scope),
         ...patch(state, event.id, () => ({ instance: event.instance })),
         ...patchAsk(state, event.id, { instance: event.instance }),
       };

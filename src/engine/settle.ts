@@ -5,6 +5,7 @@ import { complete, pause } from "./lifecycle.ts";
 import { type JudgeStep, type Mode, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
 import { openAgentAction, openQuestion } from "./open.ts";
+import { scopeOfInstance } from "./roster.ts";
 import { closePhase, takeRoute } from "./route.ts";
 import { readGivenSources } from "./sources.ts";
 import { isFinished } from "./state.ts";
@@ -29,7 +30,9 @@ function advance(turn: Turn, mode: Mode): boolean {
   if (agents.length === 0) return false;
 
   const [interjection] = state.interjections;
-  const foreign = agents.find(({ resume }) => resume && state.driver && state.instances[resume] !== state.driver.scope);
+  const foreign = agents.find(
+    ({ resume }) => resume && state.driver && scopeOfInstance(state.roster, resume) !== state.driver.scope,
+  );
   const spent = spentBudget(state);
   if (interjection) askAboutInterjection(turn, interjection);
   else if (foreign) loseInstance(turn, mode, foreign);

@@ -2,6 +2,7 @@ import type { Action, Ask, Driver, Note, Ref } from "../protocol/action.ts";
 import type { Artifact, Failure, Review, Status } from "../protocol/events.ts";
 import type { GateStatus, Goal, LogEntry } from "../protocol/records.ts";
 import { DEFAULTS, type Flags, type Settings } from "../protocol/settings.ts";
+import type { Roster } from "./roster.ts";
 
 export interface FanOut {
   branches: string[];
@@ -51,8 +52,7 @@ export interface State {
   results: Record<string, Ref>;
   artifacts: Record<string, Artifact>;
   lastArtifact: string | null;
-  /** The scope of every instance seen. */
-  instances: Record<string, string>;
+  roster: Roster;
   /** The instance that carries each line of work. */
   threads: Record<string, string>;
   gates: Record<string, GateStatus>;
@@ -109,7 +109,7 @@ export function emptyState(): State {
     results: {},
     artifacts: {},
     lastArtifact: null,
-    instances: {},
+    roster: "",
     threads: {},
     gates: {},
     reviews: {},

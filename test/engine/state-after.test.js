@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { applyCommit, stateAfter } from "../../src/engine/evolve.ts";
+import { scopeOfInstance } from "../../src/engine/roster.ts";
 import { emptyState } from "../../src/engine/state.ts";
 import { open } from "../support/project.js";
 
@@ -11,5 +12,8 @@ test("a whole journal folds to the state that its commits give one by one", asyn
   const commits = session.lines(session.file("journal.jsonl"));
   const state = stateAfter(commits);
   assert.deepEqual(state, commits.reduce(applyCommit, emptyState()));
-  assert.equal(Object.keys(state.instances).length, 4);
+  const assigned = commits.flatMap(({ events }) => events).filter(({ type }) => type === "instance_assigned");
+  assert.equal(assigned.length, 4);
+  for (const { instance, scope } of assigned) assert.equal(scopeOfInstance(state.roster, instance), scope);
+  assert.deepEqual(commits, session.lines(session.file("journal.jsonl")));
 });

@@ -89,7 +89,7 @@ export const WORK = {
   }),
   usedInstance: at(
     isCritic,
-    altered((_work, _a, b, _action, stage) => ({ instance: pick(Object.keys(stage.state().instances), b) })),
+    altered((_work, _a, b, _action, stage) => ({ instance: pick(stage.usedInstances(), b) })),
   ),
   oddInstance: altered((_work, _a, b) => ({ instance: pick([undefined, ...TEXTS], b) })),
   claim: onAgent((stage, { id }) => runtime.claim(stage.place, id, MANUAL)),

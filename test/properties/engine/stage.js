@@ -73,6 +73,11 @@ export async function newStage({ mode, depth, variant }) {
     prompt,
     due: () => dueActions(session.state()),
 
+    usedInstances() {
+      const events = session.lines(session.file("journal.jsonl")).flatMap((commit) => commit.events);
+      return [...new Set(events.flatMap((event) => (event.type === "instance_assigned" ? event.instance : [])))];
+    },
+
     /** What an honest agent would hand in. */
     workFor(action) {
       const instance = action.instance ?? action.resume ?? `agent-${++instances}`;

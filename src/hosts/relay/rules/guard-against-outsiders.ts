@@ -1,3 +1,4 @@
+import { isEnrolled } from "../../../engine/roster.ts";
 import { isDriving, type Session } from "../session.ts";
 import { type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
 import { protectTheRecord } from "./protect-the-record.ts";
@@ -9,7 +10,7 @@ export function guardAgainstOutsiders(session: Session, call: ToolCall): Decisio
   if (call.kind === "dispatch" && call.role !== null) {
     return deny(`Only the cs-scientist runtime sends ${call.role}. Go on with your own task.`);
   }
-  if (call.kind === "resume" && Object.hasOwn(session.state.instances, call.instance)) {
+  if (call.kind === "resume" && isEnrolled(session.state.roster, call.instance)) {
     return deny("Only the cs-scientist runtime speaks to that agent. Go on with your own task.");
   }
   return reserveSteering(call) ?? protectTheRecord(session, call) ?? PASS;

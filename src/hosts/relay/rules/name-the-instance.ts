@@ -1,3 +1,4 @@
+import { isEnrolled } from "../../../engine/roster.ts";
 import type { AgentAction } from "../../../protocol/action.ts";
 import { actionOfCall, actionOfInstance, runningAgents } from "../calls.ts";
 import { driverOf, openSession, runtime, type Session } from "../session.ts";
@@ -39,6 +40,6 @@ export async function awaitTheName(before: Session, agent: Agent): Promise<Sessi
 
 /** The actions that an agent which the session has never seen might have been sent for. */
 function candidates(session: Session, { instance, role }: Agent): AgentAction[] {
-  if (actionOfInstance(session, instance) || Object.hasOwn(session.state.instances, instance)) return [];
+  if (actionOfInstance(session, instance) || isEnrolled(session.state.roster, instance)) return [];
   return runningAgents(session).filter((action) => action.instance === null && action.role === role);
 }
