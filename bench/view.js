@@ -35,6 +35,7 @@ const viewers = [await serve(await sessionOf(0)), await serve(await sessionOf(10
 const browser = await launch();
 const page = await browser.newPage();
 const times = [[], []];
+// The viewer keeps the lines of the session that it read last, so taking turns makes every load check its whole journal.
 for (let round = 0; round < ROUNDS; round++) {
   for (const [at, { url }] of viewers.entries()) {
     await page.goto("about:blank");
