@@ -58,6 +58,13 @@ test("an outline is refused for an entry that is unknown or misused, and for wha
   await assert.rejects(refuses(outline(), /./), /has changed/);
 });
 
+test("a knowledge base's title lends an outline its names, and not its figures", async () => {
+  const project = newProject({ "kb.md": KNOWLEDGE.replace("Knowledge base", "Do Pack-2.0 and Zip 3 save 80%?") });
+  const { page, refuses } = await started(project, "paper-outline", "kb.md");
+  assert.match(await page(outline({ purpose: "Compare Pack-2.0 with Zip 3." })), /Pack-2.0 with Zip 3/);
+  await refuses(outline({ purpose: "It saves 80%." }), /figure 80/);
+});
+
 test("an outline shows an experiment as a run, and keeps what each entry rests on or conflicts with", async () => {
   const knowledge = `${KNOWLEDGE}- [FACT] It held — Source: node run.mjs, recorded run <!-- id: E1 -->
 - [FACT] It held again — Source: output pasted by the person, run by the person <!-- id: E2 -->
@@ -69,7 +76,7 @@ test("an outline shows an experiment as a run, and keeps what each entry rests o
     "(FACT) It held\n  - Measured in a recorded run of `node run.mjs`\n",
     "follows repetition\n  - Rests on: F1\n",
     "Which is it?\n  - In conflict: F1, H1\n",
-    "- Sourced, but not verified: F1\n- Reported by the person, not recorded by the runtime: E2\n",
+    "- Taken from a source, with no independent confirmation: F1\n- Reported by the person, not recorded by the runtime: E2\n",
   ])
     assert.ok(text.includes(part), `${part}\n${text}`);
   assert.ok(text.endsWith("## References\n\n1. Pack; a study, 2021, https://pack.invalid/a\n"));
@@ -80,6 +87,12 @@ test("a retelling prints its passages whole, with no link marks left in them", a
   const project = newProject({ "r.md": `${long} \\[[I2 (inference)](#i2), [F1](#f1)\\].\n` });
   const text = await (await started(project, "notebooklm", "r.md")).page(told());
   assert.ok(text.includes(`**¶1** ${long} (I2 (inference), F1).\n`), text);
+});
+
+test("a retelling leaves out the comment that ends a line, and keeps one shown as code", async () => {
+  const project = newProject({ "r.md": "- It packs `<!-- this -->` well. <!-- id: F1 -->\n" });
+  const text = await (await started(project, "notebooklm", "r.md")).page(told());
+  assert.ok(text.includes("**¶1** It packs `<!-- this -->` well.\n"), text);
 });
 
 const REPORT = `# Packing

@@ -181,3 +181,21 @@ test("the merge counts sources across angles, loses no finding, and leaves a rec
   await refuses(merged([{ ...joined, claim: "Logs shrink by 73%." }]), /F1.claim: the figure 73/);
   await refuses(merged([joined], ["A1-F1"]), /no finding A1-F1/);
 });
+
+test("a joined claim in new words is confirmed by an authority only if the merge names one", async () => {
+  const { agents, plan, merged, hand, page, refuses } = await dispatched(["Alpha", "Bravo"]);
+  await agents[0].page(draftOf([finding("F1", [manual], { primary_source: manual.source })]));
+  await agents[1].page(draftOf([finding("F1", [study]), finding("F2", [thesis], { primary_source: thesis.source })]));
+  const { further } = await hand(plan);
+  const [ours, other] = further.match(/S\d+(?=, named as the authority)/g);
+
+  const joined = { id: "F1", claim: "Logs and images shrink.", from: ["A1-F1", "A2-F1"] };
+  const tagsAfter = async (more) => tags(await page(merged([{ ...joined, ...more }])));
+  assert.deepEqual(await tagsAfter({}), { F1: "HYPOTHESIS", "A2-F2": "FACT" });
+  assert.equal((await tagsAfter({ primary_source: ours })).F1, "FACT");
+  assert.equal((await tagsAfter({ claim: "Claim F1." })).F1, "FACT");
+  await refuses(
+    merged([{ ...joined, primary_source: other }]),
+    /F1.primary_source: give the id of a source in its quotes/,
+  );
+});

@@ -54,7 +54,8 @@ export const parallelResearch = skill({
 });
 
 function findingLines({ id, claim, quotes, against }: Finding): string[] {
-  const line = (side: string, { source, quote }: Evidence): string => `  ${side} (${source.id}): ${oneLine(quote)}`;
+  const line = (side: string, { source, quote, primary }: Evidence): string =>
+    `  ${side} (${source.id}${primary ? ", named as the authority" : ""}): ${oneLine(quote)}`;
   return [
     `${id}${quotes.length > 0 ? "" : " (open)"}: ${oneLine(claim)}`,
     ...quotes.map((each) => line("for", each)),

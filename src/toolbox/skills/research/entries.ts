@@ -11,6 +11,7 @@ import type { Job } from "../job.ts";
 import { findSubject } from "./subject.ts";
 
 const RECORD = "knowledge.json";
+const TITLE = /^# (.+)/m;
 const RESEARCH_TAGS = ["VERIFIED", "FACT", "HYPOTHESIS", "SYNTHESIS", "REFUTED"];
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&#93;": "]", "&#58;": ":" };
 /** The runtime ends each of an entry's sources with its year and location; a title may hold a semicolon too. */
@@ -46,13 +47,14 @@ export interface Knowledge {
 }
 
 export function openKnowledge(job: Job): Knowledge {
-  const { file, topic } = findSubject(job, { research: "knowledge_base.md" });
-  const path = projectPath(job.root, file);
+  const subject = findSubject(job, { research: "knowledge_base.md" });
+  const path = projectPath(job.root, subject.file);
   const entries = entriesAt(job, path);
   if (!entries.some(({ tag }) => RESEARCH_TAGS.includes(tag)))
     throw badInput(
       `${path} has no research claims yet (${RESEARCH_TAGS.join(", ")}). Name a knowledge base that has some.`,
     );
+  const topic = subject.topic || (TITLE.exec(decodeText(readFileSync(subject.file)))?.[1]?.trim() ?? "");
   writeWhole(join(job.dir, RECORD), jsonDocument({ path, topic, hash: hashOf(JSON.stringify(entries)) }));
   return { path, topic, entries };
 }

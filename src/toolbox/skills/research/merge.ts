@@ -1,6 +1,7 @@
 import * as z from "zod/mini";
 import type { Reading } from "../../../protocol/reading.ts";
-import { described, list, some, words } from "../../../protocol/schema.ts";
+import { described, list, maybe, some, words } from "../../../protocol/schema.ts";
+import { oneLine } from "../../../protocol/text.ts";
 import { claimProblems, type Evidence, type Finding, FindingId, isSameQuote, repeatedIds } from "./findings.ts";
 import { Id } from "./id.ts";
 
@@ -9,6 +10,7 @@ export const Joined = z.object({
   claim: words(),
   from: described(some(Id), "The angles' findings that say this, such as A1-F2"),
   against: described(list(Id), "Those that contradict it"),
+  primary_source: described(maybe(), "The id of a quoted source that is the authority on the whole claim, or null"),
 });
 
 type Joined = z.infer<typeof Joined>;
@@ -22,17 +24,35 @@ export function merge(question: string, found: Finding[], joined: Joined[]): Rea
   );
   if (unknown.length > 0) return { problems: unknown };
   const rest = found.filter(({ id }) => !joined.some(({ from }) => from.includes(id)));
-  const all = [...joined, ...rest.map(({ id, claim }): Joined => ({ id, claim, from: [id], against: [] }))];
+  const all = [
+    ...joined,
+    ...rest.map(({ id, claim }): Joined => ({ id, claim, from: [id], against: [], primary_source: null })),
+  ];
   const evidence = (ids: string[], side: "quotes" | "against"): Evidence[] =>
     found.filter(({ id }) => ids.includes(id)).flatMap((finding) => finding[side]);
-  const findings = all.map(({ id, claim, from, against }) => {
+  const findings = all.map(({ id, claim, from, against, primary_source }) => {
     const opposing = joined.filter((other) => other.against.some((name) => from.includes(name)));
     const rivals = [...against, ...opposing.flatMap((other) => other.from)];
     const contrary = [...evidence(from, "against"), ...evidence(rivals, "quotes")];
-    return { id, claim, quotes: distinct(evidence(from, "quotes")), against: distinct(contrary) };
+    // An angle named its authority for its own wording, and a joined claim may say more.
+    const alike = found.filter((each) => from.includes(each.id) && oneLine(each.claim) === oneLine(claim));
+    const quotes = evidence(from, "quotes").map((one) => ({
+      ...one,
+      primary: primary_source
+        ? one.source.id === primary_source.toUpperCase()
+        : one.primary && alike.some((each) => each.quotes.includes(one)),
+    }));
+    return { id, claim, quotes: distinct(quotes), against: distinct(contrary) };
   });
   const reworded = findings.slice(0, joined.length);
-  const problems = [...repeatedIds(joined), ...reworded.flatMap((finding) => claimProblems(finding, question))];
+  const unquoted = reworded
+    .filter(({ quotes }, at) => joined[at]?.primary_source && !quotes.some(({ primary }) => primary))
+    .map(({ id }) => `${id}.primary_source: give the id of a source in its quotes, or null.`);
+  const problems = [
+    ...repeatedIds(joined),
+    ...unquoted,
+    ...reworded.flatMap((finding) => claimProblems(finding, question)),
+  ];
   return problems.length > 0 ? { problems } : { value: findings };
 }
 

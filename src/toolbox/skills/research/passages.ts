@@ -45,6 +45,7 @@ export function passagesOf(document: string): Passage[] {
 /** The words as a reader sees them, which is how they will be quoted. */
 function unmarked(line: string): string {
   return line
+    .replace(/(?<!\\)<!--[^<>]*-->\s*$/, "")
     .replace(/^(?:>\s?)+|^[-*+]\s+|<a (?:id|name)="[^"]*"><\/a>|\\$/g, "")
     .replace(/\[([^[\]]*)\]\(#[^)\s]*\)/g, "$1")
     .replace(/(?<![\\\w*])(\*\*?)(?=[^\s*])([^*]+)\1/g, "$2")
