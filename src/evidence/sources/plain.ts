@@ -1,4 +1,5 @@
 import type { Reading } from "./document.ts";
+import { headingWords } from "./heading.ts";
 import { authorsFrom, doiFrom, titleFrom, yearFrom } from "./metadata.ts";
 
 /** The text stays as written, markup included. Only Markdown has a place where it states its metadata. */
@@ -9,13 +10,13 @@ export async function readPlain(text: string, format: "markdown" | "text"): Prom
   const front = head.match(/^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s);
   const fields = front?.[1] ? (await import("./front-matter.ts")).readFrontMatter(front[1]) : {};
   const opening = head.slice(front?.[0].length ?? 0).split(/^ {0,3}(?:```|~~~)/m, 1)[0] ?? "";
-  const heading = opening.match(/^ {0,3}#[ \t](.{1,500})$|^(.{1,500})\n=+[ \t]*$/m);
+  const heading = opening.match(/^ {0,3}#[ \t](.{1,2000})$|^(.{1,500})\n=+[ \t]*$/m);
   const authors = [fields.authors ?? fields.author]
     .flat()
     .map((author) => (author as { name?: unknown })?.name ?? author);
   return {
     ...bare,
-    title: titleFrom(fields.title, (heading?.[1] ?? heading?.[2])?.replace(/ #+\s*$/, "")),
+    title: titleFrom(fields.title, headingWords(heading?.[1] ?? heading?.[2] ?? "")),
     authors: authorsFrom(authors),
     year: yearFrom(fields.year, fields.date),
     doi: doiFrom(fields.doi),

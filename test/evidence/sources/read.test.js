@@ -149,6 +149,22 @@ test("each unusable file is refused with its reason", async () => {
   assert.match((await read("nested.html", `${"<div>".repeat(990)}Deep text`)).text, /Deep text/);
 });
 
+test("a Markdown title is the words of its heading, without badges or markup", async () => {
+  const badge = "[![build](https://example.org/b.svg)](https://example.org/ci_(main))";
+  for (const [heading, title] of [
+    ["[parser](https://example.org/parser)", "parser"],
+    ['YAML <a href="https://example.org"><img src="y.svg" title="npm" /></a>', "YAML"],
+    [`Tool ${badge.repeat(12)} [![npm][image]][link]`, "Tool"],
+    ["**Señales** y *ruido*<br>2 <!-- omit in toc --> ##", "Señales y ruido 2"],
+    ["The `<a>` tag, `*p*` and \\*stars\\* {#anchor}", "The <a> tag, *p* and *stars*"],
+    ["C#: Vec<T>, m[i][j], f[0](x), __init__ and 2 * 3 * 4", "C#: Vec<T>, m[i][j], f[0](x), __init__ and 2 * 3 * 4"],
+    ["![logo](logo.png)", "a.md"],
+  ]) {
+    const source = await read("a.md", `# ${heading}\n\nText.`);
+    assert.equal(source.title, title);
+  }
+});
+
 test("a PDF with damaged pages is refused, and the process lives on and prints nothing else", () => {
   const damaged = makePdf(["One.", "Two.", "Three."]).toString("latin1").replaceAll("/MediaBox [0", "/MediaBox [)");
   const path = write("pages.pdf", Buffer.from(damaged.replace("/MediaBox [)", "/MediaBox [0"), "latin1"));
