@@ -39,6 +39,17 @@ test("code gives each finding its status, and the saved page is a valid knowledg
   assert.equal(project.cli(["kb", "validate", "out.md"]).stdout, "out.md: 5 entries, 0 findings.\n");
 });
 
+test("the page names the given sources that no finding quotes", async () => {
+  const silent = Object.fromEntries(Array.from({ length: 22 }, (_, at) => [`more/${at + 1}.md`, `Note ${at}.`]));
+  const project = newProject({ ...SOURCES, ...silent });
+  const draft = draftOf([finding("F1", [study], { against: [fleet] })]);
+  const pageFor = async (...given) =>
+    (await started(project, "deep-research", study.source, fleet.source, ...given)).page(draft);
+  assert.doesNotMatch(await pageFor(), /quoted in no finding/);
+  assert.match(await pageFor("more/1.md"), /^Given, and quoted in no finding: `more\/1.md`\.$/m);
+  assert.match(await pageFor("more"), /finding: (?:`more\/\d+.md`,? ){20}and 2 more\.$/m);
+});
+
 test("copies of one text count as one source", async () => {
   const body = CLAIMS.map(({ quote }) => quote).join(" ");
   const names = ["a.md", "b.md", "c.md"];
@@ -156,6 +167,7 @@ test("each angle's prompt has the question and the given sources, and nothing of
   const { prompts, agents, plan, refuses } = await dispatched(titles);
   for (const [at, prompt] of prompts.entries()) {
     for (const part of [question, `${titles[at]} query`, "S1: The column"]) assert.ok(prompt.includes(part), part);
+    assert.match(prompt, /^S1: .* \(\S+\.md\)\. Quote from: /m, "the file that a source came from is named");
     for (const part of [titles[1 - at], agents[1 - at].job.id]) assert.ok(!prompt.includes(part), part);
   }
   await refuses(plan, /A1 .*no result was written.*prompt.md\nA2 /);

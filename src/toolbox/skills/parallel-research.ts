@@ -10,7 +10,7 @@ import { givenShown } from "./research/given.ts";
 import { listing } from "./research/listing.ts";
 import { Joined, merge } from "./research/merge.ts";
 import { skill } from "./skill.ts";
-import { takeGiven } from "./sources.ts";
+import { jobSources, takeGiven } from "./sources.ts";
 
 const Draft = z.object({
   question: words("It must make sense to someone who has not seen the conversation"),
@@ -49,7 +49,7 @@ export const parallelResearch = skill({
     const findings = merge(question, found, merged.joined);
     return "problems" in findings
       ? findings
-      : findingsPage({ ...merged, question, findings: findings.value, angles: outcomes });
+      : findingsPage({ ...merged, question, findings: findings.value, stored: jobSources(job), angles: outcomes });
   },
 });
 

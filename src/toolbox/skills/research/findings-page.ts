@@ -1,4 +1,5 @@
 import * as z from "zod/mini";
+import type { Source } from "../../../engine/sources.ts";
 import { CLAIM_STATUS, earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../evidence/standing.ts";
 import { claimEntry, inert } from "../../../modes/research/report/index.ts";
 import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
@@ -15,6 +16,7 @@ import { groundingProblems } from "./grounding.ts";
 import { Id } from "./id.ts";
 
 const STATUSES = ["confirmed", "insufficient", "contradictory", "open"] as const;
+const MOST_UNQUOTED = 20;
 const HEADINGS = {
   confirmed: "Confirmed",
   insufficient: "Insufficient",
@@ -34,6 +36,8 @@ interface Inquiry extends z.infer<typeof Conclusion> {
   question: string;
   /** Sources have one id each throughout. */
   findings: Finding[];
+  /** The job's sources, quoted or not. */
+  stored: Source[];
   angles?: { id: string; title: string; lost: string | null }[];
 }
 
@@ -51,6 +55,9 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
   const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
   const problems = answerProblems(inquiry, findings, sources.length);
   if (problems.length > 0) return { problems };
+  const unquoted = inquiry.stored
+    .filter(({ given, location }) => given && !sources.some((source) => source.location === location))
+    .map(({ location }) => locationText(location));
   const headings = headingsOf(HEADINGS, inquiry.headings, STATUSES);
   const page = render("skills/deep-research/page", {
     question: inline(question),
@@ -66,6 +73,8 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
       findings: findings.filter((each) => each.status === status).map(shown),
     })).filter((group) => group.findings.length > 0),
     headings,
+    unquoted: unquoted.slice(0, MOST_UNQUOTED).join(", "),
+    more: Math.max(0, unquoted.length - MOST_UNQUOTED),
     sources: sources.map(({ id, title, location, abstractOnly }) => ({
       id,
       title: plain(title),
