@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { execFile } from "node:child_process";
-import { appendFileSync, readFileSync, symlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
@@ -192,6 +192,38 @@ test("the merge counts sources across angles, loses no finding, and leaves a rec
   await refuses(merged([{ ...joined, from: ["A3-F1"] }]), /no angle has a finding A3-F1/);
   await refuses(merged([{ ...joined, claim: "Logs shrink by 73%." }]), /F1.claim: the figure 73/);
   await refuses(merged([joined], ["A1-F1"]), /no finding A1-F1/);
+});
+
+test("a given source keeps its id through the merge, and the angles' own sources are numbered after it", async () => {
+  const { job, agents, plan, merged, hand, page } = await dispatched(["Alpha", "Bravo"]);
+  const given = jobSources(job);
+  const idOf = ({ source }) => given.find(({ location }) => location === source).id;
+  const found = async (agent, source) => {
+    const quote = `Only the file ${source} holds this sentence.`;
+    writeFileSync(join(job.root, source), quote);
+    await takeSource(agent.job, source, job.root);
+    return { source, quote };
+  };
+  await agents[0].page(draftOf([finding("F1", [await found(agents[0], "a.md"), thesis]), finding("F2", [])]));
+  await agents[1].page(draftOf([finding("F1", [study, await found(agents[1], "b.md")]), finding("F2", [])]));
+  const key = [...(await hand(plan)).further.matchAll(/^(S\d+): .* \((\S+)\)$/gm)].map(([, id, file]) => [file, id]);
+  assert.deepEqual(Object.fromEntries(key), {
+    [thesis.source]: idOf(thesis),
+    [study.source]: idOf(study),
+    "a.md": `S${given.length + 1}`,
+    "b.md": `S${given.length + 2}`,
+  });
+
+  const text = await page(
+    merged([
+      { id: "F1", claim: "Logs shrink.", from: ["A1-F1", "A2-F1"], primary_source: idOf(study) },
+      { id: "F2", claim: "Do images shrink?", from: ["A1-F2", "A2-F2"] },
+      { id: "F3", claim: "Logs pack.", from: ["A1-F1"] },
+    ]),
+  );
+  assert.ok(text.includes(`“${study.quote}” (${idOf(study)})`));
+  assert.deepEqual(under(text, "Open"), ["F2"]);
+  assert.deepEqual(Object.keys(tags(text)).sort(), ["F1", "F2", "F3"]);
 });
 
 test("a joined claim in new words is confirmed by an authority only if the merge names one", async () => {

@@ -4,7 +4,7 @@ import { described, list, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
 import { gather, type SentAngle, sendAngle, sentAngles } from "./research/angles.ts";
-import type { Evidence, Finding } from "./research/findings.ts";
+import { type Evidence, evidenceOf, type Finding, sourcesOf } from "./research/findings.ts";
 import { Conclusion, findingsPage } from "./research/findings-page.ts";
 import { givenShown } from "./research/given.ts";
 import { listing } from "./research/listing.ts";
@@ -45,13 +45,22 @@ export const parallelResearch = skill({
       return { problems: lost.map((angle) => `${angle.id} (${angle.job}): ${angle.lost}. ${remedy(angle)}`) };
     }
     const found = outcomes.flatMap(({ findings }) => findings);
-    if (!merged) return further("merge", { lost, findings: listing(job, "angles.txt", found.flatMap(findingLines)) });
+    if (!merged) {
+      const lines = [...sourceKey(found), ...found.flatMap(findingLines)];
+      return further("merge", { lost, findings: listing(job, "angles.txt", lines) });
+    }
     const findings = merge(question, found, merged.joined);
     return "problems" in findings
       ? findings
       : findingsPage({ ...merged, question, findings: findings.value, stored: jobSources(job), angles: outcomes });
   },
 });
+
+function sourceKey(found: Finding[]): string[] {
+  return sourcesOf(evidenceOf(found)).map(
+    ({ id, title, location }) => `${id}: ${oneLine(title, 200)} (${oneLine(location, 200)})`,
+  );
+}
 
 function findingLines({ id, claim, quotes, against }: Finding): string[] {
   const line = (side: string, { source, quote, primary }: Evidence): string =>

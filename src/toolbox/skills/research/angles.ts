@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Angle } from "../../../modes/research/results.ts";
+import { hashOf } from "../../../protocol/hash.ts";
 import { jsonDocument, oneLine } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
 import { readJsonIfSound, writeWhole } from "../../../store/files.ts";
 import { begin, readDraft } from "../cycle.ts";
 import { Researched } from "../deep-research.ts";
 import { type Job, openJob } from "../job.ts";
-import { copySources } from "../sources.ts";
+import { copySources, jobSources } from "../sources.ts";
 import { checkFindings, type Evidence, type Finding } from "./findings.ts";
 import { givenShown } from "./given.ts";
 
@@ -46,22 +47,29 @@ export async function sendAngle(job: Job, question: string, { title, queries }: 
   return angle;
 }
 
-/** Checks each angle's quotes again, whatever its agent said, and numbers the sources afresh across the angles. */
+/**
+ * Checks each angle's quotes again, whatever its agent said. A source of the job's own keeps the id that its brief
+ * showed; those that the angles found are numbered on from there.
+ */
 export function gather(job: Job, question: string): Outcome[] {
+  const own = jobSources(job);
+  let last = Number(own.at(-1)?.id.slice(1) ?? 0);
   const sources: Evidence["source"][] = [];
+  const idFor = (location: string, text: string): string =>
+    own.find((source) => source.location === location && source.text.hash === hashOf(text))?.id ?? `S${++last}`;
   const shared = (evidence: Evidence): Evidence => {
     const { location, text } = evidence.source;
     const known = sources.find((other) => other.location === location && other.text === text);
-    const source = known ?? { ...evidence.source, id: `S${sources.length + 1}` };
+    const source = known ?? { ...evidence.source, id: idFor(location, text) };
     if (!known) sources.push(source);
     return { ...evidence, source };
   };
   return sentAngles(job).map((angle) => {
     if (!existsSync(angle.draft)) return { ...angle, findings: [], lost: "no result was written" };
-    const own = openJob(job.root, angle.job);
-    const draft = readDraft(own, Researched);
+    const theirs = openJob(job.root, angle.job);
+    const draft = readDraft(theirs, Researched);
     const checked =
-      "problems" in draft ? draft : checkFindings(own, `${question} ${draft.value.question}`, draft.value.findings);
+      "problems" in draft ? draft : checkFindings(theirs, `${question} ${draft.value.question}`, draft.value.findings);
     if ("problems" in checked) return { ...angle, findings: [], lost: "its result did not pass the checks" };
     const findings = checked.value.map(({ id, claim, quotes, against }) => ({
       id: `${angle.id}-${id}`,

@@ -11,7 +11,7 @@ import { render } from "../../../runtime/render.ts";
 import { headingsField, headingsOf } from "../headings.ts";
 import { noticeField, noticeOf } from "../notice.ts";
 import type { Product } from "../skill.ts";
-import { bylineOf, type Evidence, type Finding } from "./findings.ts";
+import { bylineOf, type Evidence, evidenceOf, type Finding, sourcesOf } from "./findings.ts";
 import { groundingProblems } from "./grounding.ts";
 import { Id } from "./id.ts";
 
@@ -50,7 +50,7 @@ interface Judged extends Finding {
 /** Gives each finding its status, and writes the page, which is itself a valid knowledge base. */
 export function findingsPage(inquiry: Inquiry): Reading<Product> {
   const { question, answer, rests_on, angles = [] } = inquiry;
-  const sources = sourcesOf(inquiry.findings.flatMap(({ quotes, against }) => [...quotes, ...against]));
+  const sources = sourcesOf(evidenceOf(inquiry.findings));
   const count = independenceAmong(sources);
   const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
   const problems = answerProblems(inquiry, findings, sources.length);
@@ -114,7 +114,7 @@ function answerProblems(
   if (rests_on.length === 0 && findings.some(({ status }) => status !== "open"))
     return ["rests_on is empty. Give the ids of the findings that the answer rests on."];
   const cited = findings.filter(({ id }) => rests_on.includes(id));
-  const evidence = cited.flatMap(({ quotes, against }) => [...quotes, ...against]);
+  const evidence = evidenceOf(cited);
   const quotable = evidence.flatMap(({ quote, source }) => [quote, ...bylineOf(source)]);
   // An open finding's wording has no quote behind it, so it lends no figure.
   const claims = cited.flatMap(({ id, claim, status }) => (status === "open" ? [id] : [id, claim]));
@@ -143,9 +143,4 @@ function shown({ id, claim, status, tag, independent, quotes, against }: Judged)
     quotes: quotes.map(quoted),
     against: against.map(quoted),
   };
-}
-
-function sourcesOf(evidence: Evidence[]): Evidence["source"][] {
-  const byId = new Map(evidence.map(({ source }) => [source.id, source]));
-  return [...byId.values()].sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
 }

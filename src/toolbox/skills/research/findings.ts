@@ -101,3 +101,12 @@ export function isSameQuote(a: Evidence, b: Evidence): boolean {
 export function bylineOf({ id, title, year, authors, location }: Evidence["source"]): string[] {
   return [id, title, String(year ?? ""), location, ...authors];
 }
+
+export function evidenceOf(findings: Finding[]): Evidence[] {
+  return findings.flatMap(({ quotes, against }) => [...quotes, ...against]);
+}
+
+export function sourcesOf(evidence: Evidence[]): Evidence["source"][] {
+  const byId = new Map(evidence.map(({ source }) => [source.id, source]));
+  return [...byId.values()].sort((a, b) => a.id.localeCompare(b.id, "en", { numeric: true }));
+}
