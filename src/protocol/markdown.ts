@@ -66,10 +66,11 @@ export function escaped(text: string): string {
 }
 
 export function codeSpan(text: string): string {
-  const fence = "`".repeat(Math.max(0, ...(text.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  // First, since taking a character out can join two runs of backticks.
+  const line = unbroken(text).replace(UNSEEN, "");
+  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   const gap = fence.length > 1 ? " " : "";
-  const line = unbroken(text);
-  return fence + gap + (line.trim() || line).replace(UNSEEN, "") + gap + fence;
+  return fence + gap + (line.trim() || line) + gap + fence;
 }
 
 export function isWebAddress(location: string): boolean {

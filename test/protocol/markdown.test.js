@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cell, inline, plain, prose } from "../../src/protocol/markdown.ts";
+import { cell, codeSpan, inline, plain, prose } from "../../src/protocol/markdown.ts";
 
 test("a model's backticks make code, and all around them stays text", () => {
   assert.equal(inline("So `2*3*4` is *big*, <b> and ` alone"), "So `2*3*4` is \\*big\\*, \\<b> and \\` alone");
@@ -19,4 +19,8 @@ test("code keeps its runs of spaces and its language, and words do not", () => {
   assert.equal(cell("`a  |  b`"), "`a  \\|  b`");
   const opening = (info) => prose(`\`\`\`${info}\nx\n\`\`\``).split("\n")[0].slice(3);
   assert.deepEqual(["c++", "", "Mermaid", "js <b>", "$&"].map(opening), ["c++", "text", "text", "text", "text"]);
+});
+
+test("a hidden character between backticks does not let a name out of its code span", () => {
+  assert.equal(codeSpan("a`\u202e`<b>.md"), "``` a``<b>.md ```");
 });
