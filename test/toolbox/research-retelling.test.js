@@ -58,6 +58,11 @@ test("an outline is refused for an entry that is unknown or misused, and for wha
   await assert.rejects(refuses(outline(), /./), /has changed/);
 });
 
+test("a comment in a code block is not a knowledge base's title", async () => {
+  const project = newProject({ "kb.md": KNOWLEDGE.replace("# Knowledge base", "```sh\n# needs Python 3.12\n```") });
+  assert.doesNotMatch((await started(project, "paper-outline", "kb.md")).brief, /needs Python/);
+});
+
 test("a knowledge base's title lends an outline its names, and not its figures", async () => {
   const project = newProject({ "kb.md": KNOWLEDGE.replace("Knowledge base", "Do Pack-2.0 and Zip 3 save 80%?") });
   const { page, refuses } = await started(project, "paper-outline", "kb.md");

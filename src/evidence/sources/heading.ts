@@ -1,22 +1,36 @@
-/** Named one by one, so that `Vec<T>` stays. */
-const TAG = /<\/?(?:a|b|br|code|div|em|i|img|kbd|p|picture|samp|small|source|span|strong|sub|sup)(?:\s[^<>]*)?\/?>/g;
-const TARGET = String.raw`(?:\((?:[^()]|\([^()]*\))*\)|\[[^[\]]*\])`;
-const IMAGE = new RegExp(String.raw`!\[[^[\]]*\]${TARGET}`, "g");
-const LINK = new RegExp(String.raw`(?<![\w\]])\[([^[\]]*)\]${TARGET}`, "g");
+const HEADING = /^ {0,3}#[ \t](.{1,2000})$|^(.{1,500})\n=+[ \t]*$/m;
 const LITERAL = /(`+)(.+?)\1|\\([!-/:-@[-`{-~])/g;
+/** Named one by one, so that `Vec<T>` stays. */
+const TAG =
+  /<\/?(?:a|b|br|code|div|em|i|img|kbd|p|picture|samp|small|source|span|strong|sub|sup)(?:\s(?:[^<>"]|"[^"]*")*)?\/?>/gi;
+const TYPE_PARAMETER = /^<[A-Z]>$/;
+const ADDRESS = String.raw`\((?:[^()]|\([^()]*\))*\)`;
+const TARGET = String.raw`(?:${ADDRESS}|\[[^[\]]*\])`;
+const IMAGE = String.raw`!\[[^[\]]*\]${TARGET}`;
+const BADGE = new RegExp(String.raw`\[\s*${IMAGE}\s*\]${TARGET}|${IMAGE}`, "g");
+const LINK = new RegExp(String.raw`(?<![\w\]])\[([^[\]]*)\](?:${ADDRESS}|\[([^[\]]*)\])`, "g");
+const EMPHASIS = /(?<![\w*])(\*{1,3}|_)(?=[^\s*_])([^*_]+)(?<=\S)\1(?![\w*])/g;
+const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: " " };
 
-/** A Markdown heading as its reader sees it: without badges, link targets, tags or emphasis. */
-export function headingWords(heading: string): string {
+/** The first top-level heading before any code block, as a reader sees it: no badges, link targets, tags or emphasis. */
+export function headingOf(markdown: string): string {
+  const opening = markdown.slice(0, 2 ** 16).split(/^ {0,3}(?:```|~~~)/m, 1)[0] ?? "";
+  const [, marked, underlined] = HEADING.exec(opening) ?? [];
   const literals: string[] = [];
   const setAside = (_all: string, _fence: string, code?: string, escaped?: string): string =>
     `\n${literals.push(code ?? escaped ?? "") - 1}\n`;
-  return heading
+  // "[CVPR][2024]" is a link only where "[2024]" is defined.
+  const unlinked = (all: string, words: string, label?: string): string =>
+    label === undefined || markdown.includes(`[${label || words}]:`) ? words : all;
+  return (marked ?? underlined ?? "")
     .replace(/ #+\s*$/, "")
     .replace(LITERAL, setAside)
     .replace(/<!--[^<>]*-->|\{#[\w-]+\}\s*$/g, "")
-    .replace(TAG, (tag) => (tag.startsWith("<br") ? " " : ""))
-    .replace(IMAGE, " ")
-    .replace(LINK, "$1")
-    .replace(/(?<![\w*])(\*{1,3})(?=[^\s*])([^*]+)\1/g, "$2")
-    .replace(/\n(\d+)\n/g, (_all, at: string) => literals[Number(at)] ?? "");
+    .replace(TAG, (tag) => (TYPE_PARAMETER.test(tag) ? tag : /^<br/i.test(tag) ? " " : ""))
+    .replace(BADGE, " ")
+    .replace(LINK, unlinked)
+    .replace(EMPHASIS, "$2")
+    .replace(/&(amp|lt|gt|quot|nbsp);/g, (all, name: string) => ENTITIES[name] ?? all)
+    .replace(/\n(\d+)\n/g, (_all, at: string) => literals[Number(at)] ?? "")
+    .trim();
 }

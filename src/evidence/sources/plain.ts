@@ -1,5 +1,5 @@
 import type { Reading } from "./document.ts";
-import { headingWords } from "./heading.ts";
+import { headingOf } from "./heading.ts";
 import { authorsFrom, doiFrom, titleFrom, yearFrom } from "./metadata.ts";
 
 /** The text stays as written, markup included. Only Markdown has a place where it states its metadata. */
@@ -9,14 +9,12 @@ export async function readPlain(text: string, format: "markdown" | "text"): Prom
   const head = text.slice(0, 2 ** 16).trimStart();
   const front = head.match(/^---[ \t]*\n(.*?)\n(?:---|\.\.\.)[ \t]*(?:\n|$)/s);
   const fields = front?.[1] ? (await import("./front-matter.ts")).readFrontMatter(front[1]) : {};
-  const opening = head.slice(front?.[0].length ?? 0).split(/^ {0,3}(?:```|~~~)/m, 1)[0] ?? "";
-  const heading = opening.match(/^ {0,3}#[ \t](.{1,2000})$|^(.{1,500})\n=+[ \t]*$/m);
   const authors = [fields.authors ?? fields.author]
     .flat()
     .map((author) => (author as { name?: unknown })?.name ?? author);
   return {
     ...bare,
-    title: titleFrom(fields.title, headingWords(heading?.[1] ?? heading?.[2] ?? "")),
+    title: titleFrom(fields.title, headingOf(text.trimStart().slice(front?.[0].length ?? 0))),
     authors: authorsFrom(authors),
     year: yearFrom(fields.year, fields.date),
     doi: doiFrom(fields.doi),

@@ -159,8 +159,15 @@ test("a Markdown title is the words of its heading, without badges or markup", a
     ["The `<a>` tag, `*p*` and \\*stars\\* {#anchor}", "The <a> tag, *p* and *stars*"],
     ["C#: Vec<T>, m[i][j], f[0](x), __init__ and 2 * 3 * 4", "C#: Vec<T>, m[i][j], f[0](x), __init__ and 2 * 3 * 4"],
     ["![logo](logo.png)", "a.md"],
+    [`Tool${badge}[![a][i]][l][![b][j]][m]`, "Tool"],
+    ['<IMG alt="a > b" SRC="x.png"> _Moby Dick_ Q&amp;A', "Moby Dick Q&A"],
+    ["[The site][home] of [CVPR][2024]", "The site of [CVPR][2024]"],
+    ...["Using *args and **kwargs", "Delete *.log and *.tmp", "数组[i][j]", "Box<A> and a_b_c"].map((same) => [
+      same,
+      same,
+    ]),
   ]) {
-    const source = await read("a.md", `# ${heading}\n\nText.`);
+    const source = await read("a.md", `# ${heading}\n\nText.\n\n[home]: https://example.org`);
     assert.equal(source.title, title);
   }
 });

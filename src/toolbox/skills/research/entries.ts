@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { headingOf } from "../../../evidence/sources/heading.ts";
 import { badInput, refused } from "../../../protocol/fault.ts";
 import { hashOf } from "../../../protocol/hash.ts";
 import { readKnowledgeFile } from "../../../protocol/knowledge-file.ts";
@@ -11,7 +12,6 @@ import type { Job } from "../job.ts";
 import { findSubject } from "./subject.ts";
 
 const RECORD = "knowledge.json";
-const TITLE = /^# (.+)/m;
 const RESEARCH_TAGS = ["VERIFIED", "FACT", "HYPOTHESIS", "SYNTHESIS", "REFUTED"];
 const ENTITIES: Record<string, string> = { "&lt;": "<", "&#93;": "]", "&#58;": ":" };
 /** The runtime ends each of an entry's sources with its year and location; a title may hold a semicolon too. */
@@ -54,7 +54,7 @@ export function openKnowledge(job: Job): Knowledge {
     throw badInput(
       `${path} has no research claims yet (${RESEARCH_TAGS.join(", ")}). Name a knowledge base that has some.`,
     );
-  const topic = subject.topic || (TITLE.exec(decodeText(readFileSync(subject.file)))?.[1]?.trim() ?? "");
+  const topic = subject.topic || headingOf(decodeText(readFileSync(subject.file)));
   writeWhole(join(job.dir, RECORD), jsonDocument({ path, topic, hash: hashOf(JSON.stringify(entries)) }));
   return { path, topic, entries };
 }
