@@ -18,8 +18,8 @@ async function atAngles(config) {
     ...talk,
     agentOf,
     named: async () => [...(await relayNext(talk.place())).matchAll(/"prompt": "(a\d+)"/g)].map(([, id]) => id),
-    sendOff: (id) => talk.tool({ kind: "dispatch", call: `call-${id}`, role, prompt: id }),
-    started: (id) => talk.send({ kind: "agent_started", agent: agentOf(id), call: `call-${id}` }),
+    sendOff: (id, by = id) => talk.tool({ kind: "dispatch", call: `call-${by}`, role, prompt: id }),
+    started: (id, by = id) => talk.send({ kind: "agent_started", agent: agentOf(id), call: `call-${by}` }),
     finished(id) {
       const { branch } = talk.state().actions.find((action) => action.id === id);
       put(join(talk.root, resultPath(talk.place().id, id)), resultFor(branch));
@@ -33,9 +33,11 @@ test("the relay is named only as many branches as there are slots and calls left
   const { named, sendOff, started, finished, stop, agentOf, state, fanOut } = await atAngles({ max_calls: 8 });
   const ids = state().actions.map(({ id }) => id);
   assert.deepEqual(await named(), ids.slice(0, 4));
-  const rulings = await Promise.all(ids.slice(0, 5).map(sendOff));
-  assert.equal(rulings.map(({ kind }) => kind).join(), "dispatch,dispatch,dispatch,dispatch,deny");
-  for (const id of ids.slice(0, 4).reverse()) await started(id);
+  const rulings = await Promise.all(ids.slice(0, 5).map((id) => sendOff(id)));
+  // Calls made together are decided in any order. If the fifth is early it carries a due branch, and another is refused.
+  const carried = rulings.map(({ kind, label }) => (kind === "dispatch" ? label.split(" ")[0] : kind));
+  assert.deepEqual(carried.toSorted(), [...ids.slice(0, 4), "deny"].sort());
+  for (const id of ids.slice(0, 4).reverse()) await started(id, ids[carried.indexOf(id)]);
   assert.deepEqual(await named(), []);
   assert.equal((await stop(ids.map((id) => agentOf(id).instance))).kind, "pass");
 
@@ -43,8 +45,8 @@ test("the relay is named only as many branches as there are slots and calls left
   await finished(ids[0]);
   assert.deepEqual(Object.keys(fanOut().done), ["angle-3", "angle-1"]);
   assert.deepEqual(await named(), [ids[4]]);
-  await sendOff(ids[4]);
-  await started(ids[4]);
+  await sendOff(ids[4], "again");
+  await started(ids[4], "again");
   assert.deepEqual(await named(), []);
   for (const at of [1, 3, 4]) await finished(ids[at]);
   assert.deepEqual([state().status, Object.keys(fanOut().done).sort()], ["paused", ANGLES.slice(0, 5)]);
