@@ -26,10 +26,6 @@ export function stateAfter(commits: Commit[]): State {
   return state;
 }
 
-export function applyCommit(state: State, commit: Commit): State {
-  return seal(commit.events.reduce(evolve, state), commit);
-}
-
 /** Adds what a commit says beside its events. */
 export function seal(state: State, commit: Commit): State {
   return { ...state, ...stamp(state, commit) };

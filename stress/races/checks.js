@@ -2,11 +2,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { applyCommit } from "../../src/engine/evolve.ts";
 import { sessionState } from "../../src/engine/report.ts";
 import { emptyState } from "../../src/engine/state.ts";
 import { parseJournal } from "../../src/store/journal.ts";
 import { journalFile } from "../../src/store/project.ts";
+import { applyCommit } from "../../test/support/apply-commit.js";
 import { alone } from "./processes.js";
 
 export const READERS = ["status", "verify", "list", "next"];

@@ -5,7 +5,6 @@ import { dueActions } from "../../src/engine/actions.ts";
 import { answer } from "../../src/engine/answer.ts";
 import { begin } from "../../src/engine/begin.ts";
 import { claim, fail } from "../../src/engine/dispatch.ts";
-import { applyCommit } from "../../src/engine/evolve.ts";
 import { gateSteps } from "../../src/engine/gate.ts";
 import { goBack } from "../../src/engine/go-back.ts";
 import { addHint } from "../../src/engine/interruptions.ts";
@@ -21,6 +20,7 @@ import { resultPath } from "../../src/protocol/paths.ts";
 import { DEFAULTS } from "../../src/protocol/settings.ts";
 import { done } from "../../src/protocol/worker-result.ts";
 import { render, rolePrompt } from "../../src/runtime/render.ts";
+import { applyCommit } from "../support/apply-commit.js";
 import { DIAGNOSIS, verdictFor } from "../support/learn-agent.js";
 
 // The engine alone, in memory, on a mode that exists only here.

@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { applyCommit, stateAfter } from "../../src/engine/evolve.ts";
+import { stateAfter } from "../../src/engine/evolve.ts";
 import { scopeOfInstance } from "../../src/engine/roster.ts";
 import { emptyState } from "../../src/engine/state.ts";
+import { applyCommit } from "../support/apply-commit.js";
 import { open } from "../support/project.js";
 
 test("a whole journal folds to the state that its commits give one by one", async () => {

@@ -1,6 +1,5 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { applyCommit } from "../../src/engine/evolve.ts";
 import { emptyState } from "../../src/engine/state.ts";
 import { Turn } from "../../src/engine/turn.ts";
 import { worldOf } from "../../src/runtime/world.ts";
@@ -10,6 +9,7 @@ import { modePanel } from "../../src/viewer/modes/index.ts";
 import { devSession } from "../modes/dev-session.js";
 import { researchSession } from "../modes/research-session.js";
 import { lesson } from "../modes/teach-session.js";
+import { applyCommit } from "../support/apply-commit.js";
 import { CODE_FILE, codeText } from "../support/dev-agent.js";
 import { learnAgent } from "../support/learn-agent.js";
 import { makePdf } from "../support/pdf.js";

@@ -1,3 +1,4 @@
+import { firstFew } from "../../protocol/text.ts";
 import { missingRunner } from "./missing-runner.ts";
 import { matches } from "./names.ts";
 import { INCOMPLETE, type TestCase, type TestRun } from "./report.ts";
@@ -46,9 +47,8 @@ const ending = (run: TestRun): string =>
   run.exitCode === null ? "was ended by a signal" : `exited with ${run.exitCode}`;
 
 function list(names: readonly string[]): string {
-  const distinct = [...new Set(names)];
-  const shown = distinct.slice(0, LISTED).map((name) => `"${name}"`);
-  return shown.join(", ") + (distinct.length > LISTED ? ` and ${distinct.length - LISTED} more` : "");
+  const quoted = [...new Set(names)].map((name) => `"${name}"`);
+  return firstFew(quoted, LISTED);
 }
 
 /** What is left of `wanted` when each of `found` cancels one equal entry: tests can share an id. */

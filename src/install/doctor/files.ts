@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isPromptSkill } from "../../hosts/relay/command-names.ts";
 import { hashOf } from "../../protocol/hash.ts";
+import { firstFew } from "../../protocol/text.ts";
 import { isHostsCopy, readSource } from "../source.ts";
 import { filesOf, type RenderedFile } from "../target.ts";
 import { type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
@@ -75,6 +76,5 @@ function compare({ target, configDir, manifest }: Subject, version: string, file
 }
 
 function some(paths: string[]): string {
-  const rest = paths.length - NAMED_AT_MOST;
-  return paths.slice(0, NAMED_AT_MOST).join(", ") + (rest > 0 ? ` and ${rest} more` : "");
+  return firstFew(paths, NAMED_AT_MOST);
 }

@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { ABORT, type Steps, worker } from "../../engine/mode.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { oneLine, visible } from "../../protocol/text.ts";
+import { firstFew, oneLine, visible } from "../../protocol/text.ts";
 import { hypothesisText } from "./documents.ts";
 import { inputsOf } from "./inputs.ts";
 import {
@@ -78,8 +78,7 @@ export function experimentShown(scene: ResearchScene): object {
 }
 
 export function pathsShown(paths: string[]): string {
-  const more = paths.length > MOST_PATHS_SHOWN ? ` and ${paths.length - MOST_PATHS_SHOWN} more` : "";
-  return visible(oneLine(paths.slice(0, MOST_PATHS_SHOWN).join(", "))) + more;
+  return visible(oneLine(firstFew(paths, MOST_PATHS_SHOWN)));
 }
 
 export function skipExperiment(turn: ResearchTurn): void {

@@ -10,7 +10,7 @@ import { givenShown } from "./research/given.ts";
 import { listing } from "./research/listing.ts";
 import { Joined, merge } from "./research/merge.ts";
 import { skill } from "./skill.ts";
-import { jobSources, takeGiven } from "./sources.ts";
+import { jobSources, sourceLabel, takeGiven } from "./sources.ts";
 
 const Draft = z.object({
   question: words("It must make sense to someone who has not seen the conversation"),
@@ -46,7 +46,8 @@ export const parallelResearch = skill({
     }
     const found = outcomes.flatMap(({ findings }) => findings);
     if (!merged) {
-      const lines = [...sourceKey(found), ...found.flatMap(findingLines)];
+      const key = sourcesOf(evidenceOf(found)).map((source) => sourceLabel(source));
+      const lines = [...key, ...found.flatMap(findingLines)];
       return further("merge", { lost, findings: listing(job, "angles.txt", lines) });
     }
     const findings = merge(question, found, merged.joined);
@@ -55,12 +56,6 @@ export const parallelResearch = skill({
       : findingsPage({ ...merged, question, findings: findings.value, stored: jobSources(job), angles: outcomes });
   },
 });
-
-function sourceKey(found: Finding[]): string[] {
-  return sourcesOf(evidenceOf(found)).map(
-    ({ id, title, location }) => `${id}: ${oneLine(title, 200)} (${oneLine(location, 200)})`,
-  );
-}
 
 function findingLines({ id, claim, quotes, against }: Finding): string[] {
   const line = (side: string, { source, quote, primary }: Evidence): string =>

@@ -64,9 +64,13 @@ export function textFile(job: Job, { text }: Source): string {
 }
 
 export function sourceLine(job: Job, source: Source): string {
-  const { id, title, location, pages, abstractOnly } = source;
+  const { pages, abstractOnly } = source;
   const about = `${pages ? `, ${pages} pages` : ""}${abstractOnly ? ", abstract only" : ""}`;
-  return `${id}: ${oneLine(title, 200)} (${oneLine(location, 200)}${about}). Quote from: ${textFile(job, source)}`;
+  return `${sourceLabel(source, about)}. Quote from: ${textFile(job, source)}`;
+}
+
+export function sourceLabel({ id, title, location }: Omit<Source, "text">, about = ""): string {
+  return `${id}: ${oneLine(title, 200)} (${oneLine(location, 200)}${about})`;
 }
 
 /** A link appears whole and fails if its name is taken, so agents that run at once need no lock to share the ids. */

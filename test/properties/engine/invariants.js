@@ -1,7 +1,6 @@
 // What must hold after every move. It reads the files as another program would, and keeps a tally of its own.
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
-import { applyCommit } from "../../../src/engine/evolve.ts";
 import { emptyState, isFinished } from "../../../src/engine/state.ts";
 import { Turn } from "../../../src/engine/turn.ts";
 import * as runtime from "../../../src/runtime/index.ts";
@@ -10,6 +9,7 @@ import { worldOf } from "../../../src/runtime/world.ts";
 import { readCheckpoint } from "../../../src/store/checkpoint.ts";
 import { sessionDir } from "../../../src/store/project.ts";
 import { sessionStateFile } from "../../../src/store/user-state.ts";
+import { applyCommit } from "../../support/apply-commit.js";
 
 const TAKINGS = ["result_accepted", "answer_accepted", "facts_recorded", "artifact_accepted", "gate_judged"];
 

@@ -49,12 +49,12 @@ export interface Knowledge {
 export function openKnowledge(job: Job): Knowledge {
   const subject = findSubject(job, { research: "knowledge_base.md" });
   const path = projectPath(job.root, subject.file);
-  const entries = entriesAt(job, path);
+  const { entries, text } = readAt(job, path);
   if (!entries.some(({ tag }) => RESEARCH_TAGS.includes(tag)))
     throw badInput(
       `${path} has no research claims yet (${RESEARCH_TAGS.join(", ")}). Name a knowledge base that has some.`,
     );
-  const topic = subject.topic || headingOf(decodeText(readFileSync(subject.file)));
+  const topic = subject.topic || headingOf(text);
   writeWhole(join(job.dir, RECORD), jsonDocument({ path, topic, hash: hashOf(JSON.stringify(entries)) }));
   return { path, topic, entries };
 }
@@ -62,19 +62,20 @@ export function openKnowledge(job: Job): Knowledge {
 /** Refuses a file that has changed, since an id could now mean another entry. */
 export function reopenKnowledge(job: Job): Knowledge {
   const record = readJsonIfSound<{ path: string; topic: string; hash: string }>(join(job.dir, RECORD));
-  const entries = record ? entriesAt(job, record.path) : [];
+  const entries = record ? readAt(job, record.path).entries : [];
   if (record?.hash === hashOf(JSON.stringify(entries))) return { ...record, entries };
   throw refused(
     `The knowledge base has changed since ${job.id} began. Begin again; you can copy this draft to the new job.`,
   );
 }
 
-function entriesAt({ root }: Job, path: string): Entry[] {
+function readAt({ root }: Job, path: string): { text: string; entries: Entry[] } {
   const { findings } = checkKnowledge(path, root);
-  const lines = readKnowledgeFile(decodeText(readFileSync(resolve(root, path))));
+  const whole = decodeText(readFileSync(resolve(root, path)));
+  const lines = readKnowledgeFile(whole);
   const taken = new Set<string>();
   const known = new Set(lines.map(({ id }) => id?.toUpperCase()));
-  return lines.map(({ id: own, line, tag, claim, detail, source, text, evidence, contradicts }) => {
+  const entries = lines.map(({ id: own, line, tag, claim, detail, source, text, evidence, contradicts }) => {
     let id = own?.toUpperCase() ?? `L${line}`;
     while (taken.has(id)) id = `${id}-L${line}`;
     taken.add(id);
@@ -94,6 +95,7 @@ function entriesAt({ root }: Job, path: string): Entry[] {
       faults: findings.filter((finding) => finding.line === line).map(({ message }) => message),
     };
   });
+  return { text: whole, entries };
 }
 
 function readable(text: string): string {

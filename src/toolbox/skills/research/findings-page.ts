@@ -6,7 +6,7 @@ import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
 import { inline, isWebAddress, locationText, plain } from "../../../protocol/markdown.ts";
 import type { Reading } from "../../../protocol/reading.ts";
 import { described, list, words } from "../../../protocol/schema.ts";
-import { oneLine, plural } from "../../../protocol/text.ts";
+import { firstFew, oneLine, plural } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
 import { headingsField, headingsOf } from "../headings.ts";
 import { noticeField, noticeOf } from "../notice.ts";
@@ -73,8 +73,7 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
       findings: findings.filter((each) => each.status === status).map(shown),
     })).filter((group) => group.findings.length > 0),
     headings,
-    unquoted: unquoted.slice(0, MOST_UNQUOTED).join(", "),
-    more: Math.max(0, unquoted.length - MOST_UNQUOTED),
+    unquoted: firstFew(unquoted, MOST_UNQUOTED),
     sources: sources.map(({ id, title, location, abstractOnly }) => ({
       id,
       title: plain(title),

@@ -70,9 +70,7 @@ export function checkFindings(job: Job, question: string, drafts: DraftFinding[]
       against: against.flatMap((each, at) => look(`against[${at}]`, each)),
     };
     if (finding.quotes.length < quotes.length) return finding;
-    if (primary_source && !finding.quotes.some((each) => each.primary))
-      problems.push(`${id}.primary_source: give the id of a source in its quotes, or null.`);
-    problems.push(...claimProblems(finding, question));
+    problems.push(...authorityProblems(finding, primary_source), ...claimProblems(finding, question));
     return finding;
   });
   return problems.length > 0 ? { problems } : { value: findings };
@@ -82,6 +80,12 @@ export function repeatedIds(findings: { id: string }[]): string[] {
   return findings
     .filter(({ id }, at) => findings.findIndex((other) => other.id === id) < at)
     .map(({ id }) => `${id} names two findings. Give each an id of its own.`);
+}
+
+export function authorityProblems({ id, quotes }: Finding, named: string | null | undefined): string[] {
+  return named && !quotes.some(({ primary }) => primary)
+    ? [`${id}.primary_source: give the id of a source in its quotes, or null.`]
+    : [];
 }
 
 export function claimProblems({ id, claim, quotes, against }: Finding, question: string): string[] {

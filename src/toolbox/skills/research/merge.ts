@@ -2,7 +2,15 @@ import * as z from "zod/mini";
 import type { Reading } from "../../../protocol/reading.ts";
 import { described, list, maybe, some, words } from "../../../protocol/schema.ts";
 import { oneLine } from "../../../protocol/text.ts";
-import { claimProblems, type Evidence, type Finding, FindingId, isSameQuote, repeatedIds } from "./findings.ts";
+import {
+  authorityProblems,
+  claimProblems,
+  type Evidence,
+  type Finding,
+  FindingId,
+  isSameQuote,
+  repeatedIds,
+} from "./findings.ts";
 import { Id } from "./id.ts";
 
 export const Joined = z.object({
@@ -45,12 +53,9 @@ export function merge(question: string, found: Finding[], joined: Joined[]): Rea
     return { id, claim, quotes: distinct(quotes), against: distinct(contrary) };
   });
   const reworded = findings.slice(0, joined.length);
-  const unquoted = reworded
-    .filter(({ quotes }, at) => joined[at]?.primary_source && !quotes.some(({ primary }) => primary))
-    .map(({ id }) => `${id}.primary_source: give the id of a source in its quotes, or null.`);
   const problems = [
     ...repeatedIds(joined),
-    ...unquoted,
+    ...reworded.flatMap((finding, at) => authorityProblems(finding, joined[at]?.primary_source)),
     ...reworded.flatMap((finding) => claimProblems(finding, question)),
   ];
   return problems.length > 0 ? { problems } : { value: findings };
