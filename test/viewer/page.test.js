@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, renameSync, symlinkSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { MANUAL } from "../../src/protocol/action.ts";
@@ -93,6 +93,25 @@ test("a damaged file or journal line is named, and the rest of the page stays", 
   for (const id of ["gates", "timeline"]) assert.match(section(html, id), /class="damaged">[^<]*has been edited/);
   assert.match(html, /line \d+ is not a journal line/);
   assert.doesNotMatch(html, /FORGED/);
+});
+
+test("a page that was already shown notices an edit to an earlier line, and its undoing", async () => {
+  const session = await open();
+  const [entry] = session.state().recent;
+  extend(
+    session,
+    ["First entry.", "Second entry."].map((summary) => [{ type: "logged", entry: { ...entry, summary } }]),
+  );
+  const file = journalFile(session.place);
+  const sound = readFileSync(file, "utf8");
+  const before = await renderBody(session.place);
+  assert.match(before, /Second entry\./);
+  writeFileSync(file, sound.replace("First entry.", "Other entry."));
+  const edited = await renderBody(session.place);
+  assert.match(edited, /line \d+ has been edited/);
+  assert.doesNotMatch(edited, /(First|Other|Second) entry\./);
+  writeFileSync(file, sound);
+  assert.equal(await renderBody(session.place), before);
 });
 
 test("a file that the journal names outside the session is not shown", async () => {
