@@ -43,7 +43,7 @@ test("a plan is in dependency order, tells new files from old, and is taken whol
   assert.deepEqual(page.match(/(?<=^## Task )\w+/gm), ["T1", "T2"]);
   assert.ok(page.includes("| R2 | The route uses `a\\|b`. | T2 |"));
   assert.ok(page.includes("- `slug.go` (new): T1\n- `slug_test.go` (new): T1, T2\n- `main.go`: T2\n"));
-  assert.ok(page.includes(`\`\`\`\`\n${PLAN.plan.tasks[0].code}\n\`\`\`\``));
+  assert.ok(page.includes(`\`\`\`\`go\n${PLAN.plan.tasks[0].code}\n\`\`\`\``));
   assert.match(page, /\| Id \| Requirement \|.*- Run the tests with: `go test.*## How to work\n\nFor each task/s);
   project.write("plan.md", page);
   const session = await open({ project, mode: "dev", topic: undefined, file: "plan.md" });
@@ -58,4 +58,27 @@ test("dev mode's checks refuse a plan here as they would there", async () => {
   await refuses(({ plan }) => (plan.tasks[0].tests = []), /T2 has no test that will fail first/);
   await refuses(({ plan }) => (plan.tasks[0].files = ["../x.go"]), /Give a project file/);
   await refuses(({ scope }) => scope.requirements.push(scope.requirements[0]), /Two requirements have the id R1/);
+});
+
+test("a task's commands, file names and code stay code, and hide nothing", async () => {
+  const page = await (await planning()).page(({ plan }) => {
+    const [second, first] = plan.tasks;
+    first.id = second.depends_on[0] = "*T1*";
+    second.files = ["a`b.go", "notes.txt"];
+    second.tests[0].file = "c`d_test.go";
+    second.setup = ["mkdir `go env GOPATH`/bin"];
+    second.command = "go test -json `go list ./...`";
+    second.remove_tests = ["Old <b>one</b>"];
+    second.code = "// \u001b[8mhidden \u202ereversed";
+  });
+  for (const line of [
+    "- Files: `` a`b.go `` `notes.txt` `` c`d_test.go ``",
+    "- After: \\*T1\\*",
+    "- Set-up, run first by the runtime: `` mkdir `go env GOPATH`/bin ``",
+    "- Test command: `` go test -json `go list ./...` ``",
+    '- Test "T2 works" in `` c`d_test.go ``:',
+    '- Removes the test "Old \\<b>one\\</b>"',
+    "```text\n// [8mhidden reversed\n```",
+  ])
+    assert.ok(page.includes(line), line);
 });

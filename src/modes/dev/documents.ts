@@ -33,7 +33,22 @@ export function designText(scene: DevScene): string {
 }
 
 export function taskText(scene: DevScene, task: Task): string {
-  return scene.world.render("dev/task-text", { ...task, files: filesOf(task), code: fenced(task.code) });
+  // A worker runs these commands, so they reach it character for character.
+  const spans = taskSpans(task, (text) => `\`${text}\``);
+  return scene.world.render("dev/task-text", { ...task, ...spans, code: fenced(task.code) });
+}
+
+/** A task's paths and commands, each set as code by `span`. */
+export function taskSpans(
+  task: Task,
+  span: (text: string) => string,
+): Pick<Task, "files" | "setup" | "command" | "tests"> {
+  return {
+    files: filesOf(task).map(span),
+    setup: task.setup.map(span),
+    command: task.command && span(task.command),
+    tests: task.tests.map((test) => ({ ...test, file: span(test.file) })),
+  };
 }
 
 export function planText(scene: DevScene): string {

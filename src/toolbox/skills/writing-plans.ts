@@ -1,14 +1,15 @@
 import { existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { extname, join, resolve } from "node:path";
 import * as z from "zod/mini";
 import { verifierGuideData } from "../../evidence/tests/suggest.ts";
 import { planFitProblems, scopeProblems } from "../../modes/dev/checks.ts";
+import { taskSpans } from "../../modes/dev/documents.ts";
 import { filesOf, inOrder } from "../../modes/dev/plan-checks.ts";
 import { Plan, Scope, type Task } from "../../modes/dev/results.ts";
 import { badInput } from "../../protocol/fault.ts";
-import { cell, codeSpan, inline, prose } from "../../protocol/markdown.ts";
+import { cell, codeBlock, codeSpan, inline, prose } from "../../protocol/markdown.ts";
 import { described, maybe, words } from "../../protocol/schema.ts";
-import { decodeText, fenced } from "../../protocol/text.ts";
+import { decodeText } from "../../protocol/text.ts";
 import { projectPath } from "../../runtime/intake.ts";
 import { render } from "../../runtime/render.ts";
 import { readUpTo } from "../../runtime/world.ts";
@@ -115,13 +116,22 @@ function pageOf({ root }: Job, { title, scope, approach, plan, headings, notice 
 }
 
 function taskText(task: Task): string {
+  const spans = taskSpans(task, codeSpan);
   return render("dev/task-text", {
-    ...task,
+    ...spans,
     id: inline(task.id),
     title: inline(task.title),
-    files: filesOf(task),
-    tests: task.tests.map((test) => ({ ...test, name: inline(test.name), asserts: inline(test.asserts) })),
+    requirements: task.requirements.map(inline),
+    depends_on: task.depends_on.map(inline),
+    remove_tests: task.remove_tests.map(inline),
+    tests: spans.tests.map((test) => ({ ...test, name: inline(test.name), asserts: inline(test.asserts) })),
     no_new_behaviour: task.no_new_behaviour && inline(task.no_new_behaviour),
-    code: fenced(task.code),
+    code: codeBlock(task.code, languageOf(task)),
   }).trimEnd();
+}
+
+/** The extension that all its files share, since one block holds the code for all of them. */
+function languageOf(task: Task): string | undefined {
+  const [extension, ...others] = new Set(filesOf(task).map((path) => extname(path).slice(1)));
+  return others.length === 0 ? extension : undefined;
 }
