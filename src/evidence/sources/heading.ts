@@ -9,7 +9,9 @@ const TARGET = String.raw`(?:${ADDRESS}|\[[^[\]]*\])`;
 const IMAGE = String.raw`!\[[^[\]]*\]${TARGET}`;
 const BADGE = new RegExp(String.raw`\[\s*${IMAGE}\s*\]${TARGET}|${IMAGE}`, "g");
 const LINK = new RegExp(String.raw`(?<![\w\]])\[([^[\]]*)\](?:${ADDRESS}|\[([^[\]]*)\])`, "g");
-const EMPHASIS = /(?<![\w*])(\*{1,3}|_)(?=[^\s*_])([^*_]+)(?<=\S)\1(?![\w*])/g;
+const DEFINITION = /^ {0,3}\[([^[\]\n]{1,999})\]:/gm;
+/** A line break in it marks a literal that was set aside, so it is no space. */
+const EMPHASIS = /(?<![\w*])(\*{1,3}|_)(?=[^\s*_]|\n)((?:[^*_]|(?<=[^\W_])_(?=[^\W_]))+)(?<=\S|\n)\1(?![\w*])/g;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', nbsp: " " };
 
 /** The first top-level heading before any code block, as a reader sees it: no badges, link targets, tags or emphasis. */
@@ -20,8 +22,12 @@ export function headingOf(markdown: string): string {
   const setAside = (_all: string, _fence: string, code?: string, escaped?: string): string =>
     `\n${literals.push(code ?? escaped ?? "") - 1}\n`;
   // "[CVPR][2024]" is a link only where "[2024]" is defined.
-  const unlinked = (all: string, words: string, label?: string): string =>
-    label === undefined || markdown.includes(`[${label || words}]:`) ? words : all;
+  let defined: Set<string | undefined> | undefined;
+  const unlinked = (all: string, words: string, label?: string): string => {
+    if (label === undefined) return words;
+    defined ??= new Set(Array.from(markdown.matchAll(DEFINITION), ([, name]) => name?.toLowerCase()));
+    return defined.has((label || words).toLowerCase()) ? words : all;
+  };
   return (marked ?? underlined ?? "")
     .replace(/ #+\s*$/, "")
     .replace(LITERAL, setAside)
