@@ -42,9 +42,17 @@ export function codeBlock(text: string, language = ""): string {
   return fenced(text.replace(UNSEEN, "")).replace("\n", `${LANGUAGE.test(language) ? language : "text"}\n`);
 }
 
-/** One line that keeps its runs of spaces, which matter in code such as `slug("A  Cat")`. */
+/** A command that ends a list item. A span would turn its line breaks and tabs into spaces. */
+export function listedCommand(text: string): string {
+  return /[\n\t]/.test(text.trim()) ? `\n${codeBlock(text, "sh")}`.replaceAll("\n", "\n  ") : codeSpan(text);
+}
+
+/**
+ * One line that keeps its runs of spaces, which matter in code such as `slug("A  Cat")`. Hidden characters go before
+ * any backtick is counted, since taking one out can join two runs.
+ */
 function unbroken(text: string): string {
-  return text.replace(/[\s\p{Cc}]+/gu, (run) => (/^ +$/.test(run) ? run : " "));
+  return text.replace(/[\s\p{Cc}]+/gu, (run) => (/^ +$/.test(run) ? run : " ")).replace(UNSEEN, "");
 }
 
 type Writer = (text: string) => string;
@@ -66,8 +74,7 @@ export function escaped(text: string): string {
 }
 
 export function codeSpan(text: string): string {
-  // First, since taking a character out can join two runs of backticks.
-  const line = unbroken(text).replace(UNSEEN, "");
+  const line = unbroken(text) || " ";
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
   const gap = fence.length > 1 ? " " : "";
   return fence + gap + (line.trim() || line) + gap + fence;

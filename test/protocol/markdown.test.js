@@ -23,4 +23,6 @@ test("code keeps its runs of spaces and its language, and words do not", () => {
 
 test("a hidden character between backticks does not let a name out of its code span", () => {
   assert.equal(codeSpan("a`\u202e`<b>.md"), "``` a``<b>.md ```");
+  assert.equal(codeSpan("\u202e"), "` `", "two bare backticks would pair with the next span's");
+  assert.equal(inline("`a`\u202e``x`<b>``"), "```` a```x ````\\<b>\\`\\`");
 });

@@ -61,9 +61,10 @@ test("dev mode's checks refuse a plan here as they would there", async () => {
 });
 
 test("a task's commands, file names and code stay code, and hide nothing", async () => {
-  const page = await (await planning()).page(({ plan }) => {
+  const page = await (await planning()).page(({ plan, scope }) => {
     const [second, first] = plan.tasks;
     first.id = second.depends_on[0] = "*T1*";
+    scope.requirements[1].id = second.requirements[0] = "*R2*";
     second.files = ["a`b.go", "notes.txt"];
     second.tests[0].file = "c`d_test.go";
     second.setup = ["mkdir `go env GOPATH`/bin"];
@@ -73,6 +74,7 @@ test("a task's commands, file names and code stay code, and hide nothing", async
   });
   for (const line of [
     "- Files: `` a`b.go `` `notes.txt` `` c`d_test.go ``",
+    "- Meets: \\*R2\\*",
     "- After: \\*T1\\*",
     "- Set-up, run first by the runtime: `` mkdir `go env GOPATH`/bin ``",
     "- Test command: `` go test -json `go list ./...` ``",
@@ -81,4 +83,13 @@ test("a task's commands, file names and code stay code, and hide nothing", async
     "```text\n// [8mhidden reversed\n```",
   ])
     assert.ok(page.includes(line), line);
+});
+
+test("a command keeps its lines and tabs", async () => {
+  const page = await (await planning()).page(({ plan, scope }) => {
+    plan.tasks[0].setup = ["# deps\r\ngo mod tidy"];
+    scope.formatter = "cut -d'\t' -f1 list | xargs gofmt -w";
+  });
+  assert.match(page, /runtime: \n {2}```sh\n {2}# deps\n {2}go mod tidy\n {2}```\n- Test "/);
+  assert.ok(page.includes("with: \n  ```sh\n  cut -d'\t' -f1 list | xargs gofmt -w\n  ```\n"));
 });

@@ -38,15 +38,16 @@ export function taskText(scene: DevScene, task: Task): string {
   return scene.world.render("dev/task-text", { ...task, ...spans, code: fenced(task.code) });
 }
 
-/** A task's paths and commands, each set as code by `span`. */
+/** A task's paths and commands, each set as code. */
 export function taskSpans(
   task: Task,
   span: (text: string) => string,
+  commandSpan: typeof span = span,
 ): Pick<Task, "files" | "setup" | "command" | "tests"> {
   return {
     files: filesOf(task).map(span),
-    setup: task.setup.map(span),
-    command: task.command && span(task.command),
+    setup: task.setup.map(commandSpan),
+    command: task.command && commandSpan(task.command),
     tests: task.tests.map((test) => ({ ...test, file: span(test.file) })),
   };
 }

@@ -7,7 +7,7 @@ import { taskSpans } from "../../modes/dev/documents.ts";
 import { filesOf, inOrder } from "../../modes/dev/plan-checks.ts";
 import { Plan, Scope, type Task } from "../../modes/dev/results.ts";
 import { badInput } from "../../protocol/fault.ts";
-import { cell, codeBlock, codeSpan, inline, prose } from "../../protocol/markdown.ts";
+import { cell, codeBlock, codeSpan, inline, listedCommand, prose } from "../../protocol/markdown.ts";
 import { described, maybe, words } from "../../protocol/schema.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { projectPath } from "../../runtime/intake.ts";
@@ -86,7 +86,7 @@ function pageOf({ root }: Job, { title, scope, approach, plan, headings, notice 
   const { test, checks, by_person } = scope.verifier;
   const h = headingsOf(HEADINGS, headings);
   const commands = (label: string, ...runs: (string | null | undefined)[]): string[] =>
-    runs.flatMap((run) => (run ? `${label}: ${codeSpan(run)}` : []));
+    runs.flatMap((run) => (run ? `${label}: ${listedCommand(run)}` : []));
   return render("skills/writing-plans/page", {
     h,
     notice: noticeOf("writing-plans", notice),
@@ -116,7 +116,7 @@ function pageOf({ root }: Job, { title, scope, approach, plan, headings, notice 
 }
 
 function taskText(task: Task): string {
-  const spans = taskSpans(task, codeSpan);
+  const spans = taskSpans(task, codeSpan, listedCommand);
   return render("dev/task-text", {
     ...spans,
     id: inline(task.id),
