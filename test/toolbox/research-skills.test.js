@@ -50,6 +50,15 @@ test("the page names the given sources that no finding quotes", async () => {
   assert.match(await pageFor("more"), /finding: (?:`more\/\d+.md`,? ){20}and 2 more\.$/m);
 });
 
+test("the page names a given source that could not be read, but not one that the model took and left", async () => {
+  const project = newProject({ ...SOURCES, "bad.pdf": "%PDF-1.4 damaged", "taken.md": "A note." });
+  const { job, page } = await started(project, "deep-research", study.source, "bad.pdf");
+  await takeSource(job, "taken.md", project.root);
+  const text = await page(draftOf([finding("F1", [study])]));
+  assert.match(text, /^Given, and could not be read: `bad.pdf`\.$/m);
+  assert.doesNotMatch(text, /taken.md/);
+});
+
 test("copies of one text count as one source", async () => {
   const body = CLAIMS.map(({ quote }) => quote).join(" ");
   const names = ["a.md", "b.md", "c.md"];
@@ -194,16 +203,30 @@ test("the merge counts sources across angles, loses no finding, and leaves a rec
   await refuses(merged([joined], ["A1-F1"]), /no finding A1-F1/);
 });
 
+/** A quote from a new file that only this angle has taken. */
+async function found({ job }, source) {
+  const quote = `Only the file ${source} holds this sentence.`;
+  writeFileSync(join(job.root, source), quote);
+  await takeSource(job, source, job.root);
+  return { source, quote };
+}
+
+test("a source keeps the id that the merge was shown when a lost angle comes back", async () => {
+  const { agents, plan, merged, hand, page } = await dispatched(["Alpha", "Bravo"]);
+  const spec = await found(agents[1], "spec.md");
+  await agents[1].page(draftOf([finding("F1", [spec])]));
+  const [, id] = /^(S\d+): .* \(spec\.md\)$/m.exec((await hand(plan)).further);
+  await agents[0].page(draftOf([finding("F1", [await found(agents[0], "blog.md")])]));
+  const text = await page(merged([{ id: "F1", claim: "Logs shrink.", from: ["A1-F1", "A2-F1"], primary_source: id }]));
+  assert.ok(text.includes(`“${spec.quote}” (${id})`));
+  assert.ok(text.includes(`took ${id} as the authority`));
+  assert.match(text, /^Given, and quoted in no finding: .*`papers\//m);
+});
+
 test("a given source keeps its id through the merge, and the angles' own sources are numbered after it", async () => {
   const { job, agents, plan, merged, hand, page } = await dispatched(["Alpha", "Bravo"]);
   const given = jobSources(job);
   const idOf = ({ source }) => given.find(({ location }) => location === source).id;
-  const found = async (agent, source) => {
-    const quote = `Only the file ${source} holds this sentence.`;
-    writeFileSync(join(job.root, source), quote);
-    await takeSource(agent.job, source, job.root);
-    return { source, quote };
-  };
   await agents[0].page(draftOf([finding("F1", [await found(agents[0], "a.md"), thesis]), finding("F2", [])]));
   await agents[1].page(draftOf([finding("F1", [study, await found(agents[1], "b.md")]), finding("F2", [])]));
   const key = [...(await hand(plan)).further.matchAll(/^(S\d+): .* \((\S+)\)$/gm)].map(([, id, file]) => [file, id]);

@@ -4,7 +4,7 @@ import { checkFindings, DraftFinding } from "./research/findings.ts";
 import { Conclusion, findingsPage } from "./research/findings-page.ts";
 import { givenShown } from "./research/given.ts";
 import { skill } from "./skill.ts";
-import { jobSources, takeGiven } from "./sources.ts";
+import { takeGiven } from "./sources.ts";
 
 export const Researched = z.object({ question: words(), findings: some(DraftFinding), ...Conclusion.shape });
 
@@ -14,8 +14,6 @@ export const deepResearch = skill({
   brief: async (job) => ({ given: givenShown(job, await takeGiven(job, job.inputs)) }),
   async check(job, draft) {
     const checked = checkFindings(job, draft.question, draft.findings);
-    return "problems" in checked
-      ? checked
-      : findingsPage({ ...draft, findings: checked.value, stored: jobSources(job) });
+    return "problems" in checked ? checked : findingsPage(job, { ...draft, findings: checked.value });
   },
 });

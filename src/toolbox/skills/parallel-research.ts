@@ -10,7 +10,7 @@ import { givenShown } from "./research/given.ts";
 import { listing } from "./research/listing.ts";
 import { Joined, merge } from "./research/merge.ts";
 import { skill } from "./skill.ts";
-import { jobSources, sourceLabel, takeGiven } from "./sources.ts";
+import { sourceLabel, takeGiven } from "./sources.ts";
 
 const Draft = z.object({
   question: words("It must make sense to someone who has not seen the conversation"),
@@ -53,7 +53,7 @@ export const parallelResearch = skill({
     const findings = merge(question, found, merged.joined);
     return "problems" in findings
       ? findings
-      : findingsPage({ ...merged, question, findings: findings.value, stored: jobSources(job), angles: outcomes });
+      : findingsPage(job, { ...merged, question, findings: findings.value, angles: outcomes });
   },
 });
 

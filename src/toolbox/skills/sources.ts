@@ -11,6 +11,7 @@ import { readIfThere, readJsonIfSound, writeWhole } from "../../store/files.ts";
 import type { Job } from "./job.ts";
 
 const FOLDER = "sources";
+const UNREAD = "unread.json";
 
 /** Stores a URL or a project file to quote from. One that is stored and intact is not fetched again. */
 export async function takeSource(job: Job, named: string, cwd: string): Promise<{ document: object; text: string }> {
@@ -37,7 +38,15 @@ export async function takeGiven(job: Job, named: string[]): Promise<FailedSource
   const locations = named.map((each) => locateSource(job.root, each, job.cwd));
   const found = await readGiven(locations, readerFor(job));
   for (const each of found) if (!("reason" in each)) register(job, each);
-  return found.filter((each) => "reason" in each);
+  const failed = found.filter((each) => "reason" in each);
+  if (failed.length > 0) writeWhole(join(job.dir, UNREAD), jsonDocument(failed.map(({ location }) => location)));
+  return failed;
+}
+
+/** Where the person's sources are that the job could not read at its start, and has not read since. */
+export function unreadSources(job: Job): string[] {
+  const stored = jobSources(job).map(({ location }) => location);
+  return (readJsonIfSound<string[]>(join(job.dir, UNREAD)) ?? []).filter((location) => !stored.includes(location));
 }
 
 export function copySources(from: Job, to: Job): void {

@@ -1,16 +1,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Angle } from "../../../modes/research/results.ts";
-import { hashOf } from "../../../protocol/hash.ts";
 import { jsonDocument, oneLine } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
 import { readJsonIfSound, writeWhole } from "../../../store/files.ts";
 import { begin, readDraft } from "../cycle.ts";
 import { Researched } from "../deep-research.ts";
 import { type Job, openJob } from "../job.ts";
-import { copySources, jobSources } from "../sources.ts";
-import { checkFindings, type Evidence, type Finding } from "./findings.ts";
+import { copySources } from "../sources.ts";
+import { checkFindings, type Finding } from "./findings.ts";
 import { givenShown } from "./given.ts";
+import { sharedSources } from "./shared-sources.ts";
 
 const RECORD = "angles.json";
 
@@ -47,23 +47,9 @@ export async function sendAngle(job: Job, question: string, { title, queries }: 
   return angle;
 }
 
-/**
- * Checks each angle's quotes again, whatever its agent said. A source of the job's own keeps the id that its brief
- * showed; those that the angles found are numbered on from there.
- */
+/** Checks each angle's quotes again, whatever its agent said. */
 export function gather(job: Job, question: string): Outcome[] {
-  const own = jobSources(job);
-  let last = Number(own.at(-1)?.id.slice(1) ?? 0);
-  const sources: Evidence["source"][] = [];
-  const idFor = (location: string, text: string): string =>
-    own.find((source) => source.location === location && source.text.hash === hashOf(text))?.id ?? `S${++last}`;
-  const shared = (evidence: Evidence): Evidence => {
-    const { location, text } = evidence.source;
-    const known = sources.find((other) => other.location === location && other.text === text);
-    const source = known ?? { ...evidence.source, id: idFor(location, text) };
-    if (!known) sources.push(source);
-    return { ...evidence, source };
-  };
+  const shared = sharedSources(job);
   return sentAngles(job).map((angle) => {
     if (!existsSync(angle.draft)) return { ...angle, findings: [], lost: "no result was written" };
     const theirs = openJob(job.root, angle.job);

@@ -1,5 +1,4 @@
 import * as z from "zod/mini";
-import type { Source } from "../../../engine/sources.ts";
 import { CLAIM_STATUS, earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../evidence/standing.ts";
 import { claimEntry, inert } from "../../../modes/research/report/index.ts";
 import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
@@ -9,8 +8,10 @@ import { described, list, words } from "../../../protocol/schema.ts";
 import { firstFew, oneLine, plural } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
 import { headingsField, headingsOf } from "../headings.ts";
+import type { Job } from "../job.ts";
 import { noticeField, noticeOf } from "../notice.ts";
 import type { Product } from "../skill.ts";
+import { jobSources, unreadSources } from "../sources.ts";
 import { bylineOf, type Evidence, evidenceOf, type Finding, sourcesOf } from "./findings.ts";
 import { groundingProblems } from "./grounding.ts";
 import { Id } from "./id.ts";
@@ -36,8 +37,6 @@ interface Inquiry extends z.infer<typeof Conclusion> {
   question: string;
   /** Sources have one id each throughout. */
   findings: Finding[];
-  /** The job's sources, quoted or not. */
-  stored: Source[];
   angles?: { id: string; title: string; lost: string | null }[];
 }
 
@@ -48,16 +47,19 @@ interface Judged extends Finding {
 }
 
 /** Gives each finding its status, and writes the page, which is itself a valid knowledge base. */
-export function findingsPage(inquiry: Inquiry): Reading<Product> {
+export function findingsPage(job: Job, inquiry: Inquiry): Reading<Product> {
   const { question, answer, rests_on, angles = [] } = inquiry;
   const sources = sourcesOf(evidenceOf(inquiry.findings));
   const count = independenceAmong(sources);
   const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
   const problems = answerProblems(inquiry, findings, sources.length);
   if (problems.length > 0) return { problems };
-  const unquoted = inquiry.stored
-    .filter(({ given, location }) => given && !sources.some((source) => source.location === location))
+  const isQuoted = (location: string): boolean => sources.some((source) => source.location === location);
+  const unquoted = jobSources(job)
+    .filter(({ given, location }) => given && !isQuoted(location))
     .map(({ location }) => locationText(location));
+  // An angle may have read what its lead could not.
+  const unread = unreadSources(job).filter((location) => !isQuoted(location));
   const headings = headingsOf(HEADINGS, inquiry.headings, STATUSES);
   const page = render("skills/deep-research/page", {
     question: inline(question),
@@ -74,6 +76,7 @@ export function findingsPage(inquiry: Inquiry): Reading<Product> {
     })).filter((group) => group.findings.length > 0),
     headings,
     unquoted: firstFew(unquoted, MOST_UNQUOTED),
+    unread: firstFew(unread.map(locationText), MOST_UNQUOTED),
     sources: sources.map(({ id, title, location, abstractOnly }) => ({
       id,
       title: plain(title),
