@@ -33,7 +33,7 @@ export function designText(scene: DevScene): string {
 }
 
 export function taskText(scene: DevScene, task: Task): string {
-  // A worker runs these commands, so they reach it character for character.
+  // A worker may copy these commands, so they reach it character for character.
   const spans = taskSpans(task, (text) => `\`${text}\``);
   return scene.world.render("dev/task-text", { ...task, ...spans, code: fenced(task.code) });
 }

@@ -43,10 +43,9 @@ export async function takeGiven(job: Job, named: string[]): Promise<FailedSource
   return failed;
 }
 
-/** Where the person's sources are that the job could not read at its start, and has not read since. */
+/** Where the person's sources are that the job could not read at its start. */
 export function unreadSources(job: Job): string[] {
-  const stored = jobSources(job).map(({ location }) => location);
-  return (readJsonIfSound<string[]>(join(job.dir, UNREAD)) ?? []).filter((location) => !stored.includes(location));
+  return readJsonIfSound<string[]>(join(job.dir, UNREAD)) ?? [];
 }
 
 export function copySources(from: Job, to: Job): void {

@@ -54,12 +54,13 @@ export function findingsPage(job: Job, inquiry: Inquiry): Reading<Product> {
   const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
   const problems = answerProblems(inquiry, findings, sources.length);
   if (problems.length > 0) return { problems };
-  const isQuoted = (location: string): boolean => sources.some((source) => source.location === location);
-  const unquoted = jobSources(job)
-    .filter(({ given, location }) => given && !isQuoted(location))
+  const stored = jobSources(job);
+  const unquoted = stored
+    .filter(({ given, location }) => given && !sources.some((source) => source.location === location))
     .map(({ location }) => locationText(location));
-  // An angle may have read what its lead could not.
-  const unread = unreadSources(job).filter((location) => !isQuoted(location));
+  // The job may have read one since, or an angle may have.
+  const read = new Set([...stored, ...sources].map(({ location }) => location));
+  const unread = unreadSources(job).filter((location) => !read.has(location));
   const headings = headingsOf(HEADINGS, inquiry.headings, STATUSES);
   const page = render("skills/deep-research/page", {
     question: inline(question),

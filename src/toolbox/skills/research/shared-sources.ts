@@ -16,8 +16,10 @@ const keyOf = (location: string, hash: string): string => `${hash} ${location}`;
  */
 export function sharedSources(job: Job): (evidence: Evidence) => Evidence {
   const file = join(job.dir, RECORD);
-  const own = jobSources(job).map(({ location, text, id }) => [keyOf(location, text.hash), id] as const);
-  const ids = new Map(readJsonIfSound<[string, string][]>(file) ?? own);
+  const ids = new Map<string, string>(
+    readJsonIfSound<[string, string][]>(file) ??
+      jobSources(job).map(({ location, text, id }) => [keyOf(location, text.hash), id]),
+  );
   const sources: Evidence["source"][] = [];
   const idFor = (key: string): string => {
     const known = ids.get(key);
