@@ -78,6 +78,8 @@ export interface AskStep<Memory> extends StepBase {
 export interface Workbench {
   root: string;
   sessionDir: string;
+  /** The session's folder in the user's state, outside the project: for what must not be committed. */
+  stateDir: string;
   /** The action's folder. */
   dir: string;
   signal: AbortSignal;

@@ -16,6 +16,7 @@ import { hashOf } from "../protocol/hash.ts";
 import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
+import { sessionStateFile } from "../store/user-state.ts";
 import { awaitEarlierCommand, noteCommand } from "./earlier-command.ts";
 import { readSources } from "./sources.ts";
 import { transact } from "./transact.ts";
@@ -105,6 +106,7 @@ function workbench(
   return {
     root: place.root,
     sessionDir: sessionDir(place),
+    stateDir: sessionStateFile(place, ""),
     dir,
     signal,
     limits,
