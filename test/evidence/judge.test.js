@@ -43,7 +43,12 @@ test("the task's own test must pass even if it failed at the baseline", () => {
 test("red needs every named test to fail, but for those that pass already", () => {
   assert.match(said(red(run("-a +b"), ["a", "b"])), /"b" to fail/);
   assert.match(said(red(run("-other"), ["a"])), /no such test. The report has "other"/);
-  assert.deepEqual(red(run("-a +b -other"), ["a", "b"], ["b"]), { problems: [], ids: ["a", "b"], weak: false });
+  assert.deepEqual(red(run("-a +b -other"), ["a", "b"], ["b"]), {
+    problems: [],
+    ids: ["a", "b"],
+    weak: false,
+    unconfirmed: [],
+  });
 });
 
 test("a file that did not load at the baseline is reported, and a new one is blamed", () => {

@@ -86,7 +86,12 @@ test("with no report the exit code decides, and the evidence is weak", async (t)
   const { tests, write } = bench(t, { "check.cjs": 'process.exit(require("./sum.cjs"));' });
   assert.match(said(red(await tests("node check.cjs"), ["x"])), /load error/);
   write({ "sum.cjs": "module.exports = 1;" });
-  assert.deepEqual(red(await tests("node check.cjs"), ["x"]), { problems: [], ids: [], weak: true });
+  assert.deepEqual(red(await tests("node check.cjs"), ["x"]), {
+    problems: [],
+    ids: [],
+    weak: true,
+    unconfirmed: ["x"],
+  });
   write({ "sum.cjs": "module.exports = 0;" });
   const run = await tests("node check.cjs");
   assert.deepEqual(green(run, { names: ["x"] }), { problems: [], newFailures: [], preexisting: [], weak: true });

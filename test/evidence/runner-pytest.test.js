@@ -49,7 +49,7 @@ def test_needs(nothing): pass
   }).tests(`${command} --junitxml=own.xml`);
   for (const name of ["test_adds", "TestSum::test_adds", "TestSum.test_adds", "tests/test_a.py::TestSum::test_adds"]) {
     const ids = [1, 2].map((n) => `tests.test_a.TestSum > test_adds[${n}]`);
-    assert.deepEqual(red(run, [name]), { problems: [], ids, weak: false }, name);
+    assert.deepEqual(red(run, [name]), { problems: [], ids, weak: false, unconfirmed: [] }, name);
   }
   assert.match(said(red(run, ["test_needs"])), /fixture 'nothing' not found/);
 });

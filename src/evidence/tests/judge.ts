@@ -12,6 +12,16 @@ export interface Red {
   ids: string[];
   /** There was no report, so only the exit code was judged. */
   weak: boolean;
+  /** Planned names that were not themselves seen to fail, because the output names no tests. */
+  unconfirmed: string[];
+}
+
+export interface RedExpectation {
+  names: readonly string[];
+  /** Those of `names` that the plan says pass already. */
+  alreadyPassing: readonly string[];
+  /** The suite before the tests were written. A failure that was there already is not red. */
+  before?: TestRun | null | undefined;
 }
 
 export interface Green {
@@ -93,12 +103,15 @@ function absent(names: readonly string[], run: TestRun): string {
 }
 
 /** Red: each named test ran and failed, but for those that the plan says pass already. */
-export function judgeRed(run: TestRun, plan: { names: readonly string[]; alreadyPassing: readonly string[] }): Red {
+export function judgeRed(run: TestRun, plan: RedExpectation): Red {
   const weak = run.format === null;
   const blocked = unusable(run);
-  if (blocked) return { problems: [blocked], ids: [], weak };
+  if (blocked) return { problems: [blocked], ids: [], weak, unconfirmed: [] };
   const mustFail = plan.names.filter((name) => !plan.alreadyPassing.includes(name));
-  if (weak) return { problems: redByExitCode(run, mustFail.length > 0 || plan.names.length === 0), ids: [], weak };
+  if (weak) {
+    const problems = redByExitCode(run, mustFail.length > 0 || plan.names.length === 0, plan.before);
+    return { problems, ids: [], weak, unconfirmed: mustFail };
+  }
 
   const names = [...new Set([...plan.names, ...plan.alreadyPassing])];
   const statuses = (name: string) => run.tests.filter((test) => matches(test, name)).map((test) => test.status);
@@ -124,10 +137,10 @@ export function judgeRed(run: TestRun, plan: { names: readonly string[]; already
     );
   }
   const own = names.length > 0 ? run.tests.filter((test) => isNamed(test, names)) : having(run.tests, "failed");
-  return { problems, ids: idsOf(own.filter((test) => test.status !== "skipped")), weak };
+  return { problems, ids: idsOf(own.filter((test) => test.status !== "skipped")), weak, unconfirmed: [] };
 }
 
-function redByExitCode(run: TestRun, mustFail: boolean): string[] {
+function redByExitCode(run: TestRun, mustFail: boolean, before: RedExpectation["before"]): string[] {
   if (run.exitCode === 0) {
     if (!mustFail) return [];
     return [
@@ -136,6 +149,11 @@ function redByExitCode(run: TestRun, mustFail: boolean): string[] {
   }
   if (NO_TESTS.test(run.output)) {
     return [`Expected a failing test, but \`${run.command}\` found no tests. Put them in a file that it picks up.`];
+  }
+  if (mustFail && before && errorSignature(before) === errorSignature(run)) {
+    return [
+      `Expected a new failure, but \`${run.command}\` fails just as it did before the tests were written. Make it run the new tests.`,
+    ];
   }
   const sign = LOAD_ERROR.exec(run.output)?.[0];
   if (!sign) return [];

@@ -7,6 +7,8 @@ export interface TestCase {
   name: string;
   file: string | null;
   status: "passed" | "failed" | "skipped";
+  /** Why it failed, in a few hundred characters, if the report says. */
+  failure?: string;
 }
 
 export interface Report {
