@@ -5,6 +5,7 @@ import { oneLine } from "../protocol/text.ts";
 import { DEFENCE_FIELDS, RULING_FIELDS } from "../protocol/verdict.ts";
 import { judge, type Steps } from "./mode.ts";
 import type { Scene } from "./turn.ts";
+import { userSaid } from "./user-words.ts";
 
 const SEATS = ["A", "B", "C"];
 /** About 800 tokens. */
@@ -84,7 +85,7 @@ export function councilSteps<Memory>(name: string, { brief, options, onward }: C
         const others = SEATS.filter((other) => other !== seat).map((other) => optionOf(turn, other));
         const text = `${optionOf(turn, seat)} | Reason: the user's pick after a council; best when: ${BEST_WHEN} | Discarded: ${others.join("; ")} | Trade-off: ${WEAKNESS}`;
         turn.know([{ id: `council-${action.id}`, section: "Decisions", tag: "DECISION", text }]);
-        turn.note("The user's pick after the council; build on it and do not ask again", optionOf(turn, seat));
+        userSaid(turn, "The user's pick after the council; build on it and do not ask again", optionOf(turn, seat));
         return seat;
       },
       routes: Object.fromEntries(SEATS.map((seat) => [seat, onward])),

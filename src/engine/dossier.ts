@@ -3,6 +3,7 @@ import type { Payload } from "../protocol/envelope.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { fenced } from "../protocol/text.ts";
 import { dueActions } from "./actions.ts";
+import { shortened } from "./excerpt.ts";
 import type { Scene } from "./turn.ts";
 import { ironRule } from "./views.ts";
 
@@ -62,10 +63,4 @@ function nameOf(path: string): string {
 
 function actionNumber({ path }: Ref): number {
   return Number(/^actions\/a(\d+)\//.exec(path)?.[1] ?? 0);
-}
-
-function shortened(text: string, limit: number): string {
-  if (text.length <= limit) return text;
-  const half = limit / 2 - 50;
-  return `${text.slice(0, half)}\n[${text.length - 2 * half} characters are cut here]\n${text.slice(-half)}`;
 }

@@ -112,7 +112,8 @@ function change(state: State, event: Event): Partial<State> {
       }));
     case "action_reprompted": {
       const notes = state.notes.filter((note) => !event.notes.some(({ text }) => text.path === note.text.path));
-      return { notes, ...patch(state, event.id, () => ({ prompt: event.prompt, notes: event.notes })) };
+      const heard = state.userWords.length;
+      return { notes, ...patch(state, event.id, () => ({ prompt: event.prompt, notes: event.notes, heard })) };
     }
     case "action_withdrawn": {
       const action = state.actions.find(({ id }) => id === event.id);
@@ -142,8 +143,11 @@ function change(state: State, event: Event): Partial<State> {
       const at = state.goals.findIndex(({ text }) => text === event.goal.text);
       return { goals: at < 0 ? [...state.goals, event.goal] : state.goals.with(at, event.goal) };
     }
-    case "note_added":
-      return { notes: [...state.notes, event.note] };
+    case "note_added": {
+      const { note, fromUser, question } = event;
+      if (!fromUser) return { notes: [...state.notes, note] };
+      return { userWords: [...state.userWords, { ...note, phase: state.phase, ...(question && { question }) }] };
+    }
     case "interjected":
       return { interjections: [...state.interjections, event.text] };
     case "ask_opened":

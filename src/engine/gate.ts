@@ -7,6 +7,7 @@ import { setPhaseGoal } from "./goals.ts";
 import { setCaveat } from "./lifecycle.ts";
 import { ABORT, type JudgeStep, judge, type Steps } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
+import { userSaid } from "./user-words.ts";
 
 const MOST_REVISIONS = 2;
 const FRESH: Review = { revisions: 0, consulted: false };
@@ -120,7 +121,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       blocked: `${id} did not pass, and its author waits for guidance.`,
       accept(turn, guidance) {
         turn.note(`What the critic found at ${id}`, failureList(lastVerdict(turn)));
-        turn.note("Guidance from the user", guidance);
+        userSaid(turn, `Guidance from the user after ${id} did not pass`, guidance);
         setPhaseGoal(turn, "active");
         return "revise";
       },

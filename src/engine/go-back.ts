@@ -4,6 +4,7 @@ import { changeDriver, mustBeUnfinished, withdrawAll } from "./lifecycle.ts";
 import type { Mode } from "./mode.ts";
 import { enterStep } from "./route.ts";
 import type { Turn } from "./turn.ts";
+import { userSaid } from "./user-words.ts";
 
 export function goBack(turn: Turn, mode: Mode, named: string): string {
   mustBeUnfinished(turn.state);
@@ -31,6 +32,8 @@ export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): voi
   turn.emit({ type: "session_reopened" });
   changeDriver(turn, driver);
   turn.log("session_resume", "The user reopened the session with a bug.", "bug", "user");
+  // As the latest word, so that nothing said in the finished run overrules it.
+  userSaid(turn, "The fault that the user then found in the finished work", report);
   forgetThreads(turn);
   enterStep(turn, mode, mode.reopen(turn, report));
 }

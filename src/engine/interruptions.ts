@@ -7,9 +7,9 @@ import { changedArtifacts } from "./artifacts.ts";
 import { abort, pause, withdrawAll } from "./lifecycle.ts";
 import { agentStepOf, type Mode, stepOf, threadOf } from "./mode.ts";
 import { openQuestion, type Question } from "./open.ts";
-import { repromptWorkers } from "./prompts.ts";
 import { enterStep } from "./route.ts";
 import type { Turn } from "./turn.ts";
+import { userSaid } from "./user-words.ts";
 
 // Questions that any step can raise. Once one is answered, the step that it interrupted opens again.
 
@@ -102,8 +102,7 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
       turn.approve(JSON.parse(turn.read(interruption.commands)) as string[]);
       break;
     case "needs_input":
-      turn.note("The question that was asked", interruption.question);
-      turn.note("The user's answer", answer);
+      userSaid(turn, "The user's answer", answer, interruption.question);
       break;
     case "stuck": {
       const step = stepOf(mode, turn.state.step);
@@ -111,7 +110,7 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
       break;
     }
     case "guidance":
-      turn.note("Guidance from the user", answer);
+      userSaid(turn, "Guidance from the user", answer);
       break;
     case "instance_lost":
       if (answer === "replace") replaceInstance(turn, interruption.thread);
@@ -122,14 +121,13 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
       else for (const path of interruption.paths) turn.write(path, turn.bytes(turn.accepted(path)));
       break;
     case "interjection":
-      if (answer === "hint") addHint(turn, mode, interruption.text);
+      if (answer === "hint") addHint(turn, interruption.text);
       else if (answer === "pause") pause(turn, "the user asked");
   }
 }
 
-export function addHint(turn: Turn, mode: Mode, text: string | Ref): void {
-  turn.note("A hint from the user", text);
-  repromptWorkers(turn, mode);
+export function addHint(turn: Turn, text: string | Ref): void {
+  userSaid(turn, "A hint from the user", text);
 }
 
 function replaceInstance(turn: Turn, thread: string): void {

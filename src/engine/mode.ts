@@ -57,6 +57,8 @@ export interface JudgeStep<Memory, Result = unknown> extends StepBase {
   /** The gate that it decides, if any. */
   gate?: string;
   alsoDecides?: string[];
+  /** Keeps the request and the user's later words from it, as from a grader of the user's own answers. */
+  withoutUserWords?: boolean;
   payload(scene: Scene<Memory>): Payload;
   read(reply: string, scene: Scene<Memory>): Reading<Result>;
   accept(turn: Turn<Memory>, result: Result, action: AgentAction): string;
@@ -156,6 +158,8 @@ export interface Mode<Memory = unknown> {
   start: string;
   steps: Steps<Memory>;
   open(intake: Intake, world: World): Opening<Memory>;
+  /** What the user asked for. It is added to each worker's and judge's prompt that does not hold it already. */
+  request?(scene: Scene<Memory>): Ref | null;
   /** Where to go to judge changed artifacts again; null when nothing judges them. */
   rejudge(turn: Turn<Memory>, paths: string[]): string | null;
   /** Readies its memory to do a phase again, and names the step to enter. */

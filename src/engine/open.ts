@@ -34,6 +34,7 @@ export function openAgentAction(
     writes: worker?.writes?.(turn) ?? [],
     ...(worker?.access && { access: worker.access(turn) }),
     notes: worker ? notes : [],
+    ...(turn.state.userWords.length > 0 && { heard: turn.state.userWords.length }),
     rejections: 0,
     problems: null,
     failures: 0,

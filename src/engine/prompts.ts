@@ -4,8 +4,9 @@ import { resultPath } from "../protocol/paths.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { jsonSchemaText } from "../protocol/schema.ts";
 import { inheritedNotes } from "./inheritance.ts";
-import { agentStepOf, type Mode } from "./mode.ts";
+import { type AgentStep, agentStepOf, type Mode } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
+import { wordsForJudge, wordsForWorker } from "./user-words.ts";
 import { ironRule } from "./views.ts";
 
 /** Parts a prompt file's role from its task. The file is complete alone; a host has the role already. */
@@ -40,16 +41,39 @@ export function repromptWorkers(turn: Turn, mode: Mode): void {
   }
 }
 
+/** Brings the user's latest words to the agents that have not set out yet. Says whether there were any. */
+export function repromptUninformed(turn: Turn, mode: Mode): boolean {
+  const { actions, userWords } = turn.state;
+  const behind = actions.filter((action): action is AgentAction => {
+    if (action.kind !== "invoke_agent" || action.state !== "open") return false;
+    return (action.heard ?? 0) < userWords.length && hearsUser(agentStepOf(mode, action));
+  });
+  for (const action of behind) reprompt(turn, mode, action);
+  return behind.length > 0;
+}
+
+export function hearsUser(step: AgentStep<unknown>): boolean {
+  return step.kind === "worker" || !step.withoutUserWords;
+}
+
 // A correction repeats the whole task, so that a replacement instance can take it too.
 function handoff(scene: Scene, mode: Mode, action: AgentAction): string {
   const step = agentStepOf(mode, action);
   const problems = action.problems && scene.read(action.problems);
   if (step.kind === "judge") {
-    return dispatchEnvelope(step.role, { ...(problems && { LAST_REPLY_REFUSED: problems }), ...step.payload(scene) });
+    const payload = step.payload(scene);
+    return dispatchEnvelope(step.role, {
+      ...(problems && { LAST_REPLY_REFUSED: problems }),
+      ...(hearsUser(step) && wordsForJudge(scene, mode, payload)),
+      ...payload,
+    });
   }
+  const task = scene.world.render(step.template, step.data(scene)).trim();
+  const standing = ironRule(scene);
   return scene.world.render("engine/worker", {
     problems,
-    task: scene.world.render(step.template, step.data(scene)).trim(),
+    task,
+    userWords: wordsForWorker(scene, mode, task + standing),
     schema: jsonSchemaText(step.result),
     notes: [...inheritedNotes(scene.state), ...action.notes].map(({ title, text }) => ({
       title,
@@ -59,6 +83,6 @@ function handoff(scene: Scene, mode: Mode, action: AgentAction): string {
     writes: action.writes,
     project: action.access?.project ?? false,
     resultFile: resultPath(scene.state.id, action.id),
-    ironRule: ironRule(scene),
+    ironRule: standing,
   });
 }

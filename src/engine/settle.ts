@@ -5,6 +5,7 @@ import { complete, pause } from "./lifecycle.ts";
 import { type JudgeStep, type Mode, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
 import { openAgentAction, openQuestion } from "./open.ts";
+import { repromptUninformed } from "./prompts.ts";
 import { scopeOfInstance } from "./roster.ts";
 import { closePhase, takeRoute } from "./route.ts";
 import { readGivenSources } from "./sources.ts";
@@ -21,6 +22,7 @@ function advance(turn: Turn, mode: Mode): boolean {
   const due = dueActions(state);
   const interrupted = due.some((action) => action.kind === "human_gate" && action.interruption);
   if (!interrupted && (readGivenSources(turn) || advanceFanOut(turn, mode))) return true;
+  if (repromptUninformed(turn, mode)) return true;
   if (due.length === 0) {
     runStep(turn, mode);
     return true;

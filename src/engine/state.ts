@@ -10,6 +10,13 @@ export interface FanOut {
   lost: Record<string, Failure>;
 }
 
+/** Something that the user said after the request. */
+export interface Remark extends Note {
+  phase: string;
+  /** The agent's question that it answers. */
+  question?: Ref;
+}
+
 /** The journal, folded. It holds what the next decision needs and no history, so it stays small. */
 export interface State {
   id: string;
@@ -60,6 +67,8 @@ export interface State {
   goals: Goal[];
   /** For the next worker. */
   notes: Note[];
+  /** For every later worker and judge, oldest first. */
+  userWords: Remark[];
   interjections: Ref[];
   /** The open ones. */
   asks: Ask[];
@@ -115,6 +124,7 @@ export function emptyState(): State {
     reviews: {},
     goals: [],
     notes: [],
+    userWords: [],
     interjections: [],
     asks: [],
     askCount: 0,

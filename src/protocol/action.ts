@@ -19,7 +19,7 @@ export interface Driver {
   pid?: number;
 }
 
-/** Text that the next worker must read, such as a critic's failures or a person's guidance. */
+/** Text that the next worker must read, such as a critic's failures. */
 export interface Note {
   title: string;
   text: Ref;
@@ -62,6 +62,8 @@ export interface AgentAction extends ActionBase {
   writes: string[];
   access?: Access;
   notes: Note[];
+  /** How many of the user's remarks its prompt was written with. */
+  heard?: number;
   rejections: number;
   /** Why the last result was refused. */
   problems: Ref | null;

@@ -56,7 +56,7 @@ export type Event =
   | { type: "gate_changed"; gate: string; status: GateStatus }
   | { type: "review_changed"; step: string; review: Review }
   | { type: "goal_changed"; goal: Goal }
-  | { type: "note_added"; note: Note }
+  | { type: "note_added"; note: Note; fromUser?: true; question?: Ref }
   | { type: "interjected"; text: Ref }
   | { type: "ask_opened"; ask: Ask }
   | { type: "ask_claimed"; id: string; driver: Driver }

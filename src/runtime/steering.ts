@@ -71,14 +71,13 @@ export async function changeGoal(place: Place, change: goals.GoalChange): Promis
 }
 
 export async function hint(place: Place, text: string): Promise<void> {
-  await transact(place, (turn, mode) => {
+  await transact(place, (turn) => {
     lifecycle.mustBeUnfinished(turn.state);
-    // Sent again after a crash, a hint that still waits for its worker must not reach it twice.
-    const { notes, actions } = turn.state;
-    const held = actions.flatMap((open) => (open.kind === "invoke_agent" && open.state === "open" ? open.notes : []));
-    if ([...notes, ...held].some((note) => note.text.hash === hashOf(text))) return;
-    addHint(turn, mode, personsText(turn, "hint", text));
-    turn.log("human_answer", "The user left a hint for the next worker.", "hint", "user");
+    // Sent again after a crash, a hint must not be kept twice.
+    const last = turn.state.userWords.at(-1);
+    if (last?.text.hash === hashOf(text) && last.phase === turn.state.phase && !last.question) return;
+    addHint(turn, personsText(turn, "hint", text));
+    turn.log("human_answer", "The user left a hint.", "hint", "user");
   });
 }
 

@@ -138,7 +138,7 @@ test("a gate with several critics fails if one does, and a critic that hangs is 
 
 test("a hint reaches every branch, and the budget and the limit hold while some are running", () => {
   const session = toy({ ...DEFAULTS, max_calls: 3, limits: { ...DEFAULTS.limits, parallel_agents: 2 } });
-  session.commit((turn) => addHint(turn, mode, "Look at wooden ones."));
+  session.commit((turn) => addHint(turn, "Look at wooden ones."));
   assert.deepEqual(
     session.due().map((action) => session.prompt(action).split("wooden").length - 1),
     [1, 1, 1],

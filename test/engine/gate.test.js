@@ -66,13 +66,13 @@ test("an override goes on with the gate failed, and the outcome and the pack say
   assert.match(session.read("output/pack/README.md"), /override: GATE_1_LEARN/);
 });
 
-test("a retry brings the person's guidance to the author word for word, and never to the critic", async () => {
+test("a retry brings the person's guidance to the author and to the next critic, word for word", async () => {
   const session = await blocked();
   await session.answer("RETRY");
   await session.answer("Only {{CDN}} caches & <b>nothing</b> else.\nReally.");
   assert.ok((await session.prompt()).includes("Only {{CDN}} caches & <b>nothing</b> else.\nReally."));
   await session.step();
-  assert.doesNotMatch(await session.prompt(), /CDN/);
+  assert.ok((await session.prompt()).includes("Only {{CDN}} caches & <b>nothing</b> else.\nReally."));
   await session.judge();
   assert.equal(session.view().gates.GATE_1_LEARN, "pass");
 });

@@ -72,11 +72,11 @@ test("breach 2: an agent cannot approve a command by starting a session of its o
   assert.match(stderr, /is for the person/);
 });
 
-test("a hint left while a critic is due skips the critic and reaches the next worker", async () => {
+test("a hint left while a critic is due reaches that critic and the next worker", async () => {
   const session = await open();
   await session.runTo("contract");
   await hint(session.place, "Use $HOME & {{nginx}}");
-  assert.doesNotMatch(await session.prompt(), /nginx\}/);
+  assert.ok((await session.prompt()).includes("Use $HOME & {{nginx}}"));
   await session.step();
   assert.ok((await session.prompt()).includes("Use $HOME & {{nginx}}"));
 });
