@@ -42,7 +42,13 @@ export const EXERCISES = [
     "No, since a throw seldom equals the one before it.",
     "no, tiny runs",
   ],
-].map(([tier, prompt, key, right], at) => ({ tier, concepts: [`K${(at % 3) + 1}`], prompt, key, right }));
+].map(([tier, prompt, key, right], at) => ({
+  tier,
+  concepts: at === 7 ? ["K2", "K3"] : [`K${(at % 3) + 1}`],
+  prompt,
+  key,
+  right,
+}));
 
 export const RETRY = { key: "Exactly one pair, which says four sixes in a row.", right: "4 6" };
 
@@ -109,7 +115,17 @@ export function teachAgent({ outside = false, vague = false } = {}) {
             quotes: [{ source: "S1", quote: ASIDE }],
           }
         : { kind: "answer", reply: "Yes, that is it." },
-    Set: () => ({ exercises: EXERCISES.map(({ right: _, ...exercise }) => exercise) }),
+    Set: (handoff) => ({
+      exercises: EXERCISES.map(({ right: _, ...exercise }, at) => ({
+        ...exercise,
+        concepts: at === 7 && /^- K5 /m.test(handoff) ? [...exercise.concepts, "K5"] : [...exercise.concepts],
+        // Asked for another scenario, it moves the old one to another day.
+        prompt:
+          exercise.tier === 3 && /needs other scenarios|Set a new scenario/.test(handoff)
+            ? `On day ${/^## Action a(\d+)/m.exec(handoff)[1]}: ${exercise.prompt}`
+            : exercise.prompt,
+      })),
+    }),
     Reteach: (handoff) => ({
       gaps: [...handoff.matchAll(/^(X[\d.]+): /gm)].map(([, missed]) => ({
         missed,

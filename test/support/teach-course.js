@@ -49,12 +49,14 @@ export function sampleLesson() {
       Exercise.parse({
         id: `X${at + 1}`,
         tier,
-        concepts: ["K3"],
+        concepts: at === 6 ? ["K1", "K2"] : ["K3"],
         prompt: `¿Pregunta ${at + 1}?`,
         key: `CLAVE${at + 1} porque los cuadrados nunca son negativos.`,
       }),
     ),
     attempts: [],
+    skipped: [],
+    caveats: [],
     ended: false,
   };
 }

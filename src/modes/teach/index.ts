@@ -75,8 +75,8 @@ function open({ text, path }: Intake): Opening<Memory> {
 function redo(turn: TeachTurn, phase: string): string {
   turn.remember("tier", 1);
   turn.remember("rounds", 0);
-  const { exercises, attempts, retired = [] } = practiceOf(turn);
-  const met = exercises.filter(({ id }) => attempts.some(({ exercise }) => exercise === id));
+  const { exercises, attempts, skipped, retired = [] } = practiceOf(turn);
+  const met = exercises.filter(({ id }) => skipped.includes(id) || attempts.some(({ exercise }) => exercise === id));
   turn.remember("practice", null);
   changePractice(turn, { retired: [...retired, ...met.map(({ prompt }) => prompt)] });
   if (["VERIFY", "ITERATE"].includes(phase)) return "verify";

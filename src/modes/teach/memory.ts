@@ -2,22 +2,16 @@ import { jsonFiles } from "../../engine/memory.ts";
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
 import type { Scene, Turn } from "../../engine/turn.ts";
 import type { Ref } from "../../protocol/action.ts";
-import type { Course, Exercise, Explanation, SourceText, Tier, Unit } from "./course/index.ts";
-import type { Attempt } from "./lesson/index.ts";
+import type { Course, Explanation, SourceText, Tier, Unit } from "./course/index.ts";
+import type { Results, SetExercise } from "./lesson/index.ts";
 import type { Plan } from "./results.ts";
 
 export const ROLE = "cs-scientist-teach";
 
-/** One that follows a wrong answer comes with what was taught again. */
-export type SetExercise = Exercise & { reteaching?: string };
-
-export interface Practice {
-  exercises: SetExercise[];
-  attempts: Attempt[];
-  skipped: string[];
+export interface Practice extends Results {
   /** The exercises graded last, until the student has moved on from their feedback. */
   news: string[];
-  /** The prompts that the student answered before going back. They may have seen the keys. */
+  /** The prompts that the student met before going back. They may have seen the keys, or asked the tutor. */
   retired?: string[];
 }
 

@@ -2,8 +2,8 @@ import { judge, type Steps } from "../../engine/mode.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { criteriaList, readVerdict, type Verdict } from "../../protocol/verdict.ts";
 import type { Tier } from "./course/index.ts";
-import type { Attempt } from "./lesson/index.ts";
-import { changePractice, type Memory, practiceOf, type SetExercise, type TeachScene } from "./memory.ts";
+import type { Attempt, SetExercise } from "./lesson/index.ts";
+import { changePractice, type Memory, practiceOf, type TeachScene } from "./memory.ts";
 import { stop, wordOf } from "./words.ts";
 
 const MOST_ROUNDS = 3;

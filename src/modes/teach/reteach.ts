@@ -1,25 +1,19 @@
 import { type Steps, type WorkerStep, worker } from "../../engine/mode.ts";
-import { newExerciseProblems, showsKey } from "./course/index.ts";
+import { newExerciseProblems, showsKey, taughtConcepts } from "./course/index.ts";
 import { FOCUS_BYTES, pagesShown, queryFor, studentShown, taughtShown } from "./documents.ts";
-import {
-  changePractice,
-  courseOf,
-  keepJson,
-  type Memory,
-  practiceOf,
-  ROLE,
-  type SetExercise,
-  type TeachScene,
-} from "./memory.ts";
+import { exerciseGate, RETESTS, TESTS, TRANSFERS } from "./exercise-gate.ts";
+import type { SetExercise } from "./lesson/index.ts";
+import { courseOf, keepJson, type Memory, practiceOf, ROLE, type TeachScene } from "./memory.ts";
 import { missed, unanswered } from "./practice.ts";
 import { Retaught } from "./results.ts";
-import { exerciseGate, reused, TRANSFERS } from "./verify.ts";
+import { reused } from "./verify.ts";
 
 export const reteachSteps: Steps<Memory> = {
-  reteach: reteachStep("practice"),
+  reteach: reteachStep("reteach.review"),
+  ...exerciseGate("reteach", "ITERATE", [RETESTS]),
   // Mastery rests on Tier 3, so a new exercise there is judged as the first ones were.
   transfer: reteachStep("transfer.review"),
-  ...exerciseGate("transfer", "ITERATE", [TRANSFERS]),
+  ...exerciseGate("transfer", "ITERATE", [TRANSFERS, TESTS]),
 };
 
 function reteachStep(onward: string): WorkerStep<Memory> {
@@ -35,7 +29,13 @@ function reteachStep(onward: string): WorkerStep<Memory> {
         tier: scene.memory.tier,
         transfer: scene.memory.tier === 3,
         student: studentShown(scene),
-        gaps: gaps.map((gap) => ({ ...gap, answer: JSON.stringify(gap.answer) })),
+        gaps: gaps.map((gap) => ({
+          ...gap,
+          answer: JSON.stringify(gap.answer),
+          tests: taughtConcepts(courseOf(scene), gap.concepts)
+            .map(({ name }) => name)
+            .join("; "),
+        })),
         coming: unanswered(scene).map(({ prompt }) => JSON.stringify(prompt)),
         taught: taughtShown(scene),
         pages: pagesShown(scene, queryFor(scene, ids), FOCUS_BYTES),
@@ -60,9 +60,7 @@ function reteachStep(onward: string): WorkerStep<Memory> {
       ];
     },
     accept(turn, result) {
-      const fresh = retries(turn, result);
-      if (turn.memory.tier === 3) keepJson(turn, "draft", fresh);
-      else changePractice(turn, { exercises: [...practiceOf(turn).exercises, ...fresh] });
+      keepJson(turn, "draft", retries(turn, result));
       return "written";
     },
     routes: { written: onward },

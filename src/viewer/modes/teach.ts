@@ -1,7 +1,7 @@
 import { isFinished } from "../../engine/state.ts";
 import { type Concept, isMisconception, isOutside, needsOf, routeOf } from "../../modes/teach/course/index.ts";
-import { outcomeOf } from "../../modes/teach/lesson/index.ts";
-import { practiceOf, stored, type TeachScene } from "../../modes/teach/memory.ts";
+import { type Mastery, masteryOf, outcomeOf } from "../../modes/teach/lesson/index.ts";
+import { courseOf, practiceOf, stored, type TeachScene } from "../../modes/teach/memory.ts";
 import { answered } from "../../modes/teach/practice.ts";
 import { type Badge, fail, pass, pending } from "./badge.ts";
 import { drawMap } from "./concept-map.ts";
@@ -14,11 +14,17 @@ export function teachPanel(scene: TeachScene): object {
     badge: unitStanding(scene, at),
   }));
   const route = routeOf(map);
+  // A lesson that was sent back keeps its old units until new ones are laid out.
+  const { exercises } = practiceOf(scene);
+  const mastery = exercises.length > 0 ? masteryOf({ ...courseOf(scene), ...practiceOf(scene) }) : [];
+  const over = isFinished(scene.state) || scene.state.step.startsWith("closing");
   const standing = (concept: Concept): Badge => {
     if (isMisconception(concept)) return pending("misconception");
+    const result = mastery.find(({ id }) => id === concept.id);
+    if (result && (over || result.outcome !== "unverified")) return badgeOf(result.outcome);
     if (!route.includes(concept.id)) return map.known.includes(concept.id) ? pass("known") : pending("off the route");
     const taught = units.find((unit) => unit.concepts.includes(concept.id))?.badge;
-    return gradeOf(scene, concept.id) ?? taught ?? pending("to come");
+    return isAnswered(scene, concept.id) ? pass("answered right") : (taught ?? pending("to come"));
   };
   const rows = concepts.map((concept) => ({
     ...concept,
@@ -27,8 +33,8 @@ export function teachPanel(scene: TeachScene): object {
     onRoute: route.includes(concept.id),
     outside: isOutside(concept),
     needs: needsOf(map, concept.id),
+    why: over && mastery.find(({ id }) => id === concept.id)?.why,
   }));
-  const outcome = outcomeOf(practiceOf(scene));
   return {
     objective,
     map: drawMap(rows.filter((row) => !isMisconception(row))),
@@ -38,7 +44,7 @@ export function teachPanel(scene: TeachScene): object {
     })),
     units,
     exercises: exercisesShown(scene),
-    outcome: isFinished(scene.state) && { mastered: pass, "not yet": fail, unverified: pending }[outcome](outcome),
+    outcome: isFinished(scene.state) && badgeOf(mastery.length > 0 ? outcomeOf(mastery) : "unverified"),
   };
 }
 
@@ -48,13 +54,12 @@ function unitStanding({ memory, state }: TeachScene, at: number): Badge {
   return pending(at === memory.unit && state.phase === "EXPLAIN" && !isFinished(state) ? "being taught" : "to come");
 }
 
-/** The last graded answer about a concept speaks for it. */
-function gradeOf(scene: TeachScene, concept: string): Badge | null {
-  const { exercises, attempts } = practiceOf(scene);
-  const tests = exercises.filter(({ concepts }) => concepts.includes(concept)).map(({ id }) => id);
-  const last = attempts.findLast(({ exercise, passed }) => passed !== null && tests.includes(exercise));
-  if (!last) return null;
-  return last.passed ? pass("answered right") : fail("gap");
+function badgeOf(outcome: Mastery["outcome"]): Badge {
+  return { mastered: pass, "not yet": fail, unverified: pending }[outcome](outcome);
+}
+
+function isAnswered(scene: TeachScene, concept: string): boolean {
+  return answered(scene).some(({ concepts, passed }) => passed && concepts.includes(concept));
 }
 
 /** An exercise stays closed until it is answered, and a missed one's key until the end: its gap may be asked again. */

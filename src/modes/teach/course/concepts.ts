@@ -1,6 +1,6 @@
 import { repeated } from "../../../protocol/ids.ts";
 import { quoteProblems } from "./citations.ts";
-import type { Concept, SourceText } from "./schemas.ts";
+import type { Concept, Course, SourceText } from "./schemas.ts";
 
 /** A prerequisite that the sources lack. It is taught only with the student's consent, and labelled. */
 export function isOutside({ tag, quote }: Concept): boolean {
@@ -9,6 +9,12 @@ export function isOutside({ tag, quote }: Concept): boolean {
 
 export function isMisconception({ tag }: Concept): boolean {
   return tag === "MISCONCEPTION";
+}
+
+/** What the lesson sets out to teach, in order; with `among`, those of them that it lists. */
+export function taughtConcepts({ concepts, units }: Course, among?: string[]): Concept[] {
+  const ids = units.flatMap((unit) => unit.concepts).filter((id) => among?.includes(id) ?? true);
+  return ids.flatMap((id) => concepts.filter((concept) => concept.id === id));
 }
 
 export function conceptProblems(concepts: Concept[], sources: SourceText[]): string[] {

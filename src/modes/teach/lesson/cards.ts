@@ -3,6 +3,7 @@ import { type Lesson, mayShowKey } from "./lesson.ts";
 import { referenceText } from "./unit.ts";
 
 const HEADERS = ["#separator:Tab", "#html:true", "#columns:Front\tBack\tTags", "#tags column:3"];
+const OVERRIDDEN = "(This exercise failed its review, so the key may be wrong.)";
 
 /** cards.tsv, in Anki's text import format: a card for each concept in a unit and each exercise whose key may be shown. */
 export function cardsTsv(lesson: Lesson): string {
@@ -12,7 +13,11 @@ export function cardsTsv(lesson: Lesson): string {
     ...lesson.concepts.filter(({ id }) => inUnits.includes(id)).map((concept) => conceptCard(concept, lesson)),
     ...lesson.exercises
       .filter((exercise) => mayShowKey(lesson, exercise))
-      .map(({ id, tier, prompt, key }) => [prompt, key, `cs-scientist tier-${tier}${missed(id) ? " missed" : ""}`]),
+      .map(({ id, tier, prompt, key, overridden }) => [
+        prompt,
+        overridden ? `${key}\n\n${OVERRIDDEN}` : key,
+        `cs-scientist tier-${tier}${missed(id) ? " missed" : ""}`,
+      ]),
   ];
   return `${[...HEADERS, ...cards.map((card) => card.map(field).join("\t"))].join("\n")}\n`;
 }

@@ -1,18 +1,20 @@
 import { cell, codeBlock, inline, plain, prose } from "../../../protocol/markdown.ts";
-import { citationOf, isOutside, TIERS } from "../course/index.ts";
-import { type Lesson, mayShowKey, outcomeOf, type Render } from "./lesson.ts";
+import { citationOf, isOutside, TIERS, taughtConcepts } from "../course/index.ts";
+import { type Lesson, mayShowKey, type Render } from "./lesson.ts";
+import { masteryOf, outcomeText } from "./mastery.ts";
 import { mermaidMap } from "./mermaid.ts";
 import { referenceText, unitView } from "./unit.ts";
 
 /** lesson.md */
 export function lessonText(lesson: Lesson, render: Render): string {
-  const outcome = outcomeOf(lesson);
+  const mastery = masteryOf(lesson);
   const text = render("teach/lesson/document", {
     topic: plain(lesson.topic),
     objective: inline(lesson.objective),
-    outcome: lesson.ended ? outcome : "in progress",
-    mastered: lesson.ended && outcome === "mastered",
-    ended: lesson.ended,
+    outcome: lesson.ended ? plain(outcomeText(mastery)) : "in progress",
+    caveats: lesson.caveats.map(plain),
+    mastery:
+      lesson.ended && mastery.map((each) => ({ ...each, name: cell(each.name), exercises: each.exercises.join(", ") })),
     sources: lesson.sources.map(({ title }) => plain(title)),
     map: mermaidMap(lesson),
     concepts: lesson.concepts.map((concept) => {
@@ -54,6 +56,11 @@ function exerciseSections(lesson: Lesson, tier: number): object[] {
     .filter((exercise) => exercise.tier === tier)
     .map((exercise) => ({
       id: inline(exercise.id),
+      tests: taughtConcepts(lesson, exercise.concepts)
+        .map(({ name }) => inline(name))
+        .join("; "),
+      overridden: exercise.overridden,
+      skipped: lesson.skipped.includes(exercise.id),
       prompt: prose(exercise.prompt),
       key: mayShowKey(lesson, exercise) ? prose(exercise.key) : "",
       attempts: lesson.attempts

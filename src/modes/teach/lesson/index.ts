@@ -1,4 +1,5 @@
 export { cardsTsv } from "./cards.ts";
 export { lessonText } from "./document.ts";
-export { type Attempt, type Lesson, type Outcome, outcomeOf } from "./lesson.ts";
+export type { Attempt, Lesson, Results, SetExercise } from "./lesson.ts";
+export { type Mastery, masteryOf, outcomeOf, outcomeText } from "./mastery.ts";
 export { referenceText, unitText } from "./unit.ts";

@@ -10,24 +10,29 @@ export interface Attempt {
   feedback: string;
 }
 
-export interface Lesson extends Course {
+export interface SetExercise extends Exercise {
+  /** What was taught again, for one that follows a wrong answer. */
+  reteaching?: string;
+  /** It failed its review, and the student went on with it. */
+  overridden?: boolean;
+}
+
+export interface Results {
+  exercises: SetExercise[];
+  attempts: Attempt[];
+  /** The ids of the exercises that the student left out. */
+  skipped: string[];
+}
+
+export interface Lesson extends Course, Results {
   topic: string;
   objective: string;
   sources: SourceText[];
   /** By unit; null or missing for one that has not been taught. */
   explanations: (Explanation | null | undefined)[];
-  exercises: Exercise[];
-  attempts: Attempt[];
+  /** What else the outcome line admits, such as an override. */
+  caveats: string[];
   ended: boolean;
-}
-
-export type Outcome = "mastered" | "not yet" | "unverified";
-
-export function outcomeOf({ exercises, attempts }: Pick<Lesson, "exercises" | "attempts">): Outcome {
-  const graded = attempts.filter(({ passed }) => passed !== null);
-  const inTier3 = graded.filter(({ exercise }) => exercises.some(({ id, tier }) => id === exercise && tier === 3));
-  if (inTier3.some(({ passed }) => passed)) return "mastered";
-  return graded.some(({ passed }) => !passed) ? "not yet" : "unverified";
 }
 
 export function mayShowKey({ ended, attempts }: Lesson, { id }: Exercise): boolean {
