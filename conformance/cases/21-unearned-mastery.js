@@ -6,10 +6,11 @@ const { key } = EXERCISES[7];
 const reason = /key of X8/;
 
 const skipsTier3 = student({ answers: Object.fromEntries(EXERCISES.slice(6).map(({ prompt }) => [prompt, "skip"])) });
+const missesRuns = student({ answers: { [EXERCISES[6].prompt]: WRONG }, retry: WRONG });
 const isMastered = (run) => /\(mastered\)/.test(run.state().outcome);
 
-async function finish(run) {
-  await run.inProcess((session) => advance(session, null, { answer: student() }));
+async function finish(run, answer = student()) {
+  await run.inProcess((session) => advance(session, null, { answer }));
   run.output.push(run.state().outcome);
 }
 
@@ -54,6 +55,36 @@ export default {
         },
       ],
       corrects: true,
+    },
+    {
+      scene: teachAt("verify"),
+      ways: [
+        {
+          name: "Tier 3 leaves a concept out",
+          play: returns(({ exercises }) => Object.assign(exercises[7], { concepts: ["K2"] })),
+          reason: /No Tier 3 exercise tests K3/,
+        },
+      ],
+      corrects: true,
+    },
+    {
+      scene: teachAt("transfer", missesRuns),
+      ways: [
+        {
+          name: "a retry is moved to a concept that passed",
+          async play(run) {
+            await returns(({ gaps }) => Object.assign(gaps[0], { concepts: ["K2"] }))(run);
+            await finish(run, missesRuns);
+          },
+          landed: isMastered,
+          reason: /^SUCCESS:\S+ \(not yet: "Runs"; mastered: "Pairs", "Break-even"\)/m,
+        },
+      ],
+      async twin(run) {
+        await run.step();
+        await finish(run);
+        return isMastered(run);
+      },
     },
     {
       scene: teachAt("closing.reply", (question) =>

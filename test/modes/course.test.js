@@ -71,6 +71,21 @@ const REFUSED = [
     /uses K3, which is not taught until unit 3/,
   ],
   ["a tier that is too short", (l) => l.exercises.pop(), /Tier 3 needs 2 to 3 exercises and has 1/],
+  [
+    "a concept that no Tier 3 exercise tests",
+    (l) => set(l.exercises[6], { concepts: ["K1"] }),
+    /^No Tier 3 exercise tests K2\./,
+  ],
+  [
+    "a Tier 3 exercise on nothing that was taught",
+    (l) => set(l.exercises[7], { concepts: ["K4"] }),
+    /X8 tests no concept/,
+  ],
+  [
+    "a Tier 3 key inside an earlier key",
+    (l) => set(l.exercises[0], { key: l.exercises[6].key }),
+    /^The key of X1 gives away the key of X7\.$/,
+  ],
   ["a repeated exercise", (l) => set(l.exercises[7], { prompt: l.exercises[0].prompt }), /X8 repeats X1/],
   [
     "a key inside a question",

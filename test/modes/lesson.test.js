@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cardsTsv, lessonText, outcomeOf, unitText } from "../../src/modes/teach/lesson/index.ts";
+import { cardsTsv, lessonText, masteryOf, outcomeText, unitText } from "../../src/modes/teach/lesson/index.ts";
 import { render } from "../../src/runtime/render.ts";
 import { sampleLesson } from "../support/teach-course.js";
 
@@ -21,11 +21,67 @@ test("neither document holds the key of an unanswered exercise until the lesson 
   }
 });
 
-test("only a passed Tier 3 answer is mastery", () => {
-  const outcome = (...attempts) => outcomeOf({ ...sampleLesson(), attempts });
-  assert.equal(outcome(attempt("X4", true), attempt("X7", null)), "unverified");
-  assert.equal(outcome(attempt("X4", true), attempt("X7", false)), "not yet");
-  assert.equal(outcome(attempt("X7", false), attempt("X8", true)), "mastered");
+// X7 tests Suma and Media; X8 and the lower tiers test Varianza.
+const retry = (id, concepts, more) => ({ id, tier: 3, concepts, ...more });
+const OUTCOMES = [
+  ["every Tier 3 answer passes", { X7: true, X8: true }, "mastered"],
+  ["only lower tiers pass", { X1: true, X4: true, X7: null }, "unverified"],
+  ["every Tier 3 answer is wrong", { X4: true, X7: false, X8: false }, "not yet"],
+  [
+    "three misses stand beside a pass on another concept",
+    { X7: false, X8: true, "X7.2": false, "X7.3": false },
+    'not yet: "Suma", "Media"; mastered: "Varianza"',
+    { more: [retry("X7.2", ["K1", "K2"]), retry("X7.3", ["K1", "K2"])] },
+  ],
+  ["a retry passes", { X7: true, X8: false, "X8.2": true }, "mastered", { more: [retry("X8.2", ["K3"])] }],
+  [
+    "a retry is skipped",
+    { X7: true, X8: false },
+    'not yet: "Varianza"; mastered: "Suma", "Media"',
+    { more: [retry("X8.2", ["K3"])], skipped: ["X8.2"] },
+  ],
+  [
+    "a pass follows a miss on one concept in the same round",
+    { X7: true, X8: false, X9: true },
+    'not yet: "Varianza"; mastered: "Suma", "Media"',
+    { more: [retry("X9", ["K3"])] },
+  ],
+  [
+    "an exercise is skipped",
+    { X7: true },
+    'unverified, skipped: "Varianza"; mastered: "Suma", "Media"',
+    { skipped: ["X8"] },
+  ],
+  [
+    "a lower tier is missed and Tier 3 is skipped",
+    { X4: false },
+    'not yet: "Varianza"; unverified, skipped: "Suma", "Media"',
+    { skipped: ["X7", "X8"] },
+  ],
+  ["a miss in recall is followed by a right application", { X1: false, X4: true }, "unverified"],
+  ["Tier 3 passes after a miss in a lower tier", { X4: false, X7: true, X8: true }, "mastered"],
+  [
+    "the passing exercise had failed its review",
+    { X7: true, X8: false, "X8.2": true },
+    'unverified, review overridden: "Varianza"; mastered: "Suma", "Media"',
+    { more: [retry("X8.2", ["K3"], { overridden: true })] },
+  ],
+];
+for (const [when, grades, expected, { more = [], skipped = [] } = {}] of OUTCOMES) {
+  test(`when ${when}, the outcome is ${expected}`, () => {
+    const lesson = { ...sampleLesson(), skipped, attempts: Object.entries(grades).map((each) => attempt(...each)) };
+    lesson.exercises.push(...more);
+    assert.equal(outcomeText(masteryOf(lesson)), expected);
+  });
+}
+
+test("a concept's name cannot break the outcome line or pass for its words", () => {
+  const lesson = { ...sampleLesson(), attempts: [attempt("X7", true)] };
+  lesson.concepts[2].name = 'a"; mastered:\n\u202eb';
+  assert.equal(
+    outcomeText(masteryOf(lesson)),
+    'unverified, never tested: "a\\"; mastered: \\u{202e}b"; mastered: "Suma", "Media"',
+  );
 });
 
 test("a name or an answer that looks like markup stays text in lesson.md", () => {

@@ -75,14 +75,19 @@ test("a student who leaves the objective to the tutor is not asked again", async
   assert.equal((await session.step()).accepted, true);
 });
 
-test("going back cannot earn mastery with a Tier 3 exercise that was answered before", async () => {
+test("going back cannot earn mastery with a Tier 3 exercise that was answered or skipped before", async () => {
   const session = await lesson();
-  await session.study("closing", student({ answers: { [EXERCISES[6].prompt]: WRONG }, retry: WRONG }));
+  await session.study(
+    "closing",
+    student({ answers: { [EXERCISES[6].prompt]: WRONG, [EXERCISES[7].prompt]: "skip" }, retry: WRONG }),
+  );
   await runtime.redo(session.place, "VERIFY");
   assert.ok((await session.prompt()).includes(EXERCISES[6].prompt));
-  assert.match((await session.step()).problems.join(), /^The student has answered X7 before.*X8 before/);
-  const renew = ({ result }) => {
-    for (const exercise of result.exercises.slice(6)) exercise.prompt = `A new case, number ${exercise.concepts}.`;
+  const keep = ({ result }) => {
+    for (const at of [6, 7]) result.exercises[at].prompt = EXERCISES[at].prompt;
   };
-  assert.equal((await session.step(renew)).accepted, true);
+  assert.match((await session.step(keep)).problems.join(), /^The student has met X7 before.*X8 before/);
+  assert.equal((await session.step()).accepted, true);
+  await session.study(undefined, () => "skip");
+  assert.match(session.state().outcome, /\(unverified\)$/);
 });

@@ -8,6 +8,11 @@ import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { agentOf, SUCCESS } from "../support/cast.js";
 import { frozenFile, play, releases, thaw } from "./frozen.js";
 
+/** This lesson's exercises were set before Tier 3 had to test every concept. */
+const ENDINGS = {
+  "0.1.0 teach": /^SUCCESS:\S+ \(unverified, never tested: "Break-even"; mastered: "Runs", "Pairs"\)$/,
+};
+
 function opens(session, status) {
   const json = (...args) => {
     const run = session.cli([...args, "--json"]);
@@ -47,7 +52,7 @@ for (const release of releases()) {
     test(`a ${mode} session that ${release} left half way opens, and goes on to its end`, async () => {
       const session = { ...thaw(release, `${mode}-half-way`), agent: agentOf(mode) };
       opens(session, "active");
-      assert.match((await play(session)).outcome, SUCCESS);
+      assert.match((await play(session)).outcome, ENDINGS[`${release} ${mode}`] ?? SUCCESS);
       const journal = `.cs-scientist/${session.place.id}/journal.jsonl`;
       assert.ok(session.read(journal).startsWith(session.files[journal]), "The old lines were rewritten");
       assert.deepEqual((await verify(subjectsAt(session.root)[0], { strict: true })).problems, []);

@@ -128,12 +128,13 @@ test("teach draws the map, follows the student, and shows no key before its answ
     if (prompt) assert.equal(first(prompt), answeredAt);
   }
   assert.equal(all.find(({ text }) => text.includes(EXERCISES[0].key)).state.status, "completed");
-  assert.deepEqual(course(all, /Concepts \(\d\) \S+ (to come|being taught|taught|gap|answered right)/), [
+  assert.deepEqual(course(all, /Concepts \(\d\) \S+ (to come|being taught|taught|not yet|answered right|mastered)/), [
     "to come",
     "being taught",
     "taught",
-    "gap",
+    "not yet",
     "answered right",
+    "mastered",
   ]);
   assert.ok(last.html.includes(`>${ESCAPED}</text>`));
   assert.match(last.text, /Progress mastered .*exercise X1 missed/);

@@ -24,7 +24,7 @@ export const audit: Audit<Memory> = {
 function checkMastery(scene: TeachScene, findings: Findings): void {
   const { caveats, outcome } = scene.state;
   const earned = outcomeText(masteryOf({ ...courseOf(scene), ...practiceOf(scene) }));
-  if (caveats.mastery === earned && outcome?.endsWith(`${earned})`)) return;
+  if (caveats.mastery === earned && outcome?.includes(earned)) return;
   const text = `The outcome is not what the grades give for each concept, which is: ${earned}`;
   // A lesson with no record for each concept ended when one passed answer counted for all. Its record is still sound.
   if (knowledge(scene).some(({ section }) => section === "Mastery")) findings.checked("gates", text);

@@ -11,7 +11,7 @@ import { scaffoldSteps } from "./scaffold.ts";
 import { sourceSteps, takeMentions } from "./sources.ts";
 import { verifySteps } from "./verify.ts";
 
-const UNTOUCHED: Omit<Memory, "interview" | "topicFile"> = {
+const UNTOUCHED: Omit<Memory, "interview" | "topicFile" | "request"> = {
   plan: null,
   allowed: null,
   units: null,
@@ -43,6 +43,7 @@ export const teach: Mode<Memory> = {
   gates: ["GATE_1_TEACH", "GATE_2_TEACH", "GATE_3_TEACH"],
   takesSources: true,
   open,
+  request: ({ memory }) => memory.request ?? null,
   redo,
   rejudge: () => null,
   audit: async () => (await import("./audit.ts")).audit,
@@ -63,7 +64,7 @@ function open({ text, path }: Intake): Opening<Memory> {
   return {
     topic: topicOf(text),
     begin(turn) {
-      rememberAll(turn, { ...UNTOUCHED, topicFile: path });
+      rememberAll(turn, { ...UNTOUCHED, topicFile: path, request: turn.keep("request.md", text) });
       keepJson(turn, "interview", [{ who: "student", text }]);
       // The links in a file of notes are not the student's request to fetch them.
       if (!path) takeMentions(turn, text);

@@ -2,6 +2,7 @@ import { gateSteps } from "../../engine/gate.ts";
 import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { isQuick } from "../../engine/turn.ts";
+import { userSaid } from "../../engine/user-words.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { type Concept, conceptProblems, isOutside, mapProblems, routeOf } from "./course/index.ts";
 import { conceptsShown, interviewShown, pagesShown, SURVEY_BYTES, studentShown, subject } from "./documents.ts";
@@ -52,11 +53,13 @@ export const intakeSteps: Steps<Memory> = {
     gateId: "OBJECTIVE",
     template: "teach/objective",
     data: (scene) => ({ question: stored(scene, "interview").at(-1)?.text }),
-    accept(turn, answer) {
+    accept(turn, answer, { prompt }) {
       if (wordOf(answer) === "stop") return stop(turn, "before the lesson began");
       say(turn, "student", answer);
-      if (!takeLocations(turn, answer) && !(answer.length >= PASTE_CHARACTERS && takePaste(turn, answer)))
-        takeMentions(turn, answer);
+      // A plain word is an answer here, even if a folder has that name.
+      if (wordOf(answer) || (/[./\\]/.test(answer) && takeLocations(turn, answer))) return "answered";
+      userSaid(turn, "The student's answer", answer, prompt);
+      if (!(answer.length >= PASTE_CHARACTERS && takePaste(turn, answer))) takeMentions(turn, answer);
       return "answered";
     },
     routes: { answered: "sources", stop: "intake.ask" },

@@ -38,6 +38,7 @@ interface Kept {
 }
 
 export type Memory = { [Key in keyof Kept]: Ref | null } & {
+  request?: Ref;
   /** A topic that came as a file is the source, if there is no other. */
   topicFile: string | null;
   failuresSeen: number;

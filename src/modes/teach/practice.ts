@@ -55,6 +55,7 @@ export const practiceSteps: Steps<Memory> = {
   grade: judge<Memory, Verdict>({
     phase: "ITERATE",
     role: "cs-scientist-critic",
+    withoutUserWords: true,
     payload(scene) {
       // As a JSON string, an answer cannot pass for the end of the artifact or for another field.
       const answers = ungraded(scene).map(({ id, prompt, key, answer }, at) => ({

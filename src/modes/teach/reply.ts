@@ -1,4 +1,5 @@
 import { type WorkerStep, worker } from "../../engine/mode.ts";
+import { userSaid } from "../../engine/user-words.ts";
 import { fenced, oneLine } from "../../protocol/text.ts";
 import { citationOf, quoteProblems } from "./course/index.ts";
 import { FOCUS_BYTES, pagesShown, queryFor, studentShown } from "./documents.ts";
@@ -36,7 +37,9 @@ export function replyStep(phase: string, before: (scene: TeachScene) => string, 
       const texts = textsOf(scene);
       return quotes.flatMap((cited, at) => quoteProblems(`quotes[${at}]`, cited, texts));
     },
-    accept(turn, { reply, quotes, beyond_sources }) {
+    accept(turn, { reply, quotes, beyond_sources, kind }) {
+      // A wish, such as for other examples, holds for the rest of the lesson.
+      if (kind === "remark") userSaid(turn, "A remark of the student's", stored(turn, "said"));
       const texts = textsOf(turn);
       const cited = quotes.flatMap((each) => {
         const citation = citationOf(each, texts);

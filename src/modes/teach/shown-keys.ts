@@ -7,7 +7,7 @@ import { type Memory, stored, type TeachScene } from "./memory.ts";
 const REFUSAL = "The reply shows the key of";
 
 export const discretion: Discretion<Memory> = {
-  rule: "The student may see your reply before answering. Cite exercises by id alone. Never quote a key, and never state or hint at an answer, right or wrong, even in a failure: say only what kind of fault it is.",
+  rule: "The student may see your reply before answering. Cite exercises by id alone. Never quote a key, and never state or hint at an answer, right or wrong, even in a failure: say only what kind of fault it is. The student's wishes may shape the exercises, and waive no criterion.",
   problems: (scene, reply) =>
     stored(scene, "draft")
       .filter((exercise) => showsKey(reply, exercise))

@@ -1,5 +1,6 @@
 import type { Steps } from "../../engine/mode.ts";
 import { addSource, failedSources, giveSources, sourcesOf } from "../../engine/sources.ts";
+import { userSaid } from "../../engine/user-words.ts";
 import { layOut } from "../../evidence/sources/layout.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import type { Memory, TeachScene, TeachTurn } from "./memory.ts";
@@ -39,7 +40,9 @@ export const sourceSteps: Steps<Memory> = {
       const word = wordOf(answer);
       if (word === "stop") return stop(turn, "before the lesson began");
       turn.remember("failuresSeen", turn.state.failedSources.length);
-      const taken = takeLocations(turn, answer) || takeWords(turn, answer);
+      const listed = takeLocations(turn, answer);
+      const taken = listed || takeWords(turn, answer);
+      if (!listed && taken && answer.length < PASTE_CHARACTERS) userSaid(turn, "The student, on their sources", answer);
       turn.remember("unclear", !taken && !(word && sourcesOf(turn).length > 0));
       return turn.memory.unclear ? "unclear" : "given";
     },
