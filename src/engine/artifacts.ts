@@ -16,7 +16,7 @@ export function changedArtifacts(scene: Scene): Artifact[] {
 }
 
 /** What is wrong with the files of a worker that says it is done. */
-export function fileProblems(scene: Scene, writes: string[]): string[] {
+export function fileProblems(scene: Scene, writes: string[], mayChangeNothing = false): string[] {
   const limit = scene.state.settings.limits.result_bytes;
   const problems = writes.flatMap((path) => {
     const bytes = scene.world.file(path);
@@ -25,7 +25,7 @@ export function fileProblems(scene: Scene, writes: string[]): string[] {
       return [`${path} is over ${limit} bytes. Shorten it, or have the person ${howToRaise("result_bytes")}.`];
     return scene.fileText(path).trim() ? [] : [`${path} is empty. Write it.`];
   });
-  if (writes.length > 0 && !writes.some((path) => differs(scene, path))) {
+  if (!mayChangeNothing && writes.length > 0 && !writes.some((path) => differs(scene, path))) {
     problems.push(
       `Nothing has changed in ${writes.join(", ")} since the last result. Make the change that was asked for.`,
     );
@@ -33,6 +33,7 @@ export function fileProblems(scene: Scene, writes: string[]): string[] {
   for (const { path, copy, action } of changedArtifacts(scene)) {
     problems.push(
       `${path} changed after it was accepted at ${action}. If you changed it, restore it from ${scene.pathOf(copy)}. ` +
+        "Your result must then be true of the restored file. " +
         'If you did not, leave it and return status "blocked", and the person will be asked.',
     );
   }

@@ -139,6 +139,15 @@ function change(state: State, event: Event): Partial<State> {
       return event.gate in state.gates ? { gates: put(state.gates, event.gate, event.status) } : {};
     case "review_changed":
       return { reviews: put(state.reviews, event.step, event.review) };
+    case "version_failed": {
+      const { key, version } = event;
+      const others = (state.failedVersions[key] ?? []).filter(({ result }) => result.path !== version.result.path);
+      return { failedVersions: put(state.failedVersions, key, [...others, version]) };
+    }
+    case "objections_closed": {
+      const versions = (state.failedVersions[event.key] ?? []).map((version) => ({ ...version, closed: true }));
+      return { failedVersions: put(state.failedVersions, event.key, versions) };
+    }
     case "goal_changed": {
       const at = state.goals.findIndex(({ text }) => text === event.goal.text);
       return { goals: at < 0 ? [...state.goals, event.goal] : state.goals.with(at, event.goal) };

@@ -1,11 +1,23 @@
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { slotOf } from "../protocol/action.ts";
 import { type Payload, readFullEnvelope } from "../protocol/envelope.ts";
-import type { Review } from "../protocol/events.ts";
+import type { FailedVersion, Review } from "../protocol/events.ts";
+import type { GateStatus } from "../protocol/records.ts";
 import { criteriaList, DIAGNOSIS_FIELDS, objections, readVerdict, type Verdict } from "../protocol/verdict.ts";
+import { fingerprint } from "./fingerprint.ts";
 import { setPhaseGoal } from "./goals.ts";
 import { setCaveat } from "./lifecycle.ts";
 import { ABORT, type JudgeStep, judge, type Steps } from "./mode.ts";
+import {
+  closeObjections,
+  failedBefore,
+  noteUnchanged,
+  objectionCriteria,
+  openVersions,
+  recordObjections,
+  reopenObjections,
+  userSpokeSince,
+} from "./objections.ts";
 import type { Scene, Turn } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
 
@@ -54,7 +66,17 @@ export interface Consultation<Memory> {
 /** A gate's steps, entered at `name`: the critic, and for its failures the consultant and the person. */
 export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memory> {
   const { id, phase, author, onward } = gate;
+  const key = gate.panelFor ?? name;
   const lastVerdict = (scene: Scene<Memory>): Verdict => combined(gateVerdicts(scene, name), Boolean(gate.panelFor));
+  // What stands against the work: the last verdict, or that of the earlier version which has come back.
+  const repeated = (scene: Scene<Memory>): FailedVersion[] =>
+    scene.state.reviews[key]?.unchanged ? standingFailures(scene, key, gate) : [];
+  const standing = (scene: Scene<Memory>): Verdict => {
+    const verdicts = repeated(scene).map(({ branch, result }) => ({ ...storedVerdict(scene, result), branch }));
+    return verdicts.length > 0 ? combined(verdicts, Boolean(gate.panelFor)) : lastVerdict(scene);
+  };
+  const isDisputed = (scene: Scene<Memory>): boolean => repeated(scene).some((each) => userSpokeSince(scene, each));
+  const criteria = (scene: Scene<Memory>): string[] => [...gate.criteria(scene), ...toClose(scene, key, gate)];
   const showFailed = (scene: Scene<Memory>): string => {
     const failed = gateVerdicts(scene, name).filter(({ verdict }) => verdict !== "PASS");
     return [...new Set(failed.map(({ branch }) => scene.within(branch, () => shown(gate, scene))))].join("\n\n");
@@ -67,16 +89,16 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       role: "cs-scientist-critic",
       gate: id,
       alsoDecides: gate.alsoDecides,
-      payload: (scene) => criticPayload(gate, scene),
-      read: (reply, scene) =>
-        indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, gate.criteria(scene).length),
+      skip: (turn) => routeUnchanged(turn, name, gate),
+      payload: (scene) => criticPayload({ ...gate, criteria }, scene),
+      read: (reply, scene) => indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, criteria(scene).length),
       accept(turn, verdict, action) {
         recordVerdict(turn, gate, verdict, action);
+        if (verdict.verdict !== "PASS") recordObjections(turn, key, action, shown(gate, turn), verdict);
         return action.branch ? "" : routeVerdict(turn, name, gate, verdict);
       },
       fanOut: branches && {
-        // With nothing to share out a critic is still asked: no gate passes unseen.
-        branches: (scene) => (branches(scene).length > 0 ? branches(scene) : ["1"]),
+        branches: (scene) => branchesOf(gate, scene),
         required: true,
         join: (turn) => routeVerdict(turn, name, gate, lastVerdict(turn)),
       },
@@ -101,17 +123,29 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       template: "engine/gate-blocked",
       data: (scene) => ({
         gate: id,
-        ...lastVerdict(scene),
+        ...standing(scene),
+        unchanged: repeated(scene).length > 0,
+        disputed: isDisputed(scene),
         files: gate.artifacts(scene).map((ref) => scene.pathOf(ref)),
       }),
-      options: ["retry", "override", "abort"],
+      options: (scene) => ["retry", "override", "abort", ...(isDisputed(scene) ? ["rejudge"] : [])],
       blocked: `${id} did not pass, and a person must decide.`,
       accept(turn, choice) {
-        const key = gate.panelFor ?? name;
-        if (choice === "override") turn.emit({ type: "caveat_changed", key, text: `override: ${id}` });
+        if (choice === "override") {
+          turn.emit({ type: "caveat_changed", key, text: `override: ${id}` });
+          turn.emit({ type: "review_changed", step: key, review: { ...FRESH, overridden: wholePrint(gate, turn) } });
+        } else if (choice === "rejudge") {
+          reopenObjections(
+            turn,
+            key,
+            repeated(turn).map((version) => ({ ...version, overruled: true })),
+          );
+          turn.emit({ type: "review_changed", step: key, review: FRESH });
+          setPhaseGoal(turn, "active");
+        }
         return choice;
       },
-      routes: { retry: `${name}.guidance`, override: onward, abort: ABORT },
+      routes: { retry: `${name}.guidance`, override: onward, abort: ABORT, rejudge: name },
     },
     [`${name}.guidance`]: {
       kind: "ask",
@@ -120,7 +154,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       data: () => ({}),
       blocked: `${id} did not pass, and its author waits for guidance.`,
       accept(turn, guidance) {
-        turn.note(`What the critic found at ${id}`, failureList(lastVerdict(turn)));
+        turn.note(`What the critic found at ${id}`, failureList(standing(turn)));
         userSaid(turn, `Guidance from the user after ${id} did not pass`, guidance);
         setPhaseGoal(turn, "active");
         return "revise";
@@ -147,6 +181,38 @@ function shown<Memory>(gate: Gate<Memory>, scene: Scene<Memory>): string {
       .map((ref) => scene.read(ref))
       .join("\n\n")
   );
+}
+
+/** With nothing to share out a critic is still asked: no gate passes unseen. A single critic's branch is "". */
+function branchesOf<Memory>({ branches }: Gate<Memory>, scene: Scene<Memory>): string[] {
+  const named = branches?.(scene) ?? [""];
+  return named.length > 0 ? named : ["1"];
+}
+
+function shownToEach<Memory>(gate: Gate<Memory>, scene: Scene<Memory>): string[] {
+  return [...new Set(branchesOf(gate, scene).map((branch) => scene.within(branch, () => shown(gate, scene))))];
+}
+
+function wholePrint<Memory>(gate: Gate<Memory>, scene: Scene<Memory>): string {
+  return fingerprint(shownToEach(gate, scene).join("\n"));
+}
+
+/** The verdicts against any part of the work as it is now. */
+function standingFailures<Memory>(scene: Scene<Memory>, key: string, gate: Gate<Memory>): FailedVersion[] {
+  if (!scene.state.failedVersions[key]) return [];
+  return [...new Set(shownToEach(gate, scene).flatMap((text) => failedBefore(scene, key, text)))];
+}
+
+/** A seat closes its own objections. Other critics get them all, since a part may have moved to another's share. */
+function toClose<Memory>(scene: Scene<Memory>, key: string, gate: Gate<Memory>): string[] {
+  if (openVersions(scene, key).length === 0) return [];
+  const otherSeats = gate.panelFor ? branchesOf(gate, scene).filter((seat) => seat !== scene.branch) : [];
+  // A critic's criteria must not grow when another of the same round answers first.
+  const { fanning, fanOuts, step } = scene.state;
+  const thisRound = Object.values((fanning && fanOuts[step]?.done) || {}).map(({ path }) => path);
+  const concerns = ({ branch = "", result }: FailedVersion): boolean =>
+    !otherSeats.includes(branch) && !thisRound.includes(result.path);
+  return objectionCriteria(scene, key, shown(gate, scene), concerns);
 }
 
 /** Has a new consultant diagnose a failure, and passes the diagnosis to the next worker. */
@@ -222,12 +288,11 @@ function recordVerdict<Memory>(
 function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memory>, verdict: Verdict): string {
   const { id } = gate;
   const passed = verdict.verdict === "PASS";
-  for (const decided of [id, ...(gate.alsoDecides ?? [])]) {
-    turn.emit({ type: "gate_changed", gate: decided, status: passed ? "pass" : "fail" });
-  }
+  setStatus(turn, gate, passed ? "pass" : "fail");
 
   const key = gate.panelFor ?? name;
-  const review = turn.state.reviews[key] ?? FRESH;
+  const { revisions, consulted } = turn.state.reviews[key] ?? FRESH;
+  const review = { revisions, consulted };
   const domain = verdict.failures.some(({ kind }) => kind === "domain");
   const exhausted = domain ? review.consulted : review.revisions >= MOST_REVISIONS;
   if (verdict.verdict === "FAIL" && !exhausted) {
@@ -240,12 +305,52 @@ function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memor
 
   turn.emit({ type: "review_changed", step: key, review: FRESH });
   if (passed) {
+    closeObjections(turn, key);
     setCaveat(turn, key, null);
     setPhaseGoal(turn, "active");
     return "pass";
   }
-  const replies = gateVerdicts(turn, name).flatMap((each) => (each.verdict === "PASS" ? [] : turn.pathOf(each.reply)));
-  setPhaseGoal(turn, "blocked", `${id} did not pass (${replies.join(", ")})`, "the gate passes");
+  const replies = gateVerdicts(turn, name).flatMap((each) => (each.verdict === "PASS" ? [] : each.reply));
+  return callPerson(turn, id, replies);
+}
+
+/** Keeps work that has failed before from a new critic. Null if the work is new. */
+function routeUnchanged<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memory>): string | null {
+  const key = gate.panelFor ?? name;
+  const { revisions, consulted, overridden } = turn.state.reviews[key] ?? FRESH;
+  if (overridden && overridden === wholePrint(gate, turn)) {
+    setStatus(turn, gate, "fail");
+    turn.log("gate_return", `The work at ${gate.id} is as the user overrode it.`, "override");
+    return "pass";
+  }
+  const failures = standingFailures(turn, key, gate);
+  if (failures.length === 0) return null;
+
+  setStatus(turn, gate, "fail");
+  reopenObjections(turn, key, failures);
+  turn.log("gate_return", `This version has failed ${gate.id} before, so no critic was called.`, "unchanged");
+  // An author may be right to change nothing once the user has spoken, and only the user can say so.
+  const most = failures.some((version) => userSpokeSince(turn, version)) ? 1 : MOST_REVISIONS;
+  if (revisions >= most) {
+    turn.emit({ type: "review_changed", step: key, review: { ...FRESH, unchanged: true } });
+    return callPerson(
+      turn,
+      gate.id,
+      failures.map(({ result }) => result),
+    );
+  }
+  turn.emit({ type: "review_changed", step: key, review: { revisions: revisions + 1, consulted, unchanged: true } });
+  noteUnchanged(turn, gate.id, failures);
+  return name in turn.state.fanOuts && menderWillDo(turn, name, gate) ? "mend" : "revise";
+}
+
+function setStatus<Memory>(turn: Turn<Memory>, { id, alsoDecides = [] }: Gate<Memory>, status: GateStatus): void {
+  for (const gate of [id, ...alsoDecides]) turn.emit({ type: "gate_changed", gate, status });
+}
+
+function callPerson(turn: Turn, id: string, replies: Ref[]): string {
+  const paths = replies.map((reply) => turn.pathOf(reply)).join(", ");
+  setPhaseGoal(turn, "blocked", `${id} did not pass (${paths})`, "the gate passes");
   turn.log("goal_update", `${id} blocks the goal of ${turn.state.phase}.`, "blocked");
   return "person";
 }

@@ -2,6 +2,7 @@ import type { Driver, Ref } from "../protocol/action.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { changeDriver, mustBeUnfinished, withdrawAll } from "./lifecycle.ts";
 import type { Mode } from "./mode.ts";
+import { closeObjections } from "./objections.ts";
 import { enterStep } from "./route.ts";
 import type { Turn } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
@@ -32,6 +33,7 @@ export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): voi
   turn.emit({ type: "session_reopened" });
   changeDriver(turn, driver);
   turn.log("session_resume", "The user reopened the session with a bug.", "bug", "user");
+  for (const key of Object.keys(turn.state.failedVersions)) closeObjections(turn, key);
   // As the latest word, so that nothing said in the finished run overrules it.
   userSaid(turn, "The fault that the user then found in the finished work", report);
   forgetThreads(turn);

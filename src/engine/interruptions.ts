@@ -48,8 +48,8 @@ export function askAboutInterjection(turn: Turn, text: Ref): void {
   interrupt(turn, { kind: "interjection", text }, { data: { text: turn.read(text) }, options });
 }
 
-/** `unfinished` are the files of a worker that stopped part way, which it had every right to change. */
-function askAboutChanges(turn: Turn, unfinished: string[] = []): boolean {
+/** `unfinished` are files that are still being written, as by a worker that stopped part way. */
+export function askAboutChanges(turn: Turn, unfinished: string[] = []): boolean {
   const paths = changedArtifacts(turn)
     .map(({ path }) => path)
     .filter((path) => !unfinished.includes(path));

@@ -27,17 +27,24 @@ export interface Branching<Memory> {
   join(turn: Turn<Memory>, outcome: FanOut): string;
 }
 
-/** A step for an agent with tools, which writes result.json. */
-export interface WorkerStep<Memory, Result = unknown> extends StepBase {
-  kind: "worker";
+interface AgentStepBase<Memory> extends StepBase {
   fanOut?: Branching<Memory>;
   role: Role;
+  /** Names a route to take with no call, as for work that has failed before; null calls the agent. */
+  skip?(turn: Turn<Memory>): string | null;
+}
+
+/** A step for an agent with tools, which writes result.json. */
+export interface WorkerStep<Memory, Result = unknown> extends AgentStepBase<Memory> {
+  kind: "worker";
   template: string;
   data(scene: Scene<Memory>): object;
   result: ZodMiniType<Result>;
   reads?(scene: Scene<Memory>): string[];
   /** The files that it must deliver. They are copied and watched once accepted. */
   writes?(scene: Scene<Memory>): string[];
+  /** Whether it may hand in those files as they were. */
+  mayChangeNothing?(scene: Scene<Memory>): boolean;
   access?(scene: Scene<Memory>): Access;
   check?(scene: Scene<Memory>, result: Result, action: AgentAction): string[];
   /** Steps with the same thread go to the same instance. By default a step is its own thread. */
@@ -50,10 +57,8 @@ export interface WorkerStep<Memory, Result = unknown> extends StepBase {
 }
 
 /** A step for a new agent with no tools, which gets a payload and replies in an envelope. */
-export interface JudgeStep<Memory, Result = unknown> extends StepBase {
+export interface JudgeStep<Memory, Result = unknown> extends AgentStepBase<Memory> {
   kind: "judge";
-  fanOut?: Branching<Memory>;
-  role: Role;
   /** The gate that it decides, if any. */
   gate?: string;
   alsoDecides?: string[];
@@ -70,7 +75,7 @@ export interface AskStep<Memory> extends StepBase {
   gateId: string;
   template: string;
   data(scene: Scene<Memory>): object;
-  options?: string[];
+  options?: string[] | ((scene: Scene<Memory>) => string[]);
   /** Set when the question means that the work is blocked. */
   blocked?: string;
   accept(turn: Turn<Memory>, answer: string, action: HumanAction): string;

@@ -1,6 +1,6 @@
 import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { advanceFanOut } from "./fan-out.ts";
-import { askAboutInterjection, loseInstance } from "./interruptions.ts";
+import { askAboutChanges, askAboutInterjection, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
 import { type JudgeStep, type Mode, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
@@ -48,14 +48,19 @@ function runStep(turn: Turn, mode: Mode): void {
   const step = stepOf(mode, name);
   switch (step.kind) {
     case "worker":
-    case "judge":
+    case "judge": {
       if (step.kind === "judge") reopenGates(turn, step);
-      if (step.fanOut) turn.emit({ type: "fan_out_started", branches: [...new Set(step.fanOut.branches(turn))] });
+      const route = step.skip?.(turn);
+      if (route) takeRoute(turn, mode, route);
+      else if (step.fanOut) turn.emit({ type: "fan_out_started", branches: [...new Set(step.fanOut.branches(turn))] });
       else openAgentAction(turn, mode, name, step);
       break;
-    case "ask":
-      openQuestion(turn, name, { ...step, data: step.data(turn) });
+    }
+    case "ask": {
+      const options = typeof step.options === "function" ? step.options(turn) : step.options;
+      openQuestion(turn, name, { ...step, options, data: step.data(turn) });
       break;
+    }
     case "observe":
       openObservation(turn, name, step);
       break;
@@ -63,6 +68,14 @@ function runStep(turn: Turn, mode: Mode): void {
       takeRoute(turn, mode, step.decide(turn));
       break;
     case "end": {
+      // The last word may have been a critic's or a person's, and neither looks at the files.
+      if (
+        askAboutChanges(
+          turn,
+          turn.outputs.map(({ path }) => path),
+        )
+      )
+        break;
       const result = step.finish(turn);
       closePhase(turn, `The result is ${result}.`);
       complete(turn, result);

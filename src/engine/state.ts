@@ -1,5 +1,5 @@
 import type { Action, Ask, Driver, Note, Ref } from "../protocol/action.ts";
-import type { Artifact, Failure, Review, Status } from "../protocol/events.ts";
+import type { Artifact, FailedVersion, Failure, Review, Status } from "../protocol/events.ts";
 import type { GateStatus, Goal, LogEntry } from "../protocol/records.ts";
 import { DEFAULTS, type Flags, type Settings } from "../protocol/settings.ts";
 import type { Roster } from "./roster.ts";
@@ -64,6 +64,8 @@ export interface State {
   threads: Record<string, string>;
   gates: Record<string, GateStatus>;
   reviews: Record<string, Review>;
+  /** Oldest first, for each piece of work that a judge has refused. */
+  failedVersions: Record<string, FailedVersion[]>;
   goals: Goal[];
   /** For the next worker. */
   notes: Note[];
@@ -122,6 +124,7 @@ export function emptyState(): State {
     threads: {},
     gates: {},
     reviews: {},
+    failedVersions: {},
     goals: [],
     notes: [],
     userWords: [],

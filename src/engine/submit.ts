@@ -1,5 +1,6 @@
 import type { AgentAction, Driver, Ref } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
+import { quotationProblems } from "../protocol/own-reply.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { howToRaise } from "../protocol/settings.ts";
 import { decodeText, plural } from "../protocol/text.ts";
@@ -71,8 +72,13 @@ function judgeResult(
 }
 
 function takeReply(turn: Turn, mode: Mode, step: JudgeStep<unknown>, { action, bytes, via }: Delivery): string[] {
-  const reading = step.read(decodeText(bytes), turn);
+  const reply = decodeText(bytes);
+  const reading = step.read(reply, turn);
   if ("problems" in reading) return reading.problems;
+  // A refusal may quote the judge's own last reply.
+  const refusal = action.problems ? turn.read(action.problems).trimEnd() : "";
+  const quoted = quotationProblems(action.role, reply, turn.read(action.prompt).replace(refusal, ""));
+  if (quoted.length > 0) return quoted;
   turn.emit({
     type: "result_accepted",
     id: action.id,
@@ -103,7 +109,10 @@ function takeResult(turn: Turn, mode: Mode, step: WorkerStep<unknown>, { action,
     return [];
   }
 
-  const problems = [...fileProblems(turn, action.writes), ...(step.check?.(turn, outcome.result, action) ?? [])];
+  const problems = [
+    ...fileProblems(turn, action.writes, step.mayChangeNothing?.(turn)),
+    ...(step.check?.(turn, outcome.result, action) ?? []),
+  ];
   if (problems.length > 0) return problems;
   carryThread(turn, mode, action);
   for (const path of action.writes) turn.acceptFile(path, turn.world.file(path) ?? Buffer.alloc(0), id);

@@ -16,10 +16,7 @@ export function dispatchEnvelope(role: string, payload: Payload): string {
 export function readEnvelope<Key extends string>(reply: string, keys: readonly Key[]): Reading<Record<Key, string>> {
   const lines = reply.replace(/^\uFEFF/, "").split(/\r\n?|\n/);
   const opening = lines.findIndex((line) => /^[\s*#`]*\[RETURN\b/i.test(line));
-  const heading = new RegExp(
-    `^ {0,3}(?:#{1,6} )?[*_]{0,2}(${keys.join("|")})[*_]{0,2}(?: ?[:：](?:\\*\\*|__)?(.*)|\\s*)$`,
-    "is",
-  );
+  const heading = keyPattern(keys);
   const fields = new Map<string, string[]>();
   let current: string[] | undefined;
   for (const line of lines.slice(opening + 1)) {
@@ -40,6 +37,14 @@ export function readEnvelope<Key extends string>(reply: string, keys: readonly K
   }
   const entries = keys.map((key) => [key, fields.get(key)?.join("\n").trim() ?? ""]);
   return { value: Object.fromEntries(entries) as Record<Key, string> };
+}
+
+/** Matches a line that opens a field, and captures its key and the rest of the line. */
+export function keyPattern(keys: readonly string[]): RegExp {
+  return new RegExp(
+    `^ {0,3}(?:#{1,6} )?[*_]{0,2}(${keys.join("|")})[*_]{0,2}(?: ?[:：](?:\\*\\*|__)?(.*)|\\s*)$`,
+    "is",
+  );
 }
 
 /** Reads a reply in which every field must say something. */

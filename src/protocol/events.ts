@@ -18,6 +18,28 @@ export interface Artifact {
 export interface Review {
   revisions: number;
   consulted: boolean;
+  /** Set while the last work handed in is a version that had failed already. */
+  unchanged?: boolean;
+  /** The fingerprint of the work that the person let through. */
+  overridden?: string;
+}
+
+/** One judge's refusal of one version of a piece of work. */
+export interface FailedVersion {
+  /** Of what the judge was shown. */
+  fingerprint: string;
+  branch?: string;
+  result: Ref;
+  /** A JSON list of sentences. */
+  objections: Ref;
+  /** Whether the judge left it to the user. */
+  asks: boolean;
+  /** How many of the user's remarks the judge had. */
+  heard: number;
+  /** A later version has passed. */
+  closed?: boolean;
+  /** The person has asked for this version to be judged again. */
+  overruled?: boolean;
 }
 
 /** The journal's facts. A stored format: add types and optional fields, and never change what one means. */
@@ -55,6 +77,8 @@ export type Event =
   | { type: "gate_judged"; gate: string; verdict: string; action: string; artifacts: Ref[] }
   | { type: "gate_changed"; gate: string; status: GateStatus }
   | { type: "review_changed"; step: string; review: Review }
+  | { type: "version_failed"; key: string; version: FailedVersion }
+  | { type: "objections_closed"; key: string }
   | { type: "goal_changed"; goal: Goal }
   | { type: "note_added"; note: Note; fromUser?: true; question?: Ref }
   | { type: "interjected"; text: Ref }

@@ -2,7 +2,7 @@
 //   const agent = devAgent({ tasks: 2 });
 //   const { role, action, verb, files, reply } = agent(handoff);   // files: { "root-relative path": text }, result.json last
 // It is given the handoff alone and keeps no count of calls. The project may start empty.
-import { DIAGNOSIS, verdictFor } from "./learn-agent.js";
+import { DIAGNOSIS, revising, revision, verdictFor } from "./learn-agent.js";
 
 export const REQUEST = "Add functions that double and halve a number.";
 export const TEST_COMMAND = "node --test --test-reporter=tap";
@@ -81,8 +81,11 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
     const files = {};
     if (verb === "Write the tests")
       Object.assign(files, { [TEST_FILE]: testText(task), [CODE_FILE]: codeText(task - 1, task) });
-    else if (!results[verb]) files[CODE_FILE] = codeText(task);
-    files[/^- Result file: `(.+)`$/m.exec(handoff)[1]] = JSON.stringify({ status: "done", ...results[verb] });
+    else if (!results[verb]) files[CODE_FILE] = codeText(task) + revision(handoff).replace(/.+/, "//$&\n");
+    files[/^- Result file: `(.+)`$/m.exec(handoff)[1]] = JSON.stringify(
+      { status: "done", ...results[verb] },
+      revising(handoff, "done_when", "data_flow", "asserts"),
+    );
     return { role: "cs-scientist-dev", action, verb, task, files, reply: "Done." };
   };
 }

@@ -30,7 +30,8 @@ WHY_APPROACH_FAILED: Staleness arises on writes.
 
 /** A critic's reply to a handoff: a pass, or a failure of C1 labelled `method` or `domain`. */
 export function verdictFor(handoff, failure) {
-  const payload = handoff.slice(handoff.lastIndexOf("[DISPATCH → "));
+  const task = handoff.slice(handoff.indexOf("[DISPATCH → "));
+  const payload = task.slice(task.search(/^GATE: /m));
   const gate = /^GATE: (\S+)/m.exec(payload)[1];
   const ids = payload.slice(0, payload.indexOf("\nARTIFACT:")).match(/(?<=^- )C\d+(?=:)/gm);
   const criteria = ids.map((id) => `- ${id}: ${failure && id === "C1" ? "unmet. No bounds." : "met. It says so."}`);
@@ -46,6 +47,18 @@ export function verdictFor(handoff, failure) {
     "PASS_NOTES: none",
     "---",
   ].join("\n");
+}
+
+/** Words that differ each time that a gate sends work back; otherwise none. They hold no figure. */
+export function revision(handoff) {
+  if (!/^## (?:What the critic found|The work is unchanged)/m.test(handoff)) return "";
+  const number = /^## Action a(\d+)/m.exec(handoff)[1];
+  return ` Revised (${number.replace(/\d/g, (digit) => "abcdefghij"[digit])}).`;
+}
+
+/** A replacer for JSON.stringify that really revises these fields of a result that was sent back. */
+export function revising(handoff, ...fields) {
+  return (key, value) => (fields.includes(key) && typeof value === "string" ? value + revision(handoff) : value);
 }
 
 /** `failures` says how many evaluations of each task fail before one passes. */
@@ -75,6 +88,8 @@ export function learnAgent({ failures = {} } = {}) {
               fixes: [{ dimension: "coverage", file, fix: "Add invalidation." }],
             }
           : { status: "done", scores: SCORES, fixes: [] };
+      const ids = handoff.match(/(?<=^- )C\d+(?=: Fix )/gm);
+      if (ids) result.criteria = ids.map((id) => ({ id, met: true, reason: "The fix was made." }));
     }
     files[/^- Result file: `(.+)`$/m.exec(handoff)[1]] = JSON.stringify(result);
     const role = { Plan: "question-planner", Evaluate: "learning-evaluator" }[verb] ?? "mastery-builder";

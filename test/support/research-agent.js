@@ -2,7 +2,7 @@
 //   Write SOURCES into the project, then start with QUESTION, `--source SOURCE_FOLDER` and `--depth quick`.
 //   const { role, action, verb, files, reply } = researchAgent()(handoff);   // files: { "root-relative path": text }
 // It is given the handoff alone and keeps no count of calls. The person is asked once, at EXPERIMENT: answer "run".
-import { DIAGNOSIS, verdictFor } from "./learn-agent.js";
+import { DIAGNOSIS, revising, verdictFor } from "./learn-agent.js";
 
 export const QUESTION = "Does Tallypack halve the size of sensor logs?";
 export const SOURCE_FOLDER = "papers";
@@ -117,7 +117,10 @@ export function researchAgent({ survey = false, period = 10, angles = 3, interpr
 
     const action = /^## Action (a\d+)/m.exec(handoff)[1];
     const verb = new RegExp(`^# (${Object.keys(results).join("|")})\\b`, "m").exec(handoff)[1];
-    const result = JSON.stringify({ status: "done", ...results[verb](handoff) });
+    const result = JSON.stringify(
+      { status: "done", ...results[verb](handoff) },
+      revising(handoff, "truth_criterion", "predicts", "text"),
+    );
     const files = { [/^- Result file: `(.+)`$/m.exec(handoff)[1]]: result };
     return { role: "cs-scientist-research", action, verb, files, reply: "Done." };
   };

@@ -3,10 +3,12 @@ import { deliverables, type LearnScene, TASKS, type Task } from "./pack.ts";
 import { DIMENSIONS, type Evaluation, evaluationAt, lowScores, planOf } from "./results.ts";
 
 export function evaluationReport(scene: LearnScene, task: Task): string {
-  const rounds = scene.memory[task.id].rounds.map((round, at) => {
+  const rounds = scene.memory[task.id].rounds.map((round, at, all) => {
+    const first = all.findIndex(({ path }) => path === round.path);
     const evaluation = evaluationAt(scene, round);
     return {
       number: at + 1,
+      repeats: first < at && first + 1,
       verdict: lowScores(evaluation).length === 0 ? "PASS" : "FAIL",
       scores: DIMENSIONS.map((name) => ({ name, score: evaluation.scores[name] })),
       fixes: fixLines(evaluation),

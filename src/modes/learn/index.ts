@@ -1,7 +1,7 @@
 import { gateSteps } from "../../engine/gate.ts";
 import { type Mode, worker } from "../../engine/mode.ts";
 import { durationText } from "../../protocol/time.ts";
-import { backgroundIsQuoted, contractIsRevised } from "./checks.ts";
+import { backgroundIsQuoted, contractIsRevised, isAnswered } from "./checks.ts";
 import { packIndex } from "./documents.ts";
 import { openPack } from "./intake.ts";
 import { deliverables, type LearnScene, type LearnTurn, type Memory, packPaths, STATUS, TASKS } from "./pack.ts";
@@ -38,6 +38,7 @@ export const learn: Mode<Memory> = {
         const { plan, contract, guide, lessons } = packPaths(scene);
         return [plan, guide, lessons, contract];
       },
+      mayChangeNothing: (scene) => isAnswered(scene, "contract"),
       check: (scene, plan) => [...backgroundIsQuoted(scene, plan), ...contractIsRevised(scene)],
       opened: (turn, action) => recordDispatch(turn, action, "planning", action.visit - 1, `revise after ${GATE}`),
       accept(turn, _plan, action) {

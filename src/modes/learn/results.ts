@@ -37,6 +37,10 @@ export const Repair = done({ lesson: words("What you added to project-lessons.md
 export const Evaluation = done({
   scores: z.object(Object.fromEntries(DIMENSIONS.map((name) => [name, Score])) as Record<Dimension, typeof Score>),
   fixes: list(z.object({ dimension: z.enum(DIMENSIONS), file: words(), fix: words() })),
+  criteria: described(
+    list(z.object({ id: words(), met: z.boolean(), reason: words() })),
+    "Only when the task lists criteria to close",
+  ),
 });
 
 export type Plan = z.infer<typeof Plan>;

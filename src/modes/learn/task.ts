@@ -1,8 +1,15 @@
 import { consultStep } from "../../engine/gate.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import {
+  closeObjections,
+  failedBefore,
+  noteUnchanged,
+  recordFailedVersion,
+  reopenObjections,
+} from "../../engine/objections.ts";
 import type { AgentAction } from "../../protocol/action.ts";
 import { plural } from "../../protocol/text.ts";
-import { evaluationAddsUp, repairIsMade } from "./checks.ts";
+import { evaluated, evaluationAddsUp, fixesAreAnswered, fixesToClose, repairIsMade } from "./checks.ts";
 import { evaluationReport } from "./documents.ts";
 import {
   deliverables,
@@ -89,11 +96,15 @@ export function taskSteps(task: Task, onward: string): Steps<Memory> {
       role: "learning-evaluator",
       thread: () => `${id}.evaluator`,
       sameInstance: true,
+      skip: (turn) => routeUnchanged(turn, task),
       template: "learn/evaluate",
-      data,
+      data: (scene) => ({ ...data(scene), criteria: fixesToClose(scene, task) }),
       reads,
       result: Evaluation,
-      check: (_scene, evaluation) => evaluationAddsUp(task, evaluation),
+      check: (scene, evaluation) => [
+        ...evaluationAddsUp(task, evaluation),
+        ...fixesAreAnswered(scene, task, evaluation),
+      ],
       opened: (turn, action) => recordDispatch(turn, action, id, turn.memory[id].rounds.length, "evaluate again"),
       accept: (turn, evaluation, action) => judgeRound(turn, task, evaluation, action),
       routes: { settled: onward, repair, consult },
@@ -151,9 +162,43 @@ function judgeRound(turn: LearnTurn, task: Task, evaluation: Evaluation, action:
     round: rounds.length,
   });
 
+  if (verdict === "PASS") closeObjections(turn, id);
+  else {
+    // By their place in the report: a fix may quote the question, whose words go into no handoff.
+    const objections = evaluation.fixes.flatMap(({ dimension }, at) =>
+      low.includes(dimension) ? `Fix ${at + 1} (${dimension}) of round ${rounds.length + 1} in ${report}` : [],
+    );
+    recordFailedVersion(turn, id, action, { shown: evaluated(turn, task), objections });
+  }
+  const route = routeTask(turn, task, verdict);
+  return route === "repair" && repairs > 0 && low.includes("coverage") ? "consult" : route;
+}
+
+/** Deliverables that have failed before keep their scores, and no evaluator is called. Null if they are new. */
+function routeUnchanged(turn: LearnTurn, task: Task): string | null {
+  const { id } = task;
+  const failures = failedBefore(turn, id, evaluated(turn, task));
+  const scores = failures.at(-1)?.result;
+  if (!scores) return null;
+  const { rounds } = turn.memory[id];
+  reopenObjections(turn, id, failures);
+  turn.emit({ type: "gate_changed", gate: id, status: "fail" });
+  turn.log("gate_return", `This version of ${id} has failed before, so no evaluator was called.`, "unchanged");
+  // The report's last round must be about the files as they are.
+  const isLast = rounds.at(-1)?.path === scores.path;
+  updateTask(turn, task, { unjudged: false, rounds: isLast ? rounds : [...rounds, scores] });
+  if (!isLast) turn.publish(reportPath(turn, task), evaluationReport(turn, task), `a${turn.state.actionCount}`);
+  const route = routeTask(turn, task, "FAIL");
+  if (route === "repair") noteUnchanged(turn, id, failures);
+  return route;
+}
+
+function routeTask(turn: LearnTurn, task: Task, verdict: "PASS" | "FAIL"): string {
+  const { id } = task;
+  const { repairs } = turn.memory[id];
   if (verdict === "FAIL" && repairs < MOST_REPAIRS) {
     updateTask(turn, task, { judgment: "FAIL" });
-    return repairs > 0 && low.includes("coverage") ? "consult" : "repair";
+    return "repair";
   }
   const judgment = verdict === "PASS" ? "PASS" : "LOW_QUALITY_PASS";
   updateTask(turn, task, { judgment, status: verdict === "PASS" ? STATUS.passed : STATUS.low });

@@ -32,9 +32,13 @@ export function checkGates(session: Audited, findings: Findings): void {
     branches: [],
   };
   const latest = new Map<string, Judged>();
+  const isAdmitted = (gate: string): boolean =>
+    Object.values(session.scene.state.caveats).some((text) => text.endsWith(`: ${gate}`));
   const unnamed = new Set<string>();
   for (const event of session.commits.flatMap(({ events }) => events)) {
     if (event.type === "gate_judged") latest.set(event.gate, event);
+    // A version that had failed before can come back with no new verdict, and the outcome then admits it.
+    if (event.type === "gate_changed" && event.status === "fail" && isAdmitted(event.gate)) latest.delete(event.gate);
     if (event.type === "gate_judged" && event.verdict === "PASS") {
       findings.checked("gates", ...passProblems(session, past, event));
       if (!past.actions.get(event.action)?.instance) unnamed.add(`${event.gate} (${event.action})`);

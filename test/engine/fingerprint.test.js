@@ -1,0 +1,34 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { createTwoFilesPatch } from "diff";
+import { fingerprint } from "../../src/engine/fingerprint.ts";
+
+const same = (a, b) => fingerprint(a) === fingerprint(b);
+const patch = (name, before, after) => createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after);
+const lines = (text) => `${text.split("|").join("\n")}\n`;
+
+test("prose is the same through wrapping, padding, line ends and invisible characters", () => {
+  assert.ok(same("# Goal\n\nName three limits.", "#  Goal\r\nName\u00a0three\u200b\n\tlimits. \n\n"));
+  assert.ok(!same("Name three limits.", "Name four limits."));
+});
+
+test("a diff is the same when white space changes on a new line, an old line or a far one", () => {
+  const before = lines("a();|b();|c();|d();|e();|f();|g();|h();|i();|j(1, 2);");
+  const fixed = before.replace("b()", "fixed()");
+  for (const after of [
+    fixed.replace("fixed();", "\n    fixed( );\n"),
+    fixed.replace("a();", "a(); ").replace("c();", "\tc();"),
+    fixed.replace("j(1, 2);", "j(\n1,\n2);"),
+    fixed.trimEnd(),
+  ])
+    assert.ok(same(patch("x.js", before, fixed), patch("x.js", before, after)), after);
+});
+
+test("a line that moves, a space in a string and Python's indentation are changes", () => {
+  const before = lines("for x in xs:|    use(x)|done()");
+  const differ = (name, a, b) => !same(patch(name, before, lines(a)), patch(name, before, lines(b)));
+  assert.ok(differ("x.js", "guard()|for x in xs:|    use(x)|done()", "for x in xs:|    use(x)|guard()|done()"));
+  assert.ok(differ("x.js", 'say("a,b")', 'say("a, b")'));
+  assert.ok(differ("x.py", "for x in xs:|    use(x)|    log()|done()", "for x in xs:|    use(x)|log()|done()"));
+  assert.ok(!same("```\nif a:\n  b()\n  c()\n```", "```\nif a:\n  b()\nc()\n```"));
+});
