@@ -10,9 +10,15 @@ const TRANSACT = "src/runtime/transact.ts";
 
 /** Costly to load and of use to few steps. A pack loads them when one of their functions is first called. */
 const DEFERRED_BUILT_INS = ["node:crypto", "node:fs/promises", "node:os", "node:util"];
-const DEFERRED_SOURCES = /^node_modules\/(?:tldts|jsonc-parser)|^src\/(?:evidence\/|protocol\/knowledge-)/;
+const DEFERRED_SOURCES = /^node_modules\/(?:tldts|jsonc-parser|@secretlint)|^src\/(?:evidence\/|protocol\/knowledge-)/;
 /** As entry points these get pieces of their own, which they need in order to be deferred. */
-export const SPLIT_OFF = ["tldts", "jsonc-parser", "src/evidence/independence.ts", "src/evidence/tests/judge.ts"];
+export const SPLIT_OFF = [
+  "tldts",
+  "jsonc-parser",
+  "src/evidence/independence.ts",
+  "src/evidence/tests/judge.ts",
+  "src/evidence/secrets/shapes.ts",
+];
 
 /** What gets a pack, each with what has run before it and is left out. A wrong guess costs time and nothing else. */
 function packedAfter(modes) {

@@ -1,8 +1,10 @@
-import { statSync } from "node:fs";
+import { constants } from "node:buffer";
+import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isInside } from "../hosts/paths.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
+import { maskerFor, noteSecretFiles } from "../runtime/secrets.ts";
 import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
@@ -15,6 +17,11 @@ interface ViewOptions extends SessionOptions {
   port?: number;
   export?: string;
 }
+
+/** How every export so far starts and ends. */
+const EXPORT_START =
+  /^<!doctype html>\s+<html lang="en">\s+<head>\s+(?:<meta [^\n]*\s+)*<title>[^<]* · cs-scientist<\/title>\s+<link rel="icon" href="data:,">\s+<style>/;
+const EXPORT_END = /<\/main>\s+<\/body>\s+<\/html>\s*$/;
 
 export async function viewCommand(options: ViewOptions): Promise<number> {
   const place = placeOf(options);
@@ -33,12 +40,26 @@ async function exportTo(place: Place, file: string, options: ViewOptions): Promi
     throw badInput(`${SESSIONS_FOLDER} holds the record itself. Give --export a file outside it.`);
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
     throw badInput(`${file} is not a file. Give --export a name such as session.html.`);
+  if (!mayReplace(file))
+    throw badInput(
+      `${file} exists and is no export of cs-scientist's, so it is left as it is. Give --export another name.`,
+    );
+  noteSecretFiles(place.root);
   const notices: string[] = [];
   const onDamage = (problem: string): void => {
     notices.push(problem, "The page shows only what can be read. To check the session, run: cs-scientist verify");
   };
-  writeWhole(file, await renderDocument(place, { script: null, onDamage }));
+  writeWhole(file, await renderDocument(place, { script: null, onDamage, masker: maskerFor(place.root) }));
   notify(notices);
   print(options, { session: place.id, file, ...(notices.length > 0 && { notices }) }, file);
   return EXIT.done;
+}
+
+/** A link is the user's own, whatever it leads to. */
+function mayReplace(file: string): boolean {
+  const stats = lstatSync(file, { throwIfNoEntry: false });
+  if (!stats) return true;
+  if (!stats.isFile() || stats.size > constants.MAX_STRING_LENGTH) return false;
+  const text = readFileSync(file, "utf8");
+  return EXPORT_START.test(text) && EXPORT_END.test(text.slice(-200));
 }

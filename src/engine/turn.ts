@@ -1,5 +1,6 @@
 import type { Ref } from "../protocol/action.ts";
 import type { Event } from "../protocol/events.ts";
+import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import type { KnowledgeEntry, LogType } from "../protocol/records.ts";
@@ -20,6 +21,8 @@ export interface World {
   stored(ref: Ref): Uint8Array;
   render(template: string, data: object): string;
   rolePrompt(role: string): string;
+  /** Masks the user's own secrets, and with `shapes` all that looks like one. Absent where nothing is written. */
+  mask?(content: Uint8Array, shapes: boolean): Uint8Array;
 }
 
 /** A project file that the runtime writes. What is there is set aside, unless it has the hash `replaces`. */
@@ -70,7 +73,11 @@ export class Turn<Memory = unknown> {
     }
   }
 
-  emit(event: Event): void {
+  emit(given: Event): void {
+    // A goal is the one text by a person that the journal itself holds after the start.
+    const isGoal =
+      given.type === "goal_changed" || (given.type === "logged" && given.entry.action_type === "goal_update");
+    const event = isGoal ? this.maskedJson(given) : given;
     this.events.push(event);
     this.state = evolve(this.state, event);
   }
@@ -100,8 +107,9 @@ export class Turn<Memory = unknown> {
     this.emit({ type: "announced", text });
   }
 
+  /** Text is masked where it comes in. This catches what a step has taken from the project's files. */
   store(path: string, content: string | Uint8Array): Ref {
-    const bytes = Buffer.from(content);
+    const bytes = this.masked(content);
     this.files.set(path, bytes);
     return { path, hash: hashOf(bytes) };
   }
@@ -133,6 +141,8 @@ export class Turn<Memory = unknown> {
       `${folder}/${this.files.has(`${folder}/${name}`) ? `${this.files.size}-` : ""}${name}`,
       content,
     );
+    if (copy.hash !== hashOf(content))
+      throw refused(`${path} holds one of your secrets, and the session would keep a copy. Take it out and try again.`);
     this.emit({ type: "artifact_accepted", artifact: { path, copy, action } });
   }
 
@@ -142,8 +152,9 @@ export class Turn<Memory = unknown> {
 
   /** Writes a project file, and watches it like one that a worker wrote. */
   publish(path: string, text: string, action: string): void {
-    this.write(path, text);
-    this.acceptFile(path, Buffer.from(text), action);
+    const bytes = this.masked(text);
+    this.write(path, bytes);
+    this.acceptFile(path, bytes, action);
   }
 
   bytes(ref: Ref): Uint8Array {
@@ -175,6 +186,18 @@ export class Turn<Memory = unknown> {
 
   pathOf(ref: Ref): string {
     return sessionPath(this.state.id, ref.path);
+  }
+
+  private masked(content: string | Uint8Array, shapes = false): Buffer {
+    const bytes = Buffer.from(content);
+    const masked = this.world.mask?.(bytes, shapes) ?? bytes;
+    return masked === bytes ? bytes : Buffer.from(masked);
+  }
+
+  private maskedJson<T>(value: T): T {
+    return JSON.parse(JSON.stringify(value), (_key, each) =>
+      typeof each === "string" ? this.masked(each, true).toString() : each,
+    );
   }
 }
 

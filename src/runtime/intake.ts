@@ -5,6 +5,7 @@ import { badInput } from "../protocol/fault.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
 import { decodeText, hasUnknownEncoding, looksBinary } from "../protocol/text.ts";
 import { localIso } from "../protocol/time.ts";
+import { maskerFor, noteSecretFiles } from "./secrets.ts";
 import { asciiWords, tellingWords } from "./topic-words.ts";
 import { readUpTo } from "./world.ts";
 
@@ -37,10 +38,20 @@ export async function readIntake(root: string, request: StartRequest, { limits }
     throw badInput(`${what} is in an encoding that cannot be told for sure. Save it as UTF-8 and try again.`);
   if (!text.trim()) throw badInput(`${what} is empty. ${remedy}`);
 
+  noteSecretFiles(root);
+  const masked = maskerFor(root).text(text);
   const chosen = request.name === undefined ? null : await asciiWords(request.name);
   if (chosen?.length === 0) throw badInput(`--name "${request.name}" has no letters or digits. Choose another name.`);
-  const words = tellingWords(chosen ?? (await asciiWords(text)));
-  return { text, bytes, path, words, name: chosen?.join("-").slice(0, 100) ?? null, at: localIso(new Date()) };
+  const words = tellingWords(chosen ?? (await asciiWords(masked)));
+  const name = chosen?.join("-").slice(0, 100) ?? null;
+  return {
+    text: masked,
+    bytes: masked === text ? bytes : Buffer.from(masked),
+    path,
+    words,
+    name,
+    at: localIso(new Date()),
+  };
 }
 
 function readTopic(

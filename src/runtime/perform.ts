@@ -1,4 +1,5 @@
-import { join } from "node:path";
+import { existsSync, readdirSync, rmSync } from "node:fs";
+import { dirname, join } from "node:path";
 import type { Mode, ObserveStep, Workbench } from "../engine/mode.ts";
 import {
   dueObservation,
@@ -13,11 +14,12 @@ import type { Scene } from "../engine/turn.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
 import { Fault, isDiskFull, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
-import { writeWhole } from "../store/files.ts";
+import { readIfThere, writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
 import { awaitEarlierCommand, noteCommand } from "./earlier-command.ts";
+import { maskerFor, noteSecretFiles } from "./secrets.ts";
 import { readSources } from "./sources.ts";
 import { transact } from "./transact.ts";
 import { sceneOf } from "./world.ts";
@@ -64,7 +66,11 @@ export async function perform(
   const step = stepFor(begun.value, action);
   const scene = sceneOf(place, begun.state);
   let outcome: { facts: unknown } | { why: string };
+  const scratch = sessionStateFile(place, `scratch/${id}`);
   try {
+    noteSecretFiles(place.root);
+    // What an earlier process left when it was killed goes too.
+    rmSync(begun.state.actions.length > 1 ? scratch : dirname(scratch), { recursive: true, force: true });
     const bench = workbench(place, scene, id, step.commands?.(scene) ?? [], ended, onProgress);
     outcome = { facts: await step.observe(scene, bench) };
   } catch (error) {
@@ -73,15 +79,18 @@ export async function perform(
     outcome = { why: error instanceof Fault ? error.message : String((error as Error)?.stack ?? error) };
   } finally {
     clearInterval(watch);
+    rmSync(scratch, { recursive: true, force: true });
   }
   if (ended.aborted) return begun.notices;
+  // Read anew, since a command may have written a secret file.
+  const found = maskerFor(place.root).json(outcome);
 
   const { notices } = await transact(
     place,
     (turn, mode) => {
       if (!mine(turn.state)) return;
-      if ("facts" in outcome) recordFacts(turn, mode, step, action, outcome.facts);
-      else giveUpObservation(turn, action, outcome.why);
+      if ("facts" in found) recordFacts(turn, mode, step, action, found.facts);
+      else giveUpObservation(turn, action, found.why);
     },
     { onNotices },
   );
@@ -101,7 +110,9 @@ function workbench(
   onProgress?: (text: string) => void,
 ): Workbench {
   const { limits } = scene.state.settings;
-  const dir = join(sessionDir(place), "actions", id);
+  const folder = join(sessionDir(place), "actions", id);
+  // A runner writes its report there unmasked, so it lies outside the project.
+  const dir = sessionStateFile(place, `scratch/${id}`);
   let runs = 0;
   return {
     root: place.root,
@@ -111,8 +122,9 @@ function workbench(
     signal,
     limits,
     progress: (text) => onProgress?.(text),
-    keep(name, content) {
-      writeWhole(join(dir, name), content, { durable: true });
+    keep(name, given) {
+      const content = maskerFor(place.root).bytes(Buffer.from(given));
+      writeWhole(join(folder, name), content, { durable: true });
       return { path: `actions/${id}/${name}`, hash: hashOf(content) };
     },
     async run(command, { env } = {}) {
@@ -122,9 +134,9 @@ function workbench(
       onProgress?.(command);
       const { runCommand } = await import("../evidence/command.ts");
       await awaitEarlierCommand(place);
-      return runCommand(command, {
+      const ran = await runCommand(command, {
         cwd: place.root,
-        outputFile: join(dir, `output-${++runs}.txt`),
+        outputFile: join(folder, `output-${++runs}.txt`),
         timeoutMs: limits.command_seconds * 1000,
         maxBytes: limits.output_bytes,
         signal,
@@ -132,6 +144,18 @@ function workbench(
         // The code under test is a model's too, and may not steer the session.
         env: { ...env, CS_SCIENTIST_AGENT: "1" },
       });
+      maskFiles(dir, place.root);
+      return ran;
     },
   };
+}
+
+/** Before a report is read, so that a test has the same name in it as in the facts of earlier runs. */
+function maskFiles(dir: string, root: string): void {
+  const masker = maskerFor(root);
+  for (const name of existsSync(dir) ? readdirSync(dir) : []) {
+    const found = readIfThere(join(dir, name));
+    const masked = found && masker.bytes(found);
+    if (masked && masked !== found) writeWhole(join(dir, name), masked);
+  }
 }

@@ -18,7 +18,7 @@ export async function saveQuestion(root: string, bytes: Uint8Array, what = "The 
   // The lock that a start takes, so that no two questions of one second get one name.
   return withLock(join(root, SESSIONS_FOLDER), () => {
     const path = questionPath(freeName(intake, { exists: (taken) => existsSync(join(root, taken)) }));
-    writeWhole(join(root, path), bytes, { durable: true });
+    writeWhole(join(root, path), intake.bytes, { durable: true });
     return path;
   });
 }

@@ -13,8 +13,10 @@ import type { Failure } from "../protocol/events.ts";
 import type { Role } from "../protocol/roles.ts";
 import type { Settings } from "../protocol/settings.ts";
 import type { Place } from "../store/project.ts";
+import { maskReply, maskResultFile, refusingSecrets } from "./agents-text.ts";
 import { askAbout, heldAsk } from "./ask.ts";
 import { mustHold } from "./authority.ts";
+import { maskTyped } from "./persons-text.ts";
 import { type Outcome, transact } from "./transact.ts";
 
 export interface Claim {
@@ -65,7 +67,9 @@ export async function submit(
   if (isAskId(id)) return submitAnswer(place, id, driver, submission);
   const { value, state, notices } = await drive(place, driver, (turn, mode) => {
     addCost(turn, id, submission.costUsd);
-    return decideResult(turn, mode, id, driver, submission);
+    if (turn.state.actions.some((open) => open.id === id)) maskResultFile(place, turn.state, id);
+    const reply = submission.reply && maskReply(place, turn.state, submission.reply);
+    return decideResult(turn, refusingSecrets(mode, place, turn.state, id), id, driver, { ...submission, reply });
   });
   return {
     accepted: value.length === 0,
@@ -86,7 +90,7 @@ async function submitAnswer(
     if (ask.state === "open") claimAsk(turn, ask, driver);
     if (instance !== undefined) dispatch.assign(turn, ask, instance, driver);
     addCost(turn, id, costUsd);
-    return takeAnswer(turn, ask, reply);
+    return takeAnswer(turn, ask, maskReply(place, turn.state, reply));
   });
   return { accepted: answer !== null, problems: [], stillOpen: false, notices, ...(answer !== null && { answer }) };
 }
@@ -116,14 +120,16 @@ export async function answer(place: Place, id: string, driver: Driver, text: str
   const { notices } = await transact(place, (turn, mode) => {
     mustBeUnfinished(turn.state);
     mustHold(turn.state, driver);
-    const question = decideAnswer(turn, mode, id, driver, text);
+    const question = decideAnswer(turn, mode, id, driver, maskTyped(turn, text));
     if (question) askAbout(turn, question, null);
   });
   return { notices };
 }
 
 export async function interject(place: Place, driver: Driver, text: string): Promise<void> {
-  await drive(place, driver, (turn) => turn.emit({ type: "interjected", text: turn.keep("typed.md", text) }));
+  await drive(place, driver, (turn) =>
+    turn.emit({ type: "interjected", text: turn.keep("typed.md", maskTyped(turn, text)) }),
+  );
 }
 
 /** An ask needs no hold on the session, and takes none. */

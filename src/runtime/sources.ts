@@ -21,6 +21,7 @@ import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { projectPath } from "./intake.ts";
 import { locateSources } from "./locate-sources.ts";
+import { maskerFor } from "./secrets.ts";
 import { transact } from "./transact.ts";
 import { sceneOf } from "./world.ts";
 
@@ -117,16 +118,21 @@ async function documentsAt(root: string, location: string): Promise<string[]> {
 
 export async function readSource(location: string, reader: Reader): Promise<StoredSnapshot | FailedSource> {
   const { takeSnapshot } = await import("../evidence/sources/index.ts");
+  const { isAllowed } = await import("../evidence/sources/address.ts");
   const { limits, allow_hosts } = reader.settings;
   reader.progress?.(location);
   try {
-    const { text, ...about } = await takeSnapshot(isUrl(location) ? location : resolve(reader.root, location), {
+    const { text: whole, ...found } = await takeSnapshot(isUrl(location) ? location : resolve(reader.root, location), {
       maxBytes: limits.source_bytes,
       timeoutMs: limits.fetch_seconds * 1000,
       allowHosts: allow_hosts,
       signal: reader.signal,
       onProgress: (done, total) => reader.progress?.(`${location}: page ${done} of ${total}`),
     });
+    // A key on a public page is no secret of the user's, and may be what the page teaches.
+    const isPublic = isUrl(location) && !isAllowed(new URL(found.finalUrl ?? location), allow_hosts);
+    const masker = maskerFor(reader.root);
+    const [text, about] = [masker.text(whole, { shapes: !isPublic }), masker.json(found)];
     if (about.format === "html" && !isUrl(location)) {
       const { savedPage } = await import("../evidence/independence/saved-page.ts");
       about.saved = savedPage(reader.root, resolve(reader.root, location));

@@ -6,17 +6,20 @@ import { settle } from "../engine/settle.ts";
 import { giveSources } from "../engine/sources.ts";
 import { emptyState } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
+import { MASK_WORD } from "../evidence/secrets/mask.ts";
 import { loadMode } from "../modes/index.ts";
 import type { Driver } from "../protocol/action.ts";
 import { Fault } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { withLock } from "../store/lock.ts";
+import { leaveNotices } from "../store/notices.ts";
 import { owes } from "../store/owed.ts";
 import { type Place, sessionDir, sessionIds } from "../store/project.ts";
 import { allowCommands } from "./allow-commands.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { readIntake, type StartRequest } from "./intake.ts";
 import { locateSources } from "./locate-sources.ts";
+import { MASKED_NOTICE } from "./persons-text.ts";
 import { finish, transact } from "./transact.ts";
 import { worldOf } from "./world.ts";
 
@@ -49,6 +52,7 @@ export async function start(
     giveSources(turn, sources);
     settle(turn, mode);
     finish(place, turn, mode, null, new Set());
+    if (intake.text.includes(MASK_WORD)) leaveNotices(place, [MASKED_NOTICE]);
     return place;
   });
 }

@@ -17,6 +17,7 @@ import { loadForWriting } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { setAside } from "../store/set-aside.ts";
 import { type Inspection, inspectViews, mustHaveIronRuleFiles } from "../store/views.ts";
+import { maskResultFile } from "./agents-text.ts";
 import { worldOf } from "./world.ts";
 
 export interface Outcome<T> {
@@ -51,6 +52,9 @@ export async function transact<T>(
     takeInEdits(place, turn, mode, edited);
     const value = decide(turn, mode);
     settle(turn, mode);
+    // A worker that was stopped may have written its result all the same.
+    for (const event of turn.events)
+      if (event.type === "action_withdrawn" || event.type === "action_released") maskResultFile(place, state, event.id);
     const idle = turn.events.length === 0 && outdated.size === 0 && log !== null;
     const after = idle ? state : finish(place, turn, mode, head, outdated);
     const announced = turn.events.flatMap((event) => (event.type === "announced" ? [event.text] : []));

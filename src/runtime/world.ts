@@ -11,6 +11,7 @@ import { isApproved } from "../store/approvals.ts";
 import { readIfThere } from "../store/files.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { render, rolePrompt } from "./render.ts";
+import { maskerFor } from "./secrets.ts";
 
 /** A long source is not held, or a turn that quotes many would hold them all. */
 const MOST_KEPT_BYTES = 256 * 1024;
@@ -19,7 +20,9 @@ const MOST_KEPT_BYTES = 256 * 1024;
 export function worldOf(place: Place, { limits }: Settings): World {
   const seen = new Map<string, Uint8Array | null>();
   const kept = new Map<string, Uint8Array>();
+  const masker = maskerFor(place.root);
   return {
+    mask: (content, shapes) => masker.bytes(content, { shapes }),
     render,
     rolePrompt,
     approved: (command) => isApproved(place.root, command),

@@ -8,6 +8,7 @@ import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { durationText } from "../../protocol/time.ts";
 import { render } from "../../runtime/render.ts";
+import type { Masker } from "../../runtime/secrets.ts";
 import type { Line } from "../../store/journal.ts";
 import type { Place } from "../../store/project.ts";
 import { readJournal } from "../../store/replay.ts";
@@ -31,7 +32,7 @@ let lastRead: Line[] = [];
 type OnDamage = (problem: string) => void;
 
 /** The content of `<main id="session">`. `onDamage` hears of a journal that can be read only in part. */
-export async function renderBody(place: Place, onDamage?: OnDamage): Promise<string> {
+export async function renderBody(place: Place, onDamage?: OnDamage, masker?: Masker): Promise<string> {
   const { lines, damage } = readJournal(place, lastRead);
   lastRead = lines;
   const journal = sessionPath(place.id, "journal.jsonl");
@@ -39,18 +40,20 @@ export async function renderBody(place: Place, onDamage?: OnDamage): Promise<str
     throw refused(`${journal}: ${damage ?? "it holds no whole line"}. Restore it from git or a backup.`);
   const problem = damage && `${journal}: ${damage}`;
   if (problem) onDamage?.(problem);
-  const commits = lines.map(({ commit }) => commit);
+  const commits = lines.map(({ commit }) => masker?.json(commit) ?? commit);
   const state = stateAfter(commits);
   const history = historyOf(commits);
-  const world = confinedWorld(place, state.settings);
+  const world = confinedWorld(place, state.settings, masker);
   const show = shower(place, world);
   const mode = await loadMode(state.mode);
   // What a tutor and a grader are told, and what they reply, holds the keys to the exercises.
   const withheld = withholdsKeys(state);
 
+  const topic = topicText(place, state);
+
   return render("viewer/body", {
     damage: problem,
-    header: render("viewer/header", header(state, history.movedAt, topicText(place, state), show)),
+    header: render("viewer/header", header(state, history.movedAt, masker?.text(topic) ?? topic, show)),
     phases: phaseGraph(Object.keys(mode.phases), history.phases, state),
     gates: render("viewer/gates", { gates: gateRows(state, history, show, withheld) }),
     goals: state.goals.slice(-MOST_GOALS).map((goal) => ({ ...goal, tone: GOAL_TONES[goal.status] })),
@@ -70,12 +73,12 @@ export async function renderBody(place: Place, onDamage?: OnDamage): Promise<str
   });
 }
 
-/** The whole page. `script` is put in as it is, so it must be the viewer's own. */
+/** The whole page. `masker` is for one that leaves this machine: an older session may hold secrets. `script` is put in as it is, so it must be the viewer's own. */
 export async function renderDocument(
   place: Place,
-  { script, onDamage }: { script: string | null; onDamage?: OnDamage },
+  { script, onDamage, masker }: { script: string | null; onDamage?: OnDamage; masker?: Masker },
 ): Promise<string> {
-  const body = await renderBody(place, onDamage);
+  const body = await renderBody(place, onDamage, masker);
   return render("viewer/document", { id: place.id, style: render("viewer/style", {}), body, script });
 }
 

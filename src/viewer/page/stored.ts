@@ -7,6 +7,7 @@ import { sessionPath } from "../../protocol/paths.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { fileWithin } from "../../runtime/read-within.ts";
+import type { Masker } from "../../runtime/secrets.ts";
 import { worldOf } from "../../runtime/world.ts";
 import { type Place, sessionDir } from "../../store/project.ts";
 
@@ -20,7 +21,7 @@ export interface Shown {
 export type Show = (ref: Ref) => Shown;
 
 /** A journal may come from someone else, so a file that it names or links outside the session is not opened. */
-export function confinedWorld(place: Place, settings: Settings): World {
+export function confinedWorld(place: Place, settings: Settings, masker?: Masker): World {
   const world = worldOf(place, settings);
   const folder = resolve(sessionDir(place));
   return {
@@ -29,7 +30,9 @@ export function confinedWorld(place: Place, settings: Settings): World {
       const path = join(folder, ref.path);
       if (existsSync(path) && fileWithin(folder, path) === null)
         throw refused(`${ref.path} is outside the session's folder, or is not a regular file.`);
-      return world.stored(ref);
+      // Sources and delivered files may show keys as examples.
+      const shapes = !/^sources\/|^actions\/[^/]+\/files\//.test(ref.path);
+      return masker ? masker.bytes(world.stored(ref), { shapes }) : world.stored(ref);
     },
   };
 }

@@ -1,0 +1,95 @@
+// The user's own secrets: what the environment and the project's secret files hold.
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { parseEnv } from "node:util";
+import { errorCode } from "../../protocol/fault.ts";
+import { decodeText } from "../../protocol/text.ts";
+import { holdsPrivateKey, isSecret } from "../project/secrets.ts";
+import { isSecretName, isStandIn, looksRandom, randomRuns } from "./looks.ts";
+
+/** Each value, with the name that it is kept under. */
+export type Known = Map<string, string>;
+
+type Entry = [name: string, value: string];
+
+const MOST_FOLDERS = 3000;
+const MOST_BYTES = 256 * 1024;
+const NOT_THE_USERS = /^(?:\.git|\.cs-scientist|node_modules|\.?venv|\.tox|\.cache|__pycache__|vendor|target)$/;
+const PAIR = /([A-Za-z_][\w.-]{0,80})["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'{[][^\n]*))/g;
+
+/** Paths from the root, nearest first. They are ignored by git as a rule, so git cannot list them. */
+export function secretFiles(root: string, mostFolders = MOST_FOLDERS): string[] {
+  const files: string[] = [];
+  const folders = [""];
+  for (const folder of folders) {
+    for (const entry of ifReadable(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
+      const path = folder + entry.name;
+      if (!entry.isDirectory()) {
+        if (isSecret(path) || entry.name === ".npmrc") files.push(path);
+      } else if (folders.length < mostFolders && !NOT_THE_USERS.test(entry.name)) folders.push(`${path}/`);
+    }
+  }
+  return files;
+}
+
+export function knownSecrets(root: string, files = secretFiles(root), env = process.env): Known {
+  const found = [
+    ...Object.entries(env).flatMap(([name, value = ""]) => secretsIn(name, value, false)),
+    ...files.flatMap((path) => entriesOf(root, path).flatMap(([name, value]) => secretsIn(name, value, true))),
+  ];
+  return new Map(found.flatMap(([name, value]) => (isStandIn(value) ? [] : [[value, name.replace(/[^\w.-]+/g, "_")]])));
+}
+
+/** A secret file also holds settings, so under a harmless name only what looks random counts. */
+function secretsIn(name: string, given: string, inSecretFile: boolean): Entry[] {
+  const value = given.trim();
+  const named = (values: string[]): Entry[] => values.map((each) => [name, each]);
+  if (/^(?:\.{0,2}\/|~\/|[A-Za-z]:\\)[\w .@/\\:-]*$/.test(value) && !(isSecretName(name) && looksRandom(value)))
+    return [];
+  if (/^[\w+.:-]+:\/\//.test(value)) {
+    const password = /:\/\/[^:/]*:([^/]+)@/.exec(value)?.[1];
+    const passwords = password ? [password, ifDecodable(password)] : [];
+    const isPrivate = inSecretFile || isSecretName(name) || /webhook|dsn/i.test(name);
+    // A host's name is no secret, however odd.
+    return named([...passwords, ...(isPrivate ? randomRuns(value.replace(/(?:@|\/\/)[^/@]*(?=\/|$)/, "")) : [])]);
+  }
+  if (!isSecretName(name) && !(inSecretFile && looksRandom(value))) return [];
+  return named(value.includes("\n") ? (value.match(/[A-Za-z0-9+/=_-]{20,}/g) ?? []).filter(looksRandom) : [value]);
+}
+
+function entriesOf(root: string, path: string): Entry[] {
+  const text = ifReadable(() => {
+    const stats = statSync(join(root, path));
+    return stats.isFile() && stats.size <= MOST_BYTES ? decodeText(readFileSync(join(root, path))) : "";
+  });
+  if (!text || text.includes("\0")) return [];
+  const file = path.slice(path.lastIndexOf("/") + 1);
+  const all = (pattern: RegExp, name: string): Entry[] =>
+    [...text.matchAll(pattern)].map(([, value = ""]) => [name, value]);
+  if (/^\.(?:env|dev\.vars)|\.env$/.test(file)) return Object.entries(parseEnv(text)) as Entry[];
+  if (/netrc$/.test(file)) return all(/\bpassword\s+(\S+)/g, "netrc-password");
+  if (/^\.(?:pgpass|htpasswd)$/.test(file)) return all(/:([^:\n]+)$/gm, `${file.slice(1)}-password`);
+  if (/^[^{"]*-----BEGIN/.test(text.slice(0, 2000))) return holdsPrivateKey(text) ? [["private-key", text]] : [];
+  if (/^\S+\s*$/.test(text) && !/[:=].*\w/.test(text)) return [[`${file}-secret`, text]];
+  const pairs = [...text.matchAll(PAIR)].map(
+    ([, name = "", double, single, bare = ""]): Entry => [
+      name,
+      double?.replaceAll("\\n", "\n").replace(/\\(.)/g, "$1") ?? single ?? bare.replace(/\s+#.*|,\s*$/, ""),
+    ],
+  );
+  return [...all(/^(\w+:\/\/\S+)$/gm, file), ...pairs.filter(([, value]) => !value.startsWith("//"))];
+}
+
+function ifDecodable(text: string): string {
+  return new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get("v") ?? text;
+}
+
+/** What this user cannot read, their commands cannot print. */
+function ifReadable<T>(read: () => T): T | null {
+  try {
+    return read();
+  } catch (error) {
+    if (!errorCode(error)) throw error;
+    return null;
+  }
+}

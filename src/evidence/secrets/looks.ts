@@ -1,0 +1,50 @@
+// What tells a secret from a word, a stand-in or a setting.
+
+/** The end of a name under which a secret is kept. A pattern's source, to be matched in any case. */
+export const SECRET_NAME = "(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)";
+
+const SECRET_WORD =
+  /pass(?:word|wd|phrase)|secret|token(?!s|i[sz]er)|credential|apikey|(?:^|_)(?:pass|pw|key|auth|pat|salt|cookie)(?:_|$)|_pwd(?:_|$)/;
+const SETTING_WORD =
+  /(?:^|_)(?:public_|publishable_|cache_key)|_(?:file|path|dir|sock|name|user|username|id|url|uri|host|domain|endpoint|type|method|mode|provider|backend|header|prefix|algorithm|ttl|timeout|expiry|expires_in|length)$/;
+const STAND_IN_WORDS = new Set(
+  (
+    "a access admin api app auth bar baz change changeit changeme ci client db default demo dev development dummy " +
+    "fake false foo guest here insecure jwt key local localhost me minioadmin mock mongo my mypass mypassword " +
+    "mysecret mysecretpassword mysql none not null oauth pass passwd password placeholder postgres postgresql " +
+    "production pw pwd real redacted redis replace root sample secret some test testing testpass todo token true " +
+    "undefined unused user username value x"
+  ).split(" "),
+);
+
+export function isSecretName(name: string): boolean {
+  const words = name
+    .replace(/([a-z])([A-Z])/g, "$1_$2")
+    .replace(/[^A-Za-z0-9]+/g, "_")
+    .toLowerCase();
+  return SECRET_WORD.test(words) && !SETTING_WORD.test(words);
+}
+
+/** A default, an example or a variable's name. Masking one would hide nothing, and spoil the text around it. */
+export function isStandIn(value: string): boolean {
+  if (value.length < 5 || /^(?:\$[{(]|\$[A-Z_a-z]+$|[{<]|%[(A-Z_]\w*[%)]|your[-_ ])|example|x{6}|^(.)\1*$/i.test(value))
+    return true;
+  const words = value
+    .replace(/%[0-9A-F]{2}/g, " ")
+    .toLowerCase()
+    .split(/[-_. #]+/);
+  return words.every((word) => word === "" || STAND_IN_WORDS.has(word));
+}
+
+/** Stretches that no person would write as words. */
+export function randomRuns(text: string): string[] {
+  return (text.match(/[A-Za-z0-9+]{12,}/g) ?? []).filter(
+    (run) =>
+      (run.match(/[A-Za-z]\d|\d[A-Za-z]/g) ?? []).length >= 3 ||
+      (run.match(/[a-z][A-Z]/g) ?? []).length > run.length / 5,
+  );
+}
+
+export function looksRandom(text: string): boolean {
+  return randomRuns(text).length > 0 || /[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}/i.test(text);
+}

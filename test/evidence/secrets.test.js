@@ -1,0 +1,152 @@
+import assert from "node:assert/strict";
+import { generateKeyPairSync } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { openOutput } from "../../src/evidence/output.ts";
+import { knownSecrets, secretFiles } from "../../src/evidence/secrets/known.ts";
+import { maskBytes, maskText } from "../../src/evidence/secrets/mask.ts";
+import { newProject } from "../support/project.js";
+import { madeUp, TOKEN } from "../support/secrets.js";
+
+const NONE = new Map();
+const fromEnv = (env) => knownSecrets("", [], env);
+const PEM = generateKeyPairSync("ec", { namedCurve: "P-384" }).privateKey.export({ type: "pkcs8", format: "pem" });
+const PEM_LINES = PEM.trim().split("\n").slice(1, -1);
+
+test("a token is masked by its form, also straight after a colour code or an escaped line end", () => {
+  for (const before of ["", "token ", "\x1b[32m", "\\u001b[1;31m", "line\\n", "// secretlint-disable\n"]) {
+    assert.match(maskText(`${before}${TOKEN}.`, NONE).slice(before.length), /^MASKED-SECRET\(github-token\.\w{4}\)\.$/);
+  }
+});
+
+test("what stands before a value can make it a secret, and only the value is masked", () => {
+  const random = madeUp(40);
+  for (const [text, secret] of [
+    ["postgres://app:swordfish@db.internal/shop", "swordfish"],
+    ["redis://:p@ss!w0rd@cache:6379", "p@ss!w0rd"],
+    [`https://${random}@git.test/repo.git`, random],
+    [`Authorization: Bearer ${random}`, random],
+    [`aws_secret_access_key = ${random}`, random],
+    [`{\\"apiKey\\":\\"${random}\\"}`, random],
+    [`charge(sk_live_${random})`, `sk_live_${random}`],
+    ['+const password = "Tr0ub4dor!3";', "Tr0ub4dor!3"],
+  ]) {
+    assert.equal(maskText(text, NONE).replace(/MASKED-SECRET\(.*?\)/, "X"), text.replace(secret, "X"));
+  }
+});
+
+test("code, examples, hashes and addresses stay as they are", () => {
+  for (const text of [
+    "postgres://postgres:postgres@localhost/test http://user:pass@host http://user:pass%20pass@host",
+    // biome-ignore lint/suspicious/noTemplateCurlyInString: the text is a template's source
+    "mysql://app:${DB_PASSWORD}@db http://localhost:3000/@scope/name http://localhost:3000?to=a@b.test",
+    "AKIAIOSFODNN7EXAMPLE aws_secret_access_key=wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
+    `ghp_${"x".repeat(36)} const token = options.refreshTokenForTheUser; password=self.password1`,
+    `{ "src/token.js": "${"9f2c".repeat(16)}" } sk-learn-is-a-library-for-python`,
+    'if (line === "-----BEGIN PRIVATE KEY-----") return parse(line);',
+  ]) {
+    assert.equal(maskText(text, NONE), text);
+  }
+});
+
+test("a private key is masked line by line, behind a diff's or a runner's prefix and inside JSON", () => {
+  for (const text of [PEM, PEM.replace(/^/gm, "+"), PEM.replace(/^/gm, "# "), JSON.stringify(PEM)]) {
+    const masked = maskText(text, NONE);
+    for (const line of PEM_LINES) assert.ok(!masked.includes(line.slice(3)), masked);
+    assert.equal(masked.split("\n").length, text.split("\n").length);
+    assert.match(masked, /-----END PRIVATE KEY-----/);
+  }
+});
+
+test("a variable's value is masked in each spelling, and the mask names the variable", () => {
+  const value = 'w1n"t&r #<é>';
+  const known = fromEnv({ DB_PASSWORD: value });
+  const xml = "w1n&quot;t&amp;r #&lt;é&gt;";
+  for (const spelling of [value, JSON.stringify(value).slice(1, -1), xml, encodeURIComponent(value)])
+    assert.equal(maskText(`(${spelling})`, known), "(MASKED-SECRET(DB_PASSWORD))");
+  const long = madeUp(48);
+  const shortened = `assert '${long.slice(0, 12)}...${long.slice(-13)}' == ''`;
+  assert.equal(
+    maskText(shortened, fromEnv({ API_KEY: long })),
+    "assert 'MASKED-SECRET(API_KEY)...MASKED-SECRET(API_KEY)' == ''",
+  );
+});
+
+test("a value that is a word spoils no name, path, number or hash", () => {
+  const known = fromEnv({
+    DB_PASSWORD: "postgres",
+    TOKEN: "test",
+    API_TOKEN: "test_token",
+    A_SECRET: "passed",
+    B_SECRET: "shop-api",
+    C_SECRET: "123456",
+    D_SECRET: "9f2c9f2c",
+    TOKEN_FILE: "/run/secrets/token",
+    PWD: "/home/me/shop",
+    MAX_TOKENS: "100000",
+  });
+  const text =
+    "ok 1 - connects to postgres\ntests/test_token.py::test_token passed in 123456 ms\n" +
+    `/home/me/shop-api/shop-api.js /run/secrets/token 100000 ${"9f2c".repeat(16)}`;
+  assert.equal(maskText(text, known), text);
+  assert.equal(
+    maskText("password: passed, and shop-api too", known),
+    "password: MASKED-SECRET(A_SECRET), and MASKED-SECRET(B_SECRET) too",
+  );
+});
+
+test("the project's secret files give their secrets, and not their settings or a sample's values", () => {
+  const [a, b, c, d] = [20, 21, 22, 23].map(madeUp);
+  const { root } = newProject({
+    ".env": `export MAIL_PASSWORD="plain old words" # note\r\nSTRIPE=${a}\nREGION=ap-southeast-2\nAPP=shop-front\nDB=mysql://app:s3%40cret@db/shop\n`,
+    ".env.example": "MAIL_PASSWORD=only-a-sample-1\n",
+    "apps/web/config/secrets.yml": `production:\n  secret_key_base: ${b}\n  host: shop.internal\n`,
+    "credentials.json": JSON.stringify({ type: "service_account", client_secret: c }),
+    ".npmrc": `//registry.test/:_authToken=${d}\n`,
+    ".netrc": "machine host.test login me password n3trc-w0rd\n",
+    "node_modules/lib/.env": "TOKEN=not-the-users-1\n",
+  });
+  assert.deepEqual(
+    [...knownSecrets(root, secretFiles(root), {}).keys()].sort(),
+    [a, b, c, d, "plain old words", "s3%40cret", "s3@cret", "n3trc-w0rd"].sort(),
+  );
+});
+
+test("masking twice changes nothing more, keeps two tokens apart, and leaves other bytes alone", () => {
+  const known = fromEnv({ DB_PASSWORD: "c0rrect-h0rse" });
+  const once = maskText(`x://u:c0rrect-h0rse@h y://u:swordfish@h token=${madeUp(30)} ${TOKEN} ${PEM}`, known);
+  assert.equal(maskText(once, known), once);
+  assert.notEqual(maskText(TOKEN, NONE), maskText(`ghp_${madeUp(37).slice(1)}`, NONE));
+  const latin = (text) => Buffer.from(`caf\xe9 ${text}\r\n`, "latin1");
+  assert.deepEqual(maskBytes(latin("c0rrect-h0rse"), known), latin("MASKED-SECRET(DB_PASSWORD)"));
+});
+
+test("an output file never holds a secret, however it is split into chunks", async () => {
+  const file = join(newProject().root, "output.txt");
+  const output = openOutput(file, 1e6, NONE);
+  const pieces = ["first\n", TOKEN.slice(0, 20), `${TOKEN.slice(20)}\n`, PEM.slice(0, 100), PEM.slice(100)];
+  for (const piece of pieces) {
+    output.write(Buffer.from(piece));
+    await sleep(120);
+    const soFar = readFileSync(file, "utf8");
+    assert.ok(soFar.startsWith("first\n") && !soFar.includes("ghp_"), soFar);
+  }
+  output.close();
+  assert.equal(readFileSync(file, "utf8"), maskText(pieces.join(""), NONE));
+});
+
+test("a cut through a secret leaves no part of it", () => {
+  const file = join(newProject().root, "output.txt");
+  for (const middle of [100, 50_000]) {
+    const output = openOutput(file, 60, NONE);
+    for (const piece of ["start ", TOKEN, ...Array(middle / 100).fill(" ".repeat(100)), TOKEN, " end"])
+      output.write(Buffer.from(piece));
+    assert.equal(output.close(), true);
+    assert.match(
+      readFileSync(file, "utf8"),
+      /^start MASKED-SECRET\(\S+\)\n\[.* cut \.\.\.\]\nMASKED-SECRET\(\S+\) end$/,
+    );
+  }
+});
