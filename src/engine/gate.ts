@@ -4,7 +4,7 @@ import { type Payload, readFullEnvelope } from "../protocol/envelope.ts";
 import type { FailedVersion, Review } from "../protocol/events.ts";
 import type { GateStatus } from "../protocol/records.ts";
 import { criteriaList, DIAGNOSIS_FIELDS, objections, readVerdict, type Verdict } from "../protocol/verdict.ts";
-import { fingerprint } from "./fingerprint.ts";
+import { fingerprint, isSameWork } from "./fingerprint.ts";
 import { setPhaseGoal } from "./goals.ts";
 import { setCaveat } from "./lifecycle.ts";
 import { ABORT, type JudgeStep, judge, type Steps } from "./mode.ts";
@@ -318,7 +318,7 @@ function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memor
 function routeUnchanged<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memory>): string | null {
   const key = gate.panelFor ?? name;
   const { revisions, consulted, overridden } = turn.state.reviews[key] ?? FRESH;
-  if (overridden && overridden === wholePrint(gate, turn)) {
+  if (overridden && isSameWork(overridden, wholePrint(gate, turn))) {
     setStatus(turn, gate, "fail");
     turn.log("gate_return", `The work at ${gate.id} is as the user overrode it.`, "override");
     return "pass";

@@ -5,7 +5,7 @@ import { slotOf } from "../protocol/action.ts";
 import type { FailedVersion } from "../protocol/events.ts";
 import { jsonDocument, oneLine } from "../protocol/text.ts";
 import type { Verdict } from "../protocol/verdict.ts";
-import { fingerprint } from "./fingerprint.ts";
+import { fingerprint, isSameWork } from "./fingerprint.ts";
 import { jsonAt } from "./memory.ts";
 import type { Scene, Turn } from "./turn.ts";
 
@@ -49,10 +49,10 @@ export function closeObjections(turn: Turn, key: string): void {
 /** The verdicts that stand against this very work. A judge's question stands only until the user has spoken. */
 export function failedBefore(scene: Scene, key: string, shown: string): FailedVersion[] {
   const versions = scene.state.failedVersions[key] ?? [];
-  const print = versions.length > 0 && fingerprint(shown);
+  const print = versions.length > 0 ? fingerprint(shown) : "";
   return versions.filter(
     (version) =>
-      version.fingerprint === print && !version.overruled && !(version.asks && userSpokeSince(scene, version)),
+      isSameWork(version.fingerprint, print) && !version.overruled && !(version.asks && userSpokeSince(scene, version)),
   );
 }
 
@@ -87,10 +87,10 @@ export function objectionCriteria(
   concerns: (version: FailedVersion) => boolean = () => true,
 ): string[] {
   const open = openVersions(scene, key).filter(concerns);
-  const print = open.length > 0 && fingerprint(shown);
+  const print = open.length > 0 ? fingerprint(shown) : "";
   const unanswered = objectionsOf(
     scene,
-    open.filter((version) => version.fingerprint === print),
+    open.filter((version) => isSameWork(version.fingerprint, print)),
   );
   return objectionsOf(scene, open).map((text) => {
     const how = unanswered.includes(text) ? " (the work is unchanged, so only the user's words can close it)" : "";

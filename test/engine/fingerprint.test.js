@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { createTwoFilesPatch } from "diff";
-import { fingerprint } from "../../src/engine/fingerprint.ts";
+import { fingerprint, isSameWork } from "../../src/engine/fingerprint.ts";
 
-const same = (a, b) => fingerprint(a) === fingerprint(b);
+const same = (a, b) => isSameWork(fingerprint(a), fingerprint(b));
 const patch = (name, before, after) => createTwoFilesPatch(`a/${name}`, `b/${name}`, before, after);
 const lines = (text) => `${text.split("|").join("\n")}\n`;
 
@@ -24,10 +24,17 @@ test("a diff is the same when white space changes on a new line, an old line or 
     assert.ok(same(patch("x.js", before, fixed), patch("x.js", before, after)), after);
 });
 
+test("a diff is the same when every line is padded, which pairs its lines otherwise", () => {
+  const before = lines("if (a) {|one();|}|if (b) {|two();|}|end();");
+  const fixed = before.replace("if (a) {", "if (z) {\nzero();\n}\nif (a) {");
+  assert.ok(same(patch("x.js", before, fixed), patch("x.js", before, fixed.replaceAll("\n", " \n"))));
+});
+
 test("a line that moves, a space in a string and Python's indentation are changes", () => {
   const before = lines("for x in xs:|    use(x)|done()");
   const differ = (name, a, b) => !same(patch(name, before, lines(a)), patch(name, before, lines(b)));
   assert.ok(differ("x.js", "guard()|for x in xs:|    use(x)|done()", "for x in xs:|    use(x)|guard()|done()"));
+  assert.ok(differ("x.js", "}|if (a) {|one();|}|if (b) {|two();|}", "}|if (b) {|two();|}|if (a) {|one();|}"));
   assert.ok(differ("x.js", 'say("a,b")', 'say("a, b")'));
   assert.ok(differ("x.py", "for x in xs:|    use(x)|    log()|done()", "for x in xs:|    use(x)|log()|done()"));
   assert.ok(!same("```\nif a:\n  b()\n  c()\n```", "```\nif a:\n  b()\nc()\n```"));
