@@ -76,8 +76,9 @@ async function retrieving(work, seconds = 600) {
   const server = createServer().listen(0, "127.0.0.1");
   await once(server, "listening");
   const host = `127.0.0.1:${server.address().port}`;
-  const config = { allow_hosts: [host], limits: { fetch_seconds: seconds } };
+  const config = { limits: { fetch_seconds: seconds } };
   const project = newProject({ [CONFIG]: JSON.stringify(config), "small.txt": LAST_WORDS });
+  project.cli(["allow-host", host]);
   const serve = (body, headers) => {
     server.on("request", (_, response) => {
       response.writeHead(200, headers).flushHeaders();

@@ -159,6 +159,12 @@ export const COMMANDS: Definition[] = [
     run: async (location, options) => (await import("./snapshot.ts")).snapshotCommand(location, options),
   },
   {
+    usage: "allow-host [hosts...]",
+    about: "let this project fetch from a private host, or list those that it may",
+    flags: () => [...jsonFlags(), flag("--revoke", "take that back")],
+    run: async (hosts, options) => (await import("./allow-host.ts")).allowHostCommand(hosts, options),
+  },
+  {
     usage: "kb <verb> [path]",
     about: "check a knowledge base, by default the session's (validate)",
     flags: sessionFlags,

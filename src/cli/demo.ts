@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { layOut, player } from "../hosts/replay/player.ts";
@@ -22,6 +22,9 @@ export async function demoCommand(
   if (recording.project && readdirSync(root).length > 0) {
     throw badInput(`${options.dir} is not empty, and this demo writes a project there. Give --dir a new folder.`);
   }
+  const written = Object.values(recording.takes).flatMap(({ files = {} }) => Object.keys(files));
+  const taken = written.find((path) => lstatSync(join(root, path), { throwIfNoEntry: false }));
+  if (taken) throw badInput(`${options.dir} holds ${taken}, which this demo would replace. Give --dir a new folder.`);
   layOut(recording, root, recording.project ?? {});
   const { commands = [] } = recording;
   notify([

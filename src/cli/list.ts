@@ -1,6 +1,6 @@
 import { EXIT } from "../protocol/fault.ts";
 import { foldersWithNoJournal } from "../runtime/legacy/folders.ts";
-import { listSessions, type SessionSummary } from "../runtime/sessions.ts";
+import { listSessions, missingSessions, type SessionSummary } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
 import { print } from "./output.ts";
 
@@ -9,6 +9,7 @@ export async function listCommand(options: { json?: boolean }): Promise<number> 
   const sessions = listSessions(root);
   for (const id of foldersWithNoJournal(root))
     sessions.push((await import("../runtime/legacy/show.ts")).summariseFolder({ root, id }));
+  sessions.push(...missingSessions(root));
   const width = Math.max(...sessions.map(({ id }) => id.length));
   const rows = sessions.map((each) => `${each.id.padEnd(width)}  ${each.status.padEnd(10)}  ${detailOf(each)}`);
   print(options, { sessions }, rows.join("\n") || 'No sessions here. Start one: cs-scientist run learn "QUESTION"');
@@ -17,6 +18,6 @@ export async function listCommand(options: { json?: boolean }): Promise<number> 
 
 function detailOf({ status, phase, updated, problem, continued_as }: SessionSummary): string {
   const where = `${phase.padEnd(11)}  ${updated.slice(0, 16).replace("T", " ")}`;
-  if (status !== "unchecked") return problem ?? where;
+  if (status !== "unchecked") return problem?.replaceAll("\n", "\n  ") ?? where;
   return `${where}  no journal${continued_as ? `; continued as ${continued_as}` : ""}`;
 }

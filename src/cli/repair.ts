@@ -2,12 +2,14 @@ import { EXIT } from "../protocol/fault.ts";
 import { mustBePerson } from "../runtime/authority.ts";
 import { repair } from "../runtime/index.ts";
 import { witness } from "../runtime/witness.ts";
+import { canRestore } from "../store/backup.ts";
 import { fold, readJournal } from "../store/replay.ts";
-import { placeOf, type SessionOptions } from "./options.ts";
+import { folderOf, placeOf, type SessionOptions } from "./options.ts";
 import { print } from "./output.ts";
 
 export async function repairCommand(options: SessionOptions & { journal?: "keep" | "discard" }): Promise<number> {
-  const place = placeOf(options);
+  const folder = folderOf(options);
+  const place = canRestore(folder) ? folder : placeOf(options);
   if (options.journal) {
     // Who drives is read from the runtime's own lines: the others are what is in question.
     const { lines, known } = readJournal(place);

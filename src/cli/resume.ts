@@ -1,6 +1,7 @@
 import { mustBeUnfinished } from "../engine/lifecycle.ts";
 import { emptyState } from "../engine/state.ts";
 import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
+import { loadMode } from "../modes/index.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { allowCommands } from "../runtime/allow-commands.ts";
@@ -10,6 +11,7 @@ import { resume } from "../runtime/index.ts";
 import { witness, witnessApproval } from "../runtime/witness.ts";
 import { peek } from "../store/load.ts";
 import { hasJournal, type Place } from "../store/project.ts";
+import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, folderOf, type SessionOptions, type SettingOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
@@ -22,6 +24,7 @@ export async function resumeCommand(options: ResumeOptions): Promise<number> {
   await witness(place, "resume");
   await witnessApproval(place.root, options.allowCommand);
   allowCommands(place.root, options.allowCommand);
+  if ((await loadMode(peek(place).mode)).takesSources) await askAboutHosts(place.root);
   if (options.manual) return handOver(place, options);
 
   const state = peek(place);

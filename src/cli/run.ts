@@ -6,6 +6,7 @@ import { readIntake } from "../runtime/intake.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
+import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";
 import { notify } from "./output.ts";
@@ -30,6 +31,7 @@ export async function runCommand(
   const callAgent = await host.load();
   const driver = headlessDriver(host);
   await witnessApproval(root, options.allowCommand);
+  if ((await loadMode(mode)).takesSources) await askAboutHosts(root);
   const place = await start(root, request, driver);
   if (!options.checked) notify([summaryText(await checkHealth(root), "cs-scientist check")]);
   notify([`Started ${place.id} on ${host.name}.`]);

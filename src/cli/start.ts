@@ -1,3 +1,4 @@
+import { loadMode } from "../modes/index.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { sessionPath } from "../protocol/paths.ts";
@@ -5,12 +6,14 @@ import { start } from "../runtime/index.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
+import { askAboutHosts } from "./allow-host.ts";
 import { type InputOptions, requestOf } from "./options.ts";
 import { notify, print } from "./output.ts";
 
 export async function startCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
   const root = findRoot(process.cwd());
   await witnessApproval(root, options.allowCommand);
+  if ((await loadMode(mode)).takesSources) await askAboutHosts(root);
   const { id } = await start(root, await requestOf(mode, topic, options), MANUAL);
   notify([summaryText(await checkHealth(root), "cs-scientist check")]);
   print(options, { session: id, folder: sessionPath(id, "") }, id);

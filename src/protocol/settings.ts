@@ -32,7 +32,7 @@ export interface Settings {
   budget_usd: number | null;
   max_calls: number;
   yes: boolean;
-  /** Hosts that may be fetched although their address is private. */
+  /** The private hosts that the project asks for. It opens none: only `allowedHosts` says what may be fetched. */
   allow_hosts: string[];
   /** False keeps a learn run from starting the viewer. */
   view?: boolean;

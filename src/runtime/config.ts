@@ -7,16 +7,33 @@ import { ROLES, type Role } from "../protocol/roles.ts";
 import { conform, words } from "../protocol/schema.ts";
 import { DEFAULTS, DEPTHS, type Flags, LIMITS, type Settings } from "../protocol/settings.ts";
 import { decodeText } from "../protocol/text.ts";
-import { readIfThere } from "../store/files.ts";
+import { projectHosts } from "../store/allowed-hosts.ts";
+import { userConfigFile } from "../store/user-state.ts";
+import { readUpTo } from "./world.ts";
 
 const CONFIG = `${SESSIONS_FOLDER}/config.json`;
+const MOST_BYTES = 1024 ** 2;
 /** A longer timer overflows and fires at once. */
 const MOST_SECONDS = Math.floor(2 ** 31 / 1000);
 
-/** The defaults, under the project's config file, under the flags. */
+/** The defaults, under the user's config file, under the project's, under the flags. */
 export function resolveSettings(root: string, flags: Flags): Settings {
-  const config = readConfig(root);
-  return { ...DEFAULTS, ...config, ...givenOnly(flags), limits: { ...LIMITS, ...config.limits } };
+  // Settings go into the journal, where the user's private hosts have no place.
+  const { allow_hosts: _, ...user } = readConfig(userConfigFile());
+  const project = readConfig(join(root, CONFIG), CONFIG);
+  return {
+    ...DEFAULTS,
+    ...user,
+    ...project,
+    ...givenOnly(flags),
+    models: { ...user.models, ...project.models },
+    limits: { ...LIMITS, ...user.limits, ...project.limits },
+  };
+}
+
+/** The private hosts that may be fetched. Nothing in the project, its config or a journal, has a say. */
+export function allowedHosts(root: string): string[] {
+  return [...new Set([...(readConfig(userConfigFile()).allow_hosts ?? []), ...projectHosts(root)])];
 }
 
 export function givenOnly(flags: Flags): Flags {
@@ -25,18 +42,17 @@ export function givenOnly(flags: Flags): Flags {
 
 type Config = Partial<Omit<Settings, "limits">> & { limits?: Partial<Settings["limits"]> };
 
-function readConfig(root: string): Config {
-  const text = decodeText(readIfThere(join(root, CONFIG)) ?? Buffer.alloc(0));
+function readConfig(file: string, name = file): Config {
+  const text = decodeText(readUpTo(file, MOST_BYTES) ?? Buffer.alloc(0));
   if (!text.trim()) return {};
   const json = readLooseJson(text);
   const reading = "problems" in json ? json : conform(configSchema(), json.value);
-  if ("problems" in reading)
-    throw badInput(`${CONFIG}: ${reading.problems.join("; ")}. Correct the file and try again.`);
+  if ("problems" in reading) throw badInput(`${name}: ${reading.problems.join("; ")}. Correct the file and try again.`);
   const [tooLong] =
     Object.entries(reading.value.limits ?? {}).find(
       ([key, value]) => key.endsWith("_seconds") && value > MOST_SECONDS,
     ) ?? [];
-  if (tooLong) throw badInput(`${CONFIG}: limits.${tooLong} is at most ${MOST_SECONDS}. Lower it and try again.`);
+  if (tooLong) throw badInput(`${name}: limits.${tooLong} is at most ${MOST_SECONDS}. Lower it and try again.`);
   return reading.value;
 }
 

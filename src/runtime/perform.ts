@@ -14,6 +14,7 @@ import type { Scene } from "../engine/turn.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
 import { Fault, isDiskFull, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
+import { backUpFile } from "../store/backup.ts";
 import { readIfThere, writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
@@ -125,6 +126,7 @@ function workbench(
     keep(name, given) {
       const content = maskerFor(place.root).bytes(Buffer.from(given));
       writeWhole(join(folder, name), content, { durable: true });
+      backUpFile(place, `actions/${id}/${name}`);
       return { path: `actions/${id}/${name}`, hash: hashOf(content) };
     },
     async run(command, { env } = {}) {

@@ -1,5 +1,6 @@
 import type { Status } from "../protocol/events.ts";
 import { badInput, Fault } from "../protocol/fault.ts";
+import { type Gone, goneSessions, missingJournal } from "../store/gone.ts";
 import { peek } from "../store/load.ts";
 import { hasJournal, type Place, sessionIds } from "../store/project.ts";
 import { foldersWithNoJournal, noJournalAdvice } from "./legacy/folders.ts";
@@ -9,9 +10,9 @@ export interface SessionSummary {
   mode: string;
   topic: string;
   phase: string;
-  status: Status | "unreadable" | "unchecked";
+  status: Status | "unreadable" | "unchecked" | "missing";
   updated: string;
-  /** Why it is unreadable. */
+  /** Why it is unreadable or missing. */
   problem?: string;
   /** For a folder with no journal: the session that took it over. */
   continued_as?: string | null;
@@ -36,6 +37,15 @@ export function chooseSession(root: string, prefix?: string): Place {
   return place;
 }
 
+/** The unfinished sessions that were here and whose folder has been removed. */
+export function missingSessions(root: string): SessionSummary[] {
+  return goneSessions(root, [...sessionIds(root), ...foldersWithNoJournal(root)])
+    .filter(({ missed }) => missed)
+    .map(({ id, mode, topic, phase, updatedAt }) => {
+      return { id, mode, topic, phase, status: "missing", updated: updatedAt, problem: missingJournal({ root, id }) };
+    });
+}
+
 /** As `chooseSession`, but a folder with no journal will do: by its whole name, or when no session fits. */
 export function chooseFolder(root: string, prefix?: string): Place {
   const ids = sessionIds(root);
@@ -43,8 +53,17 @@ export function chooseFolder(root: string, prefix?: string): Place {
   const starting = (names: string[]): string[] => names.filter((id) => id.startsWith(prefix ?? ""));
   const sessions = prefix === undefined ? usualSessions(root, ids) : starting(ids);
   const others = prefix === undefined && ids.length > 0 ? [] : foldersWithNoJournal(root);
-  if (ids.length + others.length === 0)
-    throw badInput(`There is no session in ${root}. Start one: cs-scientist run learn "QUESTION"`);
+  const gone = (): Gone[] => goneSessions(root, [...ids, ...others]);
+  const meant =
+    prefix === undefined
+      ? others.length === 0 && missedLast(root, gone, sessions)
+      : goneByName(gone(), prefix, [...sessions, ...others]);
+  if (meant) return { root, id: meant.id };
+  if (ids.length + others.length === 0) {
+    const [newest] = gone();
+    const last = newest ? ` The last one, ${newest.id}, has been deleted.` : "";
+    throw badInput(`There is no session in ${root}.${last} Start one: cs-scientist run learn "QUESTION"`);
+  }
   const candidates = sessions.length > 0 ? sessions : starting(others);
   const id = others.find((name) => name === prefix) ?? (candidates.length === 1 ? candidates[0] : undefined);
   if (id) return { root, id };
@@ -58,6 +77,19 @@ export function chooseFolder(root: string, prefix?: string): Place {
 
 export function unreadable({ id }: Place, { message }: Fault): SessionSummary {
   return { id, mode: "", topic: "", phase: "", status: "unreadable", updated: "", problem: message };
+}
+
+/** An unfinished session that is gone is the one meant, unless the person has worked on another since or has one open. */
+function missedLast(root: string, gone: () => Gone[], sessions: string[]): Gone | undefined {
+  const present = sessions.map((id) => summarise({ root, id }));
+  if (present.some(isUnfinished)) return undefined;
+  const last = gone().find(({ missed }) => missed);
+  return last && present.every(({ updated }) => Date.parse(updated) <= Date.parse(last.updatedAt)) ? last : undefined;
+}
+
+function goneByName(gone: Gone[], prefix: string, present: string[]): Gone | undefined {
+  const fits = (id: string): boolean => id.startsWith(prefix);
+  return gone.find(({ id }) => id === prefix) ?? (present.some(fits) ? undefined : gone.find(({ id }) => fits(id)));
 }
 
 function usualSessions(root: string, ids: string[]): string[] {

@@ -16,9 +16,12 @@ import { hashOf, shortHash } from "../protocol/hash.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { isUrl } from "../protocol/source.ts";
 import { plural } from "../protocol/text.ts";
+import { backUpFile } from "../store/backup.ts";
+import { mustHaveNoLinks } from "../store/bounds.ts";
 import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
+import { allowedHosts } from "./config.ts";
 import { projectPath } from "./intake.ts";
 import { locateSources } from "./locate-sources.ts";
 import { maskerFor } from "./secrets.ts";
@@ -43,7 +46,9 @@ interface Read {
 /** Reads what the person gave. A source that cannot be had is dropped with its reason. */
 export const readSources = observe<unknown, Read>({
   async observe({ state }, bench) {
-    return { locations: state.unread, found: await readGiven(state.unread, { ...bench, settings: state.settings }) };
+    const found = await readGiven(state.unread, { ...bench, settings: state.settings });
+    for (const each of found) if ("text" in each) backUpFile({ root: bench.root, id: state.id }, each.text.path);
+    return { locations: state.unread, found };
   },
   accept(turn, { locations, found }) {
     turn.emit({ type: "sources_read", locations });
@@ -67,6 +72,7 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
   const state = peek(place);
   mustBeActive(state);
   const [location = ""] = locateSources(place.root, await loadMode(state.mode), [named], cwd);
+  mustHaveNoLinks(place, { whole: false });
   const known = findSource(sceneOf(place, state), location);
   if (known) return known;
   if (onlyThePersonMayGive(location)) {
@@ -78,7 +84,10 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
     settings: state.settings,
     given: false,
   });
-  if (!("reason" in found)) return (await transact(place, (turn) => addSource(turn, found))).value;
+  if (!("reason" in found)) {
+    backUpFile(place, found.text.path);
+    return (await transact(place, (turn) => addSource(turn, found))).value;
+  }
   await transact(place, (turn) => addFailedSource(turn, location, found.reason));
   throw unusable(found);
 }
@@ -119,18 +128,19 @@ async function documentsAt(root: string, location: string): Promise<string[]> {
 export async function readSource(location: string, reader: Reader): Promise<StoredSnapshot | FailedSource> {
   const { takeSnapshot } = await import("../evidence/sources/index.ts");
   const { isAllowed } = await import("../evidence/sources/address.ts");
-  const { limits, allow_hosts } = reader.settings;
+  const { limits } = reader.settings;
+  const allowHosts = allowedHosts(reader.root);
   reader.progress?.(location);
   try {
     const { text: whole, ...found } = await takeSnapshot(isUrl(location) ? location : resolve(reader.root, location), {
       maxBytes: limits.source_bytes,
       timeoutMs: limits.fetch_seconds * 1000,
-      allowHosts: allow_hosts,
+      allowHosts,
       signal: reader.signal,
       onProgress: (done, total) => reader.progress?.(`${location}: page ${done} of ${total}`),
     });
     // A key on a public page is no secret of the user's, and may be what the page teaches.
-    const isPublic = isUrl(location) && !isAllowed(new URL(found.finalUrl ?? location), allow_hosts);
+    const isPublic = isUrl(location) && !isAllowed(new URL(found.finalUrl ?? location), allowHosts);
     const masker = maskerFor(reader.root);
     const [text, about] = [masker.text(whole, { shapes: !isPublic }), masker.json(found)];
     if (about.format === "html" && !isUrl(location)) {

@@ -11,6 +11,7 @@ import { loadMode } from "../modes/index.ts";
 import type { Driver } from "../protocol/action.ts";
 import { Fault } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
+import { hasExisted } from "../store/gone.ts";
 import { withLock } from "../store/lock.ts";
 import { leaveNotices } from "../store/notices.ts";
 import { owes } from "../store/owed.ts";
@@ -73,6 +74,7 @@ function freePlace(root: string, mode: string, { words, at }: Intake): Place {
   const slug = words.slice(0, 3).join("-") || "session";
   for (let copy = 1; ; copy++) {
     const place = { root, id: `${slug}${copy > 1 ? `-${copy}` : ""}_${mode}_${at.slice(0, 10).replaceAll("-", "")}` };
-    if (!existsSync(sessionDir(place))) return place;
+    // The name of a session that is gone stays taken: its state is still there, and a stash may bring it back.
+    if (!existsSync(sessionDir(place)) && !hasExisted(place)) return place;
   }
 }

@@ -2,7 +2,7 @@ import { takeInGoals } from "../engine/goals.ts";
 import type { Mode } from "../engine/mode.ts";
 import { repromptWorkers } from "../engine/prompts.ts";
 import { settle } from "../engine/settle.ts";
-import type { State } from "../engine/state.ts";
+import { isFinished, type State } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
 import { renderViews } from "../engine/views.ts";
 import { loadMode } from "../modes/index.ts";
@@ -10,13 +10,17 @@ import { readGoalLines } from "../protocol/goals-file.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { decodeText } from "../protocol/text.ts";
 import { localIso } from "../protocol/time.ts";
+import { restoreBackup } from "../store/backup.ts";
+import { mustHaveNoLinks } from "../store/bounds.ts";
 import { commit } from "../store/commit.ts";
+import { markForeign, readForeign } from "../store/foreign.ts";
 import { peek } from "../store/load.ts";
 import { withFreeLock, withLock } from "../store/lock.ts";
 import { loadForWriting } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { setAside } from "../store/set-aside.ts";
-import { type Inspection, inspectViews, mustHaveIronRuleFiles } from "../store/views.ts";
+import { type Inspection, inspectViews, logPath, mustHaveIronRuleFiles } from "../store/views.ts";
+import { adopt, mustStayInBounds } from "./adopt.ts";
 import { maskResultFile } from "./agents-text.ts";
 import { worldOf } from "./world.ts";
 
@@ -42,21 +46,45 @@ export async function transact<T>(
   decide: (turn: Turn, mode: Mode) => T,
   { repairing = false, patient = true, onNotices }: Options = {},
 ): Promise<Outcome<T>> {
+  const restored = repairing && restoreBackup(place);
   const mode = await loadMode(peek(place).mode);
   return (patient ? withLock : withFreeLock)(sessionDir(place), () => {
+    mustHaveNoLinks(place, { whole: false });
     const { state, head, log, notices } = loadForWriting(place);
+    const foreign = readForeign(place);
+    if (foreign) {
+      mustHaveNoLinks(place, { whole: true });
+      mustStayInBounds(place, state);
+    }
     if (!repairing) mustHaveIronRuleFiles(place);
     const turn = new Turn(state, now(state), worldOf(place, state.settings));
     const { outdated, edited } = inspectViews(place, state, repairing ? null : log, repairing);
     for (const notice of notices) report(turn, notice);
+    if (restored) report(turn, `${place.id} is restored from its copy. To go on: cs-scientist resume`);
+    // A finished session is adopted only if this turn reopens it.
+    let adopting = foreign?.adopted === false;
+    const adoptIfDue = (): void => {
+      if (!adopting || isFinished(turn.state)) return;
+      adopt(place, turn, mode);
+      adopting = false;
+    };
+    adoptIfDue();
     takeInEdits(place, turn, mode, edited);
     const value = decide(turn, mode);
+    adoptIfDue();
     settle(turn, mode);
+    if (foreign)
+      mustStayInBounds(
+        place,
+        turn.state,
+        [...turn.outputs, ...renderViews(turn, mode)].map(({ path }) => path),
+      );
     // A worker that was stopped may have written its result all the same.
     for (const event of turn.events)
       if (event.type === "action_withdrawn" || event.type === "action_released") maskResultFile(place, state, event.id);
     const idle = turn.events.length === 0 && outdated.size === 0 && log !== null;
     const after = idle ? state : finish(place, turn, mode, head, outdated);
+    if (foreign?.adopted === false && !adopting) markForeign(place, { adopted: true });
     const announced = turn.events.flatMap((event) => (event.type === "announced" ? [event.text] : []));
     onNotices?.(announced);
     return { value, state: after, notices: announced, rebuilt: [...outdated] };
@@ -74,7 +102,9 @@ function now({ updatedAt }: State): string {
 }
 
 function takeInEdits(place: Place, turn: Turn, mode: Mode, edited: Inspection["edited"]): void {
-  for (const { path, content } of edited) {
+  // A journal can call any file a view, and only what is about to be written again needs a copy.
+  const views = edited.length > 0 ? [logPath(place), ...renderViews(turn, mode).map(({ path }) => path)] : [];
+  for (const { path, content } of edited.filter((each) => views.includes(each.path))) {
     const kept = setAside(place, path, content);
     if (path === sessionPath(place.id, "goals.md")) {
       takeInGoals(turn, readGoalLines(decodeText(content)));

@@ -21,8 +21,11 @@ export async function witness(place: Place, command: string): Promise<void> {
 
 /** An approval holds for every session of the project. */
 export async function witnessApproval(root: string, commands: string[] = []): Promise<void> {
-  if (commands.length === 0) return;
+  if (commands.length > 0) await witnessConsent(root, "--allow-command");
+}
+
+export async function witnessConsent(root: string, command: string): Promise<void> {
   for (const { id, status } of listSessions(root)) {
-    if (status === "active") await witness({ root, id }, "--allow-command");
+    if (status === "active") await witness({ root, id }, command);
   }
 }

@@ -36,7 +36,8 @@ export function worldOf(place: Place, { limits }: Settings): World {
       const key = `${ref.hash} ${ref.path}`;
       const known = kept.get(key);
       if (known) return known;
-      const content = readIfThere(join(sessionDir(place), ref.path));
+      // A journal that came with a repository can name any path.
+      const content = /(?:^|[\\/])\.\.[\\/]/.test(ref.path) ? null : readIfThere(join(sessionDir(place), ref.path));
       if (content && hashOf(content) === ref.hash) {
         if (content.length <= MOST_KEPT_BYTES) kept.set(key, content);
         return content;

@@ -4,12 +4,14 @@ import { seal } from "../engine/evolve.ts";
 import type { View } from "../engine/mode.ts";
 import { isFinished, type State } from "../engine/state.ts";
 import type { Turn } from "../engine/turn.ts";
+import type { Action } from "../protocol/action.ts";
 import { JOURNAL_VERSION } from "../protocol/events.ts";
 import { errorCode, isDiskFull } from "../protocol/fault.ts";
 import { shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { approve } from "./approvals.ts";
+import { backUpCommit, dropBackup } from "./backup.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
 import { appendWhole, writeAllSynced, writeWhole } from "./files.ts";
 import { readHead, writeHead } from "./head.ts";
@@ -47,6 +49,9 @@ export function commit(place: Place, { turn, head, views, outdated }: Pending): 
     writeHead(place, line, true);
     writeOutputs(place, turn.outputs);
     writeViews(place, head ? due : due.filter(({ path }) => !isInside(place, path)));
+    // People delete finished sessions on purpose, and no copy should outlive that.
+    if (isFinished(state)) dropBackup(place);
+    else backUpCommit(place, `${line.text}\n`, [...turn.files.keys(), ...opened(turn).map(actionFile)]);
     close(place, state, line.hash, refreshLog(place, head ? turn.events : [], outdated));
   };
   try {
@@ -95,11 +100,8 @@ function create(place: Place, turn: Turn, changed: Record<string, string>, views
 function prepare(place: Place, into: Place, turn: Turn, prev: string | null, views: Record<string, string>): Line {
   for (const notice of makeWayFor(place, turn.outputs, into)) turn.announce(notice);
   writeAllSynced([...turn.files].map(([path, content]) => [join(sessionDir(into), path), content]));
-  for (const event of turn.events) {
-    if (event.type !== "action_opened") continue;
-    const file = join(sessionDir(into), "actions", event.action.id, "action.json");
-    writeWhole(file, jsonDocument(event.action), { locked: true });
-  }
+  for (const action of opened(turn))
+    writeWhole(join(sessionDir(into), actionFile(action)), jsonDocument(action), { locked: true });
   approve(place.root, turn.approvals);
   const { events, at, state } = turn;
   const line = encodeLine({ v: JOURNAL_VERSION, seq: state.seq + 1, at, prev, events, views });
@@ -107,6 +109,14 @@ function prepare(place: Place, into: Place, turn: Turn, prev: string | null, vie
   if (turn.outputs.length > 0 || !prev || isFinished(state)) owe(place, line.hash, turn.outputs);
   writeHead(place, line, false);
   return line;
+}
+
+function opened({ events }: Turn): Action[] {
+  return events.flatMap((event) => (event.type === "action_opened" ? [event.action] : []));
+}
+
+function actionFile({ id }: Action): string {
+  return `actions/${id}/action.json`;
 }
 
 function writeViews({ root }: Place, views: View[]): void {

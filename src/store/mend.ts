@@ -1,6 +1,7 @@
 import { refused } from "../protocol/fault.ts";
 import { type Checkpoint, readCheckpoint } from "./checkpoint.ts";
 import { writeWhole } from "./files.ts";
+import { markForeign } from "./foreign.ts";
 import { writeHead } from "./head.ts";
 import type { Line } from "./journal.ts";
 import { payOwed } from "./owed.ts";
@@ -20,6 +21,7 @@ export function loadForWriting(place: Place): Loaded {
   const checkpoint = readCheckpoint(place);
   if (checkpoint) return { ...checkpoint, notices: [] };
   const journal = trustedJournal(place);
+  if (!journal.known) markForeign(place, { adopted: false });
   const kept = journal.tidy ? null : rewrite(place, journal, journal.lines);
   const notices = journal.torn
     ? [`The journal's last line was cut short and is mended; the file as found is ${kept}.`]
@@ -43,6 +45,8 @@ export function settleJournal(place: Place, decision: "keep" | "discard"): strin
   const last = lines.at(-1);
   if (!last)
     throw refused("The journal has no sound first line. Restore it from git or a backup, or start a new session.");
+  // Going back to one of the runtime's own lines takes in nothing new.
+  if (last.hash !== journal.known?.hash) markForeign(place, { adopted: false });
   const cut = !journal.tidy || lines.length < journal.lines.length;
   const kept = cut && rewrite(place, journal, lines);
   writeHead(place, last, true);

@@ -3,7 +3,9 @@ import type { State } from "../engine/state.ts";
 import { refused } from "../protocol/fault.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { plural } from "../protocol/text.ts";
+import { canRestore } from "./backup.ts";
 import { readIfThere, signature } from "./files.ts";
+import { missingJournal } from "./gone.ts";
 import { type Head, readHead } from "./head.ts";
 import { decodeLine, type Journal, type Line, parseJournal } from "./journal.ts";
 import { journalFile, type Place } from "./project.ts";
@@ -20,7 +22,7 @@ export function readJournal(place: Place, earlier?: Line[]): Replay {
   for (;;) {
     const before = signature(file);
     const content = readIfThere(file);
-    if (!content) throw refused(`${name} is missing. Restore it from git or a backup, or start a new session.`);
+    if (!content) throw refused(missingJournal(place));
     const known = readHead(place);
     if (signature(file) !== before) continue;
     const journal = parseJournal(content.toString("utf8"), name, earlier);
@@ -49,6 +51,9 @@ export function trustedJournal(place: Place): Replay {
   if (ours < 0) {
     throw refused(
       `${name} no longer holds the last line that cs-scientist wrote here. ` +
+        (canRestore(place)
+          ? `To bring the later lines back from their copy: cs-scientist repair --session ${place.id}. `
+          : "") +
         `If you replaced it yourself (a git checkout, say): ${repair} keep`,
     );
   }

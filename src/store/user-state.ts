@@ -12,6 +12,13 @@ export function userStateDir(env: NodeJS.ProcessEnv = process.env): string {
   );
 }
 
+/** The user's own settings, for every project. */
+export function userConfigFile(env: NodeJS.ProcessEnv = process.env): string {
+  const base = env.XDG_CONFIG_HOME;
+  const folder = base && isAbsolute(base) ? base : knownPath(env.HOME || homedir(), ".config");
+  return knownPath(folder, "cs-scientist", "config.json");
+}
+
 export function projectStateFile(root: string, name: string): string {
   return knownPath(userStateDir(), "projects", fingerprint(root), name);
 }

@@ -13,8 +13,9 @@ async function online(t, pages, options) {
   );
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close().closeAllConnections());
-  const files = { ...SOURCES, ".cs-scientist/config.json": '{"allow_hosts":["127.0.0.1"]}' };
-  return { session: await researchSession({ files, ...options }), site: `http://127.0.0.1:${server.address().port}` };
+  const session = await researchSession({ files: SOURCES, ...options });
+  session.cli(["allow-host", "127.0.0.1"]);
+  return { session, site: `http://127.0.0.1:${server.address().port}` };
 }
 
 async function refusal(session, change) {

@@ -13,6 +13,7 @@ import { learnAgent } from "../support/learn-agent.js";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cs-relay-")));
 process.env.XDG_STATE_HOME = join(scratch, "state");
+process.env.XDG_CONFIG_HOME = join(scratch, "config");
 process.env.CS_SCIENTIST_NO_VIEW = "1";
 after(() => rmSync(scratch, { recursive: true, force: true }));
 let serial = 0;

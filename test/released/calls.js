@@ -160,6 +160,8 @@ function toolbox(caller) {
   const meta = 'export const meta = { name: "flow", description: "A flow.", phases: [] };\n';
   const project = newProject({ "good.js": `${meta}return 1;\n`, "bad.js": `${meta}return Date.now();\n` });
   const call = caller(project);
+  call("allow-host", ["wiki.internal"]);
+  call("allow-host: no host", ["two words"]);
   call("check", []);
   call("check: an argument too many", ["more"]);
   call("workflow lint", ["lint", "good.js"]);

@@ -22,7 +22,7 @@ test("a dev session whose tests print secrets and whose agents repeat them ends 
   ].join("\n");
   const repeat = (work) => {
     if (work.result) work.result.remark = `I saw ${TOKEN}, ${IN_ENV} and ${IN_FILE}.`;
-    else work.reply = `I saw ${IN_ENV}.\n\n${work.reply}`;
+    else work.reply = work.reply.replace("PASS_NOTES:", `PASS_NOTES: I saw ${IN_ENV}.`);
   };
   const edits = {
     tests: (work) => (work.files[TEST_FILE] += printing),
@@ -40,6 +40,7 @@ test("a dev session whose tests print secrets and whose agents repeat them ends 
   assert.ok(filesHolding(session.root, "MASKED-SECRET(MAIL_PASSWORD)").some((path) => /output-\d/.test(path)));
   const review = session.prompts.find(({ step }) => step === "review").text;
   assert.match(review, /\+export const key = "MASKED-SECRET\(github-token\.\w+\)";/);
+  assert.ok(filesHolding(session.root, "I saw MASKED-SECRET(MAIL_PASSWORD)").some((path) => path.endsWith("reply.md")));
   assert.equal(session.cli(["verify"]).code, 0);
 });
 

@@ -14,6 +14,7 @@ export const QUESTION = "How do HTTP caches go stale? I have run nginx for two y
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "cs-test-")));
 process.env.XDG_STATE_HOME = join(scratch, "state");
+process.env.XDG_CONFIG_HOME = join(scratch, "config");
 process.env.CS_SCIENTIST_NO_VIEW = "1";
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 

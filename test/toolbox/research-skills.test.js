@@ -148,6 +148,8 @@ test("agents that take sources at once get one id for each, and only from an all
   assert.equal(waiting.length, 0);
 
   project.write(".cs-scientist/config.json", JSON.stringify({ allow_hosts: ["127.0.0.1"] }));
+  assert.match(project.cli(["skill", "source", job.id, url("a")]).stderr, /cs-scientist allow-host 127/);
+  project.cli(["allow-host", "127.0.0.1"]);
   const options = { cwd: project.root, env: project.env };
   const take = (path) =>
     promisify(execFile)(process.execPath, [BIN, "skill", "source", job.id, url(path), "--json"], options);

@@ -88,7 +88,8 @@ async function checkedAddresses(
     const kind = restrictionOf(address);
     if (kind)
       throw new Unreadable(
-        `it leads to a ${kind} address (${address}). If you trust that server, add "${host}" to allow_hosts in .cs-scientist/config.json.`,
+        `it leads to a ${kind} address (${address}). A project's own allow_hosts does not open it. ` +
+          `A person who trusts that server can run "cs-scientist allow-host ${url.host}" in their own terminal, and give the source again.`,
       );
   }
   return addresses;

@@ -2,8 +2,9 @@
 
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
+import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
+import { missingJournal } from "../../store/gone.ts";
 import { readHead } from "../../store/head.ts";
 import { hasJournal, type Place, sessionDir, sessionIds } from "../../store/project.ts";
 
@@ -31,7 +32,7 @@ export function lostJournal(place: Place): string | null {
   const holds = (file: string, mark: RegExp): boolean =>
     existsSync(file) && statSync(file).isFile() && mark.test(readFileSync(file, "utf8"));
   if (!readHead(place) && !OWN_MARKS.some(([file, mark]) => holds(join(sessionDir(place), file), mark))) return null;
-  return `${sessionPath(place.id, "journal.jsonl")} is missing. Restore it from git or a backup, or start a new session.`;
+  return missingJournal(place);
 }
 
 /** Where, in the session that continues it, a folder's originals are copied. */

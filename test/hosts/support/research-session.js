@@ -21,7 +21,7 @@ const actionOf = (handoff) => /^## Action (a\d+)/m.exec(handoff)[1];
  * `gather(request, handoff)` gives a branch's first turns, and then undefined. No branch gets its first until all have
  * asked, so a run that sends them one by one never ends.
  */
-export async function serveSources(t, { project }) {
+export async function serveSources(t, { project, env }) {
   const fetched = [];
   const site = createServer(({ url }, response) => {
     fetched.push(url);
@@ -30,7 +30,7 @@ export async function serveSources(t, { project }) {
   await once(site.listen(0, "127.0.0.1"), "listening");
   t.after(() => site.close());
   const host = `127.0.0.1:${site.address().port}`;
-  put(join(project, ".cs-scientist/config.json"), { allow_hosts: [host] });
+  put(join(env.HOME, ".config/cs-scientist/config.json"), { allow_hosts: [host] });
   for (const [path, text] of Object.entries(SOURCES)) put(join(project, path), text);
   const session = () =>
     readdirSync(join(project, ".cs-scientist")).find((name) => name !== "config.json" && !name.startsWith("."));

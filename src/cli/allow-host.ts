@@ -1,0 +1,49 @@
+import { badInput, EXIT } from "../protocol/fault.ts";
+import { oneLine, visible } from "../protocol/text.ts";
+import { mustBePersonIn } from "../runtime/allow-commands.ts";
+import { allowedHosts, resolveSettings } from "../runtime/config.ts";
+import { witnessConsent } from "../runtime/witness.ts";
+import { projectHosts, setProjectHosts } from "../store/allowed-hosts.ts";
+import { findRoot } from "../store/project.ts";
+import { notify, print } from "./output.ts";
+import { CONSENT, choose, onTerminal } from "./person.ts";
+
+export async function allowHostCommand(
+  hosts: string[],
+  options: { revoke?: boolean; json?: boolean },
+): Promise<number> {
+  const root = findRoot(process.cwd());
+  if (options.revoke && hosts.length === 0) throw badInput("Name the host: cs-scientist allow-host --revoke HOST");
+  const odd = hosts.find((host) => !/^(?:https?:\/\/)?[\p{L}\p{N}_.:[\]-]+\/?$/u.test(host));
+  if (odd !== undefined && !options.revoke)
+    throw badInput(`"${odd}" is no host. Give a name or an address, with or without a port: wiki.internal:8080`);
+  if (hosts.length > 0) {
+    mustBePersonIn(root, "allow-host");
+    await witnessConsent(root, "allow-host");
+    const had = projectHosts(root);
+    setProjectHosts(root, options.revoke ? had.filter((host) => !hosts.includes(host)) : [...had, ...hosts]);
+  } else if (!options.json) await askAboutHosts(root);
+  const allowed = allowedHosts(root);
+  const text = `Private hosts that may be fetched in this project: ${allowed.join(", ") || "none"}`;
+  print(options, { allowed, waiting: waitingHosts(root) }, text);
+  return EXIT.done;
+}
+
+/** Asks about the hosts that only the project's config names. With no terminal, it says how to allow them. */
+export async function askAboutHosts(root: string): Promise<void> {
+  const waiting = waitingHosts(root);
+  if (waiting.length === 0) return;
+  const names = waiting.map((host) => oneLine(visible(host))).join(", ");
+  notify([`.cs-scientist/config.json asks to fetch from these hosts even if their address is private: ${names}`]);
+  if (onTerminal()) {
+    mustBePersonIn(root, "allow-host");
+    if ((await choose("Allow that in this project?", CONSENT)) === "yes")
+      return setProjectHosts(root, [...projectHosts(root), ...waiting]);
+  }
+  notify(["They stay closed. To allow one: cs-scientist allow-host HOST"]);
+}
+
+function waitingHosts(root: string): string[] {
+  const allowed = allowedHosts(root);
+  return resolveSettings(root, {}).allow_hosts.filter((host) => !allowed.includes(host));
+}
