@@ -1,6 +1,8 @@
 import type { CommandRun } from "../protocol/command.ts";
 import { LONGEST_TIMER_MS } from "../protocol/time.ts";
+import { userEnvironment } from "./environment.ts";
 import { openOutput } from "./output.ts";
+import { PYTEST_REPORTS, withReportFlags } from "./tests/pytest-flag.ts";
 
 export { excerpt } from "./output.ts";
 
@@ -12,31 +14,27 @@ export interface CommandOptions {
   timeoutMs: number;
   maxBytes: number;
   signal?: AbortSignal | undefined;
-  /** Added to this process's environment. */
+  /** Added to the user's environment, but for `PYTEST_REPORTS`, which becomes a flag of each pytest in the command. */
   env?: Record<string, string | undefined> | undefined;
   /** Gets the process group before the command may begin. If it throws, the command never does. */
   onStart?: ((group: number) => void) | undefined;
 }
-
-const ENVIRONMENT = {
-  NO_COLOR: "1",
-  FORCE_COLOR: undefined,
-  // With this inherited, `node --test` takes itself for a nested run and runs nothing.
-  NODE_TEST_CONTEXT: undefined,
-};
 
 /** Runs a shell command with nothing on stdin. What it started ends with it. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandRun> {
   const [{ execa }, { POSIX, superviseTree }] = await Promise.all([import("execa"), import("./process-tree.ts")]);
   const { cwd, outputFile } = options;
   const output = openOutput(outputFile, options.maxBytes);
+  const { [PYTEST_REPORTS]: reports, ...added } = options.env ?? {};
+  const line = reports ? withReportFlags(command, reports) : command;
   const started = performance.now();
   // One pipe keeps the order of the two streams: Cargo names a target on one and its tests on the other.
   // The shell waits for a word from us, so that no command runs before its warden is posted.
-  const child = execa(POSIX ? `read -r _ || exit 1; exec 2>&1 </dev/null; ${command}` : command, {
+  const child = execa(POSIX ? `read -r _ || exit 1; exec 2>&1 </dev/null; ${line}` : line, {
     shell: true,
     cwd,
-    env: { ...ENVIRONMENT, ...options.env },
+    env: { ...userEnvironment(process.env), ...added },
+    extendEnv: false,
     stdin: POSIX ? "pipe" : "ignore",
     detached: POSIX,
     buffer: false,

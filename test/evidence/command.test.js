@@ -5,6 +5,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { excerpt } from "../../src/evidence/command.ts";
+import { userEnvironment } from "../../src/evidence/environment.ts";
 import { bench } from "./bench.js";
 
 const outputOf = (run) => readFileSync(run.outputFile, "utf8");
@@ -74,4 +75,20 @@ test("a folder that is gone gives a run that says so", async (t) => {
 test("an excerpt is verbatim to 32 KB, and never splits a character", () => {
   assert.equal(excerpt("é".repeat(16384)), "é".repeat(16384));
   assert.match(excerpt("€".repeat(20000)), /^€+\n\[\.\.\. \d+ bytes cut \.\.\.\]\n€+$/);
+});
+
+test("a command gets the user's environment, without the marks of a host", async (t) => {
+  const user = { FORCE_COLOR: "1", AGENT: "1", GIT_EDITOR: "vi", CLAUDE_CONFIG_DIR: "mine" };
+  assert.deepEqual(userEnvironment({ ...user, CLAUDECODE: "1", AI_AGENT: "x", CLAUDE_CODE_SESSION_ID: "s" }), user);
+  assert.deepEqual(userEnvironment({ OPENCODE: "1", AGENT: "1", GIT_EDITOR: "true" }), { GIT_EDITOR: "true" });
+  const { tests, root } = bench(t, { "env.cjs": 'require("fs").writeFileSync("seen", JSON.stringify(process.env));' });
+  await tests("node env.cjs");
+  const ofShell = ([name]) => !["PWD", "OLDPWD", "SHLVL", "_"].includes(name);
+  const sorted = (env) => Object.entries(env).filter(ofShell).sort();
+  const seen = sorted(JSON.parse(readFileSync(join(root, "seen"), "utf8")));
+  const expected = new Set(sorted(userEnvironment(process.env)).map(String));
+  assert.deepEqual(
+    seen.filter((entry) => !expected.has(String(entry))).map(([name]) => name),
+    [],
+  );
 });

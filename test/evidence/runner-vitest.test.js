@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { RUNNER_COMMANDS, suggestCommands } from "../../src/evidence/tests/suggest.ts";
-import { bench, outcomes } from "./bench.js";
+import { bench, outcomes, red, said } from "./bench.js";
 import { javascript, runnerCases } from "./runner-cases.js";
 
 const manifest = JSON.stringify({ scripts: { test: "vitest" } });
@@ -39,4 +39,20 @@ test("Vitest's reporters all give the same tests and the same load error", async
     );
     assert.match(run.errors.join(), /^bad.test.mjs did not load/);
   }
+});
+
+test("Vitest: a crashed hook is not red, and a stub that throws in the body is", async (t) => {
+  const { tests } = project(t, {
+    "stub.mjs": 'export const stub = () => { throw new Error("not written"); };',
+    "a.test.mjs": `import { afterAll, beforeEach, describe, test } from "vitest";
+      import { stub } from "./stub.mjs";
+      describe("a", () => { beforeEach(async () => { await 0; stub(")"); }); test("hooked", () => {}); });
+      describe("b", () => { beforeEach(stub); test("hidden", () => {}); });
+      describe("c", () => { afterAll(() => stub()); test.each([1])("own", async () => { await 0; stub(); }); });`,
+  });
+  const run = await tests(RUNNER_COMMANDS.Vitest, { env: { FORCE_COLOR: "1" } });
+  assert.match(said(red(run, ["hooked"])), /own body.*Error: not written$/);
+  const { problems, unconfirmed } = red(run, ["own", "hidden"]);
+  assert.deepEqual([problems, unconfirmed], [[], ["hidden"]]);
+  assert.match(run.errors.join(), /^a.test.mjs > c did not load, or failed outside its tests/);
 });

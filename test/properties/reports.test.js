@@ -40,6 +40,17 @@ const WRITERS = {
     ),
     `test result: ${tests.some(({ status }) => status === "failed") ? "FAILED" : "ok"}. 0 measured`,
   ],
+  unittest(tests) {
+    const word = { passed: "ok", failed: "FAIL", skipped: "skipped 'why'" };
+    const blocks = tests.flatMap(({ status }, at) =>
+      status === "failed" ? `${"=".repeat(70)}\nFAIL: t${at} (a.T)\n${"-".repeat(70)}\nAssertionError` : [],
+    );
+    return [
+      ...tests.map(({ status }, at) => `t${at} (a.T) ... ${word[status]}`),
+      ...blocks,
+      `Ran ${tests.length} tests in 0.1s\n\n${blocks.length > 0 ? `FAILED (failures=${blocks.length})` : "OK"}`,
+    ];
+  },
   jest: (tests) => [
     JSON.stringify({
       numFailedTestSuites: 0,

@@ -1,5 +1,6 @@
-import { INCOMPLETE, outsideTests, type Report, SEPARATOR, testCase } from "./report.ts";
+import { INCOMPLETE, outsideTests, type Report, SEPARATOR, testCase, withFailure } from "./report.ts";
 
+const LINES_SEARCHED = 100;
 const TARGET = /^ +(?:Running (?=.*\)$)(?:unittests )?(.+?) \((.+)\)|Doc-tests (\S+))$/s;
 const RESULT = /^test (.+?)(?: - should panic| - compile(?: fail)?)? \.\.\. (ok|FAILED|ignored)(?:,.*)?$/s;
 
@@ -9,7 +10,12 @@ export function readCargo(text: string): Report {
   let file: string | null = null;
   let awaited = 0;
   let explained = true;
-  for (const line of text.split("\n")) {
+  const failedAt = new Map<string, number>();
+  const lines = text.split("\n");
+  for (const [index, line] of lines.entries()) {
+    const at = failedAt.get(/^---- (.+) stdout ----$/.exec(line)?.[1] ?? "") ?? -1;
+    const failed = report.tests[at];
+    if (failed) report.tests[at] = withFailure(failed, panicIn(lines.slice(index + 1, index + LINES_SEARCHED)));
     const target = TARGET.exec(line);
     if (target) {
       file = target[1] ?? null;
@@ -30,12 +36,19 @@ export function readCargo(text: string): Report {
     if (!path) continue;
     awaited -= 1;
     explained ||= word === "FAILED";
+    if (word === "FAILED") failedAt.set(path, report.tests.length);
     // A doc test's line number moves with every edit above it.
     const name = path.replace(/ ?\(line \d+\)$/, "").replaceAll("::", SEPARATOR);
     report.tests.push(testCase(scope, name, word === "ok" ? "passed" : word === "FAILED" ? "failed" : "skipped", file));
   }
   if (awaited > 0) report.errors.push(INCOMPLETE);
   return report;
+}
+
+/** The panic's message, or else the start of what the test printed. */
+function panicIn(lines: string[]): string {
+  const [own = ""] = lines.join("\n").split(/^(?:---- |failures:$|note: run with|stack backtrace:)/m, 1);
+  return own.split(/^thread .* panicked at .*:\n/m).at(-1) ?? "";
 }
 
 function binaryName(path: string): string {

@@ -1,11 +1,13 @@
-import { INCOMPLETE, outsideTests, type Report, SEPARATOR, type TestCase, testCase } from "./report.ts";
+import { INCOMPLETE, outsideTests, type Report, SEPARATOR, type TestCase, testCase, withFailure } from "./report.ts";
 
 interface GoEvent {
   Action?: string;
   Package?: string;
   Test?: string;
+  Output?: string;
 }
 
+const PANIC = /^panic: /m;
 const STATUS = new Map<string, TestCase["status"]>([
   ["pass", "passed"],
   ["fail", "failed"],
@@ -14,14 +16,22 @@ const STATUS = new Map<string, TestCase["status"]>([
 
 export function readGo(text: string): Report {
   const report: Report = { tests: [], errors: [] };
-  const running = new Map<string, TestCase>();
+  const running = new Map<string, { scope: string; name: string; test: TestCase }>();
+  const printed = new Map<string, string>();
+  const paused = new Set<string>();
+  /** For each package that a test brought down, that test. */
+  const crashed = new Map<string, string>();
   const explained = new Set<string>();
   const unfinished = new Set<string>();
   for (const line of text.split("\n")) {
     // Before Go 1.24 a package that does not compile is reported in plain text.
     const unbuilt = /^FAIL\s+(\S+) \[(?:build|setup) failed\]/.exec(line)?.[1];
     if (unbuilt) report.errors.push(outsideTests(unbuilt));
-    const { Action = "", Package: scope, Test } = eventOf(line);
+    const { Action = "", Package: scope, Test, Output } = eventOf(line);
+    const key = `${scope} ${Test}`;
+    if (Test && Output && !/^\s*(?:===|---) /.test(Output)) printed.set(key, (printed.get(key) ?? "") + Output);
+    if (Action === "pause") paused.add(key);
+    if (Action === "cont") paused.delete(key);
     const status = STATUS.get(Action);
     if (!scope || !(status || Action === "run")) continue;
     if (Test) unfinished.add(scope);
@@ -29,22 +39,38 @@ export function readGo(text: string): Report {
     if (Test) {
       const test = testCase(scope, Test.replaceAll("/", SEPARATOR), status ?? "failed", null);
       if (status) {
-        running.delete(test.id);
-        report.tests.push(test);
+        running.delete(key);
+        report.tests.push(status === "failed" ? explain(test, printed.get(key) ?? "") : test);
+        if (status === "failed" && PANIC.test(printed.get(key) ?? "")) crashed.set(scope, Test);
+        printed.delete(key);
         if (status === "failed") explained.add(scope);
-      } else running.set(test.id, test);
+      } else running.set(key, { scope, name: Test, test });
     } else if (status === "failed" && !explained.has(scope)) report.errors.push(outsideTests(scope));
   }
-  // A timeout or an exit in the middle of a test leaves it with no result.
-  for (const test of running.values()) report.tests.push(test);
+  // A timeout, an exit or another test's panic leaves a test with no result.
+  const [culprit] = [...crashed.values(), ...[...running].flatMap(([key, { name }]) => (paused.has(key) ? [] : name))];
+  for (const [key, { scope, test }] of running) {
+    const place = paused.has(key) || crashed.has(scope) ? "elsewhere" : "unknown";
+    report.tests.push(withFailure(test, `It did not finish. ${printed.get(key) ?? ""}`, place));
+  }
+  if (culprit)
+    report.unreached = `${culprit} ends its package, so the tests after it never ran. Add \`-skip ${culprit}\`.`;
   if (unfinished.size > 0) report.errors.push(INCOMPLETE);
   return report;
 }
 
+function explain(test: TestCase, output: string): TestCase {
+  const inCleanup = PANIC.test(output) && output.includes("testing.(*common).runCleanup(");
+  const [message = ""] = output.split(/^goroutine \d+ /m, 1);
+  return withFailure(test, message, inCleanup ? "elsewhere" : undefined, message.match(/^ +\S+\.go:\d+: /gm)?.length);
+}
+
 function eventOf(line: string): GoEvent {
   try {
-    const { Action, Package, Test }: GoEvent = line.startsWith("{") ? JSON.parse(line) : {};
-    return [Action, Package, Test ?? ""].every((field) => typeof field === "string") ? { Action, Package, Test } : {};
+    const { Action, Package, Test, Output }: GoEvent = line.startsWith("{") ? JSON.parse(line) : {};
+    return [Action, Package, Test ?? "", Output ?? ""].every((field) => typeof field === "string")
+      ? { Action, Package, Test, Output }
+      : {};
   } catch {
     return {};
   }

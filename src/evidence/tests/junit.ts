@@ -1,8 +1,21 @@
 import { XMLParser, XMLValidator } from "fast-xml-parser";
-import { INCOMPLETE, outsideTests, type Paths, type Report, SCRIPT_FILE, SEPARATOR, testCase } from "./report.ts";
+import { placeByFunctions, placeByStack, placeByType } from "./failed-in.ts";
+import { mochaHook } from "./mocha.ts";
+import {
+  INCOMPLETE,
+  outsideTests,
+  type Paths,
+  type Report,
+  SCRIPT_FILE,
+  SEPARATOR,
+  type TestCase,
+  testCase,
+  uncoloured,
+  withFailure,
+} from "./report.ts";
 
 type Element = { [child in "testsuites" | "testsuite" | "testcase" | "failure" | "error" | "skipped"]?: Element[] } & {
-  [text in "@name" | "@classname" | "@file" | "@message" | "@status" | "#text"]?: string;
+  [text in "@name" | "@classname" | "@file" | "@message" | "@status" | "@type" | "@time" | "#text"]?: string;
 };
 
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
@@ -41,7 +54,7 @@ function collect(element: Element, suites: string[], report: Report, paths: Path
     const own = decode(test["@name"]);
     const group = decode(test["@classname"]);
     const fault = test.failure?.[0] ?? test.error?.[0];
-    const detail = decode(fault?.["#text"]);
+    const detail = uncoloured(decode(fault?.["#text"]));
     const isFile = (path: string): boolean => SCRIPT_FILE.test(path) && paths.isFile(path);
     // node:test and Vitest report a file that ran no test as a test; pytest does so for one that it cannot import.
     if (isFile(own) || fault?.["@message"] === "collection failure" || (own === "internal" && group === "pytest")) {
@@ -53,13 +66,64 @@ function collect(element: Element, suites: string[], report: Report, paths: Path
       report.errors.push(outsideTests(`${group}.${own}`, missingFixture[1]));
       continue;
     }
-    const status = test.skipped || test["@status"] === "notrun" ? "skipped" : fault ? "failed" : "passed";
-    if (isFile(group)) {
-      report.tests.push(testCase(paths.relative(group), own, status));
+    const hook = fault && mochaHook(`${group} ${own}`, detail);
+    if (hook) {
+      report.errors.push(hook);
       continue;
     }
+    // A todo test has both <skipped> and <failure>. An <error> beside <skipped> is a tear-down's.
+    const status = test.error
+      ? "failed"
+      : test.skipped || test["@status"] === "notrun"
+        ? "skipped"
+        : fault
+          ? "failed"
+          : "passed";
     // node:test gives every test the class "test", and nests its suites instead.
     const name = [...(group && group !== "test" ? [group] : suites), own].join(SEPARATOR);
-    report.tests.push(testCase(null, name, status, test["@file"] ? paths.relative(decode(test["@file"])) : null));
+    const file = isFile(group) ? paths.relative(group) : null;
+    const found = file
+      ? testCase(file, own, status)
+      : testCase(null, name, status, test["@file"] ? paths.relative(decode(test["@file"])) : null);
+    const message = decode(fault?.["@message"]);
+    const previous = report.tests.at(-1);
+    // pytest lists a test again when its tear-down fails after it did.
+    if (message.startsWith("failed on teardown") && previous?.id === found.id) {
+      previous.failures = (previous.failures ?? 1) + 1;
+      continue;
+    }
+    const failures = (test.failure?.length ?? 0) + (test.error?.length ?? 0);
+    report.tests.push(
+      fault ? withFailure(found, message || detail, placeOf(test, detail, file, paths), failures) : found,
+    );
   }
+}
+
+function placeOf(test: Element, detail: string, file: string | null, paths: Paths): TestCase["failedIn"] {
+  const fault = test.failure?.[0] ?? test.error?.[0];
+  const message = decode(fault?.["@message"]);
+  const group = decode(test["@classname"]);
+  const own = decode(test["@name"]);
+  if (group === "test") return placeByType(fault?.["@type"], message, Number(test["@time"]));
+  if (/^failed on (?:setup|teardown)/.test(message)) return "elsewhere";
+  if (file || (/\.[cm]?[jt]sx?:\d+:\d+/.test(detail) && !/\.py:\d+: /.test(detail)))
+    return placeByStack(detail, file, paths);
+  // A Java stack, or the functions that pytest shows. pytest tells of set-up by itself, but for unittest's classes.
+  const java = [...detail.matchAll(/^[ \t]*at (\S+)\.([^\s.(]+)\(/gm)];
+  const python = /(?:^|\.)[A-Z]\w*$/.test(group)
+    ? [...detail.matchAll(/^>?[ \t]*(?:async )?def (\w+)|\.py:\d+: in (\w+)$/gm)]
+    : [];
+  const functions = [
+    ...java.flatMap(([, owner = "", method = ""]) =>
+      owner.includes(group)
+        ? method
+        : (/Run(?:Befores|Afters)$/.test(owner) && method === "invokeMethod") || /^invoke(?:Before|After)/.test(method)
+          ? "setUp"
+          : [],
+    ),
+    ...python.map(([, defined, called]) => defined ?? called ?? ""),
+  ];
+  if (functions.length > 0) return placeByFunctions(own, functions);
+  if (test.failure) return undefined;
+  return /\b(?:set[ -]?up|tear[ -]?down|fixture|hook)\b/i.test(`${message} ${detail}`) ? "elsewhere" : "unknown";
 }

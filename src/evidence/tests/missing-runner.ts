@@ -11,7 +11,7 @@ const SIGNS = [
 
 /** Says so if the command failed because its program is not there, which no change to the code can mend. */
 export function missingRunner(run: TestRun): string | null {
-  if (run.format !== null || run.exitCode === 0 || run.timedOut) return null;
+  if (run.format !== null || run.partial?.counts || run.exitCode === 0 || run.timedOut) return null;
   const name = SIGNS.map((sign) => sign.exec(run.output)?.[1]).find(Boolean);
   if (!name && run.exitCode !== 126 && run.exitCode !== 127) return null;
   const what = name ? `"${name}" was not found` : "its program is missing or not executable";

@@ -20,18 +20,22 @@ function fold(name: string): string {
 
 /**
  * Whether a plan's name means this test: its own name, with any of the suites or the file before it, or a suite or
- * parametrised test that it belongs to. A mere part of a name is no match.
+ * parametrised test that it belongs to. A mere part of a name is no match, unless the report does not show where the
+ * suites end.
  */
-export function matches(test: Pick<TestCase, "id" | "name">, plannedName: string): boolean {
+export function matches(test: Pick<TestCase, "id" | "name" | "joined">, plannedName: string): boolean {
   const planned = plannedName.trim();
   if (planned === "") return false;
   if (planned === test.id || planned === test.name) return true;
   // node:test's report names no files, so a file in the plan cannot be compared.
   const inFile = /^\S+\.[cm]?[jt]sx?(?: [>›] |::|: )(.+)$/s.exec(planned)?.[1];
-  if (inFile && test.id === test.name && contains(test.id, inFile)) return true;
+  if (test.joined) return ` ${fold(test.name)}`.endsWith(` ${fold(inFile ?? planned)}`);
+  // Mocha's ids are bare titles.
+  const full = test.name.length > test.id.length ? test.name : test.id;
+  if (inFile && full === test.name && contains(full, inFile)) return true;
   // pytest's report spells tests/test_a.py::TestB as tests.test_a.TestB.
   const dotted = planned.replace(/\.py(?=::| > |$)/, "");
-  return [test.id, test.id.replace(/\[.*\]$/s, "")].some((id) => {
+  return [full, full.replace(/\[.*\]$/s, "")].some((id) => {
     const [scope = "", ...rest] = id.split(SEPARATOR);
     const undotted = rest.length > 0 && /^[\w.]+$/.test(scope) ? [...scope.split("."), ...rest].join(SEPARATOR) : id;
     return (

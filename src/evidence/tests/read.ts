@@ -1,14 +1,17 @@
-import { statSync } from "node:fs";
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { relative, resolve } from "node:path";
 import { readCargo } from "./cargo.ts";
 import { readGo } from "./go.ts";
 import { readJest } from "./jest.ts";
+import { readMocha } from "./mocha.ts";
 import type { Format, Paths, Report } from "./report.ts";
+import { readUnittest } from "./unittest.ts";
 
 export interface Found extends Report {
   format: Format;
 }
 
+const LARGEST_SOURCE = 2 ** 21;
 const JEST = /\{"num(?:Failed|Total)TestSuites":[^\n]*/g;
 const JUNIT = /^(?:<\?xml[^<>]*>\s*)?<(testsuites?)[\s>][\s\S]*?(?:<\/\1>|$(?![\s\S]))/gm;
 const CARGO = /^running \d+ tests?$|^error: could not compile `/m;
@@ -18,11 +21,19 @@ const GO = /^\{.*"Action":"[a-z-]+"/m;
 export async function readOutput(text: string, paths: Paths): Promise<Found[]> {
   const found: Found[] = [];
   if (/^TAP version \d+$/m.test(text) || (/^1\.\.\d+/m.test(text) && /^(?:not )?ok\b/m.test(text))) {
-    found.push({ format: "tap", ...(await import("./tap.ts")).readTap(text, paths) });
+    for (const report of (await import("./tap.ts")).readTapDocuments(text, paths))
+      found.push({ format: "tap", ...report });
   }
   if (GO.test(text)) found.push({ format: "go", ...readGo(text) });
   if (CARGO.test(text)) found.push({ format: "cargo", ...readCargo(text) });
   for (const [json] of text.matchAll(JEST)) found.push({ format: "jest", ...readJest(json, paths) });
+  const texts = [
+    ...readUnittest(text).map((report) => ({ ...report, format: "unittest" as const })),
+    ...readMocha(text).map((report) => ({ ...report, format: "mocha" as const })),
+  ];
+  // A run that lists only its failures is no report by itself, but beside one its failures count.
+  if (found.length > 0 || texts.some(({ listed }) => listed))
+    found.push(...texts.filter((one) => one.listed || hasTrouble(one)));
   if (found.some(hasTrouble)) return found;
   const alone = found.length === 0;
   for (const [xml] of text.matchAll(JUNIT)) {
@@ -33,7 +44,7 @@ export async function readOutput(text: string, paths: Paths): Promise<Found[]> {
   return found;
 }
 
-function hasTrouble({ tests, errors }: Report): boolean {
+export function hasTrouble({ tests, errors }: Report): boolean {
   return errors.length > 0 || tests.some(({ status }) => status === "failed");
 }
 
@@ -45,7 +56,7 @@ export async function readReportFile(text: string, paths: Paths): Promise<Found[
 }
 
 /** `roots` are spellings of one folder: runners report real paths, and the project may be reached through a link. */
-export function pathsIn(...roots: [string, ...string[]]): Paths {
+export function pathsIn(...roots: [string, ...string[]]): Required<Paths> {
   return {
     relative(path) {
       const inside = roots.map((root) => relative(root, resolve(root, path))).find((one) => !one.startsWith(".."));
@@ -56,12 +67,18 @@ export function pathsIn(...roots: [string, ...string[]]): Paths {
       if (/^\S*[._-](?:test|spec)\.\w+$/.test(path)) return true;
       return exists(resolve(roots[0], path));
     },
+    read(path) {
+      const file = resolve(roots[0], path);
+      return exists(file, LARGEST_SOURCE) ? readFileSync(file, "utf8") : null;
+    },
   };
 }
 
-function exists(path: string): boolean {
+function exists(path: string, mostBytes = Number.POSITIVE_INFINITY): boolean {
   try {
-    return statSync(path).isFile();
+    accessSync(path, constants.R_OK);
+    const stat = statSync(path);
+    return stat.isFile() && stat.size <= mostBytes;
   } catch {
     return false;
   }

@@ -1,4 +1,7 @@
-export type Format = "tap" | "junit" | "go" | "cargo" | "jest";
+import { stripVTControlCharacters } from "node:util";
+import { oneLine } from "../../protocol/text.ts";
+
+export type Format = "tap" | "junit" | "go" | "cargo" | "jest" | "unittest" | "mocha";
 
 export interface TestCase {
   /** The same from run to run. Not unique: node:test does not say which file a passing test is in. */
@@ -9,12 +12,33 @@ export interface TestCase {
   status: "passed" | "failed" | "skipped";
   /** Why it failed, in a few hundred characters, if the report says. */
   failure?: string;
+  /** Absent when it failed in its own body. "elsewhere" is a hook, a fixture or a cancellation. */
+  failedIn?: "elsewhere" | "unknown";
+  /** How many of its checks or subtests failed, when more than one did. */
+  failures?: number;
+  /** The report joins suites and title by spaces, so it does not show where the title starts. */
+  joined?: true;
 }
 
 export interface Report {
   tests: TestCase[];
   /** What failed outside any test. The first line is the same from run to run; detail may follow it. */
   errors: string[];
+  /** What a failure kept from running, and how to make it run. */
+  unreached?: string;
+}
+
+/** One run of a runner whose text may or may not list the tests that passed. */
+export interface TextReport extends Report {
+  listed: boolean;
+  counts: { passed: number; skipped: number };
+}
+
+/** What output shows when it does not list every test. */
+export interface PartialReport {
+  failed: TestCase[];
+  /** Null unless the runner's summary is there, in which case `failed` is complete. */
+  counts: TextReport["counts"] | null;
 }
 
 export interface TestRun extends Report {
@@ -25,6 +49,10 @@ export interface TestRun extends Report {
   output: string;
   /** Null when there was no report. */
   format: Format | null;
+  /** Given when there was no report. Runs stored by 0.1.0 lack it. */
+  partial?: PartialReport;
+  /** What was printed after the tests, when no failing test explains an exit code other than 0. */
+  afterTests?: string;
 }
 
 /** How a reader names files. */
@@ -32,7 +60,11 @@ export interface Paths {
   /** From the project's root, with forward slashes. */
   relative(path: string): string;
   isFile(path: string): boolean;
+  /** A file's text, or null if there is none. */
+  read?(path: string): string | null;
 }
+
+const FAILURE_CHARACTERS = 300;
 
 export const SEPARATOR = " > ";
 export const INCOMPLETE = "The test report is incomplete.";
@@ -42,10 +74,25 @@ export function testCase(scope: string | null, name: string, status: TestCase["s
   return { id: scope ? scope + SEPARATOR + name : name, name, file, status };
 }
 
+/** JSON and XML carry colour codes in escaped form, which outlasts the cleaning of the output. */
+export function uncoloured(text: string): string {
+  return stripVTControlCharacters(text.replaceAll("#x1B[", "\u001b["));
+}
+
+/** Adds to a failed test why and where it failed. `message` may end in a stack trace, which is left out. */
+export function withFailure(test: TestCase, message: unknown, failedIn?: TestCase["failedIn"], failures = 1): TestCase {
+  if (test.status !== "failed") return test;
+  const text = uncoloured(String(message ?? "").slice(0, 10 * FAILURE_CHARACTERS));
+  const failure = oneLine(text.split(/\n[ \t]+(?:at|❯) /, 1)[0] ?? "", FAILURE_CHARACTERS);
+  return { ...test, ...(failure && { failure }), ...(failedIn && { failedIn }), ...(failures > 1 && { failures }) };
+}
+
 export function outsideTests(where: string, detail: unknown = ""): string {
-  return `${where} did not load, or failed outside its tests.\n${String(detail).trim().slice(0, 600)}`.trim();
+  return `${where} did not load, or failed outside its tests.\n${uncoloured(String(detail)).trim().slice(0, 600)}`.trim();
 }
 
 export function merge(reports: Report[]): Report {
-  return { tests: reports.flatMap((one) => one.tests), errors: [...new Set(reports.flatMap((one) => one.errors))] };
+  const unreached = reports.find((one) => one.unreached)?.unreached;
+  const errors = [...new Set(reports.flatMap((one) => one.errors))];
+  return { tests: reports.flatMap((one) => one.tests), errors, ...(unreached && { unreached }) };
 }

@@ -1,29 +1,52 @@
-import { mkdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { CommandRun } from "../command.ts";
 import { excerpt } from "../output.ts";
+import { readPartial } from "./failure-lines.ts";
 import { missingRunner } from "./missing-runner.ts";
-import { type Found, pathsIn, readOutput, readReportFile } from "./read.ts";
+import { pytestOptions, pytestRequest, requestWasSeen } from "./pytest-report.ts";
+import { type Found, hasTrouble, pathsIn, readOutput, readReportFile } from "./read.ts";
 import { INCOMPLETE, merge, type TestRun } from "./report.ts";
 import { namedFiles, watch, xmlFilesUnder } from "./report-files.ts";
+import { stepsOf } from "./steps.ts";
+import { afterFailure } from "./unreached.ts";
 
 export type { TestCase, TestRun } from "./report.ts";
 
 type Run = (command: string, options: { env: Record<string, string> }) => Promise<CommandRun>;
 
+/** How Jest, Vitest, c8, nyc, pytest-cov and coverage.py say it. */
+const LOW_COVERAGE =
+  /^(?:Jest: .*coverage threshold.* not met|ERROR: Coverage for .* does not meet|FAIL Required test coverage|(?:ERROR: )?Coverage failure: ).*/im;
+
 /** Runs a test command and finds its report. `dir` is a folder outside the user's files. */
 export async function runTests(run: Run, command: string, place: { root: string; dir: string }): Promise<TestRun> {
   const { root, dir } = place;
-  const pytestReport = join(dir, "pytest.xml");
-  mkdirSync(dir, { recursive: true });
-  rmSync(pytestReport, { force: true });
-  const named = namedFiles(command, root);
-  const isFresh = watch([...named, ...xmlFilesUnder(root)]);
-  const ran = await run(command, { env: environment(pytestReport) });
-
-  const output = readText(ran.outputFile);
   const paths = pathsIn(root, realpathSync(root));
+  const steps = stepsOf(command, paths.read);
+  mkdirSync(dir, { recursive: true });
+  const pytestReports = (): string[] =>
+    readdirSync(dir)
+      .filter((name) => /^pytest-\d+\.xml$/.test(name))
+      .sort()
+      .map((name) => join(dir, name));
+  const named = namedFiles(`${command} ${pytestOptions(steps, paths.read)}`, root);
+  const isFresh = watch([...named, ...xmlFilesUnder(root)]);
+  const attempt = async (env: Record<string, string>) => {
+    for (const file of pytestReports()) rmSync(file);
+    const ran = await run(command, { env });
+    return { ran, output: readText(ran.outputFile) };
+  };
+  const request = pytestRequest(command, steps, paths.read, dir);
+  const began = Date.now();
+  let { ran, output } = await attempt(request);
+  if (request.PYTEST_ADDOPTS && ran.exitCode && requestWasSeen(output)) ({ ran, output } = await attempt({}));
+  // Python trusts its cache for a file rewritten at the same size within the second, so the next edit must fall later.
+  if (steps.some(({ text }) => /python|py\.?test|\.py\b/i.test(text)))
+    await sleep(Math.max(0, 1020 - (began % 1000) - (Date.now() - began)));
+
   const readFresh = async (files: string[]): Promise<Found[]> =>
     (await Promise.all(files.filter(isFresh).map((file) => readReportFile(readText(file), paths)))).flat();
   // A runner with two reporters tells of each test twice, so the first source that has a report is the only one.
@@ -32,24 +55,28 @@ export async function runTests(run: Run, command: string, place: { root: string;
   // The cut falls between a test's output lines as a rule, but Go has no count of tests to prove it by.
   if (ran.cut && found.some(({ format }) => format === "go"))
     found.push({ format: "go", tests: [], errors: [INCOMPLETE] });
-  found.push(...(await readFresh([pytestReport])));
-  if (found.length === 0) found = await readFresh(xmlFilesUnder(root).sort());
+  found.push(...(await readFresh(pytestReports())));
+  // Text is the least exact of reports, and a runner that prints it may have written a file as well.
+  if (found.every(({ format }) => format === "unittest" || format === "mocha")) {
+    const files = await readFresh(xmlFilesUnder(root).sort());
+    if (files.length > 0 && (files.some(hasTrouble) || !found.some(hasTrouble))) found = files;
+  }
 
   const { exitCode, timedOut } = ran;
   const format = found[0]?.format ?? null;
   const result: TestRun = { command, exitCode, timedOut, output: excerpt(output), format, ...merge(found) };
+  if (!format) {
+    const { errors, ...partial } = readPartial(output, paths);
+    Object.assign(result, { errors, partial });
+  }
   const missing = missingRunner(result);
-  return missing ? { ...result, errors: [missing] } : result;
-}
-
-function environment(pytestReport: string): Record<string, string> {
-  const quoted = `'${pytestReport.replaceAll("'", `'"'"'`)}'`;
-  return {
-    // pytest cannot print a report. A --junitxml of the user's own comes later and wins.
-    PYTEST_ADDOPTS: `--junitxml=${quoted} ${process.env.PYTEST_ADDOPTS ?? ""}`.trim(),
-    // Python trusts its cache for a file rewritten within the second at the same size.
-    PYTHONDONTWRITEBYTECODE: "1",
-  };
+  if (missing) return { ...result, errors: [missing] };
+  if (!format && !result.partial?.counts) return result;
+  const failed = hasTrouble({ tests: result.partial?.failed ?? result.tests, errors: result.errors });
+  if (exitCode === 0 && !failed) return result;
+  const coverage = exitCode !== 0 && LOW_COVERAGE.exec(output)?.[0];
+  if (coverage) result.errors.push(`Coverage is below its threshold.\n${coverage}`);
+  return { ...result, ...afterFailure({ output, reports: found.length, failed }, steps, paths.read) };
 }
 
 function readText(path: string): string {

@@ -1,7 +1,9 @@
+import type { Read } from "./steps.ts";
+
 export type Runner = "node:test" | "Vitest" | "Jest" | "pytest" | "Go" | "Cargo";
 
 export interface Suggestion {
-  runner: Runner;
+  runner: Runner | "Mocha" | "Django";
   command: string;
 }
 
@@ -10,13 +12,11 @@ export const RUNNER_COMMANDS: Readonly<Record<Runner, string>> = {
   "node:test": "node --test --test-reporter=tap",
   Vitest: "npx --no-install vitest run --reporter=default --reporter=tap-flat",
   Jest: "npx --no-install jest --json",
-  // runTests asks pytest for its report through the environment.
+  // runTests asks pytest for its report with a flag of its own.
   pytest: "python3 -m pytest --continue-on-collection-errors",
   Go: "go test -json ./...",
   Cargo: "cargo test --workspace --no-fail-fast",
 };
-
-type Read = (path: string) => string | null;
 
 interface Manifest {
   scripts?: { test?: unknown; pretest?: unknown };
@@ -25,7 +25,7 @@ interface Manifest {
   jest?: unknown;
 }
 
-const PYTHON_FILES = [
+export const PYTHON_FILES = [
   "pytest.ini",
   "conftest.py",
   "tests/conftest.py",
@@ -41,7 +41,9 @@ const PYTHON_FILES = [
 export function suggestCommands(read: Read): Suggestion[] {
   const has = (path: string): boolean => read(path) !== null;
   const found = forNode(read);
-  if (PYTHON_FILES.some(has))
+  if (has("manage.py") && !PYTHON_FILES.some((path) => read(path)?.includes("pytest")))
+    found.push({ runner: "Django", command: `${python(has)} manage.py test --noinput -v 2` });
+  else if (PYTHON_FILES.some(has))
     found.push({ runner: "pytest", command: RUNNER_COMMANDS.pytest.replace("python3", python(has)) });
   if (has("go.mod")) found.push(standard("Go"));
   if (has("Cargo.toml")) found.push(standard("Cargo"));
@@ -81,6 +83,11 @@ function forNode(read: Read): Suggestion[] {
         runner: "Jest",
         command: `npm test -- --json${/--watch|react-scripts/.test(last) ? " --watchAll=false --watch=false" : ""}`,
       },
+    ];
+  }
+  if (/(?:^|[\s/])_?mocha(?:\s|$)/.test(last)) {
+    return [
+      { runner: "Mocha", command: `npm test -- --reporter xunit${/\s(?:--bail|-b)\b/.test(last) ? " --no-bail" : ""}` },
     ];
   }
   if (/\b(?:node|tsx)\s(?:.*\s)?--test(?:\s|$)/.test(script)) {

@@ -1,4 +1,7 @@
 import { Parser, type Result } from "tap-parser";
+import { placeByStack, placeByType } from "./failed-in.ts";
+import { failureBlocks } from "./failure-lines.ts";
+import { readMochaTap } from "./mocha.ts";
 import {
   INCOMPLETE,
   merge,
@@ -7,7 +10,9 @@ import {
   type Report,
   SCRIPT_FILE,
   SEPARATOR,
+  type TestCase,
   testCase,
+  withFailure,
 } from "./report.ts";
 
 type Events = [type: string, data: unknown][];
@@ -20,15 +25,46 @@ const FAILURE = /^not ok \d+\b(?![^\n]*(?<!\\)#\s*(?:skip|todo))/im;
 /** What tests print arrives as comments, megabytes of which are slow to parse. The parser recurses on indentation. */
 const UNREAD = /^(?:#(?! Subtest)| {200}).*\n?/gm;
 
-/** One command can print several documents, as `npm test --workspaces` does. */
 export function readTap(text: string, paths: Paths): Report {
+  return merge(readTapDocuments(text, paths));
+}
+
+/** One command can print several documents, as `npm test --workspaces` does. */
+export function readTapDocuments(text: string, paths: Paths): Report[] {
   // The parser stops for good at a line that holds one of these.
   const documents = text.replace(/\r(?!\n)|[\u2028\u2029]/g, " ").split(/^(?=TAP version \d+$)/m);
   const versioned = documents.filter((document) => document.startsWith("TAP version"));
-  const report = merge((versioned.length > 0 ? versioned : documents).map((each) => readDocument(each, paths)));
+  const reports = (versioned.length > 0 ? versioned : documents).flatMap(
+    (each) => readMochaTap(each) ?? readDocument(each, paths),
+  );
   // What a test prints can end a document early, and the parser passes over the failures after it.
-  const clean = report.errors.length === 0 && report.tests.every(({ status }) => status !== "failed");
-  return clean && FAILURE.test(text) ? { ...report, errors: [INCOMPLETE] } : report;
+  const clean = reports.every(
+    ({ tests, errors }) => errors.length === 0 && tests.every(({ status }) => status !== "failed"),
+  );
+  const isVitest = /^ +Test Files {2}/m.test(text);
+  const [first = { tests: [], errors: [] }, ...rest] = isVitest
+    ? reports.map((one) => withVitestText(one, text, paths))
+    : reports;
+  return [clean && FAILURE.test(text) ? { ...first, errors: [INCOMPLETE] } : first, ...rest];
+}
+
+/** Vitest's TAP has one frame of each stack, and nothing of a suite's hooks. Its default reporter has the rest. */
+function withVitestText({ tests, errors }: Report, text: string, paths: Paths): Report {
+  const blocks = failureBlocks(text);
+  const suites = failureBlocks(/ Failed Suites \d+ ⎯.*?(?= Failed Tests \d+ ⎯|$)/s.exec(text)?.[0] ?? "")
+    .filter(({ name }) => !errors.some((error) => error.startsWith(`${name} did not load`)))
+    .map(({ name, detail }) => outsideTests(name, detail));
+  const unhandled = /^Vitest caught \d+ unhandled errors? .*\n.*\n([\s\S]{0,600})/m.exec(text);
+  return {
+    tests: tests.map((test) => {
+      const own = test.status === "failed" ? blocks.filter(({ name }) => name === test.id) : [];
+      if (own.length === 0) return test;
+      const places = own.map(({ detail }) => placeByStack(detail, test.file, paths));
+      const at = Math.max(places.indexOf(undefined), 0);
+      return withFailure(testCase(test.file, test.name, "failed"), own[at]?.detail, places[at], own.length);
+    }),
+    errors: [...errors, ...suites, ...(unhandled ? [outsideTests("The suite", unhandled[1])] : [])],
+  };
 }
 
 function readDocument(text: string, paths: Paths): Report {
@@ -61,6 +97,7 @@ function collect(point: Point, parents: string[], report: Report, paths: Paths):
   const { result, children } = point;
   // Vitest's flat reporter joins the file and the suites into the name.
   const names = [...parents, ...(result.name || `test ${result.id}`).split(SEPARATOR)];
+  const from = report.tests.length;
   for (const child of children) collect(child, names, report, paths);
   const [first = "", ...rest] = names;
   const file = SCRIPT_FILE.test(first) && paths.isFile(first) ? paths.relative(first) : null;
@@ -68,14 +105,29 @@ function collect(point: Point, parents: string[], report: Report, paths: Paths):
   const isFile = file !== null && rest.length === 0 && !isNodeTest(result);
   const name = (file && rest.length > 0 ? rest : names).join(SEPARATOR);
   if (isFile || result.diag?.type === "suite" || (result.buffered && children.length > 0)) {
-    if (hasFailed(point) && !children.some(hasFailed)) {
+    if (hasFailed(point) && (!children.some(hasFailed) || result.diag?.failureType === "hookFailed")) {
       const error = result.diag?.error;
       report.errors.push(outsideTests(isFile ? file : `The suite "${name}"`, error?.message ?? error));
     }
     return;
   }
   const status = result.skip || result.todo ? "skipped" : result.ok ? "passed" : "failed";
-  report.tests.push(testCase(rest.length > 0 ? file : null, name, status));
+  const test = testCase(rest.length > 0 ? file : null, name, status);
+  report.tests.push(status === "failed" ? explain(test, result, report.tests.slice(from), paths) : test);
+}
+
+function explain(test: TestCase, { diag, time }: Result, subtests: TestCase[], paths: Paths): TestCase {
+  const message = diag?.error?.message ?? diag?.error ?? diag?.message;
+  if (!diag?.failureType)
+    return withFailure(test, message, placeByStack(`${message}\n at ${diag?.at}`, test.file, paths));
+  // node:test names the file only of a test that fails, so the id does without it.
+  const located = typeof diag.location === "string" ? paths.relative(diag.location.replace(/:\d+:\d+$/, "")) : null;
+  const failed = subtests.filter(({ status }) => status === "failed");
+  const inherits = diag.failureType === "subtestsFailed" && failed.every(({ failedIn }) => failedIn);
+  const place = inherits
+    ? (failed[0]?.failedIn ?? "elsewhere")
+    : placeByType(diag.failureType, String(message), time ?? 0);
+  return withFailure({ ...test, file: test.file ?? located }, message, place);
 }
 
 /** A failing test that is merely named after a file: a failing file has an exit code, or starts at 1:1. */

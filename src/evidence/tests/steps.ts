@@ -1,0 +1,76 @@
+// What a test command runs, once its npm scripts, make targets and shell scripts are spelt out.
+import { posix } from "node:path";
+import { type Step, splitCommand } from "./shell.ts";
+
+/** A file of the project, or null if there is none. */
+export type Read = (path: string) => string | null;
+
+export interface PlacedStep extends Step {
+  /** The folder that it runs in, from the project's root. */
+  cwd: string;
+}
+
+const DEEPEST = 4;
+const PACKAGE_SCRIPT = /^(?:npm|pnpm|yarn)(?: +-\S+)* +(?:run(?:-script)? +(?:-\S+ +)*)?([\w:.-]+)(?: +--(?= ))?(.*)$/s;
+const SHELL_SCRIPT = /^(?:(?:ba)?sh +((?:-\w+ +)*)([^\s-]\S*)|(\.\/\S+))/;
+/** Steps that check nothing. */
+const IDLE = /^(?:$|#|[})]|(?:echo|printf|true|exit|cd|rm|set|export|fi|done|esac)\b|\w+=\S*$)/;
+
+const RUNNER =
+  /(?:^|[\s/\\({])(?:_?mocha|jest|vitest|ava|tap|py\.?test|unittest|--test|(?:go|cargo|manage\.py|django|django-admin|react-scripts) +test|(?:mvn|gradle)w? .*\b(?:test|verify|check))(?:\.[cm]?js)?(?![\w./-])/i;
+
+export function isRunner({ text }: Step): boolean {
+  return RUNNER.test(text) && !/\s(?:install|add)\s/.test(text);
+}
+
+export function stepsOf(command: string, read: Read, start = ".", depth = 0): PlacedStep[] {
+  let cwd = start;
+  return splitCommand(command).flatMap(({ text: raw, joint }) => {
+    const text = raw.replace(/^[\s(@]+/, "").trim();
+    cwd = posix.join(cwd, /^cd +([\w./-]+)$/.exec(text)?.[1] ?? ".");
+    const body = depth < DEEPEST ? bodyOf(text, (path) => read(posix.join(cwd, path))) : null;
+    if (body === null) return IDLE.test(text) ? [] : [{ text, joint, cwd }];
+    const inner = stepsOf(body, read, cwd, depth + 1);
+    return inner.map((step, at) => (at === inner.length - 1 ? { ...step, joint } : step));
+  });
+}
+
+function bodyOf(text: string, read: Read): string | null {
+  const line = text.replace(/^(?:\w+=\S* +)+/, "");
+  const [, script, flags = ""] = PACKAGE_SCRIPT.exec(line) ?? [];
+  if (script) return packageScript(script === "t" ? "test" : script, flags, read("package.json"));
+  const targets = /^make(?: +-[sj]\d*)*((?: +\w[\w.-]*)+)$/.exec(line)?.[1];
+  if (targets) return recipes(targets.trim().split(/ +/), read("Makefile") ?? "");
+  const [, options = "", named, direct] = SHELL_SCRIPT.exec(line) ?? [];
+  const source = named || direct ? read(named ?? direct ?? "") : null;
+  if (source === null || (direct && !/^#!.*sh\b/.test(source))) return null;
+  const lines = logicalLines(source).filter((each) => !/^\s*(?:#|$)/.test(each));
+  return lines.join(options.includes("e") || /^(?:\s*set|#!\S+) -\w*e/m.test(source) ? " && " : "; ");
+}
+
+function logicalLines(text: string): string[] {
+  return text.replace(/\\\r?\n/g, " ").split(/\r?\n/);
+}
+
+function packageScript(name: string, flags: string, manifest: string | null): string | null {
+  try {
+    const { scripts } = JSON.parse(manifest ?? "");
+    if (typeof scripts[name] !== "string") return null;
+    return [scripts[`pre${name}`], scripts[name] + flags, scripts[`post${name}`]].filter(Boolean).join(" && ");
+  } catch {
+    return null;
+  }
+}
+
+function recipes(targets: string[], makefile: string): string | null {
+  const lines = logicalLines(makefile);
+  const parts = targets.flatMap((target) => {
+    const at = lines.findIndex((line) => /^([^\t#:=]+):(?!=)/.exec(line)?.[1]?.split(/\s+/).includes(target));
+    if (at < 0) return [];
+    const needs = (lines[at] ?? "").replace(/^[^:]*:|#.*/g, "").match(/(?<!\S)\w[\w.-]*(?!\S)/g) ?? [];
+    const end = lines.findIndex((line, index) => index > at && /^[^\t#]/.test(line));
+    const recipe = lines.slice(at + 1, end < 0 ? undefined : end).filter((line) => line.startsWith("\t"));
+    return [...needs.map((need) => `make ${need}`), ...recipe.map((line) => line.replace(/^\t@?-(.*)/, "$1 || true"))];
+  });
+  return parts.length > 0 ? parts.join(" && ") : null;
+}
