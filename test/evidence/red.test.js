@@ -57,6 +57,7 @@ test("output that names no tests is red, and says which names were not seen to f
   assert.deepEqual(await judge(t, "FAIL: expected 3, got 2", ["adds (twice)"]), ["adds (twice)"]);
   assert.deepEqual(await judge(t, asserted("test_half"), ["test_half", "test_third"]), ["test_third"]);
   assert.deepEqual(await judge(t, "PASS old one\nFAIL adds two numbers", ["adds two numbers"]), []);
+  assert.deepEqual(await judge(t, "✖ halves: got 1", ["halves"]), []);
 });
 
 test("output that names tests must name each planned one as failing", async (t) => {

@@ -104,7 +104,13 @@ function redWithNoReport(
 ): Pick<Red, "problems" | "unconfirmed"> {
   const refuse = (problem: string) => ({ problems: [problem], unconfirmed: [] });
   const expectsFailure = mustFail.length > 0 || plan.names.length === 0;
-  const { failed = [], counts = null } = run.partial ?? {};
+  const counts = run.partial?.counts;
+  // A script of the project's own may print its message after the name.
+  const failed = (run.partial?.failed ?? []).flatMap((test) => {
+    const [name = ""] = test.name.split(/: | - /, 1);
+    return counts ? test : [test, { ...test, id: name, name }];
+  });
+  const listsFailures = Boolean(counts) || failed.length > 0;
   if (run.exitCode === 0 && !(counts && failed.length > 0)) {
     if (!expectsFailure) return { problems: [], unconfirmed: [] };
     return refuse(
@@ -128,12 +134,12 @@ function redWithNoReport(
   if (!expectsFailure || !run.partial) return { problems: [], unconfirmed: mustFail };
 
   const seenAs = (wanted: Sighting) =>
-    unlisted.filter((name) => (counts ? null : sighting(run.output, name)) === wanted);
+    unlisted.filter((name) => (listsFailures ? null : sighting(run.output, name)) === wanted);
   if (seenAs("passed").length > 0) return refuse(passedInstead(seenAs("passed")));
   const unseen = seenAs(null);
   const noneSeen = unseen.length === mustFail.length;
   // An assertion that ends the program hides the planned tests after the first.
-  if (unseen.length > 0 && (counts || failed.length > 0 || (noneSeen && namesAnotherTest(run.output)))) {
+  if (unseen.length > 0 && (listsFailures || (noneSeen && namesAnotherTest(run.output)))) {
     return refuse(
       `Expected ${list(unseen)} to fail, but the output names no such test as failing, and another failure is not red. Use exactly the planned names, where \`${run.command}\` picks them up, and assert the new behaviour.`,
     );

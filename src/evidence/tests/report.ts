@@ -83,7 +83,10 @@ export function uncoloured(text: string): string {
 export function withFailure(test: TestCase, message: unknown, failedIn?: TestCase["failedIn"], failures = 1): TestCase {
   if (test.status !== "failed") return test;
   const text = uncoloured(String(message ?? "").slice(0, 10 * FAILURE_CHARACTERS));
-  const failure = oneLine(text.split(/\n[ \t]+(?:at|❯) /, 1)[0] ?? "", FAILURE_CHARACTERS);
+  const whole = oneLine(text.split(/\n[ \t]+(?:at|❯) /, 1)[0] ?? "");
+  // Cut between words: half a secret would not be recognised and masked.
+  const failure =
+    whole.length > FAILURE_CHARACTERS ? `${whole.slice(0, whole.lastIndexOf(" ", FAILURE_CHARACTERS) + 1)}…` : whole;
   return { ...test, ...(failure && { failure }), ...(failedIn && { failedIn }), ...(failures > 1 && { failures }) };
 }
 

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import type { TestRun } from "./report.ts";
 
 const NOISE: [RegExp, string][] = [
-  [/^[ \t]*(?:Compiling|Finished|Downloading|Downloaded|Blocking|Updating|Locking) .*$/gm, ""],
+  [/^[ \t]*(?:Compiling|Finished|Downloading|Downloaded|Blocking|Updating|Locking|note: run with) .*$/gm, ""],
   [/\[\.\.\. \d+ bytes cut \.\.\.\]/g, ""],
   [/(?:\d{4}-\d\d-\d\d[T ])?\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?/g, "TIME"],
   [/(duration(?:_ms)?|elapsed|\w*time|start|end|At)("?[:= ] ?"?)\d[\d.e-]*(?: ?m?s\b)?/gi, "$1"],
