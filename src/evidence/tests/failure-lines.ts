@@ -57,13 +57,14 @@ export function readPartial(text: string, paths: Paths): PartialReport & { error
     const { tests, errors } = merge(counted);
     return { failed: tests, errors, counts: { passed: sum("passed"), skipped: sum("skipped") } };
   }
+  const isNode = /^ℹ tests \d+$/m.test(text);
   // node:test heads a failure twice, and the second time has its stack.
   const failed = new Map<string, TestCase>();
   for (const { name, detail, mark } of failureBlocks(text)) {
     const title = name.replaceAll(mark === "--- FAIL:" ? "/" : mark.startsWith("[") ? "." : " › ", SEPARATOR);
     const file = TEST_FILE.exec(`${name} ${detail}`.slice(0, 2000))?.[0] ?? null;
     // node:test says nothing under a suite, and the same under a test that hangs as under those that wait for it.
-    const isVague = mark === "✖" && /^(?:$|[▶✔ℹ]|'Promise resolution)/.test(detail);
+    const isVague = isNode && /^(?:$|[▶✔ℹ]|'Promise resolution)/.test(detail);
     const place = detail.includes("(*common).runCleanup(") ? "elsewhere" : placeByStack(detail, file, paths);
     const test = withFailure(testCase(null, title, "failed"), detail, isVague ? "unknown" : place);
     failed.set(title, /^(?:rspec|✘)/.test(mark) ? { ...test, joined: true } : test);
