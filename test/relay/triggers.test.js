@@ -36,7 +36,7 @@ test("+ask saves the question and binds nothing, and a bare +ask starts that fil
   assert.deepEqual(readdirSync(join(talk.root, "output")), [file.slice("question-source-".length, -3)]);
 });
 
-test("a bare +ask takes another conversation's question for ten minutes, then the clipboard", async (t) => {
+test("a bare +ask takes another conversation's question for ten minutes, then asks before it reads the clipboard", async (t) => {
   t.mock.timers.enable({ apis: ["Date"], now: Date.now() });
   for (const [minutes, expected] of [
     [9, "Why is grass green?"],
@@ -45,6 +45,10 @@ test("a bare +ask takes another conversation's question for ten minutes, then th
     const talk = converse();
     await converse(talk.root).type("+ask Why is grass green?");
     t.mock.timers.tick(minutes * 60_000);
+    if (minutes > 10) {
+      assert.match((await talk.type("+ask")).text, /grass-green.* has not been started\. Type \+start .*\+ask again/);
+      assert.equal(saved(talk.root).length, 1);
+    }
     await talk.type("+ask");
     assert.equal(question(talk), expected);
     assert.equal(talk.notices.join().includes("saved from the clipboard"), minutes > 10);

@@ -29,7 +29,7 @@ export function eventOf(payload: Payload): HostEvent | null {
       return { kind: "message", text: typed };
     }
     case "MessageDisplay":
-      return payload.final && !agent ? { kind: "speaking" } : null;
+      return payload.final && !agent ? { kind: "speaking", text: payload.delta } : null;
     case "SessionStart":
       return agent ? null : { kind: payload.source === "compact" ? "compacted" : "restarted" };
     case "SessionEnd":

@@ -18,8 +18,7 @@ async function main(): Promise<void> {
   const payload: Payload = JSON.parse(readFileSync(0, "utf8"));
   const event = eventOf(payload);
   const onScreen = !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");
-  // With no screen, only the reply itself is sure to reach the person.
-  if (!event || (event.kind === "speaking" && !onScreen)) return;
+  if (!event) return;
   const host: Host = {
     name: "claude",
     conversation: payload.session_id,

@@ -119,7 +119,7 @@ function steering(host: Host, words: string, usage: string): { place: Place; tex
 async function hint(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "hint TEXT");
   await (await runtime()).hint(place, text);
-  return show(`The next worker of ${place.id} gets that hint, word for word.`);
+  return show(`The later agents of ${place.id} get that hint, word for word.`);
 }
 
 /** Only notes the location: a fetch can outlast a hook, so it is left to `next`. */

@@ -6,7 +6,7 @@ import { confineTheRelay } from "./rules/confine-the-relay.ts";
 import { confineWorkers, WITHDRAWN } from "./rules/confine-workers.ts";
 import { enforceTheTimeLimit } from "./rules/enforce-the-time-limit.ts";
 import { guardAgainstOutsiders } from "./rules/guard-against-outsiders.ts";
-import { handBack } from "./rules/hand-back.ts";
+import { handBack, speakTheEnding } from "./rules/hand-back.ts";
 import { keepTheRelayGoing } from "./rules/keep-the-relay-going.ts";
 import { awaitTheName, nameTheInstance } from "./rules/name-the-instance.ts";
 import { reopenFailedCalls } from "./rules/reopen-failed-calls.ts";
@@ -95,14 +95,14 @@ async function route(session: Session, event: HostEvent): Promise<Decision> {
   }
   if (event.kind === "restarted") return takeUpAgain(session);
   if (event.kind === "closed") await leaveOnClose(session);
-  if (!isDriving(session)) return PASS;
+  if (!isDriving(session)) return event.kind === "speaking" ? speakTheEnding(session, event) : PASS;
   switch (event.kind) {
     case "message":
       return takeTypedText(session, event.text);
     case "answered":
       return holdsSession(session) ? takeTheAnswer(session, event) : PASS;
     case "speaking":
-      return speakTheQuestion(session);
+      return session.host.speaks ? speakTheQuestion(session) : PASS;
     case "stop":
       return keepTheRelayGoing(session, event);
     case "compacted":

@@ -2,7 +2,7 @@ import { ironRule, next } from "../../runtime/next.ts";
 import { render } from "../../runtime/render.ts";
 import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";
-import { ending } from "./ending.ts";
+import { endingMessage } from "./ending.ts";
 import { actionsToSend } from "./next-step.ts";
 import { CUE, fitsQuestionTool, openQuestion, questionOf } from "./question.ts";
 import { seenBy } from "./session.ts";
@@ -16,7 +16,7 @@ export async function relayNext(place: Place, askId?: string): Promise<string> {
   const whole = peek(place);
   const driver = askId ? whole.asks.find(({ id }) => id === askId)?.driver : whole.driver;
   if (askId && !driver) return render("relay/asked", { cue: CUE });
-  if (!askId && whole.status !== "active") return render("relay/over", { ending: ending(place, whole) });
+  if (!askId && whole.status !== "active") return render("relay/over", { ending: endingMessage(place, whole) });
   const state = seenBy(whole, driver?.token, askId !== undefined);
 
   const word = (call: string, action: object) => render(`relay/${driver?.host}/${call}`, action).trim();

@@ -12,7 +12,7 @@ export interface Host {
   pid?: number;
   /** The longest text that the host itself shows the person whole; 0 if it has no display. */
   displayLimit: number;
-  /** The host sends `speaking` events. */
+  /** A question may be drawn at a `speaking` event. */
   speaks?: boolean;
   /** The tool call that started an agent, for a host whose report of that can come after the agent's own events. */
   callThatStarted?(instance: string): string | undefined;
@@ -50,7 +50,7 @@ export type HostEvent =
   /** Typed by the person. Never text that a model or the host wrote. */
   | { kind: "message"; text: string }
   /** The host is drawing the end of a message of the relay's, and draws a `show` after it. No model reads that. */
-  | { kind: "speaking" }
+  | { kind: "speaking"; text?: string }
   | { kind: "compacted" }
   /** The conversation goes on in a new process, so no agent of the old one is alive. */
   | { kind: "restarted" }

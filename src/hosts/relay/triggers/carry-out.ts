@@ -13,7 +13,7 @@ import { parseStartWords, type StartOptions, unquote } from "../option-words.ts"
 import { boundPlace, refuseSecondSession, startSession } from "../take-session.ts";
 import { type Decision, type Host, withhold } from "../vocabulary.ts";
 import { readClipboard } from "./clipboard.ts";
-import { justSaved, noteSaved } from "./just-saved.ts";
+import { justSaved, noteSaved, takeSavedEarlier } from "./just-saved.ts";
 import type { Trigger } from "./parse.ts";
 
 export async function carryOut(host: Host, { effect, words, text }: Trigger): Promise<Decision> {
@@ -50,6 +50,13 @@ function dropOpening(host: Host): void {
 async function startJustSaved(host: Host, root: string): Promise<Decision> {
   const saved = justSaved(host, root);
   if (saved) return startFile(host, root, join(root, saved));
+  // They may mean that question, while the clipboard holds anything at all.
+  const earlier = takeSavedEarlier(host, root);
+  if (earlier) {
+    throw badInput(
+      `${earlier} was saved earlier and has not been started. Type +start ${earlier} for that, or +ask again for the clipboard.`,
+    );
+  }
   const path = await saveQuestion(root, await readClipboard(questionLimit(root)), "The clipboard");
   noteSaved(host, root, path);
   return startFile(host, root, join(root, path), {}, ", saved from the clipboard");

@@ -10,6 +10,8 @@ interface Note {
   root: string;
   path: string;
   at: number;
+  /** Another conversation has been told of it. */
+  named?: true;
 }
 
 const FOLDER = "asked";
@@ -28,6 +30,13 @@ export function justSaved(host: Host, root: string): string | null {
   const own = waiting.find(({ file }) => file === ownFile(host));
   const [recent] = waiting.filter(({ at }) => Date.now() - at < SHARED_MS).sort((a, b) => b.at - a.at);
   return (own ?? recent)?.path ?? null;
+}
+
+/** A question that was saved too long ago to be the one meant, and has not been started. Each is given once. */
+export function takeSavedEarlier(host: Host, root: string): string | null {
+  const waiting = notes(host).filter((note) => note.root === root && !note.named && isWaiting(root, note.path));
+  for (const { file, ...note } of waiting) writeWhole(file, JSON.stringify({ ...note, named: true } satisfies Note));
+  return waiting.sort((a, b) => b.at - a.at)[0]?.path ?? null;
 }
 
 function ownFile(host: Host): string {
