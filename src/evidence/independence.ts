@@ -1,5 +1,5 @@
 import type { SavedPage, SourceFormat } from "../protocol/source.ts";
-import { type Byline, bylineOf, hasAbstract, sharedAuthor } from "./independence/authors.ts";
+import { abstractOf, type Byline, bylineOf, sharedAuthor } from "./independence/authors.ts";
 import { isNearCopy, phrasesOf, wordsOf } from "./independence/copies.ts";
 import { siteMarks } from "./independence/marks.ts";
 import { type Origin, originOf } from "./independence/origin.ts";
@@ -14,6 +14,8 @@ export interface ComparedSource {
   text: string;
   format?: SourceFormat;
   saved?: SavedPage;
+  contents?: string;
+  own?: boolean;
 }
 
 interface Profile extends Origin {
@@ -21,6 +23,7 @@ interface Profile extends Origin {
   title: string[];
   byline: Byline;
   phrases: Uint32Array;
+  abstract: Uint32Array;
   marks: string[];
   /** Its authors, if it has a DOI or an abstract. */
   signedBy: Byline;
@@ -28,6 +31,10 @@ interface Profile extends Origin {
 
 /** Shorter titles, such as "Related work", are shared by chance. */
 const DISTINCT_TITLE_WORDS = 4;
+const DISTINCT_ABSTRACT_PHRASES = 30;
+const REFERENCES = /^[\W\d]*(?:references|bibliography)\W*$/im;
+const PART = /\b(?:chapter|appendix|manual|handbook)\b/i;
+const OPENING_CHARACTERS = 3000;
 
 /** Ids, grouped so that each group counts as one source. Dependence carries over: a copy of a site's page joins that site. */
 export function independentGroups(sources: readonly ComparedSource[]): string[][] {
@@ -50,16 +57,34 @@ export function whyDependent(a: ComparedSource, b: ComparedSource): string | nul
   return reason(profileOf(a), profileOf(b));
 }
 
+/**
+ * The one case in which code can see that sources are different works: each is a whole paper, with an abstract, references
+ * and authors whom no other has. Of any other two, it can only find no sign that they are one.
+ */
+export function areSeparatePapers(sources: readonly ComparedSource[]): boolean {
+  const bylines = sources.map(({ authors, text }) => {
+    const whole = abstractOf(text) && REFERENCES.test(text) && !PART.test(text.slice(0, OPENING_CHARACTERS));
+    // A PDF's properties may name whoever made the file, so the names above the abstract count too.
+    return whole ? [...bylineOf(authors, ""), ...bylineOf([], text)] : [];
+  });
+  return bylines.every((one, at) => one.length > 0 && !bylines.slice(at + 1).some((other) => sharedAuthor(one, other)));
+}
+
 function profileOf(source: ComparedSource): Profile {
   const origin = originOf(source.location, source.finalUrl ?? source.saved?.from ?? null, source.doi);
-  const readsAsPaper = origin.isPaper || hasAbstract(source.text);
+  const abstract = abstractOf(source.text);
+  const readsAsPaper = origin.isPaper || abstract !== "";
   return {
     ...origin,
     id: source.id,
     title: [...wordsOf(source.title ?? "")],
     byline: bylineOf(source.authors, origin.isPaper ? source.text : ""),
     phrases: phrasesOf(source.text),
-    marks: source.format === "html" ? siteMarks(source.text, source.saved) : [],
+    abstract: phrasesOf(abstract),
+    marks: [
+      ...(source.format === "html" ? siteMarks(source.text, source.saved) : []),
+      ...(source.contents ? [`both are chapters in ${source.contents}`] : []),
+    ],
     signedBy: readsAsPaper ? bylineOf(source.authors, source.text) : [],
   };
 }
@@ -79,7 +104,10 @@ function reason(a: Profile, b: Profile): string | null {
   const author = sharedAuthor(a.byline, b.byline);
   if (author) return `both are by ${author}`;
   const sameTitle = a.title.length >= DISTINCT_TITLE_WORDS && a.title.join(" ") === b.title.join(" ");
-  if (sameTitle && (a.isPaper || b.isPaper)) return "they are the same work, by their titles";
+  if (sameTitle && [a, b].some(({ isPaper, abstract }) => isPaper || abstract.length > 0))
+    return "they are the same work, by their titles";
+  if (Math.min(a.abstract.length, b.abstract.length) >= DISTINCT_ABSTRACT_PHRASES && isNearCopy(a.abstract, b.abstract))
+    return "they are versions of one paper, by their abstracts";
   return isNearCopy(a.phrases, b.phrases) ? "one is a near copy of the other" : sharedMark(a, b);
 }
 

@@ -1,4 +1,6 @@
 import { oneLine } from "../protocol/text.ts";
+import { creditsAt } from "./independence/credits.ts";
+import { isOwnOutput, OWN_OUTPUT } from "./independence/own-output.ts";
 import { contextOf, findQuote, nearestPassage } from "./quote.ts";
 
 const CONTEXT_CHARACTERS = 250;
@@ -6,12 +8,14 @@ const LONGEST_QUOTE = 1000;
 /** Any source holds a word or two. Bytes, because some scripts say more with each character. */
 const SHORTEST_QUOTE_BYTES = 20;
 
-/** `path` is where the worker can read `text`. */
+/** `path` is where the worker can read the source's text. */
 export function lookUpQuote(
-  text: string,
+  source: { location: string; text: string; own?: boolean },
   quote: string,
   path: string,
-): { page: number | null; context: string } | { reason: string; remedy: () => string } {
+): { page: number | null; context: string; credits: string[] } | { reason: string; remedy: () => string } {
+  const { text } = source;
+  if (isOwnOutput(source)) return { reason: OWN_OUTPUT, remedy: () => "Quote the sources that it names instead." };
   if (quote.length > LONGEST_QUOTE) {
     return {
       reason: `its quote is over ${LONGEST_QUOTE} characters`,
@@ -22,7 +26,8 @@ export function lookUpQuote(
     return { reason: "its quote is too short to show anything", remedy: () => "Quote the whole sentence." };
   }
   const match = findQuote(text, quote);
-  if (match) return { page: match.page, context: contextOf(text, match, CONTEXT_CHARACTERS) };
+  if (match)
+    return { page: match.page, context: contextOf(text, match, CONTEXT_CHARACTERS), credits: creditsAt(text, match) };
   return {
     reason: "its quote is not in the source",
     remedy() {

@@ -25,6 +25,10 @@ export interface Snapshot {
   abstractOnly: boolean;
   pages: number | null;
   saved?: SavedPage;
+  /** The table of contents that lists a local file, as its name and a hash of its path. */
+  contents?: string;
+  /** Set when it is a copy of what a session wrote. */
+  own?: true;
   /** Wrapped for line-based tools. Each page of a PDF starts with a line "[[page N]]". */
   text: string;
 }

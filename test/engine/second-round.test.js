@@ -148,7 +148,7 @@ test("a seat closes its own objections, and an overridden design is not judged a
 });
 
 test("a change in one critic's share does not send another's failed share to a new critic", async () => {
-  const more = Array.from({ length: 8 }, (_, at) => ({ id: `F${at + 4}`, claim: `Point ${at}.`, support: ["P5"] }));
+  const more = Array.from({ length: 8 }, (_, at) => ({ id: `F${at + 4}`, claim: `Point P${at}.`, support: ["P5"] }));
   const triangulate = (work) => work.result.findings.push(...more);
   const session = await researchSession({ edits: { triangulate } });
   await session.go("triangulate.review");

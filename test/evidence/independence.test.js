@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { independentGroups, whyDependent } from "../../src/evidence/independence.ts";
+import { creditsAt } from "../../src/evidence/independence/credits.ts";
+import { areSeparatePapers, independentGroups, whyDependent } from "../../src/evidence/independence.ts";
+import { findQuote } from "../../src/evidence/quote.ts";
 import { DEFAULTS } from "../../src/protocol/settings.ts";
 import { readSource } from "../../src/runtime/sources.ts";
 import { newProject } from "../support/project.js";
@@ -72,7 +74,7 @@ test("a reprint, an excerpt and a lightly edited copy count once; a text that ci
   assert.match(why("/a", "/b", { text: chinese }, { text: `转载：${chinese}` }), /near copy/);
 });
 
-test("local files are told apart by content and authors, and a placeholder is no author", () => {
+test("code joins local files by content and authors, and a placeholder is no author", () => {
   assert.equal(why("/docs/a.md", "/docs/b.md"), null);
   assert.equal(why("/a", "/b", { authors: ["Admin"] }, { authors: ["admin"] }), null);
   assert.match(why("/a", "/b", { authors: ["Kurt Gödel"] }, { authors: ["Godel, Kurt"] }), /both are by/);
@@ -133,4 +135,57 @@ test("pages that only lie in one folder, and papers by other authors from one pu
   assert.equal(await whySaved([paper("Jim Gray"), paper("Edgar Codd")], { "docs/my style.css": "" }), null);
   const post = (owner) => `<meta property="og:site_name" content="GitHub"><base href="https://github.com/${owner}/x">`;
   assert.equal(await whySaved([post("one"), post("two")]), null);
+});
+
+test("versions of one paper count once, though most of the text is new", () => {
+  const abstract = `Abstract\n${prose(160)}\n`;
+  const version = () => ({ text: `${abstract}${prose(900)}` });
+  assert.match(why("/short.pdf", "/long.pdf", version(), version()), /versions of one paper/);
+});
+
+test("code sees that sources are different works only in whole papers with no author in common", () => {
+  const paper = (top, end = "References") => source(prose(1), { text: `${top}\nAbstract\n${prose()}\n${end}\n` });
+  const beside = (other) => areSeparatePapers([paper("Edgar Codd"), other]);
+  assert.equal(beside(paper("Jim Gray")), true);
+  for (const other of [
+    paper("E. F. Codd"),
+    paper("Chapter 3\nJim Gray"),
+    paper("Jim Gray", ""),
+    paper(""),
+    source("/a"),
+  ])
+    assert.equal(beside(other), false, other.text.slice(0, 30));
+});
+
+test("files that one table of contents leads to count once, and an index of articles joins nothing", async () => {
+  const groups = async (contents) => {
+    const paths = ["book/one.md", "book/part/two.rst", "book/loose.md"];
+    const project = newProject({ ...contents, ...Object.fromEntries(paths.map((path) => [path, prose()])) });
+    const reader = { root: project.root, sessionDir: project.root, settings: DEFAULTS, given: true };
+    const read = await Promise.all(paths.map((path) => readSource(path, reader)));
+    return independentGroups(read.map((each) => ({ ...each, id: each.location, text: project.read(each.text.path) })));
+  };
+  const joined = [["book/one.md", "book/part/two.rst"], ["book/loose.md"]];
+  const links = "- [One](./one.md)\n- [Two](part/two.rst)";
+  assert.deepEqual(await groups({ "book/SUMMARY.md": links }), joined);
+  const sphinx = {
+    "book/index.rst": ".. toctree::\n\n  one\n  part/index",
+    "book/part/index.rst": ".. toctree::\n\n  two",
+  };
+  assert.deepEqual(await groups(sphinx), joined);
+  assert.equal((await groups({ "book/index.md": links })).length, 3);
+});
+
+test("a credit in or just before a quote's sentence is given with the reference that it stands for", () => {
+  const quote = "logs shrink by half";
+  const end = `\n\n${prose(60)}\n\nReferences\n[1] First work.\n[12] The Tally study,\n2019.\n\n3. Third work.\n[^a]: A note.\n\nCodd, E. Tally runs. 1970.\n`;
+  const credits = (text) => creditsAt(text + end, findQuote(text, quote));
+  assert.deepEqual(credits(`Disks fill [1]. We pack. Then ${quote} in tests [12]. Others differ [1].`), [
+    "[12] refers to: The Tally study, 2019.",
+  ]);
+  assert.deepEqual(credits(`According to the vendor, it works. So ${quote}.`), ["According to the vendor, it works"]);
+  assert.deepEqual(credits(`So ${quote}^3 here.`), ["[3] refers to: Third work."]);
+  assert.deepEqual(credits(`So ${quote}[^a].`), ["[^a] refers to: A note."]);
+  assert.deepEqual(credits(`So ${quote} (Codd, 1970).`), ["Codd, 1970 refers to: Codd, E. Tally runs. 1970."]);
+  assert.deepEqual(credits(`We found that ${quote}.`), []);
 });

@@ -32,6 +32,7 @@ function findingsWith(extra = "", values = [1.84, 1.79]) {
   });
   return {
     question: `Does batching in Store 5 give 90% more throughput?${extra}`,
+    request: "Does batching in Store 5 give 90% more throughput?",
     date: "2026-01-15",
     scope: { criterion: `A benchmark${extra}`, included: ["Writes"], excluded: [], assumptions: [], survey: false },
     angles: [`Manuals${extra}`],
@@ -61,6 +62,7 @@ function findingsWith(extra = "", values = [1.84, 1.79]) {
         metric,
         values.map((value) => ({ value })),
       ),
+      recorded: "",
       analysis: null,
     },
     untested: null,
@@ -116,6 +118,43 @@ test("breach 19: a citation, reference or figure that the record lacks is refuse
   ])
     assert.match(problems(prose), cause, prose);
   assert.match(reportProblems(findingsWith(), { ...REPORT, answer: "Yes." })[0], /cites nothing/);
+});
+
+test("a figure is not citable for standing in a claim, an inference, a hypothesis, a question or the scope", () => {
+  const findings = findingsWith();
+  const entries = [findings.claims[0], findings.contradictions[0], findings.hypothesis, findings.inferences[0]];
+  for (const entry of entries) entry.text += " by 73%";
+  findings.openQuestions[0] += " By 73%?";
+  findings.question += " In Store 73?";
+  findings.scope.criterion += " of 73";
+  findings.experiment.procedure += " 73 times";
+  findings.experiment.metric.meaning += " of 73";
+  for (const cited of ["[C1]", "[X1]", "[refuted: H1]", "[I1]", "[Q1]", "[E1]", ""]) {
+    const found = reportProblems(findings, { ...REPORT, discussion: `In Store 73 it gains ${cited}.` });
+    assert.match(found.join(), /73 in .* is not a figure/, cited);
+  }
+  assert.match(reportText(findings, REPORT, render), /own figures, which no quote or run holds: 73\n/);
+});
+
+test("a derived figure passes with its working, which code does again from cited figures", () => {
+  for (const prose of [
+    "They differ by 0.05 (= 1.84 - 1.79) [E1].",
+    "The mean is 1,815 (= (1,84 + 1,79) / 2) [I1].",
+    "That is 2.8% (= (1.84 − 1.79) ÷ 1.79) more [E1].",
+    "It makes 750,030 writes (= 12,500.5 × 60) a minute [C1].",
+  ])
+    assert.equal(problems(prose), "", prose);
+  for (const prose of [
+    "They differ by 0.05 [E1].",
+    "They differ by 0.5 (= 1.84 - 1.79) [E1].",
+    "They differ by 1.84 (= 1.84 - 1.79) [E1].",
+    "They differ by 0.05 (= 1.84 - 1.79) [C1].",
+    "It is 73 (= 40 + 33) [C1].",
+    "It is 73 (= 73) [C1].",
+    "It is 160 (= 100 + 60) [C1].",
+    "It is 73 (= 40 / (40 - 40)) [C1].",
+  ])
+    assert.match(problems(prose), /is not a figure/, prose);
 });
 
 test("the report leads with the answer, shows what was lost, and every link has its target", () => {

@@ -18,11 +18,11 @@ function findGap(work) {
     .replace("FAILURES: none", "FAILURES:\n- [method] C4: no source covers humidity logs.");
 }
 
-test("a quick run on local files alone ends in a report, in 13 calls, with every tag set by code", async () => {
+test("a quick run on local files alone ends in a report, in 14 calls, with every tag set by code", async () => {
   const session = await researchSession();
   await session.go();
   assert.equal(outcome(session), "SUCCESS");
-  assert.equal(session.state().calls, 13);
+  assert.equal(session.state().calls, 14);
   assert.deepEqual(session.state().gates, { GATE_1: "pass", GATE_2: "pass", GATE_3: "pass" });
   assert.deepEqual(["F1", "F2", "F3", "X1", "H1", "I1"].map(session.tag), [
     "VERIFIED",
@@ -38,7 +38,8 @@ test("a quick run on local files alone ends in a report, in 13 calls, with every
   assert.equal(session.text("references.bib").match(/^@misc/gm).length, 6);
   assert.ok(!session.has(session.file("negative_results.md")));
   assert.doesNotMatch(session.text("journal.jsonl"), /repetitive|furnace|slowly changing|Angle 1|Packed size/);
-  for (const { step, text } of session.prompts) assert.ok(Buffer.byteLength(text) <= 6 * 1024, step);
+  for (const { step, text } of session.prompts)
+    assert.ok(Buffer.byteLength(text) <= (step.endsWith("review") ? 9 : 6) * 1024, step);
 
   const [first, second] = session.prompts.filter(({ step }) => step === "retrieve").map(({ text }) => text);
   assert.equal(first.split("## Your angle")[0], second.split("## Your angle")[0]);
@@ -142,7 +143,7 @@ test("a lost angle is named in the outcome and the report, and the other angles'
 });
 
 test("GATE_2's critics get ten findings each with quotes in context, and nothing is tagged until all pass", async () => {
-  const more = Array.from({ length: 8 }, (_, at) => ({ id: `F${at + 4}`, claim: `Point ${at}.`, support: ["P5"] }));
+  const more = Array.from({ length: 8 }, (_, at) => ({ id: `F${at + 4}`, claim: `Point P${at}.`, support: ["P5"] }));
   const session = await researchSession({ edits: { triangulate: (work) => work.result.findings.push(...more) } });
   await session.go("triangulate.review");
   await session.step(({ prompt }) => {

@@ -126,6 +126,14 @@ export function researchAgent({ survey = false, period = 10, angles = 3, interpr
   };
 }
 
+/** A critic's FAIL on one criterion. */
+export function unmet(handoff, id) {
+  return verdictFor(handoff)
+    .replace("PASS\n", "FAIL\n")
+    .replace(`${id}: met`, `${id}: unmet`)
+    .replace("FAILURES: none", `FAILURES:\n- [method] ${id}: it does not hold.`);
+}
+
 function measured(handoff) {
   return /^- (E\d+) \(experiment\)/m.exec(handoff)?.slice(1) ?? [];
 }

@@ -20,8 +20,8 @@ const under = (page, heading) => Object.keys(tags(page.split(`## ${heading}\n`)[
 
 test("code gives each finding its status, and the saved page is a valid knowledge base", async () => {
   const project = newProject(SOURCES);
-  const { job, page } = await started(project, "deep-research", "papers");
-  const text = await page(
+  const { job, reviewed } = await started(project, "deep-research", "papers");
+  const { page: text } = await reviewed(
     draftOf([
       finding("F1", [study, factory, column]),
       finding("F2", [manual], { primary_source: manual.source }),
@@ -37,6 +37,48 @@ test("code gives each finding its status, and the saved page is a valid knowledg
   assert.match(text, /No critic judged/);
   assert.equal(project.cli(["skill", "save", job.id, "out.md"]).code, 0);
   assert.equal(project.cli(["kb", "validate", "out.md"]).stdout, "out.md: 5 entries, 0 findings.\n");
+});
+
+test("files that code cannot tell apart verify nothing until a critic says so, and its no stands", async () => {
+  const { hand, page, reviewed } = await started(newProject(SOURCES), "deep-research", "papers");
+  const draft = draftOf([finding("F1", [study, factory, column])]);
+  assert.match(await page(draft), /\[HYPOTHESIS: F1\].*no critic has said whether they are different works/s);
+  const doubted = await reviewed(draft, "method");
+  assert.match(doubted.prompt, /C1: At least three of the sources under F1.*Starts: "# The study/s);
+  assert.match(doubted.page, /\[HYPOTHESIS: F1\].*a critic found fewer than three/s);
+  const reworded = await hand(draftOf([finding("F1", [column, study, factory], { claim: "Logs pack well." })]));
+  assert.deepEqual([tags(reworded.page), reworded.notes], [{ F1: "HYPOTHESIS" }, []]);
+});
+
+test("a critic's yes is good only for the claim that it read", async () => {
+  const { page, reviewed } = await started(newProject(SOURCES), "deep-research", "papers");
+  const claiming = (claim) => draftOf([finding("F1", [study, factory, column], { claim })]);
+  assert.deepEqual(tags((await reviewed(claiming("Logs shrink."))).page), { F1: "VERIFIED" });
+  assert.deepEqual(tags(await page(claiming("Logs grow."))), { F1: "HYPOTHESIS" });
+});
+
+test("whole papers by different authors need no critic, unless one credits the claim to another", async () => {
+  const check = async (mark) => {
+    const papers = [study, factory, column].map(({ source, quote }, at) => [
+      source,
+      `${["Edgar Codd", "Jim Gray", "Kurt Godel"][at]}\nAbstract\n${quote.replace(/\.$/, `${mark}.`)}\nReferences\n[1] Run ${at}.\n`,
+    ]);
+    const { hand } = await started(newProject(Object.fromEntries(papers)), "deep-research", "papers");
+    const quotes = [study, factory, column].map((each) => ({ ...each, quote: each.quote.slice(0, -1) }));
+    const { page, notes } = await hand(draftOf([finding("F1", quotes)]));
+    return [tags(page).F1, notes.length];
+  };
+  assert.deepEqual(await check(""), ["VERIFIED", 0]);
+  assert.deepEqual(await check(" [1]"), ["HYPOTHESIS", 1]);
+});
+
+test("a saved page is no source for the next job, and a figure beside a quote is not the quote's", async () => {
+  const project = newProject({ ...SOURCES, "near.md": `${study.quote} It cost 73 euros.` });
+  const first = await started(project, "deep-research", study.source);
+  project.write("renamed.txt", await first.page(draftOf([finding("F1", [study])])));
+  const { refuses } = await started(project, "deep-research", "renamed.txt", "near.md");
+  await refuses(draftOf([finding("F1", [{ ...study, source: "renamed.txt" }])]), /cs-scientist's own output/);
+  await refuses(draftOf([finding("F1", [{ ...study, source: "near.md" }], { claim: "By 73%." })]), /figure 73/);
 });
 
 test("the page names the given sources that no finding quotes", async () => {
@@ -186,16 +228,22 @@ test("each angle's prompt has the question and the given sources, and nothing of
 });
 
 test("the merge counts sources across angles, loses no finding, and leaves a receipt for each lost angle", async () => {
-  const { agents, plan, merged, hand, page, refuses } = await dispatched(["Alpha", "Bravo", "Forger", "Silent"]);
+  const { agents, plan, merged, hand, page, reviewed, refuses } = await dispatched([
+    "Alpha",
+    "Bravo",
+    "Forger",
+    "Silent",
+  ]);
+  assert.deepEqual((await agents[0].hand(draftOf([finding("F1", [study, factory, column])]))).notes, []);
   await agents[0].page(draftOf([finding("F1", [study, factory]), finding("F2", [thesis])]));
   await agents[1].page(draftOf([finding("F1", [study, column]), finding("F2", [fleet])]));
   await agents[2].hand(draftOf([finding("F1", [{ ...study, quote: "A sentence that the study never had." }])]));
   assert.match((await hand(plan)).further, /A3 \(Forger\) is lost.*A4 \(Silent\) is lost.*A2-F2: Claim F2/s);
 
   const joined = { id: "F1", claim: "Logs shrink.", from: ["A1-F1", "A2-F1"] };
-  const text = await page({ ...merged([joined]), angles: plan.angles.slice(0, 2) });
+  const { page: text } = await reviewed({ ...merged([joined]), angles: plan.angles.slice(0, 2) });
   assert.deepEqual(tags(text), { F1: "VERIFIED", "A1-F2": "HYPOTHESIS", "A2-F2": "HYPOTHESIS" });
-  assert.match(text, /3 sources, counted as 3 independent\. Code cannot see where a local file came from/);
+  assert.match(text, /3 sources, counted as 3 independent\. A critic found three different works/);
   assert.match(text, /A3: Forger \(\*\*lost\*\*: its result did not pass.*A4: Silent \(\*\*lost\*\*: no result/s);
   assert.deepEqual(validateKnowledge(text), []);
 

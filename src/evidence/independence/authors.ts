@@ -7,6 +7,7 @@ export type Byline = { name: string; family: string; given: string }[];
 const NOBODY =
   /^(admin(istrator)?|anonymous|unknown( author)?|authors?|user|owner|guest|staff( writer)?|editors?|editorial (team|staff)|microsoft office user|windows user|et al|none|n a)$/;
 const FRONT_MATTER = /^([\s\S]{0,2000}?)\b(?:Abstract|ABSTRACT)\b/;
+const ABSTRACT_CHARACTERS = 800;
 const NAME = letterPattern(
   String.raw`[\p{Lu}](?:[\p{Ll}]+|\.)(?:-[\p{Lu}][\p{Ll}]+)?(?: [\p{Lu}]\.)* [\p{Lu}][\p{Ll}][\p{L}-]*`,
   "gu",
@@ -24,8 +25,10 @@ export function bylineOf(authors: readonly string[], paperText: string): Byline 
   return parse((front.match(NAME(front)) ?? []).filter((name) => !NOT_A_NAME.test(name)));
 }
 
-export function hasAbstract(text: string): boolean {
-  return /^\W*(?:Abstract|ABSTRACT)\s*(?:[.:—–]|$)/m.test(text.slice(0, 2000));
+/** The start of its abstract; empty if it has none. */
+export function abstractOf(text: string): string {
+  const heading = /^\W*(?:Abstract|ABSTRACT)\s*(?:[.:—–]|$)/m.exec(text.slice(0, 2000));
+  return heading ? text.slice(heading.index, heading.index + ABSTRACT_CHARACTERS) : "";
 }
 
 export function sharedAuthor(a: Byline, b: Byline): string | null {

@@ -32,12 +32,17 @@ export function phrasesOf(text: string): Uint32Array {
 }
 
 export function isNearCopy(a: Uint32Array, b: Uint32Array): boolean {
+  const shared = sharedPhrases(a, b);
+  return shared > 0 && shared >= Math.min(a.length, b.length) * COPIED_SHARE;
+}
+
+export function sharedPhrases(a: Uint32Array, b: Uint32Array): number {
   let [shared, at] = [0, 0];
   for (const hash of a) {
     while ((b[at] ?? Number.POSITIVE_INFINITY) < hash) at++;
     if (b[at] === hash) shared++;
   }
-  return shared > 0 && shared >= Math.min(a.length, b.length) * COPIED_SHARE;
+  return shared;
 }
 
 function hashOf(word: string): number {

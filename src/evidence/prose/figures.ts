@@ -8,7 +8,10 @@ export interface Figure {
 // Digits inside a name (SHA256, p99, ext4) are not a figure; those of "v3.7" and "x2" are.
 const NUMBER =
   /(?<![A-UWYZa-uwyz_]|[A-Za-z][vVxX]|\d)(?:(?<![\p{L}\p{N})%-])-)?(?:\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*(?:e[-+]?\d+)?)/gu;
-const SPELLED = "zero one two three four five six seven eight nine ten eleven twelve".split(" ");
+const SMALL = `zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+  seventeen eighteen nineteen`.split(/\s+/);
+const TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split(" ");
+const SPELLED = new RegExp(`\\b(?:(${TENS.join("|")})(?:-(${SMALL.join("|")}))?|(${SMALL.join("|")}))\\b`, "g");
 
 export function figuresIn(prose: string): Figure[] {
   const text = westernDigits(prose);
@@ -21,9 +24,11 @@ export function figuresIn(prose: string): Figure[] {
   }));
 }
 
-/** The record's figures, with the small numbers that it spells out. */
+/** The record's figures, with the numbers under a hundred that it spells out in English. */
 export function figuresOnRecord(text: string): Figure[] {
-  const spelled = SPELLED.flatMap((word, value) => (new RegExp(`\\b${word}\\b`, "i").test(text) ? [value] : []));
+  const spelled = [...text.toLowerCase().matchAll(SPELLED)].map(
+    ([, tens, units = "zero", small = units]) => (tens ? 20 + 10 * TENS.indexOf(tens) : 0) + SMALL.indexOf(small),
+  );
   return figuresIn(`${text}; ${spelled.join("; ")}`);
 }
 

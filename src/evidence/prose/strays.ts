@@ -1,24 +1,22 @@
 import { piecesOf } from "./citations.ts";
-import { figuresIn, figuresOnRecord, isAmong } from "./figures.ts";
+import { figuresIn, figuresOnRecord } from "./figures.ts";
 import { ADDRESS, AUTHOR } from "./references.ts";
+import { unfoundedFigures } from "./workings.ts";
 
 const NUMBERED = /(?<![\w\]])\[(?:\^\w+|@[^\]]+|[1-9]\d{0,2})\]|\[[A-Z]{1,3}\d+[^\]\n]*\]/g;
 
-/** The figures of `text` that `backing` lacks, as they are written. */
+/** The figures of `text` that `backing` lacks and that no sound working derives from it, as they are written. */
 export function strayFigures(text: string, backing: string, question: string): string[] {
-  const figures = figuresIn(
-    text
-      .replace(ADDRESS, " ")
-      .replace(NUMBERED, " ")
-      .replace(/^\s*\d+[.)]\s/, ""),
-  );
-  if (figures.length === 0) return [];
+  const bare = text
+    .replace(ADDRESS, " ")
+    .replace(NUMBERED, " ")
+    .replace(/^\s*\d+[.)]\s/, "");
+  if (figuresIn(bare).length === 0) return [];
   // The question lends the names in it ("Python 3.12") and not its figures, which are what was in doubt.
   const names = (question.match(/(?<!^)\p{Lu}[\p{L}.]*[ /-]\d+(?:\.\d+)*(?![\d.,]*\s?[%x×])/gu) ?? []).filter((name) =>
     text.includes(name),
   );
-  const allowed = figuresOnRecord([backing, ...names].join("; "));
-  return figures.filter((figure) => !isAmong(figure, allowed)).map(({ written }) => written);
+  return unfoundedFigures(bare, figuresOnRecord([backing.replace(ADDRESS, " "), ...names].join("; ")));
 }
 
 /** Addresses and authors that `record` lacks, and numbered references. */

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Snapshot } from "../../protocol/source.ts";
 import { isUrl } from "../../protocol/source.ts";
 import type { SnapshotOptions } from "./document.ts";
@@ -17,7 +18,17 @@ export async function takeSnapshot(location: string, options: SnapshotOptions): 
       : readLocal(location, options.maxBytes);
     const { extract } = await import("./extract.ts");
     const reading = await extract(raw, options);
-    return { location, finalUrl: raw.finalUrl, ...reading, title: reading.title ?? raw.finalUrl ?? raw.name };
+    const { contentsListing, repeatsOutput } = await import("../independence/surroundings.ts");
+    const file = isUrl(location) ? null : resolve(location);
+    const contents = file && reading.format !== "pdf" && contentsListing(file);
+    return {
+      location,
+      finalUrl: raw.finalUrl,
+      ...reading,
+      title: reading.title ?? raw.finalUrl ?? raw.name,
+      ...(contents && { contents }),
+      ...(repeatsOutput(reading.text, file) && { own: true }),
+    };
   } catch (error) {
     options.signal?.throwIfAborted();
     throw error instanceof Unreadable ? new SourceUnavailable(location, error.message) : error;

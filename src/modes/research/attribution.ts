@@ -1,9 +1,8 @@
-import { kept } from "../../engine/memory.ts";
 import { type Source, sourcesOf, sourceText } from "../../engine/sources.ts";
 import { strayQuotations } from "../../evidence/prose/quotations.ts";
 import { strayReferences } from "../../evidence/prose/strays.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { evidenceOf, type ResearchScene } from "./memory.ts";
+import { evidenceOf, type ResearchScene, userText } from "./memory.ts";
 
 /**
  * The references in a worker's own words that neither the request nor `sources` hold. Whatever gets on record is printed,
@@ -16,7 +15,7 @@ export function inventedReferences(scene: ResearchScene, prose: string, sources:
     source.doi && `${source.doi} https://doi.org/${source.doi}`,
     sourceText(scene, source),
   ]);
-  const record = [scene.read(kept(scene, "request")), ...held].join("\n");
+  const record = [userText(scene), ...held].join("\n");
   return strayReferences(prose, record).filter((stray) => !(stray.startsWith("[") && record.includes(stray)));
 }
 
@@ -24,7 +23,7 @@ export function inventionProblems(scene: ResearchScene, texts: string[]): string
   const evidence = evidenceOf(scene);
   const sources = sourcesOf(scene).filter(({ id }) => evidence.some(({ source }) => source === id));
   const quotable = [
-    scene.read(kept(scene, "request")),
+    userText(scene),
     ...sources.map(({ title }) => title),
     ...evidence.flatMap(({ quote, context }) => [quote, context]),
   ];

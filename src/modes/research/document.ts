@@ -1,10 +1,12 @@
+import { gateSteps, gateVerdicts } from "../../engine/gate.ts";
 import { setCaveat } from "../../engine/lifecycle.ts";
 import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { plain } from "../../protocol/markdown.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { oneLine } from "../../protocol/text.ts";
-import { inlineOrPath, scopeText } from "./documents.ts";
+import { fenced, oneLine } from "../../protocol/text.ts";
+import { objections } from "../../protocol/verdict.ts";
+import { domain, inlineOrPath, scopeText } from "./documents.ts";
 import { pathsShown } from "./experiment.ts";
 import {
   hypothesesOf,
@@ -18,8 +20,18 @@ import {
 } from "./memory.ts";
 import { criterionText } from "./metric.ts";
 import { earlierTrials, recordOf } from "./record.ts";
-import { Report, referencesBib, reportProblems, reportText } from "./report/index.ts";
+import { type Findings, Report, referencesBib, reportProblems, reportText } from "./report/index.ts";
+import { citedSentences } from "./report/shown.ts";
 import { listEntries } from "./synthesize.ts";
+import { firstOutput } from "./trial.ts";
+
+export const REVIEW = "document.review";
+
+const CRITERIA = [
+  "Each numbered sentence says what the quotes and results that it cites say: not the opposite, not more, and of the same thing. One that cites nothing adds no claim that the report's entries lack.",
+  "The title and the answer follow from the findings and any experiment, are no surer than the status of what they rest on, and pass over no contradiction or refutation that bears on them.",
+  "Each figure in those sentences, in digits or in words, means what it means where it comes from. One that was worked out shows its working, and the working suits the claim.",
+];
 
 export const documentSteps: Steps<Memory> = {
   document: {
@@ -54,9 +66,25 @@ export const documentSteps: Steps<Memory> = {
     check: (scene, report) => reportProblems(recordOf(scene), report),
     accept(turn, report) {
       keepJson(turn, "report", report);
+      turn.remember("draft", turn.keep("report.md", reportText(recordOf(turn), report, turn.world.render)));
       return "written";
     },
-    routes: { written: "end" },
+    routes: { written: REVIEW },
+  }),
+  ...gateSteps<Memory>(REVIEW, {
+    id: "REPORT",
+    phase: "DOCUMENT",
+    criteria: () => CRITERIA,
+    artifacts: (scene) => [kept(scene, "draft")],
+    show: (scene) =>
+      scene.world.render("research/report/shown", {
+        report: fenced(scene.read(kept(scene, "draft"))),
+        sentences: citedSentences(recordOf(scene), stored(scene, "report")),
+        output: firstOutput(scene),
+      }),
+    domain,
+    author: "document.write",
+    onward: "end",
   }),
   end: { kind: "end", phase: "DOCUMENT", finish, routes: {} },
 };
@@ -84,6 +112,19 @@ function finish(turn: ResearchTurn): string {
   const record = recordOf(turn);
   const path = sessionPath(id, "report.md");
   turn.publish(sessionPath(id, "references.bib"), referencesBib(record), `a${actionCount}`);
-  turn.publish(path, reportText(record, stored(turn, "report"), turn.world.render), `a${actionCount}`);
+  turn.publish(path, finalText(turn, record), `a${actionCount}`);
   return path;
+}
+
+/** The bytes that its critic passed. After an override, the report says so and gives the objections. */
+function finalText(turn: ResearchTurn, record: Findings): string {
+  if (!turn.state.caveats[REVIEW]) return turn.read(kept(turn, "draft"));
+  const objected = gateVerdicts(turn, REVIEW)
+    .flatMap(objections)
+    .map((text) => `This report's critic objected: ${text}`);
+  return reportText(
+    { ...record, waivers: [...record.waivers, ...objected] },
+    stored(turn, "report"),
+    turn.world.render,
+  );
 }

@@ -1,6 +1,6 @@
 import { kept } from "../../engine/memory.ts";
-import { findSource, sourcesOf } from "../../engine/sources.ts";
-import { excerpt } from "../../evidence/command.ts";
+import { findSource, sourcesOf, sourceText } from "../../engine/sources.ts";
+import { workShown } from "../../evidence/standing.ts";
 import type { Ref } from "../../protocol/action.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { fenced, oneLine } from "../../protocol/text.ts";
@@ -20,11 +20,6 @@ export function requestText(scene: ResearchScene): string {
     text: text.length > MOST_INLINE ? null : fenced(text),
     path: scene.pathOf(ref),
   });
-}
-
-/** The question as a critic, who can open no file, gets it. */
-export function requestShown(scene: ResearchScene): string {
-  return scene.world.render("research/request", { text: fenced(excerpt(scene.read(kept(scene, "request")))) });
 }
 
 export function scopeText(scene: ResearchScene): string {
@@ -73,6 +68,10 @@ export function findingsText(scene: ResearchScene, findings: Finding[]): string 
 
 export function findingsShown(scene: ResearchScene, findings: Finding[]): string {
   const evidence = evidenceOf(scene);
+  // `verify` shows findings again as their critic got them, and a session with no `doubted` showed it no works.
+  const counted = (scene.memory.doubted === undefined ? [] : findings).flatMap(({ tag, sources, primary_source }) =>
+    tag === "VERIFIED" ? sources : (primary_source ?? []),
+  );
   return scene.world.render("research/findings-shown", {
     question: questionOf(scene),
     findings: findings.map((finding) => ({
@@ -80,6 +79,10 @@ export function findingsShown(scene: ResearchScene, findings: Finding[]): string
       claim: oneLine(finding.claim),
       quotes: evidence.filter(({ id }) => finding.support.includes(id)).map((each) => shown(scene, each)),
     })),
+    counting: scene.world.render("research/independence", {}),
+    works: sourcesOf(scene)
+      .filter(({ id }) => counted.includes(id))
+      .map((source) => workShown({ ...source, text: sourceText(scene, source) })),
   });
 }
 
@@ -105,6 +108,7 @@ function shown(scene: ResearchScene, evidence: Evidence): object {
     claim: oneLine(evidence.claim),
     quote: JSON.stringify(oneLine(evidence.quote)),
     context: JSON.stringify(oneLine(evidence.context)),
+    credits: evidence.credits?.map((credit) => JSON.stringify(credit)).join(", "),
     title: oneLine(source?.title ?? "", TITLE_CHARACTERS),
     location: oneLine(source?.location ?? "", 200),
     abstractOnly: source?.abstractOnly,

@@ -1,19 +1,43 @@
-import { sourcesOf, sourceText } from "../../engine/sources.ts";
-import { earnedTag, independenceAmong } from "../../evidence/standing.ts";
+import { type Source, sourcesOf, sourceText } from "../../engine/sources.ts";
+import { isOwnOutput } from "../../evidence/independence/own-output.ts";
+import { earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../evidence/standing.ts";
 import { inventionProblems } from "./attribution.ts";
-import { type Evidence, evidenceOf, type Finding, findingsOf, hypothesisOf, type ResearchScene } from "./memory.ts";
+import {
+  type Evidence,
+  evidenceOf,
+  type Finding,
+  findingsOf,
+  hypothesisOf,
+  type ResearchScene,
+  stored,
+} from "./memory.ts";
 import type { Triangulated } from "./results.ts";
 
-/** Gives each finding the tag that its sources earn. */
-export function tagFindings(scene: ResearchScene, { findings }: Triangulated): Finding[] {
+/** Gives each finding the tag that its sources earn. A VERIFIED one has yet to pass its critic. */
+export function tagFindings(scene: ResearchScene, { findings }: Pick<Triangulated, "findings">): Finding[] {
   const evidence = evidenceOf(scene);
-  const quoted = sourcesOf(scene).filter(({ id }) => evidence.some(({ source }) => source === id));
-  const count = independenceAmong(quoted.map((source) => ({ ...source, text: sourceText(scene, source) })));
+  const quoted = quotedSources(scene);
+  const count = independenceAmong(quoted);
+  const doubts = scene.memory.doubted ? stored(scene, "doubted") : [];
   return findings.map((finding) => {
     const sources = sourcesBehind(evidence, finding.support);
     const independent = count(sources);
-    return { ...finding, sources, independent, tag: earnedTag(independent, Boolean(finding.primary_source)) };
+    const primary = quoted.some((source) => source.id === finding.primary_source && !isOwnOutput(source));
+    const doubted = doubts.some(
+      (doubt) =>
+        sources.every((id) => doubt.sources.includes(id)) && finding.support.some((id) => doubt.support.includes(id)),
+    );
+    if (doubted && independent >= SOURCES_TO_VERIFY)
+      return { ...finding, sources, independent, doubted, tag: earnedTag(0, primary) };
+    return { ...finding, sources, independent, tag: earnedTag(independent, primary) };
   });
+}
+
+export function quotedSources(scene: ResearchScene): (Omit<Source, "text"> & { text: string })[] {
+  const evidence = evidenceOf(scene);
+  return sourcesOf(scene)
+    .filter(({ id }) => evidence.some(({ source }) => source === id))
+    .map((source) => ({ ...source, text: sourceText(scene, source) }));
 }
 
 export function findingProblems(scene: ResearchScene, { findings, open_questions }: Triangulated): string[] {

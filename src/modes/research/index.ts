@@ -1,4 +1,4 @@
-import { rememberAll } from "../../engine/memory.ts";
+import { kept, rememberAll } from "../../engine/memory.ts";
 import type { Intake, Mode, Opening } from "../../engine/mode.ts";
 import { topicOf } from "../../engine/mode.ts";
 import { refused } from "../../protocol/fault.ts";
@@ -33,6 +33,8 @@ const UNTOUCHED: Omit<Memory, "request"> = {
   synthesis: null,
   gap: null,
   report: null,
+  draft: null,
+  doubted: null,
   errand: "angles",
   rounds: 0,
   shortfallAsked: false,
@@ -59,6 +61,7 @@ export const research: Mode<Memory> = {
   optionalGates: ["GATE_3"],
   takesSources: true,
   open,
+  request: (scene) => kept(scene, "request"),
   redo,
   rejudge(turn, paths) {
     const { experiment, trial, untested } = turn.memory;

@@ -1,4 +1,4 @@
-import { jsonAt, jsonFiles } from "../../engine/memory.ts";
+import { jsonAt, jsonFiles, kept } from "../../engine/memory.ts";
 import type { Scene, Turn } from "../../engine/turn.ts";
 import type { Ref } from "../../protocol/action.ts";
 import type { Inputs } from "./inputs.ts";
@@ -9,7 +9,13 @@ import type { Analyzed, Angle, Design, Hypothesis, Retrieved, Scope, Synthesized
 export const ROLE = "cs-scientist-research";
 
 /** A claim whose quote the runtime found in its source. */
-export type Evidence = Retrieved["claims"][number] & { id: string; page: number | null; context: string };
+export type Evidence = Retrieved["claims"][number] & {
+  id: string;
+  page: number | null;
+  context: string;
+  /** Whom its source credits there. Absent in older sessions. */
+  credits?: string[];
+};
 
 export interface Dropped {
   claim: string;
@@ -28,7 +34,10 @@ export interface Harvest {
 export type Finding = Triangulated["findings"][number] & {
   tag: "VERIFIED" | "FACT" | "HYPOTHESIS";
   sources: string[];
+  /** The most that there can be: code saw no sign that any of these are one. */
   independent: number;
+  /** Set when a critic found fewer than it takes. */
+  doubted?: true;
 };
 
 export interface Script {
@@ -60,6 +69,8 @@ interface Kept {
   angles: Angle[];
   harvest: Harvest;
   findings: { findings: Finding[]; questions: string[] };
+  /** Each finding whose sources a critic did not find independent. It never shrinks, so no later critic undoes that. */
+  doubted: Pick<Finding, "sources" | "support">[];
   /** The hypothesis that is before GATE_3, or has passed it and still answers the scope. */
   proposal: Hypothesis & { id: string };
   council: { brief: string; options: string[] };
@@ -73,8 +84,11 @@ interface Kept {
   synthesis: Synthesized;
 }
 
-/** Stored as text. The lists are what prompts show, and `gap` is what the free critique found missing. */
-type Texts = "request" | "evidenceList" | "findingList" | "entryList" | "gap";
+/**
+ * Stored as text. The lists are what prompts show, `gap` is what the free critique found missing,
+ * and `draft` is report.md as its critic gets it.
+ */
+type Texts = "request" | "evidenceList" | "findingList" | "entryList" | "gap" | "draft";
 
 export type Memory = { [Key in keyof Kept | Texts]: Ref | null } & {
   /** What the next RETRIEVE is for. */
@@ -128,6 +142,13 @@ export function isTried({ memory }: ResearchScene): boolean {
 export function forgetTrial(turn: ResearchTurn): void {
   for (const key of ["experiment", "trial", "untested", "analysis", "synthesis"] as const) turn.remember(key, null);
   turn.remember("repairs", 0);
+}
+
+/** The request, and all that the user has said since. */
+export function userText(scene: ResearchScene): string {
+  return [kept(scene, "request"), ...scene.state.userWords.map(({ text }) => text)]
+    .map((ref) => scene.read(ref))
+    .join("\n");
 }
 
 export function isSurvey(scene: ResearchScene): boolean {

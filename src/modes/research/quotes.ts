@@ -25,7 +25,7 @@ export function checkClaim(scene: ResearchScene, { claim, quote, kind, source: n
       () => "Run `cs-scientist snapshot URL|PATH`, quote from the file that it names, and give its id as the source.",
     );
   }
-  const looked = lookUpQuote(sourceText(scene, source), quote, scene.pathOf(source.text));
+  const looked = lookUpQuote({ ...source, text: sourceText(scene, source) }, quote, scene.pathOf(source.text));
   if ("reason" in looked) return drop(looked.reason, looked.remedy);
   const [invented] = inventedReferences(scene, claim, [source]);
   if (invented)

@@ -1,4 +1,5 @@
 import { failedSources, sourcesOf } from "../../engine/sources.ts";
+import { strayFigures } from "../../evidence/prose/strays.ts";
 import { CLAIM_STATUS, SOURCES_TO_VERIFY } from "../../evidence/standing.ts";
 import {
   type Evidence,
@@ -11,9 +12,12 @@ import {
   stored,
   type Trial,
   trialsOf,
+  userText,
 } from "./memory.ts";
 import type { Claim, Findings } from "./report/index.ts";
 import type { Hypothesis } from "./results.ts";
+
+const COMMENT = /(?:^|\s)(?:#|\/\/).*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"""/g;
 
 /** All that the session has established, from which the knowledge base and the report are both made. */
 export function recordOf(scene: ResearchScene): Findings {
@@ -23,6 +27,7 @@ export function recordOf(scene: ResearchScene): Findings {
   const hypothesis = hypothesisOf(scene);
   return {
     question: scope.question,
+    request: userText(scene),
     date: state.startedAt.slice(0, "YYYY-MM-DD".length),
     scope: {
       criterion: scope.truth_criterion,
@@ -66,13 +71,15 @@ export function findingsPart(scene: ResearchScene, findings: Finding[]): Pick<Fi
     )
     .map((contradiction, at) => ({ ...contradiction, id: `X${at + 1}` }));
   const claims = findings.map(
-    ({ id, claim, tag, support, independent }): Claim => ({
+    ({ id, claim, tag, support, independent, doubted }): Claim => ({
       id,
       text: claim,
       status: CLAIM_STATUS[tag],
       quotes: evidence.filter((each) => support.includes(each.id)).map(quoteOf),
       ...(tag === "HYPOTHESIS" && {
-        reason: `${independent} of the ${SOURCES_TO_VERIFY} independent sources that would verify it`,
+        reason: doubted
+          ? `a critic found fewer than ${SOURCES_TO_VERIFY} independent works among its sources`
+          : `${independent} of the ${SOURCES_TO_VERIFY} independent sources that would verify it`,
       }),
     }),
   );
@@ -81,7 +88,8 @@ export function findingsPart(scene: ResearchScene, findings: Finding[]): Pick<Fi
     .map(
       (each): Claim => ({
         id: each.id,
-        text: each.claim,
+        // No later worker can reword it, so where it has a figure that its quote lacks, the quote stands for it.
+        text: strayFigures(each.claim, each.quote, "").length > 0 ? each.quote : each.claim,
         status: "hypothesis",
         quotes: [quoteOf(each)],
         reason: "one source, which contradicts a finding",
@@ -101,7 +109,12 @@ export function earlierTrials(scene: ResearchScene): Trial[] {
   return trialsOf(scene).filter(({ id }) => id !== current);
 }
 
-function experimentPart(scene: ResearchScene, { id, design, script, by, outcome }: Trial): Findings["experiment"] {
+function experimentPart(
+  scene: ResearchScene,
+  { id, design, script, by, outcome, outputs }: Trial,
+): Findings["experiment"] {
+  const code = (by === "runtime" && design.script?.code.replace(COMMENT, "")) || "";
+  const printed = new Map(outputs.map((ref) => [ref.hash, ref]));
   const analysis = scene.memory.analysis && stored(scene, "analysis");
   return {
     id,
@@ -109,6 +122,7 @@ function experimentPart(scene: ResearchScene, { id, design, script, by, outcome 
     command: by === "runtime" && script ? script.command : null,
     metric: design.metric,
     outcome,
+    recorded: [code, ...[...printed.values()].map((ref) => scene.read(ref))].join("\n"),
     analysis: analysis && [...analysis.observations, ...analysis.limits].join(" "),
   };
 }

@@ -2,7 +2,7 @@ import { gateSteps } from "../../engine/gate.ts";
 import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
 import { isQuick } from "../../engine/turn.ts";
-import { domain, givenText, requestShown, requestText, scopeText } from "./documents.ts";
+import { domain, givenText, requestText, scopeText } from "./documents.ts";
 import { keepJson, type Memory, type ResearchScene, type ResearchTurn, ROLE } from "./memory.ts";
 import { quotaOf } from "./quota.ts";
 import { type Angle, Decomposed, Scoped } from "./results.ts";
@@ -52,7 +52,7 @@ export const scopeSteps: Steps<Memory> = {
     phase: "SCOPE",
     criteria: () => CRITERIA,
     artifacts: (scene) => [kept(scene, "scope")],
-    show: (scene) => `${requestShown(scene)}\n${scopeText(scene)}`,
+    show: scopeText,
     domain,
     author: "scope",
     onward: "scoped",

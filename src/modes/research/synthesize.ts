@@ -8,9 +8,9 @@ import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
 import { keepJson, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored } from "./memory.ts";
 import { recordOf } from "./record.ts";
 import { citables } from "./report/citable.ts";
-import { attributionProblems, citableList } from "./report/index.ts";
+import { attributionProblems, citableList, figureProblems } from "./report/index.ts";
 import { Synthesized } from "./results.ts";
-import { outputPaths } from "./trial.ts";
+import { firstOutput, outputPaths } from "./trial.ts";
 
 const CRITERIA = [
   "No wrong data: each inference follows from the entries that it cites, and says no more than they do.",
@@ -96,6 +96,9 @@ function inferenceProblems(scene: ResearchScene, synthesis: Synthesized): string
         : `inferences[${at}]: ${id} is not in the list of entries. An inference is no evidence.`;
     }),
   );
+  for (const { id, status, text, backing } of citables({ ...record, inferences }))
+    if (status === "inference")
+      problems.push(...figureProblems(text, backing, record.request, `the evidence of ${id}`));
   // Once on record, an invented reference would be printed, and would pass the report's own check.
   for (const text of [...inferences.map(({ text }) => text), ...synthesis.open_questions])
     problems.push(...attributionProblems(record, text));
@@ -105,7 +108,6 @@ function inferenceProblems(scene: ResearchScene, synthesis: Synthesized): string
 function critiqueShown(scene: ResearchScene): string {
   const record = recordOf(scene);
   const trial = scene.memory.trial && stored(scene, "trial");
-  const [output] = trial?.outputs ?? [];
   return scene.world.render("research/critique-shown", {
     scope: scopeText(scene),
     entries: citableList({ ...record, inferences: [] }),
@@ -113,6 +115,6 @@ function critiqueShown(scene: ResearchScene): string {
     untested: record.untested,
     analysis: record.experiment?.analysis,
     script: trial?.script && fenced(excerpt(scene.read(scene.accepted(trial.script.path)))),
-    output: output && fenced(excerpt(scene.read(output))),
+    output: firstOutput(scene),
   });
 }

@@ -23,6 +23,9 @@ import {
   type Trial,
 } from "./memory.ts";
 import { judgeMetric, type Measurement, readMetric, readMetrics } from "./metric.ts";
+import { recordOf } from "./record.ts";
+import { heldTexts } from "./report/citable.ts";
+import { attributionProblems, figureProblems } from "./report/index.ts";
 import { Analyzed } from "./results.ts";
 
 const MOST_REPAIRS = 2;
@@ -104,6 +107,13 @@ export const trialSteps: Steps<Memory> = {
     }),
     reads: outputPaths,
     result: Analyzed,
+    check(scene, { observations, limits }) {
+      const record = recordOf(scene);
+      return [...observations, ...limits].flatMap((text) => [
+        ...figureProblems(text, heldTexts(record), record.request, "the runs"),
+        ...attributionProblems(record, text),
+      ]);
+    },
     accept(turn, { status, observations, limits }) {
       keepJson(turn, "analysis", { status, observations, limits });
       return "written";
@@ -114,6 +124,12 @@ export const trialSteps: Steps<Memory> = {
 
 export function outputPaths(scene: ResearchScene): string[] {
   return scene.memory.trial ? stored(scene, "trial").outputs.map((ref) => scene.pathOf(ref)) : [];
+}
+
+/** As a critic sees it. */
+export function firstOutput(scene: ResearchScene): string | undefined {
+  const [output] = scene.memory.trial ? stored(scene, "trial").outputs : [];
+  return output && fenced(excerpt(scene.read(output)));
 }
 
 /** Even a run that then failed, or printed a second value, has shown which way the result goes. */

@@ -1,8 +1,11 @@
 import { gateSteps } from "../../engine/gate.ts";
 import { setCaveat } from "../../engine/lifecycle.ts";
 import { kept } from "../../engine/memory.ts";
-import { type Steps, worker } from "../../engine/mode.ts";
+import { type JudgeStep, judge, type Steps, worker } from "../../engine/mode.ts";
+import { sourcesOf } from "../../engine/sources.ts";
 import { isQuick } from "../../engine/turn.ts";
+import { independenceCriterion } from "../../evidence/standing.ts";
+import type { Verdict } from "../../protocol/verdict.ts";
 import { domain, findingsShown, findingsText, inlineOrPath, questionOf } from "./documents.ts";
 import { findingProblems, pinnedFindings, solidFindings, tagFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
@@ -14,18 +17,36 @@ import {
   keepJson,
   type Memory,
   type ResearchScene,
+  type ResearchTurn,
   ROLE,
+  stored,
+  userText,
 } from "./memory.ts";
 import { findingsPart } from "./record.ts";
+import { claimFigureProblems } from "./report/index.ts";
 import { Triangulated } from "./results.ts";
 
 const FINDINGS_A_CALL = 10;
 
 const CRITERIA = [
   "Each quote, read in its context, supports the claim that it stands under. It need not use the same words.",
-  "Where a claim is counted as VERIFIED, nothing shown says that its sources only repeat one origin. With no such claim, this is met.",
+  "Each figure in a claim means what it means in the quotes, and any working, such as (= 120 / 80), suits the claim. With no figure, this is met.",
   "Where a claim names a primary source, that source is the authority on the claim, such as a product's own manual or the original study. With no such claim, this is met.",
 ];
+
+const REVIEW = "triangulate.review";
+const gate = gateSteps<Memory>(REVIEW, {
+  id: "GATE_2",
+  phase: "TRIANGULATE",
+  branches: (scene) => [...batches(scene).keys()],
+  criteria: (scene) => [...CRITERIA, ...toVerify(scene).map(({ id }) => independenceCriterion(id))],
+  artifacts: (scene) => [kept(scene, "findings")],
+  show: (scene) => findingsShown(scene, batchOf(scene)),
+  domain,
+  author: "triangulate",
+  onward: "triangulated",
+});
+const critic = gate[REVIEW] as JudgeStep<Memory, Verdict>;
 
 export const triangulateSteps: Steps<Memory> = {
   triangulate: worker<Memory, Triangulated>({
@@ -44,29 +65,37 @@ export const triangulateSteps: Steps<Memory> = {
       const problems = findingProblems(scene, result);
       if (problems.length > 0) return problems;
       const part = findingsPart(scene, tagFindings(scene, result));
+      const figures = claimFigureProblems(
+        { ...part, sources: sourcesOf(scene), request: userText(scene) },
+        pinnedFindings(scene),
+      );
+      if (figures.length > 0) return figures;
       return knowledgeProblems(scene, { ...part, openQuestions: result.open_questions, inferences: [] });
     },
     accept(turn, result) {
       keepJson(turn, "findings", { findings: tagFindings(turn, result), questions: result.open_questions });
+      turn.remember("doubted", turn.memory.doubted ?? null);
       turn.remember("synthesis", null);
       return "written";
     },
-    routes: { written: "triangulate.review" },
+    routes: { written: REVIEW },
   }),
-  ...gateSteps<Memory>("triangulate.review", {
-    id: "GATE_2",
-    phase: "TRIANGULATE",
-    branches: (scene) => [...batches(scene).keys()],
-    criteria: () => CRITERIA,
-    artifacts: (scene) => [kept(scene, "findings")],
-    show: (scene) => findingsShown(scene, batches(scene).get(scene.branch) ?? findingsOf(scene)),
-    domain,
-    author: "triangulate",
-    onward: "triangulated",
+  ...gate,
+  [REVIEW]: judge<Memory, Verdict>({
+    ...critic,
+    accept(turn, verdict, action) {
+      recordDoubts(turn, verdict);
+      return critic.accept(turn, verdict, action);
+    },
   }),
   triangulated: {
     kind: "decide",
     decide(turn) {
+      // An override moves the phase on, and verifies nothing.
+      if (turn.memory.doubted && turn.state.caveats[REVIEW]) {
+        const { findings, questions } = stored(turn, "findings");
+        keepJson(turn, "findings", { findings: tagFindings(turn, { findings }), questions });
+      }
       recordKnowledge(turn);
       turn.remember("findingList", turn.keep("findings.md", findingsText(turn, solidFindings(turn))));
       if (solidFindings(turn).length === 0) return "barren";
@@ -78,6 +107,23 @@ export const triangulateSteps: Steps<Memory> = {
     routes: { propose: "propose", synthesize: "synthesize", barren: "barren" },
   },
 };
+
+/** Records each finding whose sources this critic did not find independent. */
+function recordDoubts(turn: ResearchTurn, { criteria }: Verdict): void {
+  const doubted = toVerify(turn)
+    .filter((_, at) => criteria.some(({ id, met }) => id === `C${CRITERIA.length + at + 1}` && !met))
+    .map(({ sources, support }) => ({ sources, support }));
+  if (doubted.length > 0)
+    keepJson(turn, "doubted", [...(turn.memory.doubted ? stored(turn, "doubted") : []), ...doubted]);
+}
+
+function toVerify(scene: ResearchScene): Finding[] {
+  return batchOf(scene).filter(({ tag }) => tag === "VERIFIED");
+}
+
+function batchOf(scene: ResearchScene): Finding[] {
+  return batches(scene).get(scene.branch) ?? findingsOf(scene);
+}
 
 function batches(scene: ResearchScene): Map<string, Finding[]> {
   const findings = findingsOf(scene);

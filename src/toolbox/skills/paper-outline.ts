@@ -104,7 +104,12 @@ function sectionProblems(field: string, section: Section, knowledge: Knowledge):
 }
 
 function groundOf(name: string, entries: Entry[], { topic }: Knowledge): Ground {
-  return { name, texts: entries.flatMap(({ id, text }) => [id, text]), question: topic };
+  // No quote or run has to hold the figures of a question, or of a hypothesis that has no source.
+  const lends = ({ tag, references }: Entry): boolean =>
+    tag !== "OPEN" && (tag !== "HYPOTHESIS" || references.length > 0);
+  const quotable = entries.flatMap(({ id, text }) => [id, text]);
+  const texts = entries.flatMap((entry) => (lends(entry) ? [entry.id, entry.text] : entry.id));
+  return { name, texts, quotable, question: topic };
 }
 
 function usedBy({ entries, negative_results }: Section): string[] {

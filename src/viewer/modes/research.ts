@@ -26,11 +26,11 @@ export function researchPanel(scene: ResearchScene): object {
     question: scene.memory.scope && stored(scene, "scope").question,
     counts: `${plural(evidence.length, "quote")} checked, ${plural(sources.length, "source")} kept`,
     claims: [
-      ...findings.map(({ id, claim, tag, independent, support, contradictions }) => ({
+      ...findings.map(({ id, claim, tag, independent, doubted, support, contradictions }) => ({
         id,
         claim,
         badge: tag === "HYPOTHESIS" ? pending(tag) : pass(tag),
-        basis: plural(independent, "independent source"),
+        basis: doubted ? "a critic found its sources not independent" : plural(independent, "independent source"),
         contested: contradictions.length > 0,
         quotes: [
           ...support.flatMap((each) => quoted(each)),

@@ -1,41 +1,63 @@
+import { figuresIn } from "../../../evidence/prose/figures.ts";
+import { strayFigures } from "../../../evidence/prose/strays.ts";
 import { oneLine } from "../../../protocol/text.ts";
-import { type Findings, hypothesisStatus, runsText, sourcesOfClaim } from "./findings.ts";
+import { type Claim, type Findings, hypothesisStatus, runsText, sourcesOfClaim } from "./findings.ts";
 
 export interface Citable {
   id: string;
   status: string;
   text: string;
-  /** Where a figure cited to it may come from, besides its text. */
+  /** The checked quotes that it rests on, however far back. */
+  quotes: Claim["quotes"];
+  /** Where a figure cited to it may come from: quotes, runs and the user's words, and nothing that a model wrote. */
   backing: string[];
 }
 
 export function citables(findings: Findings): Citable[] {
-  const { hypothesis, experiment } = findings;
-  const all: Citable[] = findings.claims.map((claim) => {
-    const sources = sourcesOfClaim(findings, claim);
-    const { id, status, text, quotes } = claim;
+  const { hypothesis, experiment, request } = findings;
+  const all = findings.claims.map((claim) => citableClaim(findings, claim));
+  const restingOn = (ids: string[], more: string[] = []): Pick<Citable, "quotes" | "backing"> => {
+    const cited = all.filter(({ id }) => ids.includes(id));
     return {
-      id,
-      status,
-      text,
-      backing: [...quotes.map(({ text }) => text), ...sources.map(({ title, year }) => `${title}; ${year ?? ""}`)],
+      quotes: [...new Set(cited.flatMap(({ quotes }) => quotes))],
+      backing: [...new Set([...cited.flatMap(({ backing }) => backing), ...more])],
     };
-  });
-  const measured = experiment ? [`${experiment.metric.meaning}: ${runsText(experiment)}`, experiment.procedure] : [];
+  };
+  // Printed as JSON or CSV, 18050,18163 is two figures.
+  const measured = experiment
+    ? [runsText(experiment), experiment.recorded, experiment.recorded.replaceAll(",", "; ")]
+    : [];
   if (hypothesis) {
-    const { id, text, refutedIf } = hypothesis;
-    all.push({ id, status: hypothesisStatus(findings), text, backing: [refutedIf, ...measured] });
+    const { id, text, evidence } = hypothesis;
+    all.push({ id, status: hypothesisStatus(findings), text, ...restingOn(evidence, [...measured, request]) });
   }
-  if (experiment) all.push({ id: experiment.id, status: "experiment", text: measured.join(". "), backing: [] });
-  const textsOf = (ids: string[]): string[] => all.filter(({ id }) => ids.includes(id)).map(({ text }) => text);
+  if (experiment) {
+    const text = `${experiment.metric.meaning}: ${runsText(experiment)}. ${experiment.procedure}`;
+    all.push({ id: experiment.id, status: "experiment", text, quotes: [], backing: measured });
+  }
   for (const { id, text, claims } of findings.contradictions)
-    all.push({ id, status: "contradiction", text, backing: textsOf(claims) });
+    all.push({ id, status: "contradiction", text, ...restingOn(claims) });
+  const held = [...new Set([...all.flatMap(({ backing }) => backing), request])].join("; ");
+  const heldOf = (text: string): string[] =>
+    figuresIn(text)
+      .map(({ written }) => written)
+      .filter((written) => strayFigures(written, held, "").length === 0);
   for (const { id, text, evidence } of findings.inferences)
-    all.push({ id, status: "inference", text, backing: textsOf(evidence) });
-  return [
-    ...all,
-    ...findings.openQuestions.map((text, at) => ({ id: `Q${at + 1}`, status: "open question", text, backing: [] })),
-  ];
+    all.push({ id, status: "inference", text, ...restingOn(evidence, [request]) });
+  for (const [at, text] of findings.openQuestions.entries())
+    all.push({ id: `Q${at + 1}`, status: "open question", text, quotes: [], backing: heldOf(text) });
+  return all;
+}
+
+export function citableClaim(findings: Pick<Findings, "sources">, claim: Claim): Citable {
+  const { id, status, text, quotes } = claim;
+  const about = sourcesOfClaim(findings, claim).map(({ title, year }) => `${title}; ${year ?? ""}`);
+  return { id, status, text, quotes, backing: [...quotes.map(({ text }) => text), ...about] };
+}
+
+/** All that a quote, a run or the user's words hold. */
+export function heldTexts(findings: Findings): string[] {
+  return [...new Set([findings.request, ...citables(findings).flatMap(({ backing }) => backing)])];
 }
 
 export function citableList(findings: Findings): string {

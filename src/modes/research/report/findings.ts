@@ -3,6 +3,8 @@ import type { Metric, MetricOutcome } from "../metric.ts";
 /** All that a report may say. Claims, contradictions, the hypothesis, the experiment and inferences share one set of ids. */
 export interface Findings {
   question: string;
+  /** The user's own words. */
+  request: string;
   /** YYYY-MM-DD */
   date: string;
   scope: { criterion: string; included: string[]; excluded: string[]; assumptions: string[]; survey: boolean };
@@ -49,6 +51,8 @@ export interface Experiment {
   command: string | null;
   metric: Metric;
   outcome: MetricOutcome;
+  /** The script that ran, less its comments, and what the runs printed. */
+  recorded: string;
   /** A model's reading of the raw output. */
   analysis: string | null;
 }

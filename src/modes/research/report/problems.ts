@@ -1,15 +1,16 @@
 import { type Citation, piecesOf, type Sentence, sentencesOf } from "../../../evidence/prose/citations.ts";
 import { strayQuotations } from "../../../evidence/prose/quotations.ts";
 import { strayFigures, strayReferences } from "../../../evidence/prose/strays.ts";
+import { DERIVING } from "../../../evidence/prose/workings.ts";
 import { oneLine } from "../../../protocol/text.ts";
-import { type Citable, citables } from "./citable.ts";
+import { type Citable, citableClaim, citables, heldTexts } from "./citable.ts";
 import type { Findings } from "./findings.ts";
 import type { Report } from "./result.ts";
 
 /** What the writer's prose says that the record does not. */
 export function reportProblems(findings: Findings, report: Report): string[] {
   const known = new Map(citables(findings).map((item) => [item.id.toUpperCase(), item]));
-  const { question, sources, claims } = findings;
+  const { request, sources, claims } = findings;
   const counts = [
     sources.length,
     claims.length,
@@ -17,13 +18,13 @@ export function reportProblems(findings: Findings, report: Report): string[] {
     findings.angles.length,
     findings.droppedSources.length,
   ];
-  const uncited = [...textsOnRecord(findings), ...findings.waivers, findings.date, ...counts].join("; ");
+  const uncited = [...heldTexts(findings), ...findings.waivers, findings.date, ...counts].join("; ");
   const problems = (["title", "answer", "discussion"] as const).flatMap((part) =>
     [
       ...attributionProblems(findings, report[part]),
       ...sentencesOf(report[part]).flatMap((sentence) => [
         ...sentence.citations.flatMap((citation) => citationProblems(citation, known.get(citation.id))),
-        ...figureProblems(sentence, known, question, uncited),
+        ...sentenceProblems(sentence, known, request, uncited),
       ]),
     ].map((problem) => `${part}: ${problem}`),
   );
@@ -35,20 +36,32 @@ export function reportProblems(findings: Findings, report: Report): string[] {
 /** References and quotations that the record does not hold, in any of a model's prose that the report prints. */
 export function attributionProblems(findings: Findings, prose: string): string[] {
   const record = [
-    ...textsOnRecord(findings),
+    ...heldTexts(findings),
+    // These were checked against the sources' whole text when they were written.
+    ...citables(findings).flatMap(({ status, text }) => (status === "experiment" ? [] : text)),
     ...findings.sources.flatMap(({ location, doi, authors }) => [location, `https://doi.org/${doi}`, ...authors]),
   ].join("; ");
   return [...referenceProblems(prose, record), ...quotationProblems(findings, prose)];
 }
 
-function textsOnRecord(findings: Findings): string[] {
-  const { question, scope, experiment } = findings;
-  const setting = [question, scope.criterion, ...scope.included, ...scope.excluded, ...scope.assumptions];
-  return [...setting, ...citables(findings).flatMap(textsOf), experiment?.command ?? ""];
+/** The figures in findings that their own quotes lack. One that is `pinned` may not be reworded. */
+export function claimFigureProblems(
+  findings: Pick<Findings, "claims" | "sources" | "request">,
+  pinned: { id: string }[],
+): string[] {
+  return findings.claims
+    .filter(({ id }) => !pinned.some((each) => each.id === id))
+    .flatMap((claim) =>
+      figureProblems(claim.text, citableClaim(findings, claim).backing, findings.request, `the quotes of ${claim.id}`),
+    );
 }
 
-function textsOf({ text, backing }: Citable): string[] {
-  return [text, ...backing];
+/** `where` names the backing in a refusal. */
+export function figureProblems(text: string, backing: string[], request: string, where: string): string[] {
+  return strayFigures(text, backing.join("; "), request).map(
+    (written) =>
+      `${written} in "${oneLine(text, 80)}" is not a figure of ${where}. Only a quote, a run or the user's words can supply one: cite what holds it, or leave it out. ${DERIVING}`,
+  );
 }
 
 function citationProblems({ id, asRefuted }: Citation, item: Citable | undefined): string[] {
@@ -59,20 +72,17 @@ function citationProblems({ id, asRefuted }: Citation, item: Citable | undefined
   return asRefuted && item.status !== "refuted" ? [`${id} is not refuted (${item.status}). Cite it as [${id}].`] : [];
 }
 
-function figureProblems(
+function sentenceProblems(
   { text, citations }: Sentence,
   known: Map<string, Citable>,
-  question: string,
+  request: string,
   uncited: string,
 ): string[] {
   const cited = citations.flatMap(({ id }) => known.get(id) ?? []);
   if (cited.length < citations.length) return [];
-  const backing = cited.length > 0 ? cited.flatMap(textsOf).join("; ") : uncited;
-  const where = cited.length > 0 ? cited.map(({ id }) => id).join(", ") : "the knowledge base";
-  return strayFigures(text, backing, question).map(
-    (written) =>
-      `${written} in "${oneLine(text, 80)}" is not a figure of ${where}. Give the recorded figure, cite the entry that has this one, or leave it out.`,
-  );
+  if (cited.length === 0) return figureProblems(text, [uncited], request, "the knowledge base");
+  const backing = new Set(cited.flatMap(({ backing }) => backing));
+  return figureProblems(text, [...backing], request, cited.map(({ id }) => id).join(", "));
 }
 
 function referenceProblems(prose: string, record: string): string[] {

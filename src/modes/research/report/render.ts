@@ -1,8 +1,9 @@
 import { piecesOf } from "../../../evidence/prose/citations.ts";
+import { strayFigures } from "../../../evidence/prose/strays.ts";
 import { codeSpan, escaped, locationText, plain } from "../../../protocol/markdown.ts";
 import { oneLine, plural } from "../../../protocol/text.ts";
 import { criterionText } from "../metric.ts";
-import { type Citable, citables } from "./citable.ts";
+import { type Citable, citables, heldTexts } from "./citable.ts";
 import { type Claim, type Findings, hypothesisStatus, quotedSources, type ReportSource } from "./findings.ts";
 import type { Report } from "./result.ts";
 
@@ -106,6 +107,7 @@ function hypothesisData(
     status: hypothesisStatus(findings),
     text: plain(text),
     refutedIf: plain(refutedIf),
+    proposed: [...new Set(strayFigures(text, heldTexts(findings).join("; "), ""))].map(plain).join(", "),
     evidence: cite(evidence),
     result: experiment && `${plain(experiment.outcome.reason)} ${cite([experiment.id])}`,
   };

@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod/mini";
 import { CLAIM_STATUS, earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../evidence/standing.ts";
 import { claimEntry, inert } from "../../../modes/research/report/index.ts";
 import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
-import { inline, isWebAddress, locationText, plain } from "../../../protocol/markdown.ts";
+import { inline, locationText, plain } from "../../../protocol/markdown.ts";
 import type { Reading } from "../../../protocol/reading.ts";
 import { described, list, words } from "../../../protocol/schema.ts";
 import { firstFew, oneLine, plural } from "../../../protocol/text.ts";
@@ -15,6 +17,7 @@ import { jobSources, unreadSources } from "../sources.ts";
 import { bylineOf, type Evidence, evidenceOf, type Finding, sourcesOf } from "./findings.ts";
 import { groundingProblems } from "./grounding.ts";
 import { Id } from "./id.ts";
+import { type Independence, reviewIndependence } from "./review.ts";
 
 const STATUSES = ["confirmed", "insufficient", "contradictory", "open"] as const;
 const MOST_UNQUOTED = 20;
@@ -28,7 +31,7 @@ const HEADINGS = {
 
 export const Conclusion = z.object({
   answer: words("One paragraph, no surer than the findings that it rests on"),
-  rests_on: described(list(Id), "The ids of those findings, of any status; an open one lends no figure"),
+  rests_on: described(list(Id), "The ids of those findings, of any status"),
   headings: headingsField(HEADINGS),
   notice: noticeField("deep-research"),
 });
@@ -44,6 +47,8 @@ interface Judged extends Finding {
   status: (typeof STATUSES)[number];
   tag: keyof typeof CLAIM_STATUS;
   independent: number;
+  /** Only where there are enough sources to verify it. */
+  reviewed: Independence | undefined;
 }
 
 /** Gives each finding its status, and writes the page, which is itself a valid knowledge base. */
@@ -51,7 +56,15 @@ export function findingsPage(job: Job, inquiry: Inquiry): Reading<Product> {
   const { question, answer, rests_on, angles = [] } = inquiry;
   const sources = sourcesOf(evidenceOf(inquiry.findings));
   const count = independenceAmong(sources);
-  const findings = inquiry.findings.map((each) => judge(each, count(each.quotes.map(({ source }) => source.id))));
+  const counted = inquiry.findings.map((each) => ({
+    ...each,
+    independent: count(each.quotes.map(({ source }) => source.id)),
+  }));
+  const review = reviewIndependence(
+    job,
+    counted.filter(({ independent, against }) => independent >= SOURCES_TO_VERIFY && against.length === 0),
+  );
+  const findings = counted.map((each) => judge({ ...each, reviewed: review.byFinding.get(each.id) }));
   const problems = answerProblems(inquiry, findings, sources.length);
   if (problems.length > 0) return { problems };
   const stored = jobSources(job);
@@ -91,18 +104,25 @@ export function findingsPage(job: Job, inquiry: Inquiry): Reading<Product> {
     const id = /<!-- id: (\S+) -->$/.exec(lines[line - 1] ?? "")?.[1] ?? oneLine(lines[line - 1] ?? "", 60);
     return `${id} would fail kb validate (${code}): ${message.replace(/ \(line \d+\)/g, "")}`;
   });
-  return invalid.length > 0 ? { problems: [...new Set(invalid)] } : { value: { page } };
+  return invalid.length > 0
+    ? { problems: [...new Set(invalid)] }
+    : { value: { page, notes: isAngle(job) ? [] : review.notes } };
 }
 
-function judge(finding: Finding, independent: number): Judged {
-  const { quotes, against } = finding;
-  if (quotes.length === 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "open" };
-  if (against.length > 0) return { ...finding, independent, tag: "HYPOTHESIS", status: "contradictory" };
+function judge(finding: Omit<Judged, "status" | "tag">): Judged {
+  const { quotes, against, independent, reviewed } = finding;
+  if (quotes.length === 0) return { ...finding, tag: "HYPOTHESIS", status: "open" };
+  if (against.length > 0) return { ...finding, tag: "HYPOTHESIS", status: "contradictory" };
   const tag = earnedTag(
-    independent,
+    reviewed === "seen" || reviewed === "confirmed" ? independent : 0,
     quotes.some(({ primary }) => primary),
   );
-  return { ...finding, independent, tag, status: tag === "HYPOTHESIS" ? "insufficient" : "confirmed" };
+  return { ...finding, tag, status: tag === "HYPOTHESIS" ? "insufficient" : "confirmed" };
+}
+
+/** An angle's page goes to nobody: the merge has its own critic, for the sources of all the angles. */
+function isAngle(job: Job): boolean {
+  return existsSync(join(job.dir, "prompt.md"));
 }
 
 function answerProblems(
@@ -119,14 +139,13 @@ function answerProblems(
   const cited = findings.filter(({ id }) => rests_on.includes(id));
   const evidence = evidenceOf(cited);
   const quotable = evidence.flatMap(({ quote, source }) => [quote, ...bylineOf(source)]);
-  // An open finding's wording has no quote behind it, so it lends no figure.
-  const claims = cited.flatMap(({ id, claim, status }) => (status === "open" ? [id] : [id, claim]));
   const counts = [sources, angles.length, SOURCES_TO_VERIFY, ...cited.map(({ independent }) => independent)];
-  const texts = [...quotable, ...claims, counts.join("; ")];
+  // A claim is a model's wording, so it lends no figure.
+  const texts = [...quotable, ...rests_on, counts.join("; ")];
   return groundingProblems("answer", answer, { name: "the findings of rests_on", texts, quotable, question });
 }
 
-function shown({ id, claim, status, tag, independent, quotes, against }: Judged): object {
+function shown({ id, claim, status, tag, independent, reviewed, quotes, against }: Judged): object {
   const sources = sourcesOf(quotes);
   const cited = quotes.map(({ source, quote, page }) => ({ source: source.id, text: quote, page }));
   const entry =
@@ -140,7 +159,8 @@ function shown({ id, claim, status, tag, independent, quotes, against }: Judged)
     independent,
     sources: plural(sources.length, "source"),
     several: sources.length > 1,
-    local: independent > 1 && sources.some(({ location }) => !isWebAddress(location)),
+    unsure: independent > 1 && !reviewed,
+    ...(reviewed && { [reviewed]: true }),
     needed: status === "insufficient" && SOURCES_TO_VERIFY,
     primary: tag === "FACT" && quotes.find(({ primary }) => primary)?.source.id,
     quotes: quotes.map(quoted),

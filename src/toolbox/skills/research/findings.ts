@@ -30,6 +30,8 @@ export interface Evidence {
   quote: string;
   page: number | null;
   context: string;
+  /** Whom its source credits there. */
+  credits: string[];
   /** The model named its source as the authority on the claim. */
   primary: boolean;
 }
@@ -59,7 +61,7 @@ export function checkFindings(job: Job, question: string, drafts: DraftFinding[]
       if (!texts.has(source)) texts.set(source, intactText(job, source));
       const text = texts.get(source);
       if (!text) return refuse(`the snapshot of ${source.location} was edited or removed. Take it again: ${take}`);
-      const found = lookUpQuote(text, quote, textFile(job, source));
+      const found = lookUpQuote({ ...source, text }, quote, textFile(job, source));
       if ("reason" in found) return refuse(`${found.reason}. ${found.remedy()}`);
       return [{ ...found, quote, source: { ...source, text }, primary: source === primary }];
     };
@@ -94,8 +96,9 @@ export function claimProblems({ id, claim, quotes, against }: Finding, question:
     return against.length > 0 ? [`${id} has quotes only against it. Claim what they say, and put them in quotes.`] : [];
   if (against.some((one) => quotes.some((other) => isSameQuote(one, other))))
     return [`${id} has one quote both for and against it. Keep it on one side.`];
-  const texts = quotes.flatMap(({ context, source }) => [context, ...bylineOf(source)]);
-  return groundingProblems(`${id}.claim`, claim, { name: "its quotes", texts, question });
+  const texts = quotes.flatMap(({ quote, source }) => [quote, ...bylineOf(source)]);
+  const quotable = [...texts, ...quotes.map(({ context }) => context)];
+  return groundingProblems(`${id}.claim`, claim, { name: "its quotes", texts, quotable, question });
 }
 
 export function isSameQuote(a: Evidence, b: Evidence): boolean {

@@ -1,6 +1,7 @@
 import { piecesOf } from "../../../evidence/prose/citations.ts";
 import { strayQuotations } from "../../../evidence/prose/quotations.ts";
 import { strayFigures, strayReferences } from "../../../evidence/prose/strays.ts";
+import { DERIVING } from "../../../evidence/prose/workings.ts";
 import { oneLine } from "../../../protocol/text.ts";
 
 /** What a model's own words may draw on. */
@@ -27,7 +28,7 @@ export function groundingProblems(field: string, prose: string, ground: Ground):
   const problems = [
     ...strayFigures(prose.replace(/^\s*\d+[.)]\s/gm, ""), record, question).map(
       (figure) =>
-        `the figure ${figure} is not in ${name}. Write it as it stands there, cite what has it, or leave it out.`,
+        `the figure ${figure} is not in ${name}. Write it as it stands there, cite what has it, or leave it out. ${DERIVING}`,
     ),
     ...references.map(
       (each) => `the reference "${oneLine(each, 100)}" is not in ${name}. Leave it out: code adds the references.`,

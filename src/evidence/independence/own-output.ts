@@ -1,0 +1,40 @@
+const SESSION = String.raw`[\w-]{1,80}_(?:learn|dev|research|teach)_\d{8}`;
+
+/** Words that the runtime prints in what it writes. Keep those that it no longer prints: people keep their files. */
+const SENTENCES = [
+  "A model wrote this report s prose and claims on",
+  "A model wrote this lesson Its quotations were checked against",
+  "The pack is model written and its facts were not checked against sources",
+  "This is a model s account not checked against any source",
+  "A model wrote the answer and the claims Code found each quote",
+  "Code checked that the minutes add up and that a block and an item",
+  "A model wrote this retelling Code checked that",
+  "Claims and references are copied from the knowledge base their sources were not read again",
+  "A model wrote this guide from the project s files Code checked",
+  "A model wrote this plan Code checked its structure",
+  "These are the model s inferences which no source states",
+].map((sentence) => sentence.replaceAll(" ", String.raw`\W{1,12}`));
+
+const PRINTED = new RegExp(
+  [
+    ...SENTENCES,
+    // A knowledge base, run log or list of negative results; a summary; a viewer's page.
+    String.raw`(?:Session:|Negative results of|diff is in \W?\.cs-scientist/|cs-scientist(?: \w+){2}) ?${SESSION}`,
+    String.raw`^\W{0,4}\[(?:VERIFIED|FACT|HYPOTHESIS|SYNTHESIS|REFUTED|OPEN|DECISION)\b.*(?:\n.*)?<!-- id: \S+ -->`,
+    String.raw`<a id="[fhipxq]\d+"></a>\*\*[FHIPXQ]\d+\*\*`,
+    String.raw`^\W{0,4}Frozen criterion: .*\n\W{0,4}Result: `,
+  ].join("|"),
+  "m",
+);
+
+const PACK_FILES = "question-brief|domain-map|learning-path|exercises|checkpoints|application-plan|transfer-plan";
+const PLACE = new RegExp(
+  String.raw`(?:^|/)(?:\.cs-scientist/(?:${SESSION}|skills)/|deliverables/(?:${PACK_FILES})\.md$)`,
+);
+
+export const OWN_OUTPUT = "its source is cs-scientist's own output, which is no evidence";
+
+/** By what it says or where it lies. `own` is what its snapshot found out besides. */
+export function isOwnOutput({ own, location, text }: { own?: boolean; location: string; text: string }): boolean {
+  return Boolean(own) || PLACE.test(location) || PRINTED.test(text);
+}
