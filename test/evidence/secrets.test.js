@@ -31,6 +31,7 @@ test("what stands before a value can make it a secret, and only the value is mas
     [`aws_secret_access_key = ${random}`, random],
     [`{\\"apiKey\\":\\"${random}\\"}`, random],
     [`charge(sk_live_${random})`, `sk_live_${random}`],
+    ["host=db password=s3cr3t-pw dbname=shop", "s3cr3t-pw"],
     ['+const password = "Tr0ub4dor!3";', "Tr0ub4dor!3"],
   ]) {
     assert.equal(maskText(text, NONE).replace(/MASKED-SECRET\(.*?\)/, "X"), text.replace(secret, "X"));
@@ -45,6 +46,7 @@ test("code, examples, hashes and addresses stay as they are", () => {
     "AKIAIOSFODNN7EXAMPLE aws_secret_access_key=wJalrXUtnFEMI/K7MDENG/bPxRfiCYEXAMPLEKEY",
     `ghp_${"x".repeat(36)} const token = options.refreshTokenForTheUser; password=self.password1`,
     `{ "src/token.js": "${"9f2c".repeat(16)}" } sk-learn-is-a-library-for-python`,
+    "create(email=name2, password=password2) or create(hashed_password=argon2_hash, id=1)",
     'if (line === "-----BEGIN PRIVATE KEY-----") return parse(line);',
   ]) {
     assert.equal(maskText(text, NONE), text);
@@ -84,13 +86,17 @@ test("a value that is a word spoils no name, path, number or hash", () => {
     C_SECRET: "123456",
     D_SECRET: "9f2c9f2c",
     TOKEN_FILE: "/run/secrets/token",
+    MYSQL_PASSWORD: "inventory",
+    MYSQL_USER: "inventory",
+    MAIL_PASSWORD: "swordfish",
     PWD: "/home/me/shop",
     MAX_TOKENS: "100000",
   });
   const text =
-    "ok 1 - connects to postgres\ntests/test_token.py::test_token passed in 123456 ms\n" +
+    "ok 1 - connects to postgres for inventory\ntests/test_token.py::test_token passed in 123456 ms\n" +
     `/home/me/shop-api/shop-api.js /run/secrets/token 100000 ${"9f2c".repeat(16)}`;
   assert.equal(maskText(text, known), text);
+  assert.equal(maskText("sent with swordfish.", known), "sent with MASKED-SECRET(MAIL_PASSWORD).");
   assert.equal(
     maskText("password: passed, and shop-api too", known),
     "password: MASKED-SECRET(A_SECRET), and MASKED-SECRET(B_SECRET) too",

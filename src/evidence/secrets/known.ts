@@ -1,6 +1,6 @@
 // The user's own secrets: what the environment and the project's secret files hold.
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { parseEnv } from "node:util";
 import { errorCode } from "../../protocol/fault.ts";
 import { decodeText } from "../../protocol/text.ts";
@@ -15,6 +15,7 @@ type Entry = [name: string, value: string];
 const MOST_FOLDERS = 3000;
 const MOST_BYTES = 256 * 1024;
 const NOT_THE_USERS = /^(?:\.git|\.cs-scientist|node_modules|\.?venv|\.tox|\.cache|__pycache__|vendor|target)$/;
+const HOLDS_A_NAME = /(?:user|name|_db|_database)$/i;
 const PAIR = /([A-Za-z_][\w.-]{0,80})["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'{[][^\n]*))/g;
 
 /** Paths from the root, nearest first. They are ignored by git as a rule, so git cannot list them. */
@@ -33,11 +34,21 @@ export function secretFiles(root: string, mostFolders = MOST_FOLDERS): string[] 
 }
 
 export function knownSecrets(root: string, files = secretFiles(root), env = process.env): Known {
+  const inFiles = files.flatMap((path) => entriesOf(root, path));
   const found = [
     ...Object.entries(env).flatMap(([name, value = ""]) => secretsIn(name, value, false)),
-    ...files.flatMap((path) => entriesOf(root, path).flatMap(([name, value]) => secretsIn(name, value, true))),
+    ...inFiles.flatMap(([name, value]) => secretsIn(name, value, true)),
   ];
-  return new Map(found.flatMap(([name, value]) => (isStandIn(value) ? [] : [[value, name.replace(/[^\w.-]+/g, "_")]])));
+  // A password that is also the name of the project, its database or its user is all over the project.
+  const names = [...inFiles, ...Object.entries(env)].flatMap(([name, value]) =>
+    HOLDS_A_NAME.test(name) ? [value] : [],
+  );
+  const isName = (value: string): boolean => !looksRandom(value) && [basename(root), ...names].includes(value);
+  return new Map(
+    found.flatMap(([name, value]) =>
+      isStandIn(value) || isName(value) ? [] : [[value, name.replace(/[^\w.-]+/g, "_")]],
+    ),
+  );
 }
 
 /** A secret file also holds settings, so under a harmless name only what looks random counts. */

@@ -9,11 +9,12 @@ const SETTING_WORD =
   /(?:^|_)(?:public_|publishable_|cache_key)|_(?:file|path|dir|sock|name|user|username|id|url|uri|host|domain|endpoint|type|method|mode|provider|backend|header|prefix|algorithm|ttl|timeout|expiry|expires_in|length)$/;
 const STAND_IN_WORDS = new Set(
   (
-    "a access admin api app auth bar baz change changeit changeme ci client db default demo dev development dummy " +
-    "fake false foo guest here insecure jwt key local localhost me minioadmin mock mongo my mypass mypassword " +
-    "mysecret mysecretpassword mysql none not null oauth pass passwd password placeholder postgres postgresql " +
-    "production pw pwd real redacted redis replace root sample secret some test testing testpass todo token true " +
-    "undefined unused user username value x"
+    "a access admin api app auth bar baz change changeit changeme changethis ci client db default demo dev " +
+    "development disabled dummy elastic enabled fake false foo grafana guest here insecure jwt key keycloak local " +
+    "localhost mariadb me minioadmin mock mongo mongodb my mypass mypassword mysecret mysecretpassword mysql none " +
+    "not null oauth optional pass passwd password placeholder postgres postgresql production pw pwd rabbitmq real " +
+    "redacted redis replace required root sample secret some test testing testpass this todo token true undefined " +
+    "unused user username value wordpress x"
   ).split(" "),
 );
 

@@ -12,7 +12,7 @@ const MASK = new RegExp(String.raw`${MASK_WORD}\([\w.-]*\)`, "g");
 /** A colour code or an escaped line end ends in a letter, which would seem to be part of the word after it. */
 const ESCAPE = /(?:\p{Cc}|\\u001b|\\x1b|#x1B)\[[\d;]*m|(?<!\\)\\{1,2}[nrt]|&#(?:1[03]|x[AD]);/gu;
 const AFTER_A_SECRET_NAME = new RegExp(
-  String.raw`(?:${SECRET_NAME}|pass|pwd|key)[\\"'\]]*(?: is |\s*[:=]>?\s*)[\\"']*$`,
+  String.raw`(?:${SECRET_NAME}|pass|pwd|[_-]key)[\\"']*(?: is |\s*[:=]>?\s*)[\\"']*$`,
   "i",
 );
 /** The least of a value that counts, where a runner has shortened it with dots. */
@@ -75,13 +75,13 @@ function placesOf(value: string, text: string, plain: string): Omit<Span, "name"
     plain.slice(Math.max(0, from - 40), from),
     plain.slice(to, to + 2),
   ];
-  if (/^(?:[A-Za-z][a-z]{0,10}|[A-Z]{1,11}|[\d.]{1,11})$/.test(value)) {
+  if (/^(?:[A-Za-z][a-z]{0,6}|[A-Z]{1,7}|[\d.]{1,11})$/.test(value)) {
     return occurrences(plain, value).filter((place) => {
       const [before, after] = around(place);
       return AFTER_A_SECRET_NAME.test(before) && !/^[\w/-]|^\.\w/.test(after);
     });
   }
-  if (/^[a-z]+(?:[-_.][a-z]+){0,2}\d{0,2}$/.test(value) && value.length < 16) {
+  if (/^[A-Za-z][a-z]*(?:[-_.][a-z]+){0,2}\d{0,2}$/.test(value) && value.length < 16) {
     return occurrences(plain, value).filter((place) => {
       const [before, after] = around(place);
       return !/[\w/\\-]$/.test(before) && !/^[\w/-]|^\.\w/.test(after);

@@ -32,7 +32,9 @@ const PATTERNS: [name: string, pattern: RegExp, fits: (value: string) => boolean
   ["jwt", /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})/g, () => true],
   ["authorization", /\b(?:Bearer|Basic) ([\w+/.~-]{16,}=*)/g, looksRandom],
   ["token", new RegExp(String.raw`${SECRET_NAME}${ASSIGNED}${QUOTE}?([\w+/.~-]{16,}=*)`, "gi"), isValue],
-  ["password", new RegExp(`pass(?:word|wd|phrase)(?:${ASSIGNED}${QUOTE}|=)(${PASSWORD})`, "gi"), isPassword],
+  ["password", new RegExp(`pass(?:word|wd|phrase)${ASSIGNED}${QUOTE}(${PASSWORD})`, "gi"), isPassword],
+  // Before a comma or a bracket it is an argument's name and a variable.
+  ["password", new RegExp(String.raw`pass(?:word|wd|phrase)=(${PASSWORD})(?![^\s"'\\<&;])`, "gi"), isPassword],
 ];
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
