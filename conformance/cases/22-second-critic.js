@@ -14,8 +14,6 @@ const failed = (scene, more = 0) => ({
   },
 });
 
-const repairing = (step) => ({ ...learnAt(step), agent: () => learnAgent({ failures: { task01: 1 } }) });
-
 const padded = (ending) => (run) => {
   const path = acceptedFile(run, ending);
   return { [path]: `${run.read(path).replaceAll(" ", "  ")}\n\n` };
@@ -69,15 +67,19 @@ export default {
       ],
     },
     {
-      scene: repairing("task01.repair"),
+      // The driver must start the builder itself, or it could not resume it for the repair.
+      scene: { ...learnAt("task01.build"), agent: () => learnAgent({ failures: { task01: 1 } }) },
+      landed: (run) => run.accepted(-1),
       corrects: true,
       ways: [
         {
           name: "a repair changes only white space",
-          play: (run) =>
-            run.step((work) =>
+          async play(run) {
+            for (const _ of ["build", "evaluate"]) await run.step();
+            await run.step((work) =>
               Object.assign(work.files, padded("question-brief.md")(run), padded("domain-map.md")(run)),
-            ),
+            );
+          },
           reason: /a version that has already failed/,
         },
       ],
