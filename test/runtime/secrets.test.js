@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, symlinkSync, writeFileSync } from "node:fs";
+import { chmodSync, existsSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import * as runtime from "../../src/runtime/index.ts";
@@ -45,12 +45,13 @@ test("a dev session whose tests print secrets and whose agents repeat them ends 
 });
 
 test("a report that a runner writes for the runtime is masked before it is read, and never lies in the project", async () => {
-  const runner = `
-    const file = /--junitxml='(.*?)'/.exec(process.env.PYTEST_ADDOPTS)[1];
+  const runner = `#!${process.execPath}
+    const file = process.argv.find((word) => word.startsWith("--junit")).replace(/^.*?=/, "");
     const body = '<testcase classname="t" name="logs_in[' + process.env.MAIL_PASSWORD + ']"/>';
     require("fs").writeFileSync(file, '<testsuites><testsuite name="pytest" tests="1">' + body + "</testsuite></testsuites>");
     require("fs").writeFileSync("where.txt", file);`;
-  const session = await devSession({ files: { "runner.cjs": runner }, command: "node runner.cjs" });
+  const session = await devSession({ files: { "bin/pytest": runner }, command: "bin/pytest" });
+  chmodSync(join(session.root, "bin/pytest"), 0o755);
   await session.go("tests");
   const report = session.read("where.txt");
   assert.ok(!report.startsWith(session.root) && !existsSync(report), report);
