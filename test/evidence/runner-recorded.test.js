@@ -100,3 +100,8 @@ test("Cargo: coloured output is read, and an old failure that ends the run is no
   assert.match(run.tests.find(({ name }) => name === "broken").failure, /^assertion .* left: 1 right: 2$/);
   assert.match(said(green(run, { before: run })), /never ran. Add `--no-fail-fast`/);
 });
+
+test("TAP that ends in counts, as AVA's does, is not taken for Mocha's", async (t) => {
+  const output = "TAP version 13\nok 1 - a › b\n\n1..1\n# tests 1\n# pass 1\n# fail 0\n";
+  assert.deepEqual(outcomes(await bench(t, { output }).tests("cat output")), ["passed a › b"]);
+});

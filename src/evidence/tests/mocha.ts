@@ -84,6 +84,8 @@ function failuresIn(text: string, count: number): Report {
 
 /** Null unless the TAP is Mocha's, whose numbers repeat after a failing hook and whose details are not YAML. */
 export function readMochaTap(text: string): Report[] | null {
+  // AVA ends in the same counts, but has its plan before them.
+  if (text.startsWith("TAP version") && !/^# fail \d+\n1\.\.\d+$/m.test(text)) return null;
   let from = 0;
   const reports = [...text.matchAll(TAP_SUMMARY)].map(({ 1: passes, 2: failures, index }) => {
     const points = [...text.slice(from, index).matchAll(/^(not )?ok \d+ (.*)((?:\n {2}.*)*)/gm)];

@@ -29,6 +29,9 @@ export function unusable(run: TestRun): string | null {
 
 export function absent(names: readonly string[], run: TestRun): string {
   const seen = run.tests.length > 0 ? `The report has ${list(run.tests.map((t) => t.name))}.` : "No test ran at all.";
-  const panic = run.format === "go" ? " A panic ends all the tests of its package, so stubs must return." : "";
-  return `Expected ${list(names)} to run, but the report has no such test. ${seen} Use exactly the planned names, in a file that \`${run.command}\` picks up, and let nothing exit the process early.${panic}`;
+  const hint =
+    run.format === "go"
+      ? " A panic ends all the tests of its package, so stubs must return."
+      : ` ${run.unreached ?? ""}`.trimEnd();
+  return `Expected ${list(names)} to run, but the report has no such test. ${seen} Use exactly the planned names, in a file that \`${run.command}\` picks up, and let nothing exit the process early.${hint}`;
 }
