@@ -71,3 +71,13 @@ test("a nameless failure that was there before the tests were written is not red
   assert.match(await judge(t, `cc -o t t.c\n${asserted("main")}`, ["x"], asserted("main")), /just as it did before/);
   assert.deepEqual(await judge(t, "FAIL: got 1\nFAIL: got 2", ["x"], "FAIL: got 1"), ["x"]);
 });
+
+test("JUnit: an error in a method that is not the test is not red", async (t) => {
+  const failing = (name, ...methods) =>
+    `<testcase classname="A" name="${name}"><error message="no">Error: no${methods.map((method) => `\n\tat ${method}(A.java:1)`).join("")}\n\tat java.base/java.lang.reflect.Method.invoke(Method.java:1)</error></testcase>`;
+  const cases = [failing("hooked", "A.prepare"), failing("own", "Sum.add", "A.own"), failing("shown name", "A.other")];
+  const run = await bench(t, { text: `<testsuite>${cases.join("")}</testsuite>` }).tests("cat text; exit 1");
+  assert.match(said(red(run, ["hooked"])), /own body/);
+  const { problems, unconfirmed } = red(run, ["own", "shown name"]);
+  assert.deepEqual([problems, unconfirmed], [[], ["shown name"]]);
+});

@@ -18,6 +18,7 @@ type Element = { [child in "testsuites" | "testsuite" | "testcase" | "failure" |
   [text in "@name" | "@classname" | "@file" | "@message" | "@status" | "@type" | "@time" | "#text"]?: string;
 };
 
+const REFLECTION = /\b(?:java\.lang|jdk\.internal|sun)\.reflect\./;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
 /** The parser's own decoding gives up on a report with very many entities, and only a few values are needed. */
@@ -66,7 +67,8 @@ function collect(element: Element, suites: string[], report: Report, paths: Path
       report.errors.push(outsideTests(`${group}.${own}`, missingFixture[1]));
       continue;
     }
-    const hook = fault && mochaHook(`${group} ${own}`, detail);
+    // Surefire gives no name to the failure of a class's own hook.
+    const hook = fault && (own === "" ? outsideTests(group, detail) : mochaHook(`${group} ${own}`, detail));
     if (hook) {
       report.errors.push(hook);
       continue;
@@ -108,22 +110,30 @@ function placeOf(test: Element, detail: string, file: string | null, paths: Path
   if (/^failed on (?:setup|teardown)/.test(message)) return "elsewhere";
   if (file || (/\.[cm]?[jt]sx?:\d+:\d+/.test(detail) && !/\.py:\d+: /.test(detail)))
     return placeByStack(detail, file, paths);
-  // A Java stack, or the functions that pytest shows. pytest tells of set-up by itself, but for unittest's classes.
   const java = [...detail.matchAll(/^[ \t]*at (\S+)\.([^\s.(]+)\(/gm)];
-  const python = /(?:^|\.)[A-Z]\w*$/.test(group)
-    ? [...detail.matchAll(/^>?[ \t]*(?:async )?def (\w+)|\.py:\d+: in (\w+)$/gm)]
-    : [];
-  const functions = [
-    ...java.flatMap(([, owner = "", method = ""]) =>
-      owner.includes(group)
-        ? method
-        : (/Run(?:Befores|Afters)$/.test(owner) && method === "invokeMethod") || /^invoke(?:Before|After)/.test(method)
-          ? "setUp"
-          : [],
-    ),
-    ...python.map(([, defined, called]) => defined ?? called ?? ""),
-  ];
-  if (functions.length > 0) return placeByFunctions(own, functions);
+  if (java.length > 0) {
+    if (
+      !placeByFunctions(
+        own,
+        java.map(([, , method = ""]) => method),
+      )
+    )
+      return undefined;
+    // A hook may have any name. It is a method that the runner called, which is not the test.
+    const called = java.some(
+      ([, owner = ""], at) => !REFLECTION.test(owner) && REFLECTION.test(java[at + 1]?.[1] ?? ""),
+    );
+    if (called && /^\w+(?:[([].*)?$/.test(own)) return "elsewhere";
+    return test.error || called ? "unknown" : undefined;
+  }
+  // pytest tells of set-up by itself, but for unittest's classes.
+  const python = [...detail.matchAll(/^>?[ \t]*(?:async )?def (\w+)|\.py:\d+: in (\w+)$/gm)];
+  if (python.length > 0 && /(?:^|\.)[A-Z]\w*$/.test(group)) {
+    return placeByFunctions(
+      own,
+      python.map(([, defined, called]) => defined ?? called ?? ""),
+    );
+  }
   if (test.failure) return undefined;
   return /\b(?:set[ -]?up|tear[ -]?down|fixture|hook)\b/i.test(`${message} ${detail}`) ? "elsewhere" : "unknown";
 }
