@@ -185,3 +185,15 @@ test("a lesson is retold only once it is finished, and then without its exercise
   assert.ok(session.read(session.file("lesson.md")).includes(EXERCISES[0].key));
   for (const { key } of EXERCISES) assert.ok(!brief.includes(key), key);
 });
+
+test("an outline takes no figure from an open question", async () => {
+  const entries =
+    "- [FACT] Logs shrink by 40%. — Source: Manual <!-- id: F1 -->\n- [OPEN] Is it 73%? <!-- id: Q1 -->\n";
+  const { page, refuses } = await started(newProject({ "kb.md": entries }), "paper-outline", "kb.md");
+  const outline = (purpose) => ({
+    title: "Logs",
+    sections: [{ heading: "Discussion", kind: "discussion", purpose, entries: ["F1", "Q1"] }],
+  });
+  await refuses(outline("They shrink by 73%."), /the figure 73/);
+  assert.match(await page(outline("They shrink by 40%.")), /They shrink by 40%/);
+});
