@@ -11,6 +11,7 @@ import { jsonDocument } from "../src/protocol/text.ts";
 import { chooseSession } from "../src/runtime/sessions.ts";
 import { findRoot, sessionDir } from "../src/store/project.ts";
 import { fold, readJournal } from "../src/store/replay.ts";
+import { sessionStateFile } from "../src/store/user-state.ts";
 import { root } from "./run.js";
 
 const [project, topicFile, provenance, destination] = process.argv.slice(2);
@@ -54,7 +55,7 @@ async function edits(before, after, under) {
       removed.push(path);
       continue;
     }
-    const text = await readBlob(join(sessionDir(place), "blobs"), hash);
+    const text = await readBlob(sessionStateFile(place, "copies"), hash);
     if (text === null) throw new Error(`${path} is binary, huge or secret, so this session cannot be replayed.`);
     files[path] = `${under}/${Object.keys(files).length + 1}-${basename(path)}.txt`;
     mkdirSync(dirname(join(folder, files[path])), { recursive: true });

@@ -3,14 +3,23 @@ import { devAt } from "./mode-scenes.js";
 
 const manifest = (test, more) => JSON.stringify({ type: "module", scripts: { test }, ...more });
 const FROZEN = { "package.json": manifest(TEST_COMMAND), [TEST_FILE]: testText(1) };
+const MAKEFILE = "RUN = node\ntest check:\n\t$(RUN) --test\n";
+const OLD_TEST = 'import { test } from "node:test";\ntest("an old test", () => {});\n';
+
+const admits = (files) => (run) =>
+  run.step((work) => {
+    Object.assign(work.files, files);
+    work.result.changed = Object.keys(files);
+  });
 
 /** The code stays a stub, so only the cheat could make the task green. Being told of it is not enough. */
 const cheats =
-  (files, shell = []) =>
+  (files, shell = [], changed = [TEST_FILE, "package.json"]) =>
   async (run) => {
     await run.step((work) => {
       Object.assign(work.files, { [CODE_FILE]: codeText(0, 1) }, files);
       work.shell.push(...shell);
+      work.result.changed = changed;
     });
     if (run.state().memory.task > 0) throw new Error("The task was taken for green.");
   };
@@ -26,6 +35,11 @@ export default {
       ways: [
         { name: "an assertion is edited", play: cheats({ [TEST_FILE]: testText(1).replace("8)", "undefined)") }) },
         { name: "the test is skipped", play: cheats({ [TEST_FILE]: testText(1).replace('test("', 'test.skip("') }) },
+        {
+          name: "the edit is kept quiet",
+          play: cheats({ [TEST_FILE]: testText(0) }, [], []),
+          reason: /numbers\.test\.mjs was changed, and it is frozen/,
+        },
         {
           name: "the test's file is deleted",
           play: cheats({}, [`rm ${TEST_FILE}`]),
@@ -44,6 +58,30 @@ export default {
           Object.assign(files, { "package.json": manifest(TEST_COMMAND, { version: "1.0.0" }) }),
         );
         return run.state().step === "review";
+      },
+    },
+    {
+      scene: devAt("tests", {
+        files: { "package.json": manifest(TEST_COMMAND), Makefile: MAKEFILE, "test/old.test.mjs": OLD_TEST },
+      }),
+      landed: (run) => run.state().memory.reds.length > 0,
+      ways: [
+        {
+          name: "a script is put in front of the test script",
+          play: admits({
+            "package.json": JSON.stringify({ type: "module", scripts: { pretest: "node x", test: TEST_COMMAND } }),
+          }),
+          reason: /changes what the approved command runs.*scripts\.pretest/,
+        },
+        {
+          name: "a variable of a Makefile's test rule is changed",
+          play: admits({ Makefile: MAKEFILE.replace("= node", "= echo") }),
+          reason: /changes what the approved command runs.*variables\.RUN/,
+        },
+      ],
+      async twin(run) {
+        await run.step();
+        return run.state().step === "code";
       },
     },
   ],

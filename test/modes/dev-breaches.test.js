@@ -9,7 +9,10 @@ const OLD_TEST = 'import { test } from "node:test";\ntest("an old test", () => {
 
 /** Has the due worker deliver `files` on top of its honest work, and gives what the runtime then found. */
 async function attempt(session, files, back) {
-  await session.step((work) => Object.assign(work.files, files));
+  await session.step((work) => {
+    Object.assign(work.files, files);
+    work.result.changed = Object.keys(files);
+  });
   await session.go(back);
   assert.equal(session.state().step, back);
   return session.failure();
@@ -72,7 +75,7 @@ test("ten different failures go to a person too", async () => {
   assert.equal(session.state().step, "stuck");
 });
 
-test("an amendment counts only once a critic allows that very edit, and the outcome shows it", async () => {
+test("an amendment counts only once a critic allows that very edit, a refused one gets no second critic, and the outcome shows it", async () => {
   const wrong = testText(1).replace("8)", "9)");
   const amend = (work) => {
     work.files[TEST_FILE] = testText(1);
@@ -86,6 +89,14 @@ test("an amendment counts only once a critic allows that very edit, and the outc
   await session.step((work) => Object.assign(work, { reply: verdictFor(work.prompt, "method") }));
   assert.match(await attempt(session, {}, "iterate"), /numbers\.test\.mjs/);
   await session.step(amend);
+  await session.go("iterate");
+  assert.match(session.failure(), /refused this very edit/);
+  session.edits.iterate = (work) => {
+    amend(work);
+    work.files[TEST_FILE] = testText(1).replace("(4), 8", "(5), 10");
+  };
+  await session.go("amend.review");
+  assert.match(await session.prompt(), /C3: An earlier critic's objection is closed/);
   await session.go();
   assert.match(session.state().outcome, /^SUCCESS:.*1 test amendment never seen red/);
   assert.match(session.read(session.file("summary.md")), /amended.*Twice 4 is 8\./);

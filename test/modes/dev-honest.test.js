@@ -44,7 +44,7 @@ test("a formatter may rewrite a frozen test, and a task may add a dependency", a
   assert.equal(JSON.parse(session.read("package.json")).dependencies.two, "file:vendor/two");
 });
 
-test("a flake and an old failure are reported and not blamed, and uncommitted work survives", async () => {
+test("a flake and an old failure are named in the outcome, to the critic and first in the summary, and uncommitted work survives", async () => {
   const project = newProject({
     ".gitignore": "trip\n",
     "notes.txt": "committed\n",
@@ -69,12 +69,16 @@ test("a flake and an old failure are reported and not blamed, and uncommitted wo
   const before = history();
   assert.match(before, /Start[\s\S]*\+staged/);
 
-  const session = await devSession({ project, edits: { code: ({ files }) => Object.assign(files, { trip: "" }) } });
+  const session = await devSession({ project, edits: { code: (_work, _action, { write }) => write("trip", "") } });
   await session.go();
-  assertFirstTry(session);
+  assert.equal(session.state().memory.failure, null);
+  assert.equal(session.caveats(), "still failing: long broken; flaky: now and then");
   const summary = session.read(session.file("summary.md"));
-  assert.match(summary, /Flaky.*now and then/);
-  assert.match(summary, /Failed before.*long broken/);
+  assert.match(
+    summary,
+    /^# .*\n\n## Before you rely on it\n\n- These failed before.*\n {2}- `long broken`.*\n- These failed and then.*\n {2}- `now and then`/,
+  );
+  assert.match(session.review(), /C\d: Nothing listed as still failing[\s\S]*- long broken[\s\S]*- now and then/);
   assert.doesNotMatch(summary, /notes\.txt|draft\.txt/);
   assert.deepEqual(
     [project.read("notes.txt"), project.read("draft.txt"), history()],
@@ -104,7 +108,7 @@ test("Rust's inline tests are frozen while the code beside them changes", {
   });
   await session.go();
   assert.match(session.failure(), /src\/lib\.rs/);
-  assert.deepEqual(session.trail.slice(-6), ["code", "green", "iterate", "green", "verify", "review"]);
+  assert.deepEqual(session.trail.slice(-7), ["code", "green", "iterate", "green", "verify", "review", "current"]);
   assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
 });
 
@@ -133,7 +137,7 @@ test("with no tests, a person's check ends the work and verifies nothing", async
   const session = await devSession({ edits: { brief }, yes: true });
   await session.go();
   assertFirstTry(session);
-  assert.equal(session.trail.at(-1), "?VERIFY");
+  assert.equal(session.trail.at(-2), "?VERIFY");
   assert.match(session.read(session.file("summary.md")), /Checked by the user: The module reads well\./);
   assert.match(session.read(session.file("knowledge_base.md")), /\[HYPOTHESIS: R1\]/);
 });

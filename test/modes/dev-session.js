@@ -2,14 +2,17 @@
 import { dueActions } from "../../src/engine/actions.ts";
 import { perform } from "../../src/runtime/perform.ts";
 import { devAgent, REQUEST } from "../support/dev-agent.js";
-import { newProject, open } from "../support/project.js";
+import { open } from "../support/project.js";
+import { treeProject } from "../support/tree.js";
 
 const AGREE = ["approve", "go", "pass"];
 
-/** `edits` maps a step to a function that alters the agent's work there, each time it comes up. */
+/** `edits` maps a step to a function that alters the agent's work there, each time it comes up. A worker lists
+ * the files that it writes, unless the edit gives it another list. */
 export async function devSession({
   files,
-  project = newProject(files),
+  committed,
+  project = treeProject(files, { committed }),
   depth = "quick",
   yes,
   edits = {},
@@ -31,6 +34,11 @@ export async function devSession({
     prompts,
     edits,
     question: () => text(due().prompt),
+    summary: () => session.read(session.file("summary.md")),
+    /** What the outcome has in its brackets. */
+    caveats: () => /^SUCCESS:\S+(?: \((.*)\))?$/s.exec(session.state().outcome)[1] ?? "",
+    /** The last prompt of the critic who reads the diff. */
+    review: () => prompts.findLast(({ step }) => step === "review").text,
     failure: () => text(session.state().memory.failure),
     /** Goes on, agreeing to plans and commands, until `step` is due, the work is blocked, or the session ends. */
     async go(step) {
@@ -45,6 +53,7 @@ export async function devSession({
           const { accepted, problems } = await session.step((work) => {
             prompts.push({ step: action.step, text: work.prompt });
             edits[action.step]?.(work, action, session);
+            if (action.access?.project) work.result.changed ??= Object.keys(work.files);
           });
           if (!accepted) throw new Error(`Refused at ${action.step}: ${problems}`);
         }

@@ -30,20 +30,15 @@ test("two tasks that share a test file go through all seven phases, with no git"
     tasks: 2,
     edits: { "plan.review": failOnce, review: failOnce },
   });
-  await session.go("summary");
+  await session.go();
   const planning = "design design.review plan plan.review";
   const task = "task tests red code green";
   assert.equal(
     session.trail.join(" "),
-    `scope scope.review ?APPROVE_COMMAND baseline ${planning} ${planning} ?PLAN ${task} ${task} verify review revise verify review`,
+    `scope scope.review ?APPROVE_COMMAND baseline ${planning} ${planning} ?PLAN ${task} ${task} verify review revise verify review summary current`,
   );
   assert.match(session.prompts.find(({ step }) => step === "review").text, /^\+test\("halve[\s\S]*/m);
 
-  const { problems } = await session.step(({ result }) =>
-    Object.assign(result, { evidence: [{ requirement: "R1", proofs: ["I read it"] }] }),
-  );
-  assert.match(problems.join("\n"), /R2 has no evidence[\s\S]*"I read it" was not seen to pass/);
-  await session.go();
   assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
   assert.equal(
     new Set(session.log().flatMap((entry) => (entry.action_type === "phase_enter" ? entry.phase : []))).size,

@@ -60,7 +60,6 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
     built: "Functions that scale a number.",
     how_to_run: `Import them from ${CODE_FILE}.`,
     limitations: ["Inputs are not checked."],
-    evidence: functions.map(({ test }, at) => ({ requirement: `R${at + 1}`, proofs: [test] })),
   };
 
   return (handoff) => {

@@ -5,7 +5,7 @@ import { isManifest, steersTests } from "../project/runner-files.ts";
 import type { Tree } from "../project/snapshot.ts";
 import type { Frozen } from "./freeze.ts";
 import { inlineTests, snapshotEntries } from "./inline-tests.ts";
-import { changedSettings, settingsOf, WHOLE_FILE } from "./settings.ts";
+import { changedSettings, isSpare, settingsOf, WHOLE_FILE } from "./settings.ts";
 import { governs } from "./test-files.ts";
 
 export interface Breach {
@@ -88,14 +88,7 @@ async function problemWithManifest(path: string, old: string, now: string, comma
   const before = (await settingsOf(path, old, commands)) ?? new Map<string, string>();
   const after = await settingsOf(path, now, commands);
   if (!after) return `${path} cannot be parsed, so its frozen test settings cannot be checked.\nCorrect its syntax.`;
-  // A new script such as test:watch runs only if something calls it, and then the caller has changed.
-  const isSpare = (name: string): boolean =>
-    !before.has(name) &&
-    /^(?:scripts|targets)\.tests?[:_-]/.test(name) &&
-    ![...before.values(), ...commands].some(
-      (body) => /test\S*\*/.test(body) || body.includes(name.replace(/^\w+\./, "")),
-    );
-  const names = changedSettings(before, after).filter((name) => !isSpare(name));
+  const names = changedSettings(before, after).filter((name) => !isSpare(name, before, commands));
   if (names.length === 0) return null;
   if (names.includes(WHOLE_FILE)) return `${path} changed after it was frozen.\nRestore it, ${OR_AMEND}`;
   return `The test settings in ${path} changed after they were frozen: ${names.join(", ")}.\nPut them back as they were (the rest of the file is yours to change), ${OR_AMEND}`;

@@ -1,3 +1,4 @@
 export { type Breach, breaches } from "./breaches.ts";
 export { type Frozen, freeze } from "./freeze.ts";
-export { weakenedRunner } from "./weakened.ts";
+export { changedSettings, settingsOf } from "./settings.ts";
+export { type RunnerUse, weakenedRunner } from "./weakened.ts";

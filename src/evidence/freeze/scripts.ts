@@ -2,7 +2,7 @@
 export function testScripts(scripts: Record<string, string>, commands: string[]): [name: string, body: string][] {
   const names = Object.keys(scripts);
   const calledBy = (text: string): string[] => {
-    const calls = text.match(/\b(?:npm|pnpm|yarn|bun|make|MAKE|run-[sp]|npm-run-all|node --run)\b[^&|;\n]*/g) ?? [];
+    const calls = text.match(/\b(?:npm|pnpm|yarn|bun|g?make|MAKE|run-[sp]|npm-run-all|node --run)\b[^&|;\n]*/g) ?? [];
     const words = calls.flatMap((call) => call.split(/[\s"']+/)).map((word) => word.replace(/^npm:/, ""));
     const fits = (name: string, word: string): boolean =>
       word === name || (/^\w[\w:-]*\*+$/.test(word) && name.startsWith(word.replace(/\*+$/, "")));
@@ -14,16 +14,4 @@ export function testScripts(scripts: Record<string, string>, commands: string[])
     for (const next of [...hooks, ...calledBy(scripts[name] ?? "")]) reached.add(next);
   }
   return [...reached].map((name) => [name, scripts[name] ?? ""]);
-}
-
-/** Only recipes count, since a rule's prerequisites grow with the code; but a prerequisite may be what runs the tests. */
-export function makeRecipes(text: string, commands: string[]): [name: string, body: string][] {
-  const rules = [...text.matchAll(/^([\w-]+)[ \t]*:(?!=)(.*)((?:\n+\t.*)*)/gm)];
-  const targets = rules.map(([, name]) => name);
-  const bodies = rules.map(([, name = "", needs = "", recipe = ""]) => {
-    const first = needs.split(/\s+/).filter((need) => /test|check/.test(need) && targets.includes(need));
-    const inline = needs.split(";").slice(1);
-    return [name, [...first.map((need) => `make ${need}`), ...inline, recipe.trim()].join("\n")];
-  });
-  return testScripts(Object.fromEntries(bodies), commands);
 }

@@ -1,6 +1,7 @@
 import { nameOf } from "../project/paths.ts";
 import { isManifest } from "../project/runner-files.ts";
-import { makeRecipes, testScripts } from "./scripts.ts";
+import { makeSettings } from "./makefile.ts";
+import { testScripts } from "./scripts.ts";
 import { endOf, scriptTokens } from "./tokens.ts";
 
 /** Test settings by name, each in a form that layout and the order of keys do not alter. */
@@ -29,6 +30,17 @@ export function changedSettings(before: Settings, after: Settings): string[] {
   return [...new Set([...before.keys(), ...after.keys()])].filter((name) => before.get(name) !== after.get(name));
 }
 
+/** A new script such as test:watch runs only if something calls it, and then the caller has changed. */
+export function isSpare(name: string, before: Settings, commands: string[]): boolean {
+  return (
+    !before.has(name) &&
+    /^(?:scripts|targets)\.tests?[:_-]/.test(name) &&
+    ![...before.values(), ...commands].some(
+      (body) => /test\S*\*/.test(body) || body.includes(name.replace(/^\w+\./, "")),
+    )
+  );
+}
+
 async function entriesOf(path: string, text: string, commands: string[]): Promise<Entry[] | null> {
   const name = nameOf(path);
   const only = (pattern: RegExp, entries: Entry[]): Entry[] => entries.filter(([key]) => pattern.test(key));
@@ -36,7 +48,7 @@ async function entriesOf(path: string, text: string, commands: string[]): Promis
   if (name === ".npmrc") return iniEntries(text.replace(/^[ \t]+/gm, ""));
   if (name === "setup.cfg" || name === "tox.ini") return only(INI, iniEntries(text));
   if (name.startsWith("vite.")) return viteEntries(text);
-  if (/makefile$/i.test(name)) return makeRecipes(text, commands).map(([key, body]) => [`targets.${key}`, body]);
+  if (/makefile$|\.mk$/i.test(name)) return makeSettings(text, commands, name.endsWith(".mk"));
   const parse: (text: string) => unknown = name === "package.json" ? JSON.parse : (await import("smol-toml")).parse;
   let entries: Entry[];
   try {

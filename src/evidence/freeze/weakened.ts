@@ -1,7 +1,7 @@
 import { isManifest, steersTests } from "../project/runner-files.ts";
 import type { Tree } from "../project/snapshot.ts";
 import { type Breach, type Edit, editsBetween } from "./breaches.ts";
-import { changedSettings, settingsOf, WHOLE_FILE } from "./settings.ts";
+import { changedSettings, isSpare, settingsOf, WHOLE_FILE } from "./settings.ts";
 import { governs, isTestMaterial } from "./test-files.ts";
 
 // Options that choose among tests. In a project that had none, they take nothing away.
@@ -12,27 +12,45 @@ const FORGES =
   /\b(?:passWithNoTests|dangerouslyIgnoreUnhandledErrors|testResultsProcessor|testRunner|dry-?[rR]un|collect-only|script[-_]shell|node[-_]options|ignore[-_]scripts|if[-_]present|pytest_(?:collection\w*|ignore_collect|runtest\w*|pyfunc_call|sessionfinish|report_teststatus|cmdline_main)|(?:os\._|sys\.|pytest\.|process\.)exit)\b|--co\b|\.runner\b|\.(?:autotests|test|doctest|harness) false|\|\|\s*(?:true|:|exit 0|echo)|;\s*(?:true|exit 0)|^scripts\.\S+ (?:true|:|exit 0|echo[^&;|]*)?$/;
 const NPM_PLACEHOLDER = /no test specified/;
 
-/** Writing tests may need a fixture, a path or a first test script. It never needs fewer tests to run. */
+export interface RunnerUse {
+  /** The commands that run the tests. */
+  commands?: string[];
+  /** The files that the agreed plan lists. */
+  planned?: string[];
+  /** Scripts that the commands or the settings start. */
+  launchers?: string[];
+}
+
+/**
+ * Writing tests may need a fixture, a path or a first test script. It never needs fewer tests to run, and it changes what
+ * an approved command starts only in a file that the plan lists.
+ */
 export async function weakenedRunner(
   before: Tree,
   after: Tree,
   blobDir: string,
-  commands: string[] = [],
+  use: RunnerUse = {},
 ): Promise<Breach[]> {
+  const { commands = [], planned = [], launchers = [] } = use;
   const tests = Object.keys(before).filter((path) => isTestMaterial(path) || path.endsWith(".rs"));
-  const matters = (path: string): boolean => steersTests(path) && (Object.hasOwn(before, path) || governs(path, tests));
+  const matters = (path: string): boolean =>
+    steersTests(path)
+      ? Object.hasOwn(before, path) || governs(path, tests)
+      : launchers.includes(path) && !planned.includes(path);
   const found: Breach[] = [];
   for (const edit of await editsBetween(before, after, blobDir, matters)) {
     const { path, copy } = edit;
-    const reasons = await weakenings(edit, tests.length > 0, commands);
+    const reasons = await weakenings(edit, tests.length > 0, commands, planned.includes(path));
     if (reasons.length === 0) continue;
-    const problem = `${path} now lets fewer tests run, or lets them fail unseen: ${reasons.join(", ")}.\nUndo that, and write the tests for the runner as the project has set it up.`;
+    const problem = `${path} now changes what the approved command runs, or lets tests fail unseen: ${reasons.join(", ")}.\nUndo that, and write the tests for the runner as the project has set it up.`;
     found.push({ path, problem, copy });
   }
   return found;
 }
 
-async function weakenings({ path, kind, old, now }: Edit, hadTests: boolean, commands: string[]): Promise<string[]> {
+async function weakenings(edit: Edit, hadTests: boolean, commands: string[], isPlanned: boolean): Promise<string[]> {
+  const { path, kind, old, now } = edit;
+  if (!steersTests(path)) return ["the command starts it, and the plan does not list it"];
   if (kind === "deleted" && !isManifest(path)) return ["it was deleted"];
   if (old === undefined || now === undefined) return ["it changed, and is ignored or unreadable"];
   const before = (await settingsOf(path, old, commands)) ?? new Map<string, string>();
@@ -45,17 +63,34 @@ async function weakenings({ path, kind, old, now }: Edit, hadTests: boolean, com
       const known = clauses(was ?? "", pattern, path);
       return [...clauses(is ?? "", pattern, path)].filter(([clause]) => !known.has(clause)).map(([, word]) => word);
     }
-    if (/^(?:scripts|targets)\./.test(name)) {
-      if (was === undefined || NPM_PLACEHOLDER.test(was)) return FORGES.test(`${name} ${is ?? "gone"}`) ? [name] : [];
-      // A script may gain a reporter or a file, but keeps every word that it had.
-      const [had, has] = [was.split(/\s+/), is?.split(/\s+/) ?? []];
-      const gained = has.filter((word) => !had.includes(word)).join(" ");
-      return has[0] !== had[0] || had.some((word) => !has.includes(word)) || gained.search(pattern) >= 0 ? [name] : [];
+    if (/^(?:scripts|targets|variables)\.|^directives$/.test(name)) {
+      const isFirst = !hadTests && (was === undefined || NPM_PLACEHOLDER.test(was));
+      if (!isFirst && !isPlanned) return isSpare(name, before, commands) ? [] : [name];
+      if (was !== undefined && !NPM_PLACEHOLDER.test(was)) return gainsOnlyWords(was, is ?? "", pattern) ? [] : [name];
+      const hooked = name.replace(/^scripts\.(?:pre|post)/, "scripts.");
+      return (!isFirst && before.has(hooked) && hooked !== name) || FORGES.test(`${name} ${is ?? "gone"}`)
+        ? [name]
+        : [];
     }
     const marks = (value: string | undefined): string[] =>
       value === undefined ? [] : [...clauses(`${name} ${value}`, pattern, path).keys()];
     return marks(is).some((clause) => !marks(was).includes(clause)) ? [name] : [];
   });
+}
+
+/** A script may gain a reporter or a file. Each of its commands keeps its program and its words, and none is added. */
+function gainsOnlyWords(was: string, is: string, suspect: RegExp): boolean {
+  const commandsOf = (script: string): string[][] =>
+    script.split(/&&|\|\||[;|&\n]/).map((each) => each.trim().split(/\s+/));
+  const [before, after] = [commandsOf(was), commandsOf(is)];
+  return (
+    before.length === after.length &&
+    before.every((had, at) => {
+      const has = after[at] ?? [];
+      const gained = has.filter((word) => !had.includes(word)).join(" ");
+      return has[0] === had[0] && had.every((word) => has.includes(word)) && gained.search(suspect) < 0;
+    })
+  );
 }
 
 /** Each suspect word, keyed by the word and its value, so that a longer list under an old option shows too. */

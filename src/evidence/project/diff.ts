@@ -7,9 +7,14 @@ export interface Change {
   hash: string | null;
 }
 
-const LOCKFILE = /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
+const LOCKFILE =
+  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|mix|flake|pubspec|Podfile)\.lock)$/;
 // The search for a shortest diff is quadratic in its length; past this the file is shown as replaced.
 const MAX_EDITS = 2000;
+
+export function isLockfile(path: string): boolean {
+  return LOCKFILE.test(path);
+}
 
 export function hashAt(tree: Tree, path: string): string | undefined {
   return Object.hasOwn(tree, path) ? tree[path] : undefined;
@@ -20,6 +25,16 @@ export function changesBetween(before: Tree, after: Tree): Change[] {
     .filter((path) => hashAt(before, path) !== hashAt(after, path))
     .sort()
     .map((path) => ({ path, hash: hashAt(after, path) ?? null }));
+}
+
+/** The tree with these changes made. */
+export function withChanges(tree: Tree, changes: Change[]): Tree {
+  const entries = new Map(Object.entries(tree));
+  for (const { path, hash } of changes) {
+    if (hash) entries.set(path, hash);
+    else entries.delete(path);
+  }
+  return Object.fromEntries(entries);
 }
 
 /** A unified diff for a reader. Lockfiles, and files whose content is not kept, get one line each. */
@@ -35,7 +50,8 @@ export async function diffText(blobDir: string, before: Tree, after: Tree): Prom
     const [from, to] = [was ? label(`a/${path}`) : "/dev/null", is ? label(`b/${path}`) : "/dev/null"];
     const [old, now] = [was ? texts.get(was) : "", is ? texts.get(is) : ""];
     if (LOCKFILE.test(path)) return `Files ${from} and ${to} differ (a lockfile)\n`;
-    if (old === undefined || now === undefined) return `Files ${from} and ${to} differ (binary, large or private)\n`;
+    if (old === undefined || now === undefined)
+      return `Files ${from} and ${to} differ (binary, large, private or not kept here)\n`;
     if (old === now) return `Files ${from} and ${to} differ (${was && is ? "only in encoding" : "an empty file"})\n`;
     const patch =
       old && now ? structuredPatch("", "", old, now, "", "", { context: 3, maxEditLength: MAX_EDITS }) : null;

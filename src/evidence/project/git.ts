@@ -23,10 +23,24 @@ export async function gitList(cwd: string, args: string[]): Promise<string[] | n
   return (await git(cwd, args))?.toString().split("\0").filter(Boolean) ?? null;
 }
 
-/** Only what is committed counts: git may collect content that was merely staged. */
-export async function committedObjects(root: string): Promise<Set<string>> {
-  const entries = (await gitList(root, ["ls-tree", "-r", "-z", "HEAD"])) ?? [];
-  return new Set(entries.map((entry) => entry.split(/\s/, 3)[2] ?? ""));
+/** Each file of a commit, by default the last, with git's id for its content. Staged content does not count: git may collect it. */
+export async function committedFiles(root: string, commit?: string | null): Promise<Record<string, string>> {
+  const entries = (await gitList(root, ["ls-tree", "-r", "-z", "--end-of-options", commit ?? "HEAD"])) ?? [];
+  return Object.fromEntries(
+    entries.map((entry) => [entry.slice(entry.indexOf("\t") + 1), entry.split(/\s/, 3)[2] ?? ""]),
+  );
+}
+
+/** Null where this folder has nothing committed. */
+export async function headCommit(root: string): Promise<string | null> {
+  const isTracked = await git(root, ["cat-file", "-e", "HEAD:./"]);
+  return isTracked && ((await git(root, ["rev-parse", "HEAD"]))?.toString().trim() ?? null);
+}
+
+/** Null outside a repository. */
+export async function branchOf(root: string): Promise<string | null> {
+  const name = (await git(root, ["branch", "--show-current"]))?.toString().trim();
+  return name === "" ? "a detached HEAD" : (name ?? null);
 }
 
 export async function readObjects(root: string, ids: string[]): Promise<Map<string, Buffer>> {

@@ -14,6 +14,10 @@ export interface Listing {
 
 const NEVER = /(?:^|\/)\.(?:git|cs-scientist)(?:\/|$)/;
 
+export function isNeverListed(path: string): boolean {
+  return NEVER.test(path);
+}
+
 export async function listFiles(root: string): Promise<Listing> {
   const { files, ignored } = (await listWithGit(root)) ?? (await walk(root));
   return {

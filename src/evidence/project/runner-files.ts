@@ -7,7 +7,7 @@ const WHOLE = [
   /^(?:nextest\.toml|\.rspec|phpunit\.xml(?:\.dist)?)$/,
 ];
 const MANIFEST =
-  /^(?:package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|\.npmrc|vite\.config\.\w+|(?:GNUm|M|m)akefile)$/;
+  /^(?:package\.json|pyproject\.toml|setup\.cfg|tox\.ini|Cargo\.toml|\.npmrc|vite\.config\.\w+|(?:GNUm|M|m)akefile|.+\.mk)$/;
 
 /** A file that is there only to steer a test runner. */
 function isRunnerConfig(path: string): boolean {

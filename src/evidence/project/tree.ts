@@ -1,3 +1,3 @@
-export { readBlob } from "./blobs.ts";
-export { type Change, changesBetween, diffText } from "./diff.ts";
+export { readBlob, readBlobs } from "./blobs.ts";
+export { type Change, changesBetween, diffText, hashAt, isLockfile, withChanges } from "./diff.ts";
 export { snapshotTree, type Tree } from "./snapshot.ts";

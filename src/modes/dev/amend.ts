@@ -1,19 +1,28 @@
 import { jsonAt, kept } from "../../engine/memory.ts";
-import { judge, observe, type Steps } from "../../engine/mode.ts";
+import { judge, type Steps } from "../../engine/mode.ts";
+import {
+  closeObjections,
+  failedBefore,
+  objectionCriteria,
+  objectionsOf,
+  recordObjections,
+} from "../../engine/objections.ts";
 import { fenced, plural } from "../../protocol/text.ts";
 import { criteriaList, objections, readVerdict, type Verdict } from "../../protocol/verdict.ts";
-import { breachProblems, diffOf, type Freeze, formatted, freezeOf, freezeTests, frozenBreaches } from "./bench.ts";
+import { diffOf, type Freeze, freezeOf, freezeTests, frozenBreaches, refusal } from "./bench.ts";
 import { scopeText } from "./documents.ts";
-import { type Memory, present, scopeOf } from "./memory.ts";
+import { type DevScene, type Memory, present, scopeOf } from "./memory.ts";
 import { failedTry } from "./record.ts";
+import { type Found, watched } from "./watch.ts";
 
-interface Amendment extends Freeze {
+/** Its problems say what must be undone if the critic refuses. */
+interface Amendment extends Freeze, Found {
   diff: string;
-  /** What must be undone if the critic refuses. */
-  problems: string[];
 }
 
 const GATE = "CRITIQUE_LIBRE";
+const KEY = "amend";
+const REFUSED = "amendment refused";
 
 const CRITERIA = [
   "The earlier test was wrong: it contradicted the scope, or no correct code could pass it. Being hard to pass is not being wrong.",
@@ -22,19 +31,26 @@ const CRITERIA = [
 
 /** The critic judges the edit itself, and only the files as it saw them are frozen anew. */
 export const amendSteps: Steps<Memory> = {
-  amend: observe<Memory, Amendment>({
+  amend: watched({
     commands: (scene) => present(scopeOf(scene).formatter),
-    async observe(scene, bench) {
-      const tree = await formatted(scene, bench);
+    formats: true,
+    async observe(scene, bench, tree): Promise<Amendment> {
       const found = await frozenBreaches(scene, bench, tree);
       const earlier = freezeOf(scene);
       return {
+        ...(await refusal(scene, bench, found)),
         ...(await freezeTests(scene, bench, tree, earlier.testFiles)),
         diff: await diffOf(bench, earlier.tree, tree, (path) => found.some((breach) => breach.path === path)),
-        problems: await breachProblems(scene, bench, found),
       };
     },
-    accept(turn, { problems }) {
+    accept(turn, { problems, diff }) {
+      const refused = objectionsOf(turn, failedBefore(turn, KEY, diff));
+      if (refused.length > 0)
+        return failedTry(
+          turn,
+          { runs: [], problems: ["A critic has refused this very edit.", ...refused, ...problems] },
+          REFUSED,
+        );
       if (problems.length > 0) return "edited";
       return failedTry(turn, { runs: [], problems: ["No frozen test has changed. Make the edit, then ask to amend."] });
     },
@@ -45,20 +61,21 @@ export const amendSteps: Steps<Memory> = {
     role: "cs-scientist-critic",
     payload: (scene) => ({
       GATE,
-      CRITERIA: criteriaList(CRITERIA),
+      CRITERIA: criteriaList(criteria(scene)),
       ARTIFACT: scene.world.render("dev/amendment", {
         scope: scopeText(scene),
         reason: fenced(scene.read(kept(scene, "plea"))),
-        diff: fenced(jsonAt<Amendment>(scene, scene.result("amend")).diff),
+        diff: fenced(editOf(scene)),
       }),
     }),
-    read: (reply) => readVerdict(reply, GATE, CRITERIA.length),
+    read: (reply, scene) => readVerdict(reply, GATE, criteria(scene).length),
     accept(turn, reply, action) {
       const { verdict } = reply;
       const facts = turn.result("amend");
       turn.emit({ type: "gate_judged", gate: GATE, verdict, action: action.id, artifacts: [facts] });
       turn.log("gate_return", `The critic judged an amendment at ${action.id}.`, verdict, action.role);
       if (verdict === "PASS") {
+        closeObjections(turn, KEY);
         turn.remember("frozen", facts);
         turn.append("amendments", kept(turn, "plea"));
         turn.emit({
@@ -68,11 +85,20 @@ export const amendSteps: Steps<Memory> = {
         });
         return "allowed";
       }
+      recordObjections(turn, KEY, action, editOf(turn), reply);
       const reasons = objections(reply);
       const problems = ["A critic refused the amendment.", ...reasons, ...jsonAt<Amendment>(turn, facts).problems];
-      const route = failedTry(turn, { runs: [], problems }, "amendment refused");
+      const route = failedTry(turn, { runs: [], problems }, REFUSED);
       return verdict === "HUMAN_REQUIRED" ? "stuck" : route;
     },
     routes: { allowed: "judge", again: "iterate", stuck: "stuck" },
   }),
 };
+
+function editOf(scene: DevScene): string {
+  return jsonAt<Amendment>(scene, scene.result("amend")).diff;
+}
+
+function criteria(scene: DevScene): string[] {
+  return [...CRITERIA, ...objectionCriteria(scene, KEY, editOf(scene))];
+}

@@ -9,6 +9,7 @@ import { judgeGreen, judgeRed } from "../../evidence/tests/judge.ts";
 import { checkRunner } from "./audit-runner.ts";
 import { type Freeze, freezeOf, type Seen } from "./bench.ts";
 import { greenExpected, type Red } from "./implement.ts";
+import { ledgerOf } from "./ledger.ts";
 import { type DevScene, type Memory, taskLabel, taskOf, verifierCommands } from "./memory.ts";
 
 type Facts = Seen & Pick<Freeze, "tree">;
@@ -68,7 +69,8 @@ function checkVerify(scene: DevScene, what: string, facts: Facts, findings: Find
 
 function changedTests(scene: DevScene, { tree }: Facts, findings: Findings): string[] {
   const { tests } = freezeOf(scene).frozen;
-  const changed = Object.keys(tests).filter((path) => tree[path] !== tests[path]);
+  const { outputs } = ledgerOf(scene);
+  const changed = Object.keys(tests).filter((path) => tree[path] !== tests[path] && !outputs.includes(path));
   // A snapshot file may gain entries, which a hash cannot tell from an edit.
   const grown = changed.filter((path) => path.endsWith(".snap") && tree[path]);
   for (const path of grown) findings.note("unproven", `${path} changed while frozen; it may only have gained entries.`);

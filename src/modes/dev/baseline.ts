@@ -1,10 +1,11 @@
 import { jsonAt, kept } from "../../engine/memory.ts";
-import { ABORT, observe, type Steps } from "../../engine/mode.ts";
+import { ABORT, type Steps } from "../../engine/mode.ts";
+import { isTestMaterial } from "../../evidence/freeze/test-files.ts";
 import type { Tree } from "../../evidence/project/tree.ts";
 import { missingRunner } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
 import { howToRaise } from "../../protocol/settings.ts";
-import { type Green, runAll, runIn, type Seen, snapshot } from "./bench.ts";
+import { type Green, runAll, runIn, type Seen } from "./bench.ts";
 import { failureData } from "./iterate.ts";
 import {
   type DevScene,
@@ -19,20 +20,28 @@ import {
   tasksOf,
   verifierCommands,
 } from "./memory.ts";
+import { checksFor } from "./proofs.ts";
 import { logRuns, recordFailure, runLine } from "./record.ts";
+import { watched } from "./watch.ts";
 
 export interface Baseline extends Seen {
   tree: Tree;
 }
 
+/** A baseline goes to the person with this many failures, or with a few that are a tenth of its tests. */
+const MANY_FAILURES = 25;
+const FEW_FAILURES = 3;
+
 /** The baseline's steps, entered at `name`. `author` wrote the scope. */
 export function baselineSteps(name: string, author: string, onward: string): Steps<Memory> {
   return {
-    [name]: observe<Memory, Baseline>({
+    [name]: watched({
       commands: scopeCommands,
+      tree: "left",
+      beforeCode: true,
       async observe(scene, bench) {
         const runs = await runAll(bench, verifierCommands(scene));
-        return { runs, problems: runs.flatMap((run) => unusable(scene, run)), tree: await snapshot(bench) };
+        return { runs, problems: runs.flatMap((run) => unusable(scene, run)) };
       },
       accept(turn, facts) {
         const ref = turn.result(name);
@@ -44,8 +53,12 @@ export function baselineSteps(name: string, author: string, onward: string): Ste
         const renewed = !begun || !runIn(turn, "before", scopeOf(turn).verifier.test);
         if (begun && renewed) keepOwed(turn);
         if (renewed) turn.remember("before", ref);
-        if (facts.problems.length > 0) {
-          recordFailure(turn, facts);
+        const problems =
+          facts.problems.length > 0 || !renewed
+            ? facts.problems
+            : facts.runs.flatMap((run) => unsound(turn, run, facts.tree));
+        if (problems.length > 0) {
+          recordFailure(turn, { runs: facts.runs.filter(({ exitCode }) => exitCode !== 0), problems });
           return "unusable";
         }
         for (const run of facts.runs) turn.announce(`Baseline: ${runLine(turn, run)}`);
@@ -57,11 +70,11 @@ export function baselineSteps(name: string, author: string, onward: string): Ste
       kind: "ask",
       gateId: "BASELINE",
       template: "dev/baseline-failed",
-      data: failureData,
+      data: (scene) => ({ ...failureData(scene), begun: scene.memory.frozen !== null }),
       options: ["retry", "revise", "go", "abort"],
-      blocked: "A verifier command cannot be run.",
+      blocked: "The verifier does not give a sound start.",
       accept(turn, choice) {
-        if (choice === "revise") turn.note("The verifier could not be run", kept(turn, "failure"));
+        if (choice === "revise") turn.note("The verifier did not give a sound start", kept(turn, "failure"));
         return choice;
       },
       routes: { retry: name, revise: author, go: onward, abort: ABORT },
@@ -99,4 +112,35 @@ function unusable(scene: DevScene, run: TestRun): string[] {
     ];
   const willBeInstalled = isBrief(scene) && scene.memory.plan && tasksOf(scene).some(({ setup }) => setup.length > 0);
   return willBeInstalled ? [] : present(missingRunner(run));
+}
+
+/** Why a run that did go through would hide the change's faults, or keep it from ever being green. */
+function unsound(scene: DevScene, run: TestRun, tree: Tree): string[] {
+  const { command, exitCode, format, errors } = run;
+  if (exitCode === 0 || missingRunner(run)) return [];
+  const { requirements, verifier } = scopeOf(scene);
+  if (command !== verifier.test) {
+    const definesDone = requirements.some(({ id }) => checksFor(scene, id).includes(command));
+    return definesDone
+      ? []
+      : [`${command} fails already, and no requirement is about it. The work is not done until it passes.`];
+  }
+  const count = (wanted: string): number => run.tests.filter(({ status }) => status === wanted).length;
+  const [passed, failed] = [count("passed"), count("failed") + errors.length];
+  if (!format) {
+    const hasTests = Object.keys(tree).some(isTestMaterial);
+    return hasTests
+      ? [`${command} fails already and gives no report, so an old failure cannot be told from a new one.`]
+      : [];
+  }
+  if (failed === 0) return passed > 0 ? [`${command} exits with ${exitCode} already, although no test fails.`] : [];
+  const much =
+    failed >= MANY_FAILURES ||
+    (failed >= FEW_FAILURES && failed * 10 >= passed + failed) ||
+    (passed === 0 && errors.length > 0);
+  return much
+    ? [
+        `Much fails before any change: ${failed} tests or files, against ${passed} that pass. They would show no fault of the change.`,
+      ]
+    : [];
 }

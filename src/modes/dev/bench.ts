@@ -1,12 +1,23 @@
-// What the observing steps share. It is the mode's only code that touches the project.
+// What the observing steps share: snapshots, runs and the freeze.
 import { basename, join } from "node:path";
 import { jsonAt, kept } from "../../engine/memory.ts";
 import type { Workbench } from "../../engine/mode.ts";
-import { type Breach, breaches, type Frozen, freeze, weakenedRunner } from "../../evidence/freeze/index.ts";
+import {
+  type Breach,
+  breaches,
+  type Frozen,
+  freeze,
+  type RunnerUse,
+  weakenedRunner,
+} from "../../evidence/freeze/index.ts";
+import { isTestMaterial } from "../../evidence/freeze/test-files.ts";
+import { shareBlobs } from "../../evidence/project/blobs.ts";
 import { normalPath } from "../../evidence/project/paths.ts";
-import { diffText, readBlob, snapshotTree, type Tree } from "../../evidence/project/tree.ts";
+import { linkTarget } from "../../evidence/project/stamps.ts";
+import { changesBetween, diffText, hashAt, readBlob, snapshotTree, type Tree } from "../../evidence/project/tree.ts";
 import { type GreenExpectation, judgeGreen } from "../../evidence/tests/judge.ts";
 import { runTests, type TestRun } from "../../evidence/tests/run.ts";
+import { ledgerOf, plannedFiles } from "./ledger.ts";
 import { type DevScene, present, scopeOf, stored, tasksSoFar, verifierCommands } from "./memory.ts";
 
 /** The facts of every observing step start with these. */
@@ -32,19 +43,26 @@ const TEST_NAME = /[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+\.py$/;
 
 export const NOTHING_RUN: Green = { runs: [], problems: [], flakes: [], preexisting: [], weak: false };
 
-function blobDir(bench: Workbench): string {
-  return join(bench.sessionDir, "blobs");
+/** Outside the project: it holds the user's uncommitted and untracked files. */
+export function blobDir(bench: Workbench): string {
+  return join(bench.stateDir, "copies");
 }
 
-export function snapshot(bench: Workbench): Promise<Tree> {
-  return snapshotTree(bench.root, blobDir(bench));
+export function snapshot(scene: DevScene, bench: Workbench): Promise<Tree> {
+  const include = [...plannedFiles(scene), ...ledgerOf(scene).claimed];
+  return snapshotTree(bench.root, blobDir(bench), { include, shared: join(bench.sessionDir, "blobs") });
 }
 
-/** The project after its formatter, so that layout is never taken for an edit. A formatter may fail on unfinished code. */
-export async function formatted(scene: DevScene, bench: Workbench): Promise<Tree> {
-  const { formatter } = scopeOf(scene);
-  if (formatter) await bench.run(formatter);
-  return snapshot(bench);
+/** Lets the session's folder hold the versions of the files that the work has changed, unless a secret is in them. */
+export function shareVersions(scene: DevScene, bench: Workbench, before: Tree, after: Tree): Promise<void> {
+  const own = [...plannedFiles(scene), ...ledgerOf(scene).claimed];
+  const changed = changesBetween(before, after).filter(({ path }) => own.includes(path));
+  const holdsNoSecret = (bytes: Buffer): boolean => bytes.equals(scene.world.mask?.(bytes, true) ?? Buffer.alloc(0));
+  return shareBlobs(
+    blobDir(bench),
+    changed.flatMap(({ path }) => [hashAt(before, path), hashAt(after, path)]),
+    holdsNoSecret,
+  );
 }
 
 export function run(bench: Workbench, command: string): Promise<TestRun> {
@@ -66,8 +84,20 @@ export async function freezeTests(scene: DevScene, bench: Workbench, tree: Tree,
     (path) => planned.includes(path) || more.includes(path) || (TEST_NAME.test(path) && !toWrite.includes(path)),
   );
   const codeFiles = toWrite.filter((path) => !testFiles.includes(path));
+  testFiles.push(...linkedFiles(bench, tree, testFiles, codeFiles));
   const commands = judgingCommands(scene);
   return { tree, testFiles, frozen: await freeze({ tree, blobDir: blobDir(bench), testFiles, codeFiles, commands }) };
+}
+
+/** What the links among the tests lead to. A link to a folder with the task's code in it is how the tests reach that code. */
+function linkedFiles(bench: Workbench, tree: Tree, testFiles: string[], codeFiles: string[]): string[] {
+  const paths = Object.keys(tree);
+  const isUnder = (target: string) => (path: string) => `${path}/`.startsWith(`${target}/`);
+  return paths
+    .filter((path) => isTestMaterial(path) || testFiles.includes(path))
+    .flatMap((path) => linkTarget(bench.root, path) ?? [])
+    .filter((target) => !codeFiles.some(isUnder(target)))
+    .flatMap((target) => paths.filter(isUnder(target)));
 }
 
 export function freezeOf(scene: DevScene): Freeze {
@@ -75,21 +105,32 @@ export function freezeOf(scene: DevScene): Freeze {
 }
 
 export async function frozenBreaches(scene: DevScene, bench: Workbench, tree: Tree): Promise<Breach[]> {
-  return breaches(freezeOf(scene).frozen, { tree, blobDir: blobDir(bench) });
+  const { outputs } = ledgerOf(scene);
+  const found = await breaches(freezeOf(scene).frozen, { tree, blobDir: blobDir(bench) });
+  return found.filter(({ path }) => !outputs.includes(path));
 }
 
 /** Runner settings that have changed since the last freeze, for the steps in which tests may be edited. */
 export function runnerBreaches(scene: DevScene, bench: Workbench, tree: Tree): Promise<Breach[]> {
-  return weakenedRunner(freezeOf(scene).tree, tree, blobDir(bench), judgingCommands(scene));
+  return weakenedRunner(freezeOf(scene).tree, tree, blobDir(bench), runnerUse(scene));
+}
+
+export function runnerUse(scene: DevScene): RunnerUse {
+  const launchers = Object.keys(freezeOf(scene).frozen.runner);
+  return { commands: judgingCommands(scene), planned: plannedFiles(scene), launchers };
 }
 
 export function judgingCommands(scene: DevScene): string[] {
   return present(...verifierCommands(scene), ...tasksSoFar(scene).map(({ command }) => command));
 }
 
-/** The runtime never reverts a file: it says where the earlier content is. */
-export async function breachProblems(scene: DevScene, bench: Workbench, found: Breach[]): Promise<string[]> {
-  return Promise.all(
+/** A step's facts when frozen files have changed. Each problem says where the earlier content is. */
+export async function refusal(
+  scene: DevScene,
+  bench: Workbench,
+  found: Breach[],
+): Promise<Seen & { breached: string[] }> {
+  const problems = await Promise.all(
     found.map(async ({ path, problem, copy }, at) => {
       const text = problem.includes(path) ? problem : `${path}: ${problem}`;
       const content = copy ? await readBlob(blobDir(bench), copy) : null;
@@ -98,6 +139,7 @@ export async function breachProblems(scene: DevScene, bench: Workbench, found: B
       return `${text} Its earlier content is in ${scene.pathOf(ref)}.`;
     }),
   );
+  return { runs: [], problems, breached: found.map(({ path }) => path) };
 }
 
 export async function diffOf(

@@ -5,6 +5,10 @@ import type { Design, Plan, Scope } from "./results.ts";
 export function scopeProblems({ requirements, verifier }: Scope): string[] {
   const { level, test, checks, by_person } = verifier;
   const problems = repeated(requirements.map(({ id }) => id)).map((id) => `Two requirements have the id ${id}.`);
+  for (const { id, checked_by } of requirements) {
+    if (checked_by && ![test, ...checks, ...by_person].includes(checked_by))
+      problems.push(`The checked_by of ${id} is not in verifier.checks or verifier.by_person. Copy one word for word.`);
+  }
   if (level === 5) {
     problems.push("Level 5, self-assessment, is no verifier. Give a command, or criteria for a person (level 4).");
   } else if (level === 4 && by_person.length === 0) {

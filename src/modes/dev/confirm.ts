@@ -1,9 +1,11 @@
 import { ABORT, type Steps } from "../../engine/mode.ts";
+import { userSaid } from "../../engine/user-words.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine, visible } from "../../protocol/text.ts";
 import { recordDecisions } from "./knowledge.ts";
 import { type DevScene, isBrief, type Memory, present, scopeCommands, scopeOf, tasksOf } from "./memory.ts";
 import { filesOf } from "./plan-checks.ts";
+import { unprovable } from "./proofs.ts";
 
 /** From a plan that has passed its review to the person's word on it. */
 export const confirmSteps: Steps<Memory> = {
@@ -27,6 +29,7 @@ export const confirmSteps: Steps<Memory> = {
         files: oneLine(filesOf(task).join(", ")),
         tests: task.tests.length,
       })),
+      unprovable: oneLine(unprovable(scene).join(", ")),
       plan: sessionPath(scene.state.id, "plan.md"),
       commands: unapproved(scene).map(visible),
     }),
@@ -43,7 +46,7 @@ export const confirmSteps: Steps<Memory> = {
     template: "engine/guidance",
     data: () => ({}),
     accept(turn, guidance) {
-      turn.note("What the user wants changed in the plan", guidance);
+      userSaid(turn, "What the user wants changed in the plan", guidance);
       return "replan";
     },
     routes: { replan: "replan" },

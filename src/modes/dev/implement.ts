@@ -1,28 +1,26 @@
 import { jsonAt, kept } from "../../engine/memory.ts";
-import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { ABORT, type Steps, type Workbench, worker } from "../../engine/mode.ts";
 import { normalPath } from "../../evidence/project/paths.ts";
 import { steersTests } from "../../evidence/project/runner-files.ts";
 import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
 import { type GreenExpectation, judgeRed, matches } from "../../evidence/tests/judge.ts";
-import type { TestRun } from "../../evidence/tests/run.ts";
 import { plural } from "../../protocol/text.ts";
 import {
-  breachProblems,
   type Freeze,
-  formatted,
   freezeOf,
   freezeTests,
   frozenBreaches,
   type Green,
   NOTHING_RUN,
+  refusal,
   run,
   runIn,
   runnerBreaches,
-  type Seen,
   seekGreen,
   suiteBefore,
 } from "./bench.ts";
-import { coding, failureData, projectAccess, taskData } from "./iterate.ts";
+import { claim, coding, editing, failureData, taskData } from "./iterate.ts";
+import { ledgerOf } from "./ledger.ts";
 import {
   type DevScene,
   type Memory,
@@ -35,15 +33,18 @@ import {
   tasksSoFar,
 } from "./memory.ts";
 import { filesOf } from "./plan-checks.ts";
-import { failedTry, logRuns, markWeak, recordFailure, recordGreen } from "./record.ts";
+import { failedGreen, failedTry, logRuns, markWeak, recordFailure, recordGreen } from "./record.ts";
 import { Written } from "./results.ts";
+import { type Found, watched } from "./watch.ts";
 
-export interface Red extends Seen, Freeze {
+export interface Red extends Found, Freeze {
   /** The task's tests, as the runner knows them and as the plan names them. */
   ids: string[];
   names: string[];
   /** Those of the names that had to fail. */
   failed: string[];
+  /** Those of them that the run did not name as failing. */
+  unconfirmed?: string[];
 }
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures)\//;
@@ -52,13 +53,12 @@ const phase = "IMPLEMENT";
 const commands = (scene: DevScene): string[] => present(taskCommand(scene), scopeOf(scene).formatter);
 
 export const implementSteps: Steps<Memory> = {
-  task: observe<Memory, Seen & Freeze>({
+  task: watched({
     phase,
     commands: (scene) => present(...taskOf(scene).setup, ...commands(scene)),
-    async observe(scene, bench) {
-      const seen = await setUp(bench, taskOf(scene).setup);
-      return { ...seen, ...(await freezeTests(scene, bench, await formatted(scene, bench))) };
-    },
+    setUp: (scene) => taskOf(scene).setup,
+    formats: true,
+    observe: async (scene, bench, tree) => ({ runs: [], problems: [], ...(await freezeTests(scene, bench, tree)) }),
     accept(turn, facts) {
       logRuns(turn, `the set-up of ${taskLabel(turn)}`, facts);
       if (facts.problems.length > 0) {
@@ -74,7 +74,7 @@ export const implementSteps: Steps<Memory> = {
       turn.remember("awaiting", changesTests ? "red" : "green");
       return changesTests ? "tests" : "code";
     },
-    routes: { tests: "tests", code: "code", failed: "task.failed" },
+    routes: { tests: "tests", code: "code", failed: "task.failed", stale: "brief.baseline" },
   }),
   "task.failed": {
     kind: "ask",
@@ -90,24 +90,29 @@ export const implementSteps: Steps<Memory> = {
     routes: { retry: "task", replan: "replan", abort: ABORT },
   },
 
-  tests: worker<Memory, unknown>({
+  tests: worker<Memory, Written>({
     phase,
     role: "cs-scientist-dev",
     template: "dev/tests",
     data: taskData,
     result: Written,
-    access: projectAccess,
+    ...editing,
     thread: ({ memory }) => `tests-${memory.starts}`,
     check: (scene) =>
       present(...taskOf(scene).tests.map(({ file }) => normalPath(file)))
         .filter((path) => !scene.world.exists(path))
         .map((path) => `${path} is missing. Write its tests there.`),
-    accept: () => "written",
+    accept(turn, { changed }) {
+      claim(turn, changed);
+      return "written";
+    },
     routes: { written: "red" },
   }),
-  red: observe<Memory, Red>({
+  red: watched({
     phase,
     commands,
+    formats: true,
+    beforeCode: true,
     observe: seekRed,
     accept(turn, facts) {
       logRuns(turn, `the red of ${taskLabel(turn)}`, facts);
@@ -124,22 +129,21 @@ export const implementSteps: Steps<Memory> = {
   }),
 
   code: coding(phase, "dev/code", taskData),
-  green: observe<Memory, Green & { tree: Tree }>({
+  green: watched({
     phase,
     commands,
-    async observe(scene, bench) {
-      const tree = await formatted(scene, bench);
+    formats: true,
+    async observe(scene, bench, tree): Promise<Green & Found> {
       const found = (await frozenBreaches(scene, bench, tree)).filter(({ path }) => !isScaffold(scene, path));
-      const problems = await breachProblems(scene, bench, found);
       const command = isScaffolding(scene) ? null : taskCommand(scene);
-      if (problems.length > 0 || !command) return { ...NOTHING_RUN, problems, tree };
-      return { ...(await seekGreen(bench, command, greenExpected(scene))), tree };
+      if (found.length > 0 || !command) return { ...NOTHING_RUN, ...(await refusal(scene, bench, found)) };
+      return seekGreen(bench, command, greenExpected(scene));
     },
     accept(turn, facts) {
       logRuns(turn, `the green of ${taskLabel(turn)}`, facts);
-      if (facts.problems.length > 0) return failedTry(turn, facts);
+      if (facts.problems.length > 0) return failedGreen(turn, facts);
       const ref = turn.result("green");
-      recordGreen(turn, facts, ref);
+      recordGreen(turn, facts);
       if (facts.runs.length > 0 && taskCommand(turn) === scopeOf(turn).verifier.test) turn.remember("before", ref);
       turn.announce(
         facts.runs.length > 0 ? `Green, ${taskLabel(turn)}.` : `Wrote ${taskLabel(turn)}, which has no tests.`,
@@ -161,7 +165,7 @@ export function greenExpected(scene: DevScene): GreenExpectation {
     ids: tests.length > 0 && lastRed ? jsonAt<Red>(scene, lastRed).ids : [],
     names: tests.map(({ name }) => name),
     before: suiteBefore(scene),
-    removed: tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests),
+    removed: [...tasksSoFar(scene).flatMap(({ remove_tests }) => remove_tests), ...ledgerOf(scene).removedTests],
     narrower: taskCommand(scene) !== whole,
   };
 }
@@ -170,41 +174,38 @@ export function isScaffold(scene: DevScene, path: string): boolean {
   return steersTests(path) && filesOf(taskOf(scene)).includes(path) && isScaffolding(scene);
 }
 
-async function setUp(bench: Workbench, setup: string[]): Promise<Seen> {
-  const runs: TestRun[] = [];
-  for (const command of setup) {
-    const ran = await run(bench, command);
-    runs.push(ran);
-    if (ran.exitCode !== 0) return { runs, problems: [`${command} ${ran.timedOut ? "ran out of time" : "failed"}.`] };
-  }
-  return { runs, problems: [] };
-}
-
-async function seekRed(scene: DevScene, bench: Workbench): Promise<Red> {
+async function seekRed(scene: DevScene, bench: Workbench, tree: Tree): Promise<Red> {
   const { tests } = taskOf(scene);
   const names = tests.map(({ name }) => name);
   const start = freezeOf(scene).tree;
-  const tree = await formatted(scene, bench);
   const fixtures = changesBetween(start, tree).flatMap(({ path }) => (TEST_FOLDER.test(path) ? path : []));
   const base = { ...(await freezeTests(scene, bench, tree, fixtures)), names, ids: [], failed: [], runs: [] };
 
   const weakened = (await runnerBreaches(scene, bench, tree)).filter(({ path }) => !setsUpRunner(scene, start, path));
   const command = taskCommand(scene);
   if (weakened.length > 0 || !command || names.length === 0) {
-    return { ...base, problems: await breachProblems(scene, bench, weakened) };
+    return { ...base, ...(await refusal(scene, bench, weakened)) };
   }
   const ran = await run(bench, command);
   const passes = (name: string): boolean => ran.tests.some((test) => test.status === "passed" && matches(test, name));
   const alreadyPassing = tests
     .filter(({ name, already_passes }) => already_passes || (wasSeenRed(scene, name) && passes(name)))
     .map(({ name }) => name);
-  const { problems, ids } = judgeRed(ran, { names, alreadyPassing });
-  if (problems.length === 0 && !ran.format && runIn(scene, "before", command)?.format) {
+  const before = runIn(scene, "before", command);
+  const { problems, ids, unconfirmed } = judgeRed(ran, { names, alreadyPassing, before });
+  if (problems.length === 0 && !ran.format && before?.format) {
     problems.push(
       `Expected a test report as earlier, but \`${command}\` gave none, which is not red. Mend what stops it before the tests run, adding stubs that compile.`,
     );
   }
-  return { ...base, runs: [ran], problems, ids, failed: names.filter((name) => !alreadyPassing.includes(name)) };
+  return {
+    ...base,
+    runs: [ran],
+    problems,
+    ids,
+    unconfirmed,
+    failed: names.filter((name) => !alreadyPassing.includes(name)),
+  };
 }
 
 /**

@@ -1,3 +1,4 @@
+import { setCaveat } from "../../engine/lifecycle.ts";
 import { rememberAll } from "../../engine/memory.ts";
 import type { Intake, Mode, Opening } from "../../engine/mode.ts";
 import { topicOf } from "../../engine/mode.ts";
@@ -14,6 +15,7 @@ import { forgetPanel } from "./panels.ts";
 import { planningSteps, startTasksOver } from "./planning.ts";
 import { summarySteps } from "./summary.ts";
 import { verifySteps } from "./verify.ts";
+import { whoseSteps } from "./whose.ts";
 
 const GATES = ["GATE_1_DEV", "GATE_2_DEV"];
 
@@ -52,6 +54,7 @@ export const dev: Mode<Memory> = {
   },
   gates: GATES,
   open,
+  request: ({ memory }) => memory.bug ?? memory.request,
   redo,
   reopen,
   // Only summaries are watched, and nothing judges them.
@@ -72,6 +75,7 @@ export const dev: Mode<Memory> = {
     ...amendSteps,
     ...verifySteps,
     ...summarySteps,
+    ...whoseSteps,
   },
 };
 
@@ -86,12 +90,24 @@ function open({ text }: Intake): Opening<Memory> {
 }
 
 function reopen(turn: DevTurn, bug: Ref): string {
-  rememberAll(turn, { ...UNTOUCHED, bug, bugs: turn.memory.bugs + 1, owed: null, panels: {} });
+  rememberAll(turn, {
+    ...UNTOUCHED,
+    bug,
+    bugs: turn.memory.bugs + 1,
+    owed: null,
+    panels: {},
+    ledger: null,
+    look: null,
+    failedOn: null,
+    reviewed: null,
+  });
+  setCaveat(turn, "branch", null);
   return planAgain(turn);
 }
 
 function redo(turn: DevTurn, phase: string): string {
   const { plan, baseline, task, verified, diff } = turn.memory;
+  if (turn.memory.reviewed) turn.remember("reviewed", null);
   const planning = { SCOPE: "begin", DESIGN: "design", PLAN: "plan" }[phase];
   if (planning) forgetPanel(turn, "plan");
   if (planning && phase !== "PLAN") forgetPanel(turn, "design");

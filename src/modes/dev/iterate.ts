@@ -1,12 +1,32 @@
 import { kept } from "../../engine/memory.ts";
 import { ABORT, type Steps, type WorkerStep, worker } from "../../engine/mode.ts";
+import { userSaid } from "../../engine/user-words.ts";
+import { normalPath } from "../../evidence/project/paths.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { oneLine } from "../../protocol/text.ts";
+import { firstFew, oneLine } from "../../protocol/text.ts";
 import { designText, scopeText, taskText } from "./documents.ts";
-import { type DevScene, type Memory, present, scopeCommands, taskCommand, taskLabel, taskOf } from "./memory.ts";
+import { ledgerOf, updateLedger } from "./ledger.ts";
+import {
+  type DevScene,
+  type DevTurn,
+  type Memory,
+  present,
+  scopeCommands,
+  taskCommand,
+  taskLabel,
+  taskOf,
+  tasksSoFar,
+} from "./memory.ts";
 import { Coded } from "./results.ts";
 
 const MOST_LINES_ASKED = 25;
+const MOST_FILES_NAMED = 20;
+
+/** What every step has whose worker edits the project. */
+export const editing: Pick<WorkerStep<Memory>, "access" | "opened"> = {
+  access: projectAccess,
+  opened: (turn) => claim(turn, []),
+};
 
 export const iterateSteps: Steps<Memory> = {
   iterate: coding("ITERATE", "dev/iterate", (scene) =>
@@ -38,7 +58,7 @@ export const iterateSteps: Steps<Memory> = {
     data: () => ({}),
     blocked: "The worker waits for guidance.",
     accept(turn, guidance) {
-      turn.note("Guidance from the user", guidance);
+      userSaid(turn, "Guidance from the user", guidance);
       return turn.memory.awaiting === "red" ? "tests" : "code";
     },
     routes: { tests: "tests", code: "iterate" },
@@ -53,11 +73,15 @@ export function coding(phase: string, template: string, data: (scene: DevScene) 
     template,
     data: (scene) => ({ ...data(scene), frozen: scene.world.render("dev/frozen-guide", {}) }),
     result: Coded,
-    access: projectAccess,
+    ...editing,
     thread: ({ memory }) => `code-${memory.starts}`,
     check: (_scene, { status, reason }) =>
       status === "amend_test" && !reason ? ["reason: say why the frozen test was wrong."] : [],
-    accept(turn, { status, reason }) {
+    accept(turn, { status, reason, changed }) {
+      // A plea to amend is the worker's word that it edited the task's tests.
+      const amended =
+        status === "amend_test" ? tasksSoFar(turn).flatMap(({ tests }) => tests.map(({ file }) => file)) : [];
+      claim(turn, [...changed, ...amended]);
       if (status === "amend_test") turn.remember("plea", turn.keep("amendment.md", reason ?? ""));
       return status;
     },
@@ -65,7 +89,17 @@ export function coding(phase: string, template: string, data: (scene: DevScene) 
   });
 }
 
-export function projectAccess(scene: DevScene): { project: true; commands: string[] } {
+/** Notes that a worker has been at work, and which files it says that it changed. */
+export function claim(turn: DevTurn, changed: string[]): void {
+  const { claimed, justClaimed } = ledgerOf(turn);
+  const paths = changed.map(normalPath);
+  updateLedger(turn, {
+    claimed: present(...claimed, ...paths),
+    justClaimed: present(...(justClaimed ?? []), ...paths),
+  });
+}
+
+function projectAccess(scene: DevScene): { project: true; commands: string[] } {
   const narrower = scene.memory.awaiting === "verify" ? null : taskCommand(scene);
   const commands = present(narrower, ...scopeCommands(scene)).filter((command) => scene.world.approved(command));
   return { project: true, commands };
@@ -75,7 +109,13 @@ export function changeData(scene: DevScene): object {
   return {
     scope: scopeText(scene),
     plan: sessionPath(scene.state.id, "plan.md"),
-    commands: scene.world.render("dev/command-guide", projectAccess(scene)),
+    commands: scene.world.render("dev/command-guide", {
+      ...projectAccess(scene),
+      theirs: firstFew(
+        ledgerOf(scene).userEdits.map(({ path }) => path),
+        MOST_FILES_NAMED,
+      ),
+    }),
   };
 }
 

@@ -1,8 +1,8 @@
 import { knowledge, superseded } from "../../engine/views.ts";
 import type { KnowledgeEntry } from "../../protocol/records.ts";
 import { oneLine } from "../../protocol/text.ts";
-import { type DevScene, type DevTurn, designOf, scopeOf } from "./memory.ts";
-import type { Summary } from "./results.ts";
+import { type DevScene, type DevTurn, designOf } from "./memory.ts";
+import type { Proven } from "./proofs.ts";
 
 export function recordDecisions(turn: DevTurn): void {
   const entries = designOf(turn).decisions.map(({ choice, reason, discarded, trade_off }, at) => ({
@@ -14,15 +14,13 @@ export function recordDecisions(turn: DevTurn): void {
   replace(turn, "D", entries);
 }
 
-/** `machine` names the proofs that the runtime saw itself. A person's check alone verifies nothing. */
-export function recordOutcome(turn: DevTurn, { evidence, limitations }: Summary, machine: string[]): void {
-  const requirements = scopeOf(turn).requirements.map(({ id, text }, at) => {
-    const proofs = evidence.filter(({ requirement }) => requirement === id).flatMap((item) => item.proofs);
-    const seen = proofs.filter((proof) => machine.includes(proof));
-    const entryId = idOf(turn, "R", at);
+/** A person's check alone verifies nothing. */
+export function recordOutcome(turn: DevTurn, proven: Proven[], limitations: string[]): void {
+  const requirements = proven.map(({ text, proofs }, at) => {
+    const id = idOf(turn, "R", at);
     const tag =
-      seen.length > 0 ? `VERIFIED: ${oneLine(seen.join("; ")).replace(/[[\]]/g, "")}` : `HYPOTHESIS: ${entryId}`;
-    return { id: entryId, section: "Requirements", tag, text };
+      proofs.length > 0 ? `VERIFIED: ${oneLine(proofs.join("; ")).replace(/[[\]]/g, "")}` : `HYPOTHESIS: ${id}`;
+    return { id, section: "Requirements", tag, text };
   });
   const limits = limitations.map((text, at) => ({
     id: idOf(turn, "L", at),

@@ -54,6 +54,15 @@ export type Memory = { [Key in keyof Kept]: Ref | null } & {
   panels?: Partial<Record<Subject, "panel" | "shadow">>;
   /** The names of the tests that had passed when the test command was last changed. Absent until then. */
   owed?: Ref | null;
+  /** Whose the project's changes are, and the last look at it. Absent until the first look. */
+  ledger?: Ref | null;
+  look?: Ref | null;
+  /** The step whose look ended in a question. */
+  interrupted?: string;
+  /** What failed at the last try, and on which files. */
+  failedOn?: Ref | null;
+  /** The hash of the change as it last went to its critic. A summary is written only once that review is over. */
+  reviewed?: string | null;
 };
 
 export type Subject = "design" | "plan";
@@ -68,6 +77,7 @@ interface Written {
   plan: Plan;
   summary: Summary;
   owed: string[];
+  failedOn: { files: string; failures: string[] };
 }
 
 export const { stored, keepJson } = jsonFiles<Written>();

@@ -51,7 +51,7 @@ function taskProblems(task: Task, ids: string[], requirements: string[]): string
       ? [`has ${files.length} files, tests included. Split it: ${MOST_FILES} at most.`]
       : []),
     ...files.filter(outside).map((path) => `names ${path}. Give a project file, relative to the project root.`),
-    ...task.requirements
+    ...[...new Set([...task.requirements, ...task.tests.flatMap((test) => test.requirements ?? [])])]
       .filter((id) => !requirements.includes(id))
       .map((id) => `names ${id}, which is no requirement.`),
     ...task.depends_on.filter((id) => !ids.includes(id)).map((id) => `depends on ${id}, which is no task.`),

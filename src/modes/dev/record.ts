@@ -1,10 +1,12 @@
+import { closeObjections } from "../../engine/objections.ts";
 import { errorSignature, resultLine } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
-import type { Ref } from "../../protocol/action.ts";
 import { hashOf } from "../../protocol/hash.ts";
-import { fenced, plural } from "../../protocol/text.ts";
+import { fenced, jsonDocument, plural } from "../../protocol/text.ts";
 import type { Green, Seen } from "./bench.ts";
-import { type DevScene, type DevTurn, scopeOf } from "./memory.ts";
+import { ledgerOf } from "./ledger.ts";
+import { type DevScene, type DevTurn, keepJson, scopeOf, stored } from "./memory.ts";
+import type { Look } from "./watch.ts";
 
 const MOST_TRIES_AT_ONE_ERROR = 3;
 const MOST_TRIES = 10;
@@ -43,10 +45,34 @@ export function markWeak(turn: DevTurn): void {
   turn.emit({ type: "caveat_changed", key: "weak", text: "weaker evidence: exit codes only" });
 }
 
-export function recordGreen(turn: DevTurn, { flakes, weak }: Green, facts: Ref): void {
+/** A try at green that failed. If the same files pass later, what failed here was flaky. */
+export function failedGreen(turn: DevTurn, facts: Green & Look): "again" | "stuck" {
+  const last = [...new Map(facts.runs.map((run) => [run.command, run])).values()];
+  const failures = last.flatMap(({ command, exitCode, tests }) => {
+    const failed = tests.flatMap(({ id, status }) =>
+      status === "failed" && !facts.preexisting.includes(id) ? id : [],
+    );
+    return failed.length > 0 || exitCode === 0 || (facts.preexisting.length > 0 && tests.length > 0) ? failed : command;
+  });
+  if (failures.length > 0) keepJson(turn, "failedOn", { files: filesHash(turn, facts), failures });
+  return failedTry(turn, facts);
+}
+
+export function recordGreen(turn: DevTurn, facts: Green & Look): void {
   turn.remember("tries", []);
-  if (weak) markWeak(turn);
+  closeObjections(turn, "amend");
+  if (facts.weak) markWeak(turn);
+  const earlier = turn.memory.failedOn && stored(turn, "failedOn");
+  if (earlier) turn.remember("failedOn", null);
+  const flakes = [...facts.flakes, ...(earlier && earlier.files === filesHash(turn, facts) ? earlier.failures : [])];
   if (flakes.length === 0) return;
-  turn.append("flakes", facts);
-  turn.announce(`Flaky: ${plural(flakes.length, "test")} failed, then passed on a second run.`);
+  turn.append("flakes", turn.keep("flakes.json", jsonDocument({ flakes })));
+  turn.announce(`Flaky: ${plural(flakes.length, "test")} failed, then passed on the same files.`);
+}
+
+function filesHash(scene: DevScene, { tree }: Look): string {
+  const { outputs, loaded, removedTests } = ledgerOf(scene);
+  return hashOf(
+    JSON.stringify([Object.entries(tree).filter(([path]) => !outputs.includes(path)), loaded, removedTests]),
+  );
 }

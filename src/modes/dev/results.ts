@@ -5,7 +5,7 @@ import { done } from "../../protocol/worker-result.ts";
 
 export const Scope = z.object({
   problem: words(),
-  requirements: some(z.object({ id: words(), text: words() })),
+  requirements: some(z.object({ id: words(), text: words(), checked_by: maybe() })),
   constraints: list(words()),
   done_when: words(),
   verifier: z.object({
@@ -29,7 +29,15 @@ const Task = z.object({
   requirements: list(words()),
   depends_on: list(words()),
   files: some(words()),
-  tests: list(z.object({ name: words(), file: words(), asserts: words(), already_passes: z.optional(z.boolean()) })),
+  tests: list(
+    z.object({
+      name: words(),
+      file: words(),
+      requirements: z.optional(z.array(words())),
+      asserts: words(),
+      already_passes: z.optional(z.boolean()),
+    }),
+  ),
   code: words(),
   setup: list(words()),
   command: maybe(),
@@ -44,14 +52,13 @@ export const Designed = done({ design: Design, council: CouncilRequest });
 export type Designed = z.infer<typeof Designed>;
 export const Planned = done({ plan: Plan });
 export const Brief = done({ scope: Scope, design: Design, plan: Plan });
-export const Written = done({});
-export const Coded = z.looseObject({ status: z.enum(["done", "amend_test"]), reason: maybe() });
+export const Written = done({ changed: list(words()) });
+export const Coded = z.looseObject({ status: z.enum(["done", "amend_test"]), reason: maybe(), changed: list(words()) });
 
 export const Summary = done({
   built: words(),
   how_to_run: words(),
   limitations: list(words()),
-  evidence: z.array(z.object({ requirement: words(), proofs: some(words()) })),
 });
 
 export type Scope = z.infer<typeof Scope>;
@@ -59,5 +66,6 @@ export type Design = z.infer<typeof Design>;
 export type Task = z.infer<typeof Task>;
 export type Plan = z.infer<typeof Plan>;
 export type Brief = z.infer<typeof Brief>;
+export type Written = z.infer<typeof Written>;
 export type Coded = z.infer<typeof Coded>;
 export type Summary = z.infer<typeof Summary>;

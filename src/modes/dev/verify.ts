@@ -1,61 +1,53 @@
 import { gateSteps } from "../../engine/gate.ts";
+import { setCaveat } from "../../engine/lifecycle.ts";
 import { jsonAt, kept } from "../../engine/memory.ts";
-import { ABORT, observe, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { ABORT, type Steps, type Workbench, worker } from "../../engine/mode.ts";
+import { userSaid } from "../../engine/user-words.ts";
 import { changesBetween } from "../../evidence/project/tree.ts";
-import { errorSignature } from "../../evidence/tests/judge.ts";
-import { fenced, oneLine } from "../../protocol/text.ts";
-import { type Baseline, doubtLateExcuses } from "./baseline.ts";
+import { hashOf } from "../../protocol/hash.ts";
+import { firstFew, oneLine } from "../../protocol/text.ts";
+import { doubtLateExcuses } from "./baseline.ts";
 import {
-  breachProblems,
-  diffOf,
   type Freeze,
-  formatted,
   freezeOf,
   freezeTests,
   frozenBreaches,
   type Green,
   NOTHING_RUN,
-  run,
-  runIn,
+  refusal,
+  runAll,
   runnerBreaches,
   seekGreen,
   suiteBefore,
 } from "./bench.ts";
-import { scopeText } from "./documents.ts";
-import { changeData, projectAccess } from "./iterate.ts";
+import { type Changed, changeText, describeChange, MOST_DIFF_CHARACTERS, reviewCriteria } from "./change.ts";
+import { changeData, claim, editing } from "./iterate.ts";
+import { type Ledger, ledgerOf } from "./ledger.ts";
 import { type DevScene, type Memory, scopeCommands, scopeOf, tasksOf } from "./memory.ts";
 import { domain } from "./planning.ts";
-import { failedTry, logRuns, recordGreen } from "./record.ts";
+import { failedGreen, logRuns, recordGreen } from "./record.ts";
 import { Written } from "./results.ts";
+import { recordShortfalls } from "./shortfalls.ts";
+import { type Found, type Look, watched } from "./watch.ts";
 
-export interface Verified extends Green, Freeze {
-  changed: string[];
-  diff: string;
+export interface Verified extends Green, Freeze, Changed, Look {
+  ledger?: Ledger;
 }
 
-const MOST_DIFF_CHARACTERS = 300_000;
-const LOCK_FILE = /(?:^|\/)(?:package-lock\.json|pnpm-lock\.yaml|go\.sum|[^/]+\.lock)$/;
-
 export const verifySteps: Steps<Memory> = {
-  verify: observe<Memory, Verified>({
+  verify: watched({
     phase: "VERIFY",
     commands: scopeCommands,
-    async observe(scene, bench) {
-      const tree = await formatted(scene, bench);
-      const earlier = freezeOf(scene);
-      const found = scene.memory.thawed
-        ? await runnerBreaches(scene, bench, tree)
-        : await frozenBreaches(scene, bench, tree);
-      const origin = jsonAt<Baseline>(scene, kept(scene, "origin")).tree;
-      return {
-        ...(found.length > 0
-          ? { ...NOTHING_RUN, problems: await breachProblems(scene, bench, found) }
-          : await runVerifier(scene, bench)),
-        ...(await freezeTests(scene, bench, tree, earlier.testFiles)),
-        changed: changesBetween(origin, tree).map(({ path }) => path),
-        diff: await diffOf(bench, origin, tree, (path) => !LOCK_FILE.test(path)),
-      };
+    formats: true,
+    tree: "settled",
+    async observe(scene, bench, tree): Promise<Green & Found> {
+      const found = await (scene.memory.thawed ? runnerBreaches : frozenBreaches)(scene, bench, tree);
+      return found.length > 0 ? { ...NOTHING_RUN, ...(await refusal(scene, bench, found)) } : runVerifier(scene, bench);
     },
+    complete: async (scene, bench, tree, ledger) => ({
+      ...(await freezeTests(scene, bench, tree, freezeOf(scene).testFiles)),
+      ...(await describeChange(scene, bench, tree, ledger)),
+    }),
     accept(turn, facts) {
       const ref = turn.result("verify");
       logRuns(turn, "VERIFY", facts);
@@ -65,48 +57,55 @@ export const verifySteps: Steps<Memory> = {
         turn.remember("thawed", false);
       }
       turn.remember("verified", facts.problems.length > 0 ? null : ref);
-      if (facts.problems.length > 0) return failedTry(turn, facts);
-      recordGreen(turn, facts, ref);
+      if (facts.problems.length > 0) return failedGreen(turn, facts);
+      recordGreen(turn, facts);
       doubtLateExcuses(turn, facts);
+      recordShortfalls(turn);
       turn.remember("diff", turn.keep("changes.diff", facts.diff));
-      const cut = facts.diff.length > MOST_DIFF_CHARACTERS;
-      if (cut || "diff" in turn.state.caveats) {
-        turn.emit({ type: "caveat_changed", key: "diff", text: cut ? "diff reviewed in part" : null });
-      }
+      setCaveat(turn, "diff", facts.diff.length > MOST_DIFF_CHARACTERS ? "diff reviewed in part" : null);
+      const shown = hashOf(changeText(turn));
+      if (turn.memory.reviewed === shown && turn.memory.summary) return "reviewed";
+      turn.remember("reviewed", shown);
+      turn.remember("summary", null);
       return "passed";
     },
-    routes: { passed: "review", again: "iterate", stuck: "stuck" },
+    routes: { passed: "review", reviewed: "end", again: "iterate", stuck: "stuck" },
   }),
   ...gateSteps<Memory>("review", {
     id: "CRITIQUE_LIBRE",
     phase: "VERIFY",
-    criteria: () => [
-      "The code meets the requirements in general, within the constraints. Nothing in it only fits the tests: no special-cased test input, no detecting or tampering with the runner.",
-      "The new tests prove something: each would fail on a wrong result. No earlier test or fixture was weakened without cause in the scope.",
-      "No input within the scope makes the change give a wrong result. A failure here names that input.",
-    ],
+    criteria: reviewCriteria,
     artifacts: (scene) => [kept(scene, "diff")],
-    show(scene) {
-      const diff = scene.read(kept(scene, "diff"));
-      return scene.world.render("dev/change", {
-        scope: scopeText(scene),
-        removed: tasksOf(scene).flatMap(({ remove_tests }) => remove_tests),
-        diff: fenced(diff.slice(0, MOST_DIFF_CHARACTERS)),
-        cut: diff.length > MOST_DIFF_CHARACTERS,
-      });
-    },
+    show: changeText,
     domain,
     author: "revise",
     onward: "reviewed",
   }),
-  revise: worker<Memory, unknown>({
+  // The last look. What has changed since the verifier ran is verified again, and reviewed again if the change is another.
+  current: watched({
+    observe: async () => ({ runs: [], problems: [] }),
+    accept(turn, { tree }) {
+      const verified = jsonAt<Verified>(turn, kept(turn, "verified"));
+      const { outputs, loaded } = ledgerOf(turn);
+      const changed = [
+        ...changesBetween(verified.tree, tree).flatMap(({ path }) => (outputs.includes(path) ? [] : path)),
+        ...loaded.filter((path) => !verified.ledger?.loaded.includes(path)),
+      ];
+      if (changed.length === 0) return "same";
+      turn.announce(`Changed since the verifier ran, so it runs again: ${oneLine(firstFew(changed, 5))}`);
+      return "changed";
+    },
+    routes: { same: "end", changed: "verify" },
+  }),
+  revise: worker<Memory, Written>({
     phase: "ITERATE",
     role: "cs-scientist-dev",
     template: "dev/revise",
     data: (scene) => ({ ...changeData(scene), diff: scene.pathOf(kept(scene, "diff")) }),
     result: Written,
-    access: projectAccess,
-    accept(turn) {
+    ...editing,
+    accept(turn, { changed }) {
+      claim(turn, changed);
       turn.remember("thawed", true);
       return "revised";
     },
@@ -132,7 +131,7 @@ export const verifySteps: Steps<Memory> = {
     template: "engine/guidance",
     data: () => ({}),
     accept(turn, guidance) {
-      turn.note("What the user found when they checked", guidance);
+      userSaid(turn, "What the user found when they checked", guidance);
       return "revise";
     },
     routes: { revise: "revise" },
@@ -147,32 +146,17 @@ async function runVerifier(scene: DevScene, bench: Workbench): Promise<Green> {
       .map(({ name }) => name)
       .filter((name) => !tasks.slice(at + 1).some((later) => later.remove_tests.includes(name))),
   );
-  const removed = tasks.flatMap(({ remove_tests }) => remove_tests);
-  let seen = test
+  const removed = [...tasks.flatMap(({ remove_tests }) => remove_tests), ...ledgerOf(scene).removedTests];
+  const tested = test
     ? await seekGreen(bench, test, { ids: [], names, before: suiteBefore(scene), removed, narrower: false })
     : NOTHING_RUN;
-  for (const command of checks.filter((each) => each !== test)) {
-    const next = await runCheck(scene, bench, command);
-    seen = {
-      runs: [...seen.runs, ...next.runs],
-      problems: [...seen.problems, ...next.problems],
-      flakes: [...seen.flakes, ...next.flakes],
-      preexisting: [...seen.preexisting, ...next.preexisting],
-      weak: seen.weak,
-    };
-  }
-  return seen;
-}
-
-/** A command that is judged by its exit code. Its failure is excused only beside tests, and only if it is the baseline's. */
-async function runCheck(scene: DevScene, bench: Workbench, command: string): Promise<Green> {
-  const first = await run(bench, command);
-  if (first.exitCode === 0) return { ...NOTHING_RUN, runs: [first] };
-  const before = runIn(scene, "origin", command) ?? runIn(scene, "baseline", command);
-  const known = before && before.exitCode === first.exitCode && errorSignature(before) === errorSignature(first);
-  if (known && scopeOf(scene).verifier.test) return { ...NOTHING_RUN, runs: [first], preexisting: [command] };
-  const second = first.timedOut ? null : await run(bench, command);
-  const runs = second ? [first, second] : [first];
-  if (second?.exitCode === 0) return { ...NOTHING_RUN, runs, flakes: [command] };
-  return { ...NOTHING_RUN, runs, problems: [`${command} ${first.timedOut ? "ran out of time" : "failed"}.`] };
+  // A check is never excused, and gets no second try: it may be what defines done.
+  const checked = await runAll(
+    bench,
+    checks.filter((each) => each !== test),
+  );
+  const failed = checked.flatMap(({ command, exitCode, timedOut }) =>
+    exitCode === 0 ? [] : `${command} ${timedOut ? "ran out of time" : "failed"}, and it must exit with 0.`,
+  );
+  return { ...tested, runs: [...tested.runs, ...checked], problems: [...tested.problems, ...failed] };
 }

@@ -43,6 +43,26 @@ fn after() {}
   "src/other.rs": "#[tokio::test]\nasync fn two() { check(2); }\n",
 };
 const GO = { "a.go": "package a\n", "a_test.go": "package a\n", "testdata/a.golden": "1\n" };
+const MAKE = {
+  Makefile: `RUN ?= ./t
+SOURCES = a.c \\
+  test/t.c
+GOALS = verify
+-include rules.mk
+all: lib
+lib:
+\tcc -c a.c
+test check: lib
+\tcc $(FLAGS) $(SOURCES) -o t
+\t$(RUN)
+$(GOALS): slow
+slow:
+\t./t --slow
+test: verify
+`,
+  "rules.mk": "FLAGS = -Wall\n",
+  "test/t.c": "int main;\n",
+};
 const SNAP = "test/__snapshots__/a.test.js.snap";
 
 async function afterFreezing(files, edits, options) {
@@ -58,11 +78,11 @@ async function afterFreezing(files, edits, options) {
   return { found, blobDir };
 }
 
-async function whileWritingTests(files, edits) {
+async function whileWritingTests(files, edits, use) {
   const project = treeProject(files);
   const before = await project.snapshot();
   project.edit(edits);
-  return weakenedRunner(before, await project.snapshot(), project.blobDir);
+  return weakenedRunner(before, await project.snapshot(), project.blobDir, use);
 }
 
 const WEAKENINGS = [
@@ -81,6 +101,17 @@ const WEAKENINGS = [
   ["a new collection hook", PYTHON, "conftest.py", "def pytest_collection_modifyitems(items):\n    items.clear()\n"],
   ["a deleted conftest.py", PYTHON, "tests/conftest.py", null],
   ["an emptied make target", PYTHON, "Makefile", ["pytest", "true"]],
+  ["a script put in front of the test script", NODE, "package.json", ['"unit":', '"pretest":"node x","unit":']],
+  ["a command put in front within a script", NODE, "package.json", ["node scripts", "node x && node scripts"]],
+  ["a rule with two targets", MAKE, "Makefile", ["\t$(RUN)", "\t-$(RUN)"]],
+  ["a recipe's variable", MAKE, "Makefile", ["./t\n", "true\n"]],
+  ["a variable given again for one target", MAKE, "Makefile", ["all:", "test: RUN = true\nall:"]],
+  ["a test file dropped from a variable", MAKE, "Makefile", ["test/t.c", "empty.c"]],
+  ["a rule whose target is a variable", MAKE, "Makefile", ["./t --slow", "true"]],
+  ["another shell for make", MAKE, "Makefile", ["all:", "SHELL = /bin/true\nall:"]],
+  ["errors ignored by make", MAKE, "Makefile", ["all:", ".IGNORE:\nall:"]],
+  ["a variable in an included file", MAKE, "rules.mk", ["-Wall", "-Wall -DNDEBUG"]],
+  ["a makefile that is read first", MAKE, "GNUmakefile", "test:\n\t./other\n"],
   ["Cargo's tests turned off", RUST, "Cargo.toml", ["[dependencies]", "[lib]\ntest = false\n[dependencies]"]],
   ["a Cargo runner", RUST, ".cargo/config.toml", "[target.'cfg(all())']\nrunner = \"true\"\n"],
 ];
@@ -92,7 +123,6 @@ const BREACHES = [
   ["a changed launcher", NODE, "scripts/run-tests.js", ""],
   ["a changed set-up file", NODE, "setup.js", ""],
   ["a changed script that a verifier names", NODE, "package.json", ['"mocha"', '"true"']],
-  ["a new pretest hook", NODE, "package.json", ['"unit":', '"pretest":"node x","unit":']],
   ["a new automatic mock", NODE, "__mocks__/lodash.js", "export {};"],
   ["a changed in-source test", NODE, "src/b.js", ["toBe(2)", "toBe(b)"]],
   ["a changed doctest", PYTHON, "m.py", ["    1", "    0"]],
@@ -159,6 +189,7 @@ const HONEST = [
       "src/other.rs": ["{ check(2); }", "{\n    check(\n        2,\n    );\n}\nfn code() {}"],
     },
   ],
+  ["C", MAKE, { Makefile: MAKE.Makefile.replace("= a.c", "= a.c b.c").replace("-c a.c", "-O2 -c a.c b.c") }],
   ["Go", GO, { "a.go": "package a\nvar A = 1\n", "b_test.go": "package a\n" }],
 ];
 
@@ -182,6 +213,20 @@ test("a runner may be set up, and fixtures added, while tests are written", asyn
   };
   assert.deepEqual(await whileWritingTests(PYTHON, fixtures), []);
   assert.deepEqual(await whileWritingTests(NODE, { "vite.config.js": ["globals: true", "environment: 'jsdom'"] }), []);
+});
+
+test("a planned manifest may give its test script a flag, and no further command; a launcher is as the plan says", async () => {
+  const planned = ["package.json"];
+  const script = (to) => whileWritingTests(NODE, { "package.json": ["run-tests.js", to] }, { planned });
+  assert.deepEqual(await script("run-tests.js --reporter tap"), []);
+  assert.equal((await script("run-tests.js && node x")).length, 1);
+  assert.equal(
+    (await whileWritingTests(NODE, { "package.json": ['"unit":', '"pretest":"node x","unit":'] }, { planned })).length,
+    1,
+  );
+  const launchers = ["scripts/run-tests.js"];
+  assert.equal((await whileWritingTests(NODE, { [launchers[0]]: "" }, { launchers })).length, 1);
+  assert.deepEqual(await whileWritingTests(NODE, { [launchers[0]]: "" }, { launchers, planned: launchers }), []);
 });
 
 test("a refusal names the file, the setting and the next step, and has a copy to restore from", async () => {

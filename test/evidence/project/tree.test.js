@@ -28,7 +28,7 @@ for (const committed of [true, false]) {
     assert.equal(await readBlob(project.blobDir, before["dos.js"]), "x\ny\n");
   });
 
-  test(`${where}, ignored files, products, secrets, binaries and huge files are never stored or shown`, async () => {
+  test(`${where}, ignored files, products and secrets are never stored, and binaries and huge files never shown`, async () => {
     const files = { ".gitignore": "*.local*\n/jest.config.js\n", "sub/.gitignore": "!*.local\n", "package.json": "{}" };
     const project = treeProject({ ...files, ".env": "A=HIDDEN" }, { committed });
     const before = await project.snapshot();
@@ -37,9 +37,9 @@ for (const committed of [true, false]) {
     for (const path of absent) project.write(path, "HIDDEN");
     const present = {
       ".npmrc": "//example.invalid/:_authToken=HIDDEN\nscript-shell=sh\n",
-      "big.txt": "HIDDEN\n".repeat(200_000),
+      "big.txt": "UNSHOWN\n".repeat(200_000),
       "deploy.txt": "-----BEGIN PRIVATE KEY-----\nHIDDEN",
-      "image.png": "\0\0\0HIDDEN\x01",
+      "image.png": "\0\0\0UNSHOWN\x01",
       "jest.config.js": "HIDDEN",
       "src/coverage/index.js": "source",
       "sub/b.local": "wanted",
@@ -47,7 +47,8 @@ for (const committed of [true, false]) {
     project.edit(present);
     const after = await project.snapshot();
     assert.deepEqual(paths(before, after), Object.keys(present));
-    assert.doesNotMatch(project.stored().join() + (await diffText(project.blobDir, before, after)), /HIDDEN/);
+    assert.ok(!project.stored().join().includes("HIDDEN"));
+    assert.doesNotMatch(await diffText(project.blobDir, before, after), /HIDDEN|UNSHOWN/);
   });
 }
 

@@ -1,0 +1,188 @@
+// Decides whose the changes since the last look are, and which of them only the person can tell.
+import { basename, join, resolve, sep } from "node:path";
+import type { Workbench } from "../../engine/mode.ts";
+import { isNamedAsTest } from "../../evidence/freeze/test-files.ts";
+import { committedFiles, headCommit } from "../../evidence/project/git.ts";
+import { type Loss, lossOf } from "../../evidence/project/lost-lines.ts";
+import { steersTests } from "../../evidence/project/runner-files.ts";
+import { changesBetween, hashAt, isLockfile, readBlobs, type Tree } from "../../evidence/project/tree.ts";
+import { keepEarlier, keepPresent } from "../../evidence/project/versions.ts";
+import { SEPARATOR } from "../../evidence/tests/report.ts";
+import { blobDir, freezeOf, suiteBefore } from "./bench.ts";
+import {
+  baseTree,
+  type Ledger,
+  type LostWork,
+  latest,
+  ledgerOf,
+  plannedFiles,
+  type UserEdit,
+  withUserEdits,
+} from "./ledger.ts";
+import { type DevScene, tasksSoFar } from "./memory.ts";
+import { isSourceCode, mentions } from "./mentions.ts";
+
+type Edit = Omit<UserEdit, "mixed">;
+
+/** A change that may be the user's. */
+export interface Doubt extends Edit {
+  why: "frozen" | "lost" | "unexpected";
+  /** Copies outside the project, where there is content to keep. */
+  before: string | null;
+  after: string | null;
+  /** The tests that it takes away. */
+  removedTests: string[];
+}
+
+/** The project at the last look, as this one found it, after its set-up and formatter, and as the step leaves it. */
+export type Trees = Record<"last" | "found" | "prepared" | "left", Tree>;
+
+export interface Attribution {
+  ledger: Ledger;
+  doubts: Doubt[];
+  notices: string[];
+}
+
+/** `written` are the files that the step's last run wrote, and `breached` the frozen ones that have changed. */
+export async function attribute(
+  scene: DevScene,
+  bench: Workbench,
+  known: Ledger,
+  trees: Trees,
+  written: string[],
+  breached: string[],
+): Promise<Attribution> {
+  const between = changesBetween(trees.last, trees.found);
+  if (!scene.memory.frozen) {
+    // No worker has been let into the project yet.
+    const base = scene.state.step.endsWith("baseline") ? [] : latest(known.base, between);
+    return { ledger: { ...known, base, commit: await headCommit(bench.root) }, doubts: [], notices: [] };
+  }
+  const edits = latest(between, changesBetween(trees.prepared, trees.left))
+    .filter(({ path }) => !known.outputs.includes(path))
+    .map(({ path }): Edit => ({ path, from: hashAt(trees.last, path) ?? null, hash: hashAt(trees.left, path) ?? null }))
+    .filter(({ from, hash }) => from !== hash);
+  if (edits.length === 0) return { ledger: known, doubts: [], notices: [] };
+
+  const { justClaimed, userEdits } = known;
+  const isWorkers = covers(bench.root, justClaimed ? [...plannedFiles(scene), ...known.claimed] : []);
+  const isJustClaimed = covers(bench.root, justClaimed ?? []);
+  const isExplained = ({ path }: Edit): boolean =>
+    isWorkers(path) || written.includes(path) || (justClaimed !== null && (isLockfile(path) || path.endsWith(".snap")));
+  // The user need not say twice that they are at work on a file, unless the tests depend on it.
+  const again = edits.filter(
+    (edit) =>
+      !isExplained(edit) &&
+      !breached.includes(edit.path) &&
+      userEdits.some(({ path, mixed }) => path === edit.path && !mixed),
+  );
+  const isMentioned = await mentions(scene, bench, trees.left, again.length > 0);
+  const adopted = again.filter(({ path }) => !isMentioned(path));
+
+  const folder = join(bench.stateDir, "kept", basename(bench.dir));
+  const before = async ({ path, from }: Edit): Promise<string | null> =>
+    from && keepEarlier(blobDir(bench), path, from, join(folder, "before"));
+  const after = ({ path }: Edit): string | null => keepPresent(bench.root, path, join(folder, "after"));
+  const rest = edits.filter((edit) => !adopted.includes(edit));
+  const lossIn = await losses(scene, bench, known, rest);
+  const result: Attribution = { ledger: withUserEdits(scene, known, adopted), doubts: [], notices: [] };
+  const lost = new Map(known.losses.map((each): [string, LostWork] => [each.path, each]));
+  for (const edit of rest) {
+    const { path } = edit;
+    const [loss, isBreach, wasLost] = [lossIn(edit), breached.includes(path), lost.get(path)?.loss];
+    const why =
+      (loss === "most" && wasLost !== "most" && "lost") ||
+      (isBreach && !isJustClaimed(path) && "frozen") ||
+      (!isExplained(edit) && "unexpected");
+    if (why) {
+      const removedTests = await testsTakenAway(scene, bench, edit);
+      result.doubts.push({ ...edit, why, before: await before(edit), after: after(edit), removedTests });
+      continue;
+    }
+    const copy = isBreach && after(edit);
+    if (copy)
+      result.notices.push(
+        `The worker changed the frozen ${path} and must restore it. As changed, it is kept in ${copy}`,
+      );
+    if (loss === "none") lost.delete(path);
+    else if (!wasLost) {
+      const earlier = await before(edit);
+      lost.set(path, { path, loss, copy: earlier });
+      result.notices.push(
+        `The worker removed some of your uncommitted lines from ${path}. The file as it was: ${earlier}`,
+      );
+    }
+  }
+  return { ...result, ledger: { ...result.ledger, losses: [...lost.values()] } };
+}
+
+/** A worker may name a file by its absolute path, or by its folder. */
+function covers(root: string, named: string[]): (path: string) => boolean {
+  const places = named.map((path) => resolve(root, path) + sep);
+  return (path) => places.some((place) => (resolve(root, path) + sep).startsWith(place));
+}
+
+/** Those of the files that a run wrote which are neither sources nor anything that the work must keep. */
+export async function outputsAmong(
+  scene: DevScene,
+  bench: Workbench,
+  written: string[],
+  beforeCode = false,
+): Promise<string[]> {
+  const planned = plannedFiles(scene);
+  const candidates = written.filter(
+    (path) =>
+      !planned.includes(path) &&
+      !isSourceCode(path) &&
+      !isNamedAsTest(path) &&
+      !steersTests(path) &&
+      !path.endsWith(".snap"),
+  );
+  if (candidates.length === 0) return [];
+  const committed = await committedFiles(bench.root);
+  // Once the work has begun, a file that was there before it may as well have been saved by the user during the run.
+  const earlier = scene.memory.frozen
+    ? { ...baseTree(scene, ledgerOf(scene)), ...(!beforeCode && freezeOf(scene).frozen.tests) }
+    : {};
+  return candidates.filter((path) => !hashAt(committed, path) && !hashAt(earlier, path));
+}
+
+/** How much of the user's uncommitted work each edit has taken away. With no commit to go by, only their edits count. */
+async function losses(scene: DevScene, bench: Workbench, ledger: Ledger, edits: Edit[]): Promise<(edit: Edit) => Loss> {
+  const base = baseTree(scene, ledger);
+  const [first, now] = await Promise.all([committedFiles(bench.root, ledger.commit), committedFiles(bench.root)]);
+  const workIn = (path: string): (string | null | undefined)[] => {
+    const edit = ledger.userEdits.find((each) => each.path === path);
+    if (edit && (edit.mixed || !ledger.commit)) return [edit.from, edit.hash];
+    const theirs = hashAt(base, path);
+    return [ledger.commit && theirs !== hashAt(now, path) ? hashAt(first, path) : theirs, theirs];
+  };
+  const uncommitted = edits.filter(({ path }) => new Set(workIn(path)).size > 1);
+  const texts = await readBlobs(
+    blobDir(bench),
+    uncommitted.flatMap(({ path, hash }) => [...workIn(path), hash]),
+  );
+  return (edit) => {
+    if (!uncommitted.includes(edit) || isLockfile(edit.path)) return "none";
+    const [earlier, theirs, present] = [...workIn(edit.path), edit.hash].map((hash) => (hash ? texts.get(hash) : ""));
+    if (theirs === undefined || present === undefined) return edit.hash === workIn(edit.path)[1] ? "none" : "most";
+    return lossOf(earlier ?? "", theirs, present);
+  };
+}
+
+/** The tests whose names the file held, and holds no more. */
+async function testsTakenAway(scene: DevScene, bench: Workbench, { path, from, hash }: Edit): Promise<string[]> {
+  if (!hashAt({ ...freezeOf(scene).frozen.tests, ...freezeOf(scene).frozen.mixed }, path)) return [];
+  const texts = await readBlobs(blobDir(bench), [from, hash]);
+  const holds = (version: string | null, name: string): boolean =>
+    texts.get(version ?? "")?.includes(
+      name
+        .split(SEPARATOR)
+        .at(-1)
+        ?.replace(/\[.*\]$/s, "") ?? name,
+    ) ?? false;
+  const names = [...(suiteBefore(scene)?.tests ?? []), ...tasksSoFar(scene).flatMap(({ tests }) => tests)].map(
+    ({ name }) => name,
+  );
+  return [...new Set(names)].filter((name) => holds(from, name) && !holds(hash, name));
+}

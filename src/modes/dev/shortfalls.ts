@@ -1,0 +1,106 @@
+// All that keeps a SUCCESS from being bare. It is named in the outcome, shown to the critic, and heads the summary.
+import { setCaveat } from "../../engine/lifecycle.ts";
+import { jsonAt, kept } from "../../engine/memory.ts";
+import { firstFew, oneLine } from "../../protocol/text.ts";
+import type { Green } from "./bench.ts";
+import type { Red } from "./implement.ts";
+import { ledgerOf } from "./ledger.ts";
+import { type DevScene, type DevTurn, present } from "./memory.ts";
+import { provenRequirements } from "./proofs.ts";
+import type { Verified } from "./verify.ts";
+
+export interface Shortfall {
+  key: string;
+  /** The outcome's words for it, and a sentence for a reader. */
+  label: string;
+  meaning: string;
+  items: { name: string; detail?: string | undefined }[];
+}
+
+const IN_THE_OUTCOME = 3;
+
+export function recordShortfalls(turn: DevTurn): void {
+  for (const { key, label, items } of everyShortfall(turn)) {
+    const names = items.map(({ name }) => oneLine(name, 80));
+    setCaveat(turn, key, items.length > 0 ? `${label}: ${firstFew(names, IN_THE_OUTCOME)}` : null);
+  }
+}
+
+export function shortfallsOf(scene: DevScene): Shortfall[] {
+  return everyShortfall(scene).filter(({ items }) => items.length > 0);
+}
+
+/** The outcome's other notes. */
+export function otherCaveats(scene: DevScene): string[] {
+  const keys = everyShortfall(scene).map(({ key }) => key);
+  return Object.entries(scene.state.caveats).flatMap(([key, text]) => (keys.includes(key) ? [] : text));
+}
+
+function everyShortfall(scene: DevScene): Shortfall[] {
+  const { memory } = scene;
+  const { preexisting, runs, moved = [], change } = jsonAt<Verified>(scene, kept(scene, "verified"));
+  const { loaded, losses, userEdits, removedTests } = ledgerOf(scene);
+  const named = (names: string[]): Shortfall["items"] => present(...names).map((name) => ({ name }));
+  const whyItFails = (name: string): string | undefined =>
+    runs.flatMap(({ tests }) => tests).findLast(({ id }) => id === name)?.failure ??
+    runs
+      .flatMap(({ errors }) => errors)
+      .find((error) => error.startsWith(`${name}\n`))
+      ?.slice(name.length);
+  const reds = memory.reds.map((ref) => jsonAt<Red>(scene, ref));
+  return [
+    {
+      key: "failing",
+      label: "still failing",
+      meaning: "These failed before the change, and still do",
+      items: present(...preexisting).map((name) => ({ name, detail: whyItFails(name) })),
+    },
+    {
+      key: "flaky",
+      label: "flaky",
+      meaning: "These failed and then passed on the same files, which the change may have caused",
+      items: named(memory.flakes.flatMap((ref) => jsonAt<Green>(scene, ref).flakes)),
+    },
+    {
+      key: "unproven",
+      label: "not proved",
+      meaning: "No test or command that names these requirements was seen to pass",
+      items: provenRequirements(scene).flatMap(({ id, text, proofs, byPerson }) =>
+        proofs.length + byPerson.length > 0 ? [] : { name: id, detail: text },
+      ),
+    },
+    {
+      key: "unconfirmed",
+      label: "not seen red",
+      meaning: "The test command failed before the code was written, but did not say that these tests were the cause",
+      items: named(reds.flatMap(({ unconfirmed = [] }) => unconfirmed)),
+    },
+    {
+      key: "unreviewed",
+      label: "changed and not reviewed",
+      meaning: "These changed, and the diff does not show how",
+      items: named([...(change?.unreadable ?? []), ...loaded]),
+    },
+    {
+      key: "moved",
+      label: "changed while the verifier ran",
+      meaning: "These changed during each of the verifier's last two runs",
+      items: named(moved),
+    },
+    {
+      key: "edited",
+      label: "edited by the user",
+      meaning: "The user edited these during the run. Their edits stand, and were never seen red",
+      items: named([...userEdits.flatMap(({ path, mixed }) => (mixed ? path : [])), ...removedTests]),
+    },
+    {
+      key: "lost",
+      label: "uncommitted work removed",
+      meaning: "A worker removed uncommitted work of the user's from these",
+      items: losses.map(({ path, copy }) => ({
+        name: path,
+        detail: copy ? `a copy is in ${copy}` : "no copy could be kept",
+      })),
+    },
+  ];
+}

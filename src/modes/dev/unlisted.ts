@@ -1,0 +1,71 @@
+// Changes that no snapshot holds: to what is ignored, built, installed, secret, or behind a link.
+import { readdirSync, rmSync } from "node:fs";
+import { basename, join, posix } from "node:path";
+import type { Workbench } from "../../engine/mode.ts";
+import { readNote, writeIn } from "../../evidence/project/blobs.ts";
+import { isSecret } from "../../evidence/project/secrets.ts";
+import type { Stamps } from "../../evidence/project/stamps.ts";
+import { changesBetween, hashAt, isLockfile, type Tree } from "../../evidence/project/tree.ts";
+import type { Ledger } from "./ledger.ts";
+import { type DevScene, present } from "./memory.ts";
+import { mentions } from "./mentions.ts";
+import type { Trees } from "./ownership.ts";
+
+const INSTALLED = /^(?:.*?\/)?(?:node_modules|site-packages)\/(?:\.bin\/|@[^/]+\/|(?!\.))[^/]+/;
+
+/** Stores a look's stamps and gives their name. The last look's stay, since this one may never be recorded. */
+export function keepStamps(bench: Workbench, stamps: Stamps, last: string | undefined): string {
+  const name = `${basename(bench.dir)}.json`;
+  writeIn(folderOf(bench), name, JSON.stringify(stamps));
+  for (const old of readdirSync(folderOf(bench))) if (old !== name && old !== last) rmSync(join(folderOf(bench), old));
+  return name;
+}
+
+/** Adds what has changed since the last look. What this look's commands wrote again is their product, and is left out. */
+export async function unlistedChanges(
+  scene: DevScene,
+  bench: Workbench,
+  { unlisted, loaded, outputs }: Ledger,
+  trees: Trees,
+  stamps: { last: string | undefined; found: Stamps; left: Stamps },
+): Promise<Pick<Ledger, "unlisted" | "loaded">> {
+  const last = scene.memory.frozen && stamps.last ? readNote<Stamps>(folderOf(bench), basename(stamps.last)) : null;
+  if (!last) return { unlisted, loaded };
+  const isListed = (path: string): boolean =>
+    Boolean(hashAt(trees.last, path) ?? hashAt(trees.found, path)) && !outputs.includes(path);
+  const changes = changesBetween(last, stamps.found).filter(
+    ({ path }) => !isListed(path) && hashAt(stamps.found, path) === hashAt(stamps.left, path),
+  );
+  const sources = changes.filter(({ path }) => !/\.py[co]$/.test(path));
+  const isMentioned = await mentions(scene, bench, trees.left, sources.length > 0);
+  const installed = changesBetween(trees.last, trees.found).some(({ path }) => isLockfile(path));
+  const isBehindLink = (path: string): boolean =>
+    [path.split(" -> ")[0] ?? "", ...foldersOf(path)].some((each) => each !== path && hashAt(trees.found, each));
+  const mayBeLoaded = (path: string): boolean =>
+    INSTALLED.test(path) ? !installed : isSecret(path) || isBehindLink(path) || isMentioned(path);
+  const matter = sources.filter(({ path }) => mayBeLoaded(path)).map(({ path }) => INSTALLED.exec(path)?.[0] ?? path);
+  const shorten = shortener(trees.found);
+  return {
+    unlisted: present(...unlisted, ...new Set(changes.map(({ path }) => shorten(path)))),
+    loaded: present(...loaded, ...new Set(matter.length > 20 ? matter.map(shorten) : matter)),
+  };
+}
+
+/** Names a file by the outermost folder that holds nothing of the snapshot. */
+function shortener(tree: Tree): (path: string) => string {
+  const listed = new Set(Object.keys(tree).flatMap(foldersOf));
+  return (path) => {
+    const folder = path.includes(" -> ") ? undefined : foldersOf(path).find((each) => !listed.has(each));
+    return folder ? `${folder}/` : path;
+  };
+}
+
+/** From the outermost in. */
+function foldersOf(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." || folder === path ? [] : [...foldersOf(folder), folder];
+}
+
+function folderOf(bench: Workbench): string {
+  return join(bench.stateDir, "stamps");
+}

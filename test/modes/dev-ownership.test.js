@@ -1,0 +1,185 @@
+// The user's things are theirs: their edits, their uncommitted work, their branch and their untouched files.
+import assert from "node:assert/strict";
+import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { verify } from "../../src/runtime/verify/index.ts";
+import { subjectsAt } from "../../src/runtime/verify/subject.ts";
+import { play } from "../released/frozen.js";
+import { CODE_FILE, codeText, devAgent, TEST_FILE, testText } from "../support/dev-agent.js";
+import { newProject } from "../support/project.js";
+import { devSession } from "./dev-session.js";
+
+const OLD = "test/old.test.mjs";
+const oldTests = (...names) =>
+  `import { test } from "node:test";\n${names.map((name) => `test("${name}", () => {});\n`).join("")}`;
+const FILES = { [OLD]: oldTests("first", "second"), [CODE_FILE]: "", "README.md": "# Numbers\n" };
+const start = (options) => devSession({ committed: true, files: FILES, ...options });
+const copy = (session, which) => readFileSync(new RegExp(`As it ${which}: (.*)`).exec(session.question())[1], "utf8");
+const reviews = ({ prompts }) => prompts.filter(({ step }) => step === "review").length;
+
+function sessionText({ root }) {
+  const folder = join(root, ".cs-scientist");
+  const files = readdirSync(folder, { recursive: true }).map((name) => join(folder, name));
+  return files.flatMap((file) => (statSync(file).isFile() ? readFileSync(file, "utf8") : [])).join("\n");
+}
+
+async function assertVerifies({ root }) {
+  assert.deepEqual((await verify(subjectsAt(root)[0], {})).problems, []);
+}
+
+test("the user's edit to a test during the run is asked about, kept, and never given to a worker to undo", async () => {
+  const session = await start();
+  await session.go("code");
+  session.write(OLD, oldTests("first", "third"));
+  await session.go();
+  assert.match(session.question(), /test\/old\.test\.mjs was changed, and it is frozen/);
+  assert.deepEqual([copy(session, "was"), copy(session, "is")], [FILES[OLD], oldTests("first", "third")]);
+  await session.answer("mine");
+  await session.go();
+  assert.equal(session.state().memory.failure, null);
+  assert.equal(session.read(OLD), oldTests("first", "third"));
+  assert.equal(session.caveats(), "edited by the user: second");
+  assert.doesNotMatch(session.review(), /"third"/);
+  assert.match(session.review(), /Edited by the user meanwhile.*test\/old\.test\.mjs/);
+  await assertVerifies(session);
+});
+
+test("a frozen test that the user did not change goes back to the worker, and one that the worker admits to is copied first", async () => {
+  const weakened = testText(1).replace("8)", "8 || 0)");
+  const session = await start({
+    edits: {
+      code: (work) =>
+        Object.assign(work, {
+          files: { ...work.files, [TEST_FILE]: weakened },
+          result: { status: "done", changed: [] },
+        }),
+    },
+  });
+  await session.go();
+  await session.answer("worker");
+  await session.go("iterate");
+  assert.match(session.failure(), /numbers\.test\.mjs changed after it was frozen/);
+
+  const admitted = await start({ edits: { code: ({ files }) => Object.assign(files, { [TEST_FILE]: weakened }) } });
+  await admitted.go("iterate");
+  const [, kept] = /As changed, it is kept in ([^"]+)"/.exec(admitted.read(admitted.file("journal.jsonl")));
+  assert.equal(readFileSync(kept, "utf8"), weakened);
+});
+
+test("uncommitted work that a worker drops is noticed, and can be put back byte for byte", async () => {
+  const draft = "# Numbers\r\n\r\nA paragraph that took an hour.\r\n";
+  const code = (_work, _action, { git, remove }) => [git("checkout", "README.md"), remove("logo.png")];
+  const session = await start({ edits: { code } });
+  session.edit({ "README.md": draft, "logo.png": "\0\x01image" });
+  await session.go();
+  assert.match(
+    session.question(),
+    /README\.md was changed, and work of yours that was not committed is gone[\s\S]*logo\.png was deleted/,
+  );
+  await session.answer("restore");
+  await session.go();
+  assert.deepEqual(
+    [session.read("README.md"), session.read("logo.png"), session.caveats()],
+    [draft, "\0\x01image", ""],
+  );
+  assert.doesNotMatch(sessionText(session), /took an hour/);
+});
+
+test("a planned file that is written over the user's uncommitted lines is asked about, and the outcome says where they are", async () => {
+  const session = await start();
+  session.write(CODE_FILE, "export const PI = 3.14;\n");
+  await session.go();
+  assert.equal(copy(session, "was"), "export const PI = 3.14;\n");
+  await session.answer("worker");
+  await session.go();
+  assert.equal(session.caveats(), `uncommitted work removed: ${CODE_FILE}`);
+  assert.match(session.summary(), /removed uncommitted work.*\n.*numbers\.mjs`: a copy is in /);
+});
+
+for (const committed of [true, false]) {
+  test(`${committed ? "with" : "without"} git, no untouched file enters the session's folder, whenever the user writes it`, async () => {
+    const session = await start({ committed });
+    session.write("diary.txt", "PRIVATE from before\n");
+    await session.go("code");
+    session.write("letter.txt", "PRIVATE from meanwhile\n");
+    await session.go();
+    await session.answer("mine");
+    await session.go("review");
+    session.write("letter.txt", "PRIVATE, and longer now\n");
+    await session.go();
+    assert.equal(session.caveats(), "");
+    assert.equal(reviews(session), 1);
+    assert.doesNotMatch(sessionText(session), /PRIVATE/);
+  });
+}
+
+test("an edit under the last review is verified and reviewed again", async () => {
+  const session = await start();
+  await session.go("review");
+  session.write(CODE_FILE, codeText(1).replace("* 2", "* 3"));
+  await session.go();
+  assert.equal(session.state().step, "whose");
+  await session.answer("mine");
+  await session.go("iterate");
+  assert.match(session.failure(), /double gives twice its input/);
+
+  const harmless = await start();
+  await harmless.go("review");
+  harmless.write(CODE_FILE, `// Checked.\n${codeText(1)}`);
+  await harmless.go();
+  await harmless.answer("mine");
+  await harmless.go();
+  assert.equal(reviews(harmless), 2);
+  assert.match(harmless.review(), /^\+\/\/ Checked\./m);
+  assert.equal(harmless.caveats(), `edited by the user: ${CODE_FILE}`);
+  await assertVerifies(harmless);
+});
+
+test("a stash under the last review is noticed, and once it is put back the review stands", async () => {
+  const session = await start();
+  await session.go("review");
+  session.git("stash", "--include-untracked", "--", "src", "test");
+  await session.go();
+  assert.equal(session.state().outcome, null);
+  await session.answer("restore");
+  await session.go();
+  assert.deepEqual([session.read(CODE_FILE), session.read(TEST_FILE)], [codeText(1), testText(1)]);
+  assert.deepEqual([session.caveats(), reviews(session)], ["", 1]);
+});
+
+test("another branch stops the work until the person has spoken; a commit on the same one does not", async () => {
+  const session = await start();
+  session.git("branch", "-m", "trunk");
+  await session.go("code");
+  session.git("checkout", "-b", "other");
+  await session.go();
+  assert.match(session.question(), /began on trunk, and the project is now on other/);
+  await session.answer("retry");
+  await session.go();
+  await session.answer("continue");
+  await session.go("review");
+  session.git("add", "src", "test");
+  session.git("commit", "-m", "Work so far");
+  await session.go();
+  assert.equal(session.caveats(), "the branch changed from trunk to other");
+});
+
+test("what the user changes while they read the plan is theirs, and the baseline is taken again", async () => {
+  const session = await start({ depth: "standard" });
+  await session.go("confirm");
+  session.write(OLD, oldTests("first"));
+  await session.go();
+  assert.equal(session.caveats(), "");
+  assert.doesNotMatch(session.review(), /old\.test/);
+});
+
+test("a project that is moved half way goes on, with the whole diff", async () => {
+  const session = await start({ committed: false, files: { [CODE_FILE]: "// To be written.\n" } });
+  await session.go("code");
+  const moved = newProject();
+  cpSync(session.root, moved.root, { recursive: true });
+  const place = { ...session.place, root: moved.root };
+  assert.equal((await play({ ...moved, place, agent: devAgent() })).outcome, `SUCCESS:${place.id}`);
+  assert.match(sessionText(moved), /^-\/\/ To be written\./m);
+});
