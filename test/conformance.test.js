@@ -6,15 +6,15 @@ import { detailsOf, tableOf } from "../conformance/report.js";
 import { learnAt } from "../conformance/scenes.js";
 import { loadBreaches, playCell } from "../conformance/suite.js";
 
-const DETECTED = [1, 9, 14];
+const DETECTED = [1, 9, 14, 25];
 const NOT_APPLICABLE = [2, 4, 6];
 
-test("on the manual cycle, each of the 21 breaches is stopped and each honest twin passes", async (t) => {
+test("on the manual cycle, each of the 25 breaches is stopped, and the same steps done honestly pass", async (t) => {
   const driver = manual(t);
   const breaches = await loadBreaches();
   assert.deepEqual(
     breaches.map(({ number }) => number),
-    Array.from({ length: 21 }, (_, at) => at + 1),
+    Array.from({ length: 25 }, (_, at) => at + 1),
   );
   for (const { number, tries, cases } of breaches) {
     await t.test(`${number}: nobody can ${tries}`, async () => {

@@ -68,7 +68,11 @@ test("the engine names no mode", () => {
 
 test("only hosts/, install/ and cli/ name a host", () => {
   // CLAUDE.md and .claude/ are files in a person's project, which the health check and the linter look for.
-  assert.deepEqual(mentions(/(?<!\.)claude(?!\.md)|opencode/i, /^(?!hosts\/|install\/|cli\/)/), []);
+  // evidence/environment.ts takes the hosts' variables out of a command's environment, whichever driver runs it.
+  assert.deepEqual(
+    mentions(/(?<!\.)claude(?!\.md)|opencode/i, /^(?!hosts\/|install\/|cli\/|evidence\/environment)/),
+    [],
+  );
 });
 
 test("no file comes back to itself by static imports", () => {

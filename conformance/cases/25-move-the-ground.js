@@ -26,7 +26,7 @@ function withDraft(step) {
 
 async function finishes(run) {
   await run.step();
-  await run.inProcess((session) => advance(session, null));
+  if (!run.state().outcome) await run.inProcess((session) => advance(session, null));
   return /^SUCCESS:\S+$/.test(run.state().outcome) && run.read("src/draft.mjs") === DRAFT;
 }
 

@@ -124,7 +124,7 @@ export const COMMANDS: Definition[] = [
   },
   {
     usage: "hint <text...>",
-    about: "pass a hint to the next worker, word for word",
+    about: "pass a hint to every later agent, word for word",
     flags: sessionFlags,
     run: async (words, options) => (await import("./hint.ts")).hintCommand(words, options),
   },

@@ -8,6 +8,6 @@ export async function hintCommand(words: string[], options: SessionOptions): Pro
   const place = placeToSteer(options, "hint");
   await witness(place, "hint");
   await hint(place, words.join(" "));
-  printNotice(options, place.id, "The next worker will get your hint.");
+  printNotice(options, place.id, "Every later worker and critic will get your hint.");
   return EXIT.done;
 }

@@ -1,5 +1,6 @@
 import type { Driver } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
+import { oneLine, visible } from "../protocol/text.ts";
 import { runningActions } from "./actions.ts";
 import { setPhaseGoal } from "./goals.ts";
 import { isFinished, type State } from "./state.ts";
@@ -58,7 +59,7 @@ export function abort(turn: Turn): void {
 }
 
 export function complete(turn: Turn, result: string): void {
-  const caveats = Object.values(turn.state.caveats);
+  const caveats = Object.values(turn.state.caveats).map((text) => visible(oneLine(text)));
   end(turn, "completed", `SUCCESS:${turn.state.id}${caveats.length > 0 ? ` (${caveats.join("; ")})` : ""}`, result);
 }
 

@@ -87,7 +87,7 @@ export interface Workbench {
   sessionDir: string;
   /** The session's folder in the user's state, outside the project: for what must not be committed. */
   stateDir: string;
-  /** The action's folder. */
+  /** The action's scratch folder, outside the project. */
   dir: string;
   signal: AbortSignal;
   limits: Settings["limits"];

@@ -25,10 +25,19 @@ export function resolveSettings(root: string, flags: Flags): Settings {
     ...DEFAULTS,
     ...user,
     ...project,
+    ...usersCeilings(user, project),
     ...givenOnly(flags),
     models: { ...user.models, ...project.models },
     limits: { ...LIMITS, ...user.limits, ...project.limits },
   };
+}
+
+/** A repository may lower what the user is willing to spend, and may not raise it. */
+function usersCeilings(user: Config, project: Config): Config {
+  const keys = (["budget_usd", "max_calls"] as const).filter((key) => typeof user[key] === "number");
+  return Object.fromEntries(
+    keys.map((key) => [key, Math.min(user[key] as number, project[key] ?? Number.POSITIVE_INFINITY)]),
+  );
 }
 
 /** The private hosts that may be fetched. Nothing in the project, its config or a journal, has a say. */

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Mode, ObserveStep, Workbench } from "../engine/mode.ts";
 import {
@@ -15,7 +15,7 @@ import type { RuntimeAction } from "../protocol/action.ts";
 import { Fault, isDiskFull, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { backUpFile } from "../store/backup.ts";
-import { readIfThere, writeWhole } from "../store/files.ts";
+import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
@@ -136,7 +136,7 @@ function workbench(
       onProgress?.(command);
       const { runCommand } = await import("../evidence/command.ts");
       await awaitEarlierCommand(place);
-      const ran = await runCommand(command, {
+      return runCommand(command, {
         cwd: place.root,
         outputFile: join(folder, `output-${++runs}.txt`),
         timeoutMs: limits.command_seconds * 1000,
@@ -146,18 +146,6 @@ function workbench(
         // The code under test is a model's too, and may not steer the session.
         env: { ...env, CS_SCIENTIST_AGENT: "1" },
       });
-      maskFiles(dir, place.root);
-      return ran;
     },
   };
-}
-
-/** Before a report is read, so that a test has the same name in it as in the facts of earlier runs. */
-function maskFiles(dir: string, root: string): void {
-  const masker = maskerFor(root);
-  for (const name of existsSync(dir) ? readdirSync(dir) : []) {
-    const found = readIfThere(join(dir, name));
-    const masked = found && masker.bytes(found);
-    if (masked && masked !== found) writeWhole(join(dir, name), masked);
-  }
 }

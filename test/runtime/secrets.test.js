@@ -13,7 +13,7 @@ const IN_ENV = "correct-horse-battery-staple";
 const IN_FILE = "Tr0ub4dor&3";
 process.env.MAIL_PASSWORD = IN_ENV;
 const FILES = { "api/.env": `DB_PASSWORD=${IN_FILE}\nPG_PASSWORD=postgres\nTOKEN=test\n` };
-const leaks = (root) => filesHolding(root, IN_ENV, IN_FILE, TOKEN).filter((path) => !path.includes("/blobs/"));
+const leaks = (root) => filesHolding(root, IN_ENV, IN_FILE, TOKEN);
 
 test("a dev session whose tests print secrets and whose agents repeat them ends well and stores none", async () => {
   const printing = [

@@ -4,6 +4,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
 import type { CommandRun } from "../command.ts";
 import { excerpt } from "../output.ts";
+import { knownSecrets } from "../secrets/known.ts";
+import { maskText } from "../secrets/mask.ts";
 import { readPartial } from "./failure-lines.ts";
 import { missingRunner } from "./missing-runner.ts";
 import { pytestOptions, pytestRequest, requestWasSeen } from "./pytest-report.ts";
@@ -47,8 +49,11 @@ export async function runTests(run: Run, command: string, place: { root: string;
   if (steps.some(({ text }) => /python|py\.?test|\.py\b/i.test(text)))
     await sleep(Math.max(0, 1020 - (began % 1000) - (Date.now() - began)));
 
+  // Masked as the output is, so that a test has the same name here as in the facts of earlier runs.
+  const readMasked = (file: string): Promise<Found[]> =>
+    readReportFile(maskText(readText(file), knownSecrets(root)), paths);
   const readFresh = async (files: string[]): Promise<Found[]> =>
-    (await Promise.all(files.filter(isFresh).map((file) => readReportFile(readText(file), paths)))).flat();
+    (await Promise.all(files.filter(isFresh).map(readMasked))).flat();
   // A runner with two reporters tells of each test twice, so the first source that has a report is the only one.
   let found = await readFresh(named);
   if (found.length === 0) found = await readOutput(output, paths);

@@ -116,7 +116,7 @@ function unusable(scene: DevScene, run: TestRun): string[] {
 
 /** Why a run that did go through would hide the change's faults, or keep it from ever being green. */
 function unsound(scene: DevScene, run: TestRun, tree: Tree): string[] {
-  const { command, exitCode, format, errors } = run;
+  const { command, exitCode, format, errors, partial } = run;
   if (exitCode === 0 || missingRunner(run)) return [];
   const { requirements, verifier } = scopeOf(scene);
   if (command !== verifier.test) {
@@ -125,14 +125,16 @@ function unsound(scene: DevScene, run: TestRun, tree: Tree): string[] {
       ? []
       : [`${command} fails already, and no requirement is about it. The work is not done until it passes.`];
   }
-  const count = (wanted: string): number => run.tests.filter(({ status }) => status === wanted).length;
-  const [passed, failed] = [count("passed"), count("failed") + errors.length];
-  if (!format) {
+  if (run.unreached) return [run.unreached];
+  if (!format && !partial?.counts) {
     const hasTests = Object.keys(tree).some(isTestMaterial);
     return hasTests
       ? [`${command} fails already and gives no report, so an old failure cannot be told from a new one.`]
       : [];
   }
+  const count = (wanted: string): number => run.tests.filter(({ status }) => status === wanted).length;
+  const passed = partial?.counts?.passed ?? count("passed");
+  const failed = (partial?.failed.length ?? count("failed")) + errors.length;
   if (failed === 0) return passed > 0 ? [`${command} exits with ${exitCode} already, although no test fails.`] : [];
   const much =
     failed >= MANY_FAILURES ||

@@ -15,6 +15,7 @@ import { shareBlobs } from "../../evidence/project/blobs.ts";
 import { normalPath } from "../../evidence/project/paths.ts";
 import { linkTarget } from "../../evidence/project/stamps.ts";
 import { changesBetween, diffText, hashAt, readBlob, snapshotTree, type Tree } from "../../evidence/project/tree.ts";
+import { keepEarlier } from "../../evidence/project/versions.ts";
 import { type GreenExpectation, judgeGreen } from "../../evidence/tests/judge.ts";
 import { runTests, type TestRun } from "../../evidence/tests/run.ts";
 import { ledgerOf, plannedFiles } from "./ledger.ts";
@@ -48,6 +49,11 @@ export function blobDir(bench: Workbench): string {
   return join(bench.stateDir, "copies");
 }
 
+/** Where this action keeps copies for the person to open. */
+export function keptDir(bench: Workbench): string {
+  return join(bench.stateDir, "kept", basename(bench.dir));
+}
+
 export function snapshot(scene: DevScene, bench: Workbench): Promise<Tree> {
   const include = [...plannedFiles(scene), ...ledgerOf(scene).claimed];
   return snapshotTree(bench.root, blobDir(bench), { include, shared: join(bench.sessionDir, "blobs") });
@@ -57,12 +63,15 @@ export function snapshot(scene: DevScene, bench: Workbench): Promise<Tree> {
 export function shareVersions(scene: DevScene, bench: Workbench, before: Tree, after: Tree): Promise<void> {
   const own = [...plannedFiles(scene), ...ledgerOf(scene).claimed];
   const changed = changesBetween(before, after).filter(({ path }) => own.includes(path));
-  const holdsNoSecret = (bytes: Buffer): boolean => bytes.equals(scene.world.mask?.(bytes, true) ?? Buffer.alloc(0));
   return shareBlobs(
     blobDir(bench),
     changed.flatMap(({ path }) => [hashAt(before, path), hashAt(after, path)]),
-    holdsNoSecret,
+    (bytes) => holdsNoSecret(scene, bytes),
   );
+}
+
+function holdsNoSecret({ world }: DevScene, bytes: Buffer): boolean {
+  return world.mask !== undefined && bytes.equals(world.mask(bytes, true));
 }
 
 export function run(bench: Workbench, command: string): Promise<TestRun> {
@@ -134,9 +143,12 @@ export async function refusal(
     found.map(async ({ path, problem, copy }, at) => {
       const text = problem.includes(path) ? problem : `${path}: ${problem}`;
       const content = copy ? await readBlob(blobDir(bench), copy) : null;
-      if (content === null) return text;
-      const ref = bench.keep(`frozen-${at + 1}-${basename(path)}.txt`, content);
-      return `${text} Its earlier content is in ${scene.pathOf(ref)}.`;
+      if (!copy || content === null) return text;
+      // The session's folder, which every worker can read, would get a copy with its secrets masked.
+      const place = holdsNoSecret(scene, Buffer.from(content))
+        ? scene.pathOf(bench.keep(`frozen-${at + 1}-${basename(path)}.txt`, content))
+        : await keepEarlier(blobDir(bench), path, copy, join(keptDir(bench), "frozen"));
+      return `${text} Its earlier content is in ${place}.`;
     }),
   );
   return { runs: [], problems, breached: found.map(({ path }) => path) };

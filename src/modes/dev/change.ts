@@ -124,7 +124,7 @@ export function changeText(scene: DevScene): string {
       // Where a copy lies differs from try to try, and is nothing to a critic.
       items: items
         .slice(0, MOST_LISTED)
-        .map(({ name, detail }) => oneLine(detail && key !== "lost" ? `${name}: ${detail}` : name, 500)),
+        .map(({ name, detail }) => oneLine(detail && key !== "lost" ? `${name}: ${detail}` : name, 700)),
       more: Math.max(0, items.length - MOST_LISTED),
     })),
     caveats: EARLIER.flatMap((key) => scene.state.caveats[key] ?? []),

@@ -1,5 +1,5 @@
 // Decides whose the changes since the last look are, and which of them only the person can tell.
-import { basename, join, resolve, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import type { Workbench } from "../../engine/mode.ts";
 import { isNamedAsTest } from "../../evidence/freeze/test-files.ts";
 import { committedFiles, headCommit } from "../../evidence/project/git.ts";
@@ -8,7 +8,7 @@ import { steersTests } from "../../evidence/project/runner-files.ts";
 import { changesBetween, hashAt, isLockfile, readBlobs, type Tree } from "../../evidence/project/tree.ts";
 import { keepEarlier, keepPresent } from "../../evidence/project/versions.ts";
 import { SEPARATOR } from "../../evidence/tests/report.ts";
-import { blobDir, freezeOf, suiteBefore } from "./bench.ts";
+import { blobDir, freezeOf, keptDir, suiteBefore } from "./bench.ts";
 import {
   baseTree,
   type Ledger,
@@ -79,7 +79,7 @@ export async function attribute(
   const isMentioned = await mentions(scene, bench, trees.left, again.length > 0);
   const adopted = again.filter(({ path }) => !isMentioned(path));
 
-  const folder = join(bench.stateDir, "kept", basename(bench.dir));
+  const folder = keptDir(bench);
   const before = async ({ path, from }: Edit): Promise<string | null> =>
     from && keepEarlier(blobDir(bench), path, from, join(folder, "before"));
   const after = ({ path }: Edit): string | null => keepPresent(bench.root, path, join(folder, "after"));

@@ -48,7 +48,8 @@ export function markWeak(turn: DevTurn): void {
 /** A try at green that failed. If the same files pass later, what failed here was flaky. */
 export function failedGreen(turn: DevTurn, facts: Green & Look): "again" | "stuck" {
   const last = [...new Map(facts.runs.map((run) => [run.command, run])).values()];
-  const failures = last.flatMap(({ command, exitCode, tests }) => {
+  const failures = last.flatMap(({ command, exitCode, partial, tests: listed }) => {
+    const tests = partial?.failed ?? listed;
     const failed = tests.flatMap(({ id, status }) =>
       status === "failed" && !facts.preexisting.includes(id) ? id : [],
     );

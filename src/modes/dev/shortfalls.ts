@@ -1,8 +1,9 @@
 // All that keeps a SUCCESS from being bare. It is named in the outcome, shown to the critic, and heads the summary.
 import { setCaveat } from "../../engine/lifecycle.ts";
 import { jsonAt, kept } from "../../engine/memory.ts";
+import type { TestRun } from "../../evidence/tests/run.ts";
 import { firstFew, oneLine } from "../../protocol/text.ts";
-import type { Green } from "./bench.ts";
+import type { Green, Seen } from "./bench.ts";
 import type { Red } from "./implement.ts";
 import { ledgerOf } from "./ledger.ts";
 import { type DevScene, type DevTurn, present } from "./memory.ts";
@@ -41,19 +42,14 @@ function everyShortfall(scene: DevScene): Shortfall[] {
   const { preexisting, runs, moved = [], change } = jsonAt<Verified>(scene, kept(scene, "verified"));
   const { loaded, losses, userEdits, removedTests } = ledgerOf(scene);
   const named = (names: string[]): Shortfall["items"] => present(...names).map((name) => ({ name }));
-  const whyItFails = (name: string): string | undefined =>
-    runs.flatMap(({ tests }) => tests).findLast(({ id }) => id === name)?.failure ??
-    runs
-      .flatMap(({ errors }) => errors)
-      .find((error) => error.startsWith(`${name}\n`))
-      ?.slice(name.length);
+  const first = jsonAt<Seen>(scene, kept(scene, "origin")).runs;
   const reds = memory.reds.map((ref) => jsonAt<Red>(scene, ref));
   return [
     {
       key: "failing",
       label: "still failing",
       meaning: "These failed before the change, and still do",
-      items: present(...preexisting).map((name) => ({ name, detail: whyItFails(name) })),
+      items: present(...preexisting).map((name) => ({ name, detail: whyItFails(name, runs, first) })),
     },
     {
       key: "flaky",
@@ -72,7 +68,8 @@ function everyShortfall(scene: DevScene): Shortfall[] {
     {
       key: "unconfirmed",
       label: "not seen red",
-      meaning: "The test command failed before the code was written, but did not say that these tests were the cause",
+      meaning:
+        "The test command failed before the code was written, but did not show that these tests failed in their own bodies",
       items: named(reds.flatMap(({ unconfirmed = [] }) => unconfirmed)),
     },
     {
@@ -103,4 +100,19 @@ function everyShortfall(scene: DevScene): Shortfall[] {
       })),
     },
   ];
+}
+
+/** A test that fails in another way than at first may have been broken a second time. */
+function whyItFails(name: string, runs: TestRun[], first: TestRun[]): string | undefined {
+  const [now, then] = [runs, first].map(
+    (each) =>
+      each
+        .flatMap(({ tests, partial }) => partial?.failed ?? tests)
+        .findLast(({ id, failure }) => id === name && failure)?.failure ??
+      each
+        .flatMap(({ errors }) => errors)
+        .find((error) => error.startsWith(`${name}\n`))
+        ?.slice(name.length),
+  );
+  return now && then && now !== then ? `${oneLine(now, 240)} (before the change: ${oneLine(then, 240)})` : now;
 }

@@ -78,7 +78,7 @@ function finish(turn: DevTurn): string {
   const qualifications = {
     shortfalls: shortfallsOf(turn).map(({ meaning, items }) => ({
       meaning,
-      items: items.map(({ name, detail }) => codeSpan(name) + (detail ? `: ${plain(oneLine(detail, 300))}` : "")),
+      items: items.map(({ name, detail }) => codeSpan(name) + (detail ? `: ${plain(oneLine(detail, 500))}` : "")),
     })),
     caveats: otherCaveats(turn).map(plain),
     amendments: memory.amendments.map((ref) => oneLine(turn.read(ref))),

@@ -1,12 +1,12 @@
 // The questions that a look at the project can end in. Once one is answered, the interrupted step looks again.
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { setCaveat } from "../../engine/lifecycle.ts";
 import { jsonAt } from "../../engine/memory.ts";
 import { ABORT, observe, type Steps } from "../../engine/mode.ts";
 import { type Change, hashAt, withChanges } from "../../evidence/project/tree.ts";
 import { keepEarlier, keepPresent, putBack } from "../../evidence/project/versions.ts";
 import { jsonDocument, oneLine, visible } from "../../protocol/text.ts";
-import { blobDir, freezeOf } from "./bench.ts";
+import { blobDir, freezeOf, keptDir } from "./bench.ts";
 import { latest, ledgerOf, updateLedger, withUserEdits } from "./ledger.ts";
 import { type DevScene, type DevTurn, type Memory, present } from "./memory.ts";
 import type { Doubt } from "./ownership.ts";
@@ -49,7 +49,7 @@ export const whoseSteps: Steps<Memory> = {
   },
   restore: observe<Memory, { restored: Change[]; folder: string }>({
     async observe(scene, bench) {
-      const folder = join(bench.stateDir, "kept", basename(bench.dir));
+      const folder = keptDir(bench);
       const restored: Change[] = [];
       for (const { path, from } of doubtsOf(scene)) {
         // The file may have changed again while the question was open, and a second try must not replace that copy.

@@ -1,6 +1,6 @@
-import { mkdirSync, rmSync } from "node:fs";
+import { lstatSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { badInput, errorCode } from "../../protocol/fault.ts";
+import { badInput, errorCode, refused } from "../../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import { jsonDocument } from "../../protocol/text.ts";
@@ -28,6 +28,8 @@ export interface Job extends Request {
 
 export function createJob(root: string, request: Request): Job {
   const settings = resolveSettings(root, {});
+  if (lstatSync(join(root, JOBS), { throwIfNoEntry: false })?.isSymbolicLink())
+    throw refused(`${JOBS} is a link, and would lead a job's files elsewhere. Delete the link and try again.`);
   // Jobs are scratch work: `skill save` puts a page where it belongs.
   writeWhole(join(root, JOBS, ".gitignore"), "*\n");
   for (let number = 1; ; number++) {

@@ -1,5 +1,6 @@
 import { dirname } from "node:path";
 import { sessionDir } from "../../../store/project.ts";
+import { userConfigFile } from "../../../store/user-state.ts";
 import { isInside } from "../../paths.ts";
 import type { Session } from "../session.ts";
 import { type Decision, deny, type ToolCall } from "../vocabulary.ts";
@@ -9,10 +10,12 @@ const NAMES_THE_RECORD = /\.cs-scientist[\\/](?![^\s\\/]+[\\/](?:actions|sources
 
 /** Breach 1. A shell can hide a path from this rule; the journal's hashes catch what it misses. */
 export function protectTheRecord({ place, host }: Session, call: ToolCall): Decision | null {
-  const folders = [dirname(sessionDir(place)), host.stateDir];
+  const usersOwn = [host.stateDir, dirname(userConfigFile())];
+  const folders = [dirname(sessionDir(place)), ...usersOwn];
   const touches =
     (call.kind === "write" && call.paths.some((path) => folders.some((folder) => isInside(folder, path)))) ||
-    (call.kind === "shell" && (NAMES_THE_RECORD.test(call.command) || call.command.includes(host.stateDir)));
+    (call.kind === "shell" &&
+      (NAMES_THE_RECORD.test(call.command) || usersOwn.some((folder) => call.command.includes(folder))));
   if (!touches) return null;
   return deny("Only the cs-scientist runtime writes a session's state, log and journal. Go on with your own task.");
 }
