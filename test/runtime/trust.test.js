@@ -111,6 +111,13 @@ test("settings are the defaults, under the user's file, under the project's, und
   );
 });
 
+test("a project may lower the user's own budget, and may not raise it", (t) => {
+  const project = newProject({ [CONFIG]: '{ "budget_usd": 500, "max_calls": 5 }' });
+  userConfig(t, { budget_usd: 2, max_calls: 20 });
+  const { budget_usd, max_calls } = resolveSettings(project.root, {});
+  assert.deepEqual([budget_usd, max_calls], [2, 5]);
+});
+
 test("a cloned session loses --yes and a raised limit, and keeps a lowered one", async () => {
   const { place } = cloneOf(await open({ settings: { yes: true, max_calls: 9000, budget_usd: 2 } }));
   await runtime.resume(place, MANUAL);
