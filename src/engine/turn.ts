@@ -23,6 +23,8 @@ export interface World {
   rolePrompt(role: string): string;
   /** Masks the user's own secrets, and with `shapes` all that looks like one. Absent where nothing is written. */
   mask?(content: Uint8Array, shapes: boolean): Uint8Array;
+  /** Masks all that looks like a secret in the strings of a value. Absent with `mask`. */
+  maskJson?<T>(value: T): T;
 }
 
 /** A project file that the runtime writes. What is there is set aside, unless it has the hash `replaces`. */
@@ -77,7 +79,7 @@ export class Turn<Memory = unknown> {
     // A goal is the one text by a person that the journal itself holds after the start.
     const isGoal =
       given.type === "goal_changed" || (given.type === "logged" && given.entry.action_type === "goal_update");
-    const event = isGoal ? this.maskedJson(given) : given;
+    const event = (isGoal && this.world.maskJson?.(given)) || given;
     this.events.push(event);
     this.state = evolve(this.state, event);
   }
@@ -188,16 +190,10 @@ export class Turn<Memory = unknown> {
     return sessionPath(this.state.id, ref.path);
   }
 
-  private masked(content: string | Uint8Array, shapes = false): Buffer {
+  private masked(content: string | Uint8Array): Buffer {
     const bytes = Buffer.from(content);
-    const masked = this.world.mask?.(bytes, shapes) ?? bytes;
+    const masked = this.world.mask?.(bytes, false) ?? bytes;
     return masked === bytes ? bytes : Buffer.from(masked);
-  }
-
-  private maskedJson<T>(value: T): T {
-    return JSON.parse(JSON.stringify(value), (_key, each) =>
-      typeof each === "string" ? this.masked(each, true).toString() : each,
-    );
   }
 }
 

@@ -23,6 +23,7 @@ export function worldOf(place: Place, { limits }: Settings): World {
   const masker = maskerFor(place.root);
   return {
     mask: (content, shapes) => masker.bytes(content, { shapes }),
+    maskJson: masker.json,
     render,
     rolePrompt,
     approved: (command) => isApproved(place.root, command),

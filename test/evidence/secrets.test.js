@@ -120,6 +120,75 @@ test("the project's secret files give their secrets, and not their settings or a
   );
 });
 
+const fromFile = (text) => {
+  const { root } = newProject({ ".env": text });
+  return knownSecrets(root, secretFiles(root), {});
+};
+
+test("a setting is no secret, though its name has a word such as key, auth or token in it", () => {
+  const settings = `AUTH_STRATEGY=database SORT_KEY=created_at PARTITION_KEY=tenantId REDIS_KEY=shop:jobs:v2
+    AUTH_FLOW=oauth2 AUTH_SIGNATURE=HS256 AUTH_SCOPES=openid,profile COOKIE_SAMESITE=strict TOKEN_ISSUER=shop-front
+    TOKEN_LIFETIME=15min S3_KEY=uploads/2024/report.csv SALT_ROUNDS=10000 PASSWORD_HASHER=argon2id SMTP_AUTH=login
+    PASSWORD_RESET_TABLE=password_resets SECRETS_MANAGER=hashicorp PASS_THRESHOLD=0.875 CACHE_BYPASS=sessions
+    GIT_ASKPASS=ksshaskpass PASSPORT_STRATEGY=session FEED=https://shop.test/feed?sort_key=created_at
+    OPTIONS=Server=db;Authentication=Integrated;Key=customer_id`.split(/\s+/);
+  assert.deepEqual(fromFile(`# Password: generated\n${settings.join("\n")}\n`), NONE);
+  assert.deepEqual(fromEnv(Object.fromEntries(settings.map((line) => line.split(/=(.*)/, 2)))), NONE);
+  const folders = "PWD=/home/josé/shop2\nOLDPWD=/srv/app1";
+  assert.deepEqual(fromEnv({ PWD: "/home/josé/shop2" }), NONE);
+  assert.equal(maskText("PWD=/srv/app1 bypass='route66'", fromFile(folders)), "PWD=/srv/app1 bypass='route66'");
+});
+
+test("a password is masked however its name is spelt, and inside a connection string", () => {
+  for (const [line, secret = "swordfish"] of [
+    ...[
+      "DBPASS",
+      "DB_PASS2",
+      "DB_PASS_2",
+      "dbPwd",
+      "ROOTPW",
+      "PGPASSWORD",
+      "PASSWORD_GMAIL",
+      "REDIS_AUTH",
+      "API_KEY2",
+    ].map((name) => [`${name}=swordfish`]),
+    ["MAIL_KEY=Tr0ub4dor&3", "Tr0ub4dor&3"],
+    ["DB_PASS=sword#fish9", "sword#fish9"],
+    ["DB_PASS=<k9!fish", "<k9!fish"],
+    ["# DB_PASS=swordfish"],
+    ["DB_PASS=swordfish\nDB_PASS=postgres"],
+    ["DB_PASS: swordfish"],
+    ["DB=Server=db;Uid=app;Pwd=swordfish;"],
+    ['DB="Server=db;User Id=app;Password=sword & fish;Pooling=true"', "sword & fish"],
+    ["DB=Driver={SQL Server};PWD={sword;fish}", "sword;fish"],
+    ["DB=host=db password=swordfish dbname=shop"],
+    ["DB=jdbc:sqlserver://db:1433;user=app;password=swordfish"],
+    ["DB=jdbc:mysql://db/shop?user=app&password=swordfish&ssl=true"],
+    ["DB=jdbc:oracle:thin:app/swordfish@db:1521/shop"],
+    ["DB=app:swordfish@tcp(db:3306)/shop"],
+    [`DB='{"user":"app","pass":"swordfish"}'`],
+  ]) {
+    const masked = maskText(`${line}\nrefused ${secret} for app`, fromFile(`${line}\n`));
+    assert.match(masked, /\nrefused MASKED-SECRET\(\w+\) for app$/, line);
+    assert.ok(!masked.includes(secret), masked);
+  }
+  const known = fromEnv({ DBPASS2: "tiger", DB: "Uid=app;Pwd=otter" });
+  assert.equal(
+    maskText("DBPASS2=tiger Pwd=otter; an otter", known),
+    "DBPASS2=MASKED-SECRET(DBPASS2) Pwd=MASKED-SECRET(DB); an otter",
+  );
+  assert.equal(maskText("Uid=app;Pwd=s3cr3t-pw;", NONE), "Uid=app;Pwd=MASKED-SECRET(password);");
+});
+
+test("a JSON key stays though a password equals it, and a token is no such key", () => {
+  const known = fromEnv({ DB_PASSWORD: "requirements", MAIL_PASSWORD: "acceptance_criteria_list" });
+  const data = (value) => ({ requirements: [value], scope: { acceptance_criteria_list: null, "old requirements": 1 } });
+  for (const write of [JSON.stringify, (x) => JSON.stringify(x, null, 2), (x) => JSON.stringify(JSON.stringify(x))])
+    assert.equal(maskText(write(data("requirements")), known), write(data("MASKED-SECRET(DB_PASSWORD)")));
+  assert.equal(maskText('Tried "requirements": 3 times', known), 'Tried "MASKED-SECRET(DB_PASSWORD)": 3 times');
+  assert.equal(maskText(`{"${madeUp(30)}":1}`, fromEnv({ API_KEY: madeUp(30) })), '{"MASKED-SECRET(API_KEY)":1}');
+});
+
 test("masking twice changes nothing more, keeps two tokens apart, and leaves other bytes alone", () => {
   const known = fromEnv({ DB_PASSWORD: "c0rrect-h0rse" });
   const once = maskText(`x://u:c0rrect-h0rse@h y://u:swordfish@h token=${madeUp(30)} ${TOKEN} ${PEM}`, known);

@@ -98,7 +98,7 @@ test("a source is masked, an address with a secret is refused, and a withdrawn a
 });
 
 test("an export masks a secret that the session stored before it was known as one", async () => {
-  const later = `pw=${madeUp(9)}`;
+  const later = `v=${madeUp(9)}`;
   const session = await open({ topic: `How do caches go stale? Mine says ${later} here.` });
   await session.step((work) => (work.result.remark = later));
   session.write(".env", `CACHE_SECRET="${later}"\n`);

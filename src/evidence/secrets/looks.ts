@@ -1,12 +1,5 @@
 // What tells a secret from a word, a stand-in or a setting.
 
-/** The end of a name under which a secret is kept. A pattern's source, to be matched in any case. */
-export const SECRET_NAME = "(?:pass(?:word|wd|phrase)|secret|token|credentials?|(?:api|access|secret|private)[_-]?key)";
-
-const SECRET_WORD =
-  /pass(?:word|wd|phrase)|secret|token(?!s|i[sz]er)|credential|apikey|(?:^|_)(?:pass|pw|key|auth|pat|salt|cookie)(?:_|$)|_pwd(?:_|$)/;
-const SETTING_WORD =
-  /(?:^|_)(?:public_|publishable_|cache_key)|_(?:file|path|dir|sock|name|user|username|id|url|uri|host|domain|endpoint|type|method|mode|provider|backend|header|prefix|algorithm|ttl|timeout|expiry|expires_in|length)$/;
 const STAND_IN_WORDS = new Set(
   (
     "a access admin api app auth bar baz change changeit changeme changethis ci client db default demo dev " +
@@ -18,17 +11,19 @@ const STAND_IN_WORDS = new Set(
   ).split(" "),
 );
 
-export function isSecretName(name: string): boolean {
-  const words = name
-    .replace(/([a-z])([A-Z])/g, "$1_$2")
-    .replace(/[^A-Za-z0-9]+/g, "_")
-    .toLowerCase();
-  return SECRET_WORD.test(words) && !SETTING_WORD.test(words);
+/** Words, identifiers and quantities, or a list or path of them: `created_at`, `HS256`, `15m`, `app:jobs`. */
+export function looksLikeSetting(value: string): boolean {
+  const isWord = (part: string): boolean =>
+    /^(?:[A-Za-z]+\d{1,3}[a-z]{0,2}|[A-Za-z]*|\d{1,9}[A-Za-z]{0,7})$/.test(part);
+  return !looksRandom(value) && value.split(/[\s_.,:/@-]/).every(isWord);
 }
 
 /** A default, an example or a variable's name. Masking one would hide nothing, and spoil the text around it. */
 export function isStandIn(value: string): boolean {
-  if (value.length < 5 || /^(?:\$[{(]|\$[A-Z_a-z]+$|[{<]|%[(A-Z_]\w*[%)]|your[-_ ])|example|x{6}|^(.)\1*$/i.test(value))
+  if (
+    value.length < 5 ||
+    /^(?:\$[{(]|\$[A-Z_a-z]+$|\{.*\}$|<.*>$|\{\{|%[(A-Z_]\w*[%)]|your[-_ ])|example|x{6}|^(.)\1*$/i.test(value)
+  )
     return true;
   const words = value
     .replace(/%[0-9A-F]{2}/g, " ")

@@ -3,7 +3,8 @@ import { isUtf8 } from "node:buffer";
 import { shortHash } from "../../protocol/hash.ts";
 import { encodingOf } from "../../protocol/text.ts";
 import type { Known } from "./known.ts";
-import { looksRandom, SECRET_NAME } from "./looks.ts";
+import { looksLikeSetting, looksRandom } from "./looks.ts";
+import { assignedName, mayBeSecretName } from "./names.ts";
 import { type Span, shapedSecrets } from "./shapes.ts";
 
 /** Needs no escape in JSON, XML, YAML or TAP, so a report that is masked still parses. */
@@ -11,10 +12,9 @@ export const MASK_WORD = "MASKED-SECRET";
 const MASK = new RegExp(String.raw`${MASK_WORD}\([\w.-]*\)`, "g");
 /** A colour code or an escaped line end ends in a letter, which would seem to be part of the word after it. */
 const ESCAPE = /(?:\p{Cc}|\\u001b|\\x1b|#x1B)\[[\d;]*m|(?<!\\)\\{1,2}[nrt]|&#(?:1[03]|x[AD]);/gu;
-const AFTER_A_SECRET_NAME = new RegExp(
-  String.raw`(?:${SECRET_NAME}|pass|pwd|[_-]key)[\\"']*(?: is |\s*[:=]>?\s*)[\\"']*$`,
-  "i",
-);
+/** What stands on each side of a part of a JSON key, also in a string, a diff or a comment. */
+const KEY_START = /(?:^|[{,\n])[\s+#-]*\\*"[^"\n]*$/;
+const KEY_END = /^[^"\n]*"\s*:\s*(?:[\\"\d[{-]|true|false|null)/;
 /** The least of a value that counts, where a runner has shortened it with dots. */
 const PIECE = 8;
 
@@ -49,7 +49,9 @@ export function secretSpans(text: string, known: Known, { shapes = true, spare }
     // Two tests that differ only in a token keep two names. A hash would help to guess a short value.
     return value.length >= 20 ? { ...span, name: `${span.name}.${shortHash(value).slice(0, 4)}` } : span;
   });
-  const own = [...known].flatMap(([value, name]) => placesOf(value, text, plain).map((place) => ({ ...place, name })));
+  const own = [...known].flatMap(([value, name]) =>
+    placesOf(value, text, plain).flatMap((place) => (isFieldName(value, plain, place) ? [] : { ...place, name })),
+  );
   const spans: Span[] = [];
   for (const span of [...own, ...shaped].sort((a, b) => a.from - b.from)) {
     const last = spans.at(-1);
@@ -69,6 +71,21 @@ export function maskedPart(text: string, spans: Span[], from: number, to: number
   return masked + text.slice(at, to);
 }
 
+/** A JSON key is the data's structure, whatever password it happens to equal. A token that data is filed under is not. */
+function isFieldName(value: string, text: string, { from, to }: Omit<Span, "name">): boolean {
+  return (
+    KEY_END.test(text.slice(to, to + 80)) &&
+    KEY_START.test(text.slice(Math.max(0, from - 120), from)) &&
+    looksLikeSetting(value)
+  );
+}
+
+/** After a secret's name, or between a user and a host. */
+function standsAsSecret(before: string, after: string): boolean {
+  if (after.startsWith("@") && /\w[:/]$/.test(before)) return true;
+  return mayBeSecretName(assignedName(before)) && !/^[\w/-]|^\.\w/.test(after);
+}
+
 /** The more a value is like a word, the more must speak for its being meant as the secret. */
 function placesOf(value: string, text: string, plain: string): Omit<Span, "name">[] {
   const around = ({ from, to }: Omit<Span, "name">): [string, string] => [
@@ -76,15 +93,12 @@ function placesOf(value: string, text: string, plain: string): Omit<Span, "name"
     plain.slice(to, to + 2),
   ];
   if (/^(?:[A-Za-z][a-z]{0,6}|[A-Z]{1,7}|[\d.]{1,11})$/.test(value)) {
-    return occurrences(plain, value).filter((place) => {
-      const [before, after] = around(place);
-      return AFTER_A_SECRET_NAME.test(before) && !/^[\w/-]|^\.\w/.test(after);
-    });
+    return occurrences(plain, value).filter((place) => standsAsSecret(...around(place)));
   }
   if (/^[A-Za-z][a-z]*(?:[-_.][a-z]+){0,2}\d{0,2}$/.test(value) && value.length < 16) {
     return occurrences(plain, value).filter((place) => {
       const [before, after] = around(place);
-      return !/[\w/\\-]$/.test(before) && !/^[\w/-]|^\.\w/.test(after);
+      return (!/[\w/\\-]$/.test(before) && !/^[\w/-]|^\.\w/.test(after)) || standsAsSecret(before, after);
     });
   }
   const whole = spellingsOf(value).flatMap((spelling) => occurrences(text, spelling));

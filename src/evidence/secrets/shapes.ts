@@ -1,6 +1,7 @@
 // Secrets that are known by their form, or by what stands before them.
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import { isStandIn, looksRandom, SECRET_NAME } from "./looks.ts";
+import { isStandIn, looksRandom } from "./looks.ts";
+import { assignedName, isPasswordName, isSecretName, NAME_END, PASSWORD_END } from "./names.ts";
 
 /** Where a secret lies in a text, and what to call it. */
 export interface Span {
@@ -20,8 +21,8 @@ const QUOTE = String.raw`(?:\\?["']|&quot;)`;
 const ASSIGNED = String.raw`${QUOTE}?\]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}`;
 const PASSWORD = String.raw`[^\s"'\x60\\<>&,;(){}[\]]{6,200}`;
 
-/** The secret is each pattern's group, with which the match ends. */
-const PATTERNS: [name: string, pattern: RegExp, fits: (value: string) => boolean][] = [
+/** The secret is each pattern's group, with which the match ends. `before` is the text that leads up to it. */
+const PATTERNS: [name: string, pattern: RegExp, fits: (value: string, before: string) => boolean][] = [
   [
     "url-password",
     /:\/\/[^\s:/?#"'`\\<>]{0,100}:([^\s/"'`\\<>,]{1,200})(?=@[\w[])/g,
@@ -31,10 +32,10 @@ const PATTERNS: [name: string, pattern: RegExp, fits: (value: string) => boolean
   ["token", /\b((?:[sr]k_(?:live|test)_|whsec_|sk-|gh[pousr]_|AIza|pypi-)[\w-]{16,400})/g, looksRandom],
   ["jwt", /(?<![\w-])(eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,})/g, () => true],
   ["authorization", /\b(?:Bearer|Basic) ([\w+/.~-]{16,}=*)/g, looksRandom],
-  ["token", new RegExp(String.raw`${SECRET_NAME}${ASSIGNED}${QUOTE}?([\w+/.~-]{16,}=*)`, "gi"), isValue],
-  ["password", new RegExp(`pass(?:word|wd|phrase)${ASSIGNED}${QUOTE}(${PASSWORD})`, "gi"), isPassword],
+  ["token", new RegExp(String.raw`${NAME_END}${ASSIGNED}${QUOTE}?([\w+/.~-]{16,}=*)`, "gi"), isValue],
+  ["password", new RegExp(`${PASSWORD_END}${ASSIGNED}${QUOTE}(${PASSWORD})`, "gi"), isPassword],
   // Before a comma or a bracket it is an argument's name and a variable.
-  ["password", new RegExp(String.raw`pass(?:word|wd|phrase)=(${PASSWORD})(?![^\s"'\\<&;])`, "gi"), isPassword],
+  ["password", new RegExp(String.raw`${PASSWORD_END}=(${PASSWORD})(?![^\s"'\\<&;])`, "gi"), isPassword],
 ];
 
 const PRIVATE_KEY = /-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----/g;
@@ -44,9 +45,11 @@ const KEY_HEADERS = /(?:[^A-Za-z]{0,60}(?:Proc-Type|DEK-Info|Version|Comment): \
 
 export function shapedSecrets(text: string): Span[] {
   const patterned = PATTERNS.flatMap(([name, pattern, fits]) =>
-    [...text.matchAll(pattern)].flatMap(({ 0: whole, 1: value = "", index }) =>
-      fits(value) ? [{ from: index + whole.length - value.length, to: index + whole.length, name }] : [],
-    ),
+    [...text.matchAll(pattern)].flatMap(({ 0: whole, 1: value = "", index }) => {
+      const to = index + whole.length;
+      const from = to - value.length;
+      return fits(value, text.slice(Math.max(0, from - 60), from)) ? [{ from, to, name }] : [];
+    }),
   );
   const spans = [...vendorTokens(text), ...patterned].filter(({ from, to }) => !isStandIn(text.slice(from, to)));
   return [
@@ -56,12 +59,14 @@ export function shapedSecrets(text: string): Span[] {
 }
 
 /** Not `options.token2Factor`, which is code. */
-function isValue(value: string): boolean {
-  return looksRandom(value) && !/^[A-Za-z_.]+$/.test(value);
+function isValue(value: string, before: string): boolean {
+  return looksRandom(value) && !/^[A-Za-z_.]+$/.test(value) && isSecretName(assignedName(before));
 }
 
-function isPassword(value: string): boolean {
-  return /[A-Za-z]/.test(value) && /[\d!@#$%^*+?]/.test(value) && !/^[=$%]|^\w+\.[A-Za-z_]/.test(value);
+/** Not a variable, and not the folder that a shell calls PWD. */
+function isPassword(value: string, before: string): boolean {
+  if (/^[=$%]|^\w+\.[A-Za-z_]|^\/[\w.-]+(?:\/|$)/.test(value)) return false;
+  return /[A-Za-z]/.test(value) && /[\d!@#$%^*+?]/.test(value) && isPasswordName(assignedName(before));
 }
 
 function keyLines(text: string, start: number): Span[] {

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { resolve } from "node:path";
+import { isSecretName, mayBeSecretName } from "../../evidence/secrets/names.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { codeBlock, codeSpan, inline, prose } from "../../protocol/markdown.ts";
 import type { Reading } from "../../protocol/reading.ts";
@@ -17,7 +18,7 @@ import { type Traced, tidyPath, traceCommand, traceSetting } from "./onboarding/
 import { skill } from "./skill.ts";
 
 const MOST = { listed: 40, commands: 120, commandsOfFile: 25, commandLength: 200 };
-const CREDENTIAL = /(?:token|secret|passw(?:or)?d|key)\w*[= ]\S|:\/\/[^\s/:]*:[^\s/]+@|\bbearer \S/i;
+const LOGIN = /:\/\/[^\s/:]*:[^\s/]+@|\bbearer \S/i;
 
 export const projectOnboarding = skill({
   file: "ONBOARDING.md",
@@ -104,7 +105,7 @@ function languagesText({ files }: Repository): string {
 }
 
 function commandsShown({ read, commands }: Facts): object {
-  const fit = commands.filter(({ run }) => run.length <= MOST.commandLength && !CREDENTIAL.test(run));
+  const fit = commands.filter(({ run }) => run.length <= MOST.commandLength && !holdsCredential(run));
   const shown = read
     .flatMap((path) => fit.filter(({ file }) => file === path).slice(0, MOST.commandsOfFile))
     .slice(0, MOST.commands);
@@ -112,9 +113,15 @@ function commandsShown({ read, commands }: Facts): object {
     file: codeSpan(path),
     commands: shown
       .filter(({ file }) => file === path)
-      .map(({ run, body }) => ({ run: codeSpan(run), body: body && !CREDENTIAL.test(body) && oneLine(body, 80) })),
+      .map(({ run, body }) => ({ run: codeSpan(run), body: body && !holdsCredential(body) && oneLine(body, 80) })),
   }));
   return { sources, hidden: commands.length - shown.length };
+}
+
+function holdsCredential(command: string): boolean {
+  const givesSecret = ([, name = "", joint]: string[]): boolean =>
+    joint === "=" || name.startsWith("-") ? mayBeSecretName(name) : isSecretName(name);
+  return LOGIN.test(command) || [...command.matchAll(/(?<![\w-])([\w-]+)([= ])(?=\S)/g)].some(givesSecret);
 }
 
 function stepShown({ purpose }: Step, traced: Traced, h: typeof HEADINGS): string {
