@@ -4,6 +4,7 @@ import { cpSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
+import { isAllowed } from "../../src/evidence/sources/address.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
 import { hashOf, shortHash } from "../../src/protocol/hash.ts";
 import { resolveSettings } from "../../src/runtime/config.ts";
@@ -79,6 +80,37 @@ test("a project's allow_hosts opens nothing until the person allows the host, an
   project.cli(["allow-host", "--revoke", host]);
   await assert.rejects(snapshot(place, `${url}b`), /loopback/);
   assert.deepEqual(asked, ["/"]);
+});
+
+test("a host is revoked in any spelling, and a revoke that leaves it open or finds nothing says so", (t) => {
+  const project = newProject();
+  const revoke = (host) => project.cli(["allow-host", "--revoke", host, "--json"]);
+  for (const [allowed, revoked] of [
+    ["wiki.test:8080", "http://wiki.test:8080/"],
+    ["https://Wiki.test/", "wiki.test"],
+    ["wiki.test:8080", "HTTPS://wiki.test/page?q=1"],
+    ["::1", "http://[::1]"],
+  ]) {
+    assert.equal(project.cli(["allow-host", allowed]).code, 0);
+    assert.deepEqual(revoke(revoked).json().allowed, [], revoked);
+  }
+  project.cli(["allow-host", "wiki.test"]);
+  userConfig(t, { allow_hosts: ["mine.test"] });
+  const env = { XDG_CONFIG_HOME: process.env.XDG_CONFIG_HOME };
+  for (const [host, message] of [
+    ["wiki.test:8080", /still allowed, as is every port.*--revoke wiki\.test/],
+    ["wiky.test", /was not allowed.*wiki\.test/],
+    ["mine.test", /still allowed by your own settings/],
+  ]) {
+    const { code, stderr } = project.cli(["allow-host", "--revoke", host], { env });
+    assert.equal(code, 2);
+    assert.match(stderr, message);
+  }
+});
+
+test("an allowed URL with a path opens its own port and no other", () => {
+  const allows = (url) => isAllowed(new URL(url), ["http://wiki.test:8080/docs"]);
+  assert.deepEqual(["http://wiki.test:8080/", "http://wiki.test:9090/"].map(allows), [true, false]);
 });
 
 test("the user's own allow_hosts needs no consent, and stays out of the project", async (t) => {

@@ -1,5 +1,6 @@
 import { isIP } from "node:net";
 import ipaddr from "ipaddr.js";
+import { covers } from "./host.ts";
 
 const NAMES: Record<string, string> = {
   loopback: "loopback",
@@ -22,14 +23,7 @@ export function restrictionOf(address: string): string | null {
   return parsed.kind() === "ipv4" || parsed.match(ipaddr.parse("2000::"), 3) ? null : "reserved";
 }
 
-/** An entry is a host, which allows all its ports, or host:port. It never covers subdomains or other names of the address. */
 export function isAllowed(url: URL, allowHosts: readonly string[]): boolean {
-  const bare = (host: string): string => host.replace(/\.$/, "");
-  const port = Number(url.port || (url.protocol === "https:" ? 443 : 80));
-  return allowHosts.some((entry) => {
-    const host = isIP(entry.trim()) === 6 ? `[${entry.trim()}]` : entry.trim().replace(/^https?:\/\/|\/$/gi, "");
-    if (!URL.canParse(`http://${host}`)) return false;
-    const only = host.match(/:(\d+)$/)?.[1];
-    return bare(new URL(`http://${host}`).hostname) === bare(url.hostname) && (!only || Number(only) === port);
-  });
+  const port = url.port || (url.protocol === "https:" ? 443 : 80);
+  return allowHosts.some((entry) => covers(entry, `${url.hostname}:${port}`));
 }
