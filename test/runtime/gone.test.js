@@ -24,7 +24,16 @@ test("each command says that a session which git clean removed existed, what it 
   const session = await open({ project: repository() });
   await session.step();
   session.git("clean", "-fd");
-  for (const args of [["status"], ["list"], ["resume"], ["next"], ["submit", "a2"], ["status", "--session", "pack"]]) {
+  const verifies = [["verify"], ["verify", "--session", "pack"], ["verify", session.file("")]];
+  for (const args of [
+    ...verifies,
+    ["status"],
+    ["list"],
+    ["resume"],
+    ["next"],
+    ["submit", "a2"],
+    ["status", "--session", "pack"],
+  ]) {
     const { stdout, stderr } = session.cli(args);
     assert.match(
       stdout + stderr,
@@ -34,6 +43,18 @@ test("each command says that a session which git clean removed existed, what it 
   }
   assert.equal(session.cli(["list", "--json"]).json().sessions[0].status, "missing");
   assert.equal(session.has(".cs-scientist"), false);
+});
+
+test("verify fails a project with a removed session beside a sound one, until that is given up", async () => {
+  const project = newProject();
+  const [gone] = [await open({ project }), await open({ project, name: "other" })];
+  project.remove(gone.file(""));
+  const { code, stdout } = project.cli(["verify"]);
+  assert.equal(code, 1);
+  assert.match(stdout, /other_learn_\d+: verified.*pack_learn_\d+ existed here and has been removed/s);
+  assert.equal(project.cli(["verify", "--session", "other"]).code, 0);
+  assert.equal(project.cli(["abort", "--session", gone.place.id]).code, 0);
+  assert.equal(project.cli(["verify"]).code, 0);
 });
 
 test("repair restores a removed session, which then goes on to its end and verifies", async () => {

@@ -1,3 +1,4 @@
+import { goneSession, missingJournal } from "../../store/gone.ts";
 import type { Journal, Line } from "../../store/journal.ts";
 import { lostJournal, noJournalAdvice } from "../legacy/folders.ts";
 import { JOURNAL } from "./moment.ts";
@@ -12,7 +13,7 @@ export function checkChain({ dir }: Subject, journal: Journal | null, report: Re
   if (!journal) {
     const place = placeAt(dir);
     const advice = place && !lostJournal(place) ? noJournalAdvice(place) : RESTORE;
-    fail(report, "chain", `${JOURNAL} is missing. ${advice}`);
+    fail(report, "chain", place && goneSession(place) ? missingJournal(place) : `${JOURNAL} is missing. ${advice}`);
     return [];
   }
   const { lines, damage, torn } = journal;

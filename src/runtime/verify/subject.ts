@@ -2,6 +2,7 @@ import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
+import { goneSession, goneSessions, missingJournal } from "../../store/gone.ts";
 import { findRoot, hasJournal, type Place } from "../../store/project.ts";
 import { continuationOf, lostJournal } from "../legacy/folders.ts";
 import { readWithin } from "../read-within.ts";
@@ -15,14 +16,34 @@ export interface Subject {
 
 /** `path` is a session folder, its journal, or a folder of a project, which stands for all the project's sessions. */
 export function subjectsAt(path: string, prefix = ""): Subject[] {
-  if (!existsSync(path)) throw badInput(`${path} does not exist. Give a session's folder, or its project's.`);
+  if (!existsSync(path)) {
+    const place = removedAt(resolve(path));
+    throw badInput(
+      place ? missingJournal(place) : `${path} does not exist. Give a session's folder, or its project's.`,
+    );
+  }
   const real = realpathSync(path);
   const isFolder = statSync(real).isDirectory();
   if (!isFolder && basename(real) !== "journal.jsonl")
     throw badInput(`${path} is not a session. Give a session's folder, or its project's.`);
   const folder = isFolder ? real : dirname(real);
-  const all = isSession(folder) ? [folder] : sessionsIn(join(findRoot(folder), SESSIONS_FOLDER));
-  if (all.length === 0) throw badInput(`There is no session in ${folder}. Give a session's folder, or its project's.`);
+  const root = findRoot(folder);
+  const present = isSession(folder) ? [folder] : sessionsIn(join(root, SESSIONS_FOLDER));
+  const gone = isSession(folder)
+    ? []
+    : goneSessions(
+        root,
+        present.map((dir) => basename(dir)),
+      );
+  const named = gone.filter(({ id }) => id.startsWith(prefix));
+  const isPresent = present.some((dir) => basename(dir).startsWith(prefix));
+  const meant =
+    named.find(({ id }) => id === prefix) ?? (isPresent ? null : (named.find(({ missed }) => missed) ?? named[0]));
+  if (meant) throw badInput(missingJournal({ root, id: meant.id }));
+  if (present.length === 0)
+    throw badInput(`There is no session in ${folder}. Give a session's folder, or its project's.`);
+  // Beside others, an unfinished session that was removed fails as one that has lost its journal.
+  const all = [...present, ...named.flatMap(({ id, missed }) => (missed ? join(root, SESSIONS_FOLDER, id) : []))];
   const exact = all.filter((dir) => basename(dir) === prefix);
   const starting = all.filter((dir) => basename(dir).startsWith(prefix));
   const current = starting.filter((dir) => !isContinued(dir));
@@ -32,6 +53,14 @@ export function subjectsAt(path: string, prefix = ""): Subject[] {
     throw badInput(`No session starts with "${prefix}". Pick one with --session:${choices}`);
   }
   return chosen.map((dir) => ({ dir, root: placeAt(dir)?.root ?? null }));
+}
+
+/** The session whose folder or journal was at this path, if the user's state knows of one. */
+function removedAt(path: string): Place | null {
+  const place = placeAt(basename(path) === "journal.jsonl" ? dirname(path) : path);
+  if (!place || !existsSync(place.root)) return null;
+  const real = { ...place, root: realpathSync(place.root) };
+  return goneSession(real) && real;
 }
 
 function sessionsIn(folder: string): string[] {
