@@ -3,6 +3,7 @@ import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isInside } from "../hosts/paths.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
+import { hashOf } from "../protocol/hash.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { maskerFor, noteSecretFiles } from "../runtime/secrets.ts";
 import { writeWhole } from "../store/files.ts";
@@ -18,10 +19,8 @@ interface ViewOptions extends SessionOptions {
   export?: string;
 }
 
-/** How every export so far starts and ends. */
-const EXPORT_START =
-  /^<!doctype html>\s+<html lang="en">\s+<head>\s+(?:<meta [^\n]*\s+)*<title>[^<]* · cs-scientist<\/title>\s+<link rel="icon" href="data:,">\s+<style>/;
-const EXPORT_END = /<\/main>\s+<\/body>\s+<\/html>\s*$/;
+/** An export's last line, with the hash of all before it. */
+const SEAL = /<!-- cs-scientist export ([0-9a-f]{64}) -->\r?\n$/;
 
 export async function viewCommand(options: ViewOptions): Promise<number> {
   const place = placeOf(options);
@@ -42,14 +41,15 @@ async function exportTo(place: Place, file: string, options: ViewOptions): Promi
     throw badInput(`${file} is not a file. Give --export a name such as session.html.`);
   if (!mayReplace(file))
     throw badInput(
-      `${file} exists and is no export of cs-scientist's, so it is left as it is. Give --export another name.`,
+      `${file} exists and is not an unchanged export, so it is left as it is. Give --export another name, or delete it first.`,
     );
   noteSecretFiles(place.root);
   const notices: string[] = [];
   const onDamage = (problem: string): void => {
     notices.push(problem, "The page shows only what can be read. To check the session, run: cs-scientist verify");
   };
-  writeWhole(file, await renderDocument(place, { script: null, onDamage, masker: maskerFor(place.root) }));
+  const page = await renderDocument(place, { script: null, onDamage, masker: maskerFor(place.root) });
+  writeWhole(file, `${page}<!-- cs-scientist export ${hashOf(page)} -->\n`);
   notify(notices);
   print(options, { session: place.id, file, ...(notices.length > 0 && { notices }) }, file);
   return EXIT.done;
@@ -61,5 +61,6 @@ function mayReplace(file: string): boolean {
   if (!stats) return true;
   if (!stats.isFile() || stats.size > constants.MAX_STRING_LENGTH) return false;
   const text = readFileSync(file, "utf8");
-  return EXPORT_START.test(text) && EXPORT_END.test(text.slice(-200));
+  const seal = SEAL.exec(text);
+  return seal !== null && seal[1] === hashOf(text.slice(0, seal.index));
 }

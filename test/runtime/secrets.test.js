@@ -107,11 +107,12 @@ test("an export masks a secret that the session stored before it was known as on
   assert.ok(!session.read("page.html").includes(madeUp(9)));
 });
 
-test("an export replaces an earlier export and no other file", async () => {
+test("an export replaces an unchanged export and no other file", async () => {
   const session = await open();
   const exportTo = (file) => session.cli(["view", "--export", file]);
   assert.equal(exportTo("page.html").code, 0);
   const first = session.read("page.html");
+  session.write("page.html", first.replaceAll("\n", "\r\n"));
   await session.step();
   assert.equal(exportTo("page.html").code, 0);
   assert.notEqual(session.read("page.html"), first);
@@ -121,12 +122,13 @@ test("an export replaces an earlier export and no other file", async () => {
     "notes.md": "Mine.\n",
     "index.html": "<!doctype html>\n<title>cs-scientist</title>",
     "more.html": `${first}My notes.`,
+    "edited.html": first.replace("</main>", "<p>My notes.</p></main>"),
   };
   for (const [name, text] of Object.entries(mine)) writeFileSync(join(session.root, name), text);
   for (const name of [...Object.keys(mine), "link.html"]) {
     const { code, stderr } = exportTo(name);
     assert.equal(code, 2);
-    assert.match(stderr, /is no export of cs-scientist's, so it is left as it is/);
+    assert.match(stderr, /is not an unchanged export, so it is left as it is/);
   }
   for (const [name, text] of Object.entries(mine)) assert.equal(session.read(name), text);
 });
