@@ -131,8 +131,9 @@ test("a setting is no secret, though its name has a word such as key, auth or to
     TOKEN_LIFETIME=15min S3_KEY=uploads/2024/report.csv SALT_ROUNDS=10000 PASSWORD_HASHER=argon2id SMTP_AUTH=login
     PASSWORD_RESET_TABLE=password_resets SECRETS_MANAGER=hashicorp PASS_THRESHOLD=0.875 CACHE_BYPASS=sessions
     GIT_ASKPASS=ksshaskpass PASSPORT_STRATEGY=session FEED=https://shop.test/feed?sort_key=created_at
+    PASSWORD_EXPIRES=90days FETCH_CREDENTIALS=same-origin CORS_CREDENTIALS=include
     OPTIONS=Server=db;Authentication=Integrated;Key=customer_id`.split(/\s+/);
-  assert.deepEqual(fromFile(`# Password: generated\n${settings.join("\n")}\n`), NONE);
+  assert.deepEqual(fromFile(`# Password: generated\nSECRET= # ask the team\n${settings.join("\n")}\n`), NONE);
   assert.deepEqual(fromEnv(Object.fromEntries(settings.map((line) => line.split(/=(.*)/, 2)))), NONE);
   const folders = "PWD=/home/josé/shop2\nOLDPWD=/srv/app1";
   assert.deepEqual(fromEnv({ PWD: "/home/josé/shop2" }), NONE);

@@ -44,6 +44,15 @@ test("a dev session whose tests print secrets and whose agents repeat them ends 
   assert.equal(session.cli(["verify"]).code, 0);
 });
 
+test("settings and passwords that are words of the work itself spoil no result or schema", async () => {
+  const files = { ".env": "AUTH_STRATEGY=functions\nSORT_KEY=done_when\nDBPASS=constraints\n" };
+  const session = await devSession({ files });
+  await session.go();
+  assert.match(session.state().outcome, /^SUCCESS:\S+$/);
+  assert.match(session.prompts[0].text, /"constraints"/);
+  assert.deepEqual(filesHolding(session.root, "(AUTH_STRATEGY)", "(SORT_KEY)"), []);
+});
+
 test("a report that a runner writes for the runtime is masked before it is read, and never lies in the project", async () => {
   const runner = `#!${process.execPath}
     const file = process.argv.find((word) => word.startsWith("--junit")).replace(/^.*?=/, "");

@@ -19,7 +19,7 @@ const NOT_THE_USERS = /^(?:\.git|\.cs-scientist|node_modules|\.?venv|\.tox|\.cac
 const HOLDS_A_NAME = /(?:user|name|_db|_database)$/i;
 const PAIR = /([A-Za-z_][\w.-]{0,80})["']?[ \t]*[:=][ \t]*(?:"((?:[^"\\\n]|\\.)*)"|'([^'\n]*)'|([^\s"'{[][^\n]*))/g;
 /** One option of a connection string, of a URL's query or of JSON. */
-const OPTION = /(?<![\w.-])([\w.-]{1,80})(?: ?= ?|": ?(?="))(?:"([^"]*)"|'([^']*)'|\{([^}]*)\}|([^\s;&]+))/g;
+const OPTION = /(?<![\w.-])([\w.-]{1,80})(?: ?= ?|": ?(?="))(?:"([^"]*)"|'([^']*)'|\{([^{}]*)\}|([^\s;&]+))/g;
 /** A login before an `@`, as URLs, Go's MySQL driver and Oracle spell it. */
 const LOGIN = /:\/\/[^:/]*:([^/]+)@|^[\w.-]+:(\S+)@(?:tcp|unix)\(|^jdbc:oracle:\w+:\w+\/([^@]+)@/;
 /** A comment in a .env file, unless it is an assignment that was switched off. */
@@ -124,7 +124,7 @@ function pairsIn(text: string): Entry[] {
       double?.replaceAll("\\n", "\n").replace(/\\(.)/g, "$1") ?? single ?? bare.replace(/\s+#.*|,\s*$/, ""),
     ],
   );
-  return pairs.filter(([, value]) => !value.startsWith("//"));
+  return pairs.filter(([, value]) => !/^(?:\/\/|# )/.test(value));
 }
 
 function ifDecodable(text: string): string {

@@ -3,10 +3,10 @@
 const STAND_IN_WORDS = new Set(
   (
     "a access admin api app auth bar baz change changeit changeme changethis ci client db default demo dev " +
-    "development disabled dummy elastic enabled fake false foo grafana guest here insecure jwt key keycloak local " +
+    "development disabled dummy elastic enabled fake false foo grafana guest here include insecure jwt key keycloak local " +
     "localhost mariadb me minioadmin mock mongo mongodb my mypass mypassword mysecret mysecretpassword mysql none " +
-    "not null oauth optional pass passwd password placeholder postgres postgresql production pw pwd rabbitmq real " +
-    "redacted redis replace required root sample secret some test testing testpass this todo token true undefined " +
+    "not null oauth optional origin pass passwd password placeholder postgres postgresql production pw pwd rabbitmq real " +
+    "redacted redis replace required root same sample secret some test testing testpass this todo token true undefined " +
     "unused user username value wordpress x"
   ).split(" "),
 );

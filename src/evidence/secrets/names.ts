@@ -34,13 +34,15 @@ export function isPasswordName(name: string): boolean {
 /** Whether a value under this name can be a secret, depending on what the value is. */
 export function mayBeSecretName(name: string): boolean {
   const words = wordsOf(name);
-  return MAY_BE_SECRET.test(words) && !NAMES_A_SETTING.test(words);
+  return ENDS_IN_PASSWORD.test(words) || (MAY_BE_SECRET.test(words) && !NAMES_A_SETTING.test(words));
 }
 
 /** For a variable of the user's. Where the name leaves it open, a value that reads like a setting is one. */
 export function holdsSecret(name: string, value: string): boolean {
   if (!mayBeSecretName(name)) return false;
-  return isSecretName(name) || SPEAKS_OF_SECRET.test(wordsOf(name)) || !looksLikeSetting(value);
+  if (isSecretName(name) || !looksLikeSetting(value)) return true;
+  // PASSWORD_GMAIL=swordfish, but not PASSWORD_EXPIRES=90days.
+  return SPEAKS_OF_SECRET.test(wordsOf(name)) && !/^\d{1,5}[a-z]*$/.test(value);
 }
 
 /** The name to which this text, at its end, is about to give a value. Empty if there is none. */
