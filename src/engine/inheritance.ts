@@ -6,6 +6,8 @@ export interface Inheritance {
   folder: string;
   /** The copy of each original, by its name. */
   copies: Record<string, Ref>;
+  /** The hash of each original whose copy is masked. */
+  masked?: Record<string, string>;
   /** All its claims; the note may hold only the first. */
   claims: Ref;
   note: Note;

@@ -19,6 +19,7 @@ import { checkKnowledge } from "../../src/toolbox/knowledge-check.ts";
 import { bytesIn, OLD, pluginFolder, TOPIC } from "../support/plugin-folder.js";
 import { newProject, open } from "../support/project.js";
 import { QUESTION, researchAgent, SOURCE_FOLDER, SOURCES } from "../support/research-agent.js";
+import { filesHolding, TOKEN } from "../support/secrets.js";
 
 function old(options = {}, more = {}) {
   const project = newProject({ ...pluginFolder(options), ...more });
@@ -201,4 +202,16 @@ test("cs-scientist-plugin's resume block is read, and talk about one is not", ()
     assert.equal(parseResumeBlock(text), OLD);
   for (const text of [`What is this?\n${block}`, block.replace(".cs-scientist", "elsewhere")])
     assert.equal(parseResumeBlock(text), null);
+});
+
+test("a folder's secrets are masked in the session that continues it, and that is no drift", async () => {
+  const p = old({}, { ".env": "DBPASS=swordfish\n" });
+  const file = `.cs-scientist/${OLD}/session_state.json`;
+  p.write(file, JSON.stringify({ ...JSON.parse(p.read(file)), next_action: `Try swordfish or ${TOKEN}` }));
+  p.cli(["resume", "--manual"]);
+  assert.deepEqual(filesHolding(p.root, "swordfish", TOKEN).sort(), [file, ".env"]);
+  const drift = async () => (await verifyAll(p.root))[0].notes.filter(({ kind }) => kind === "drift").length;
+  assert.equal(await drift(), 0);
+  p.write(file, `${p.read(file)}\n`);
+  assert.equal(await drift(), 1);
 });

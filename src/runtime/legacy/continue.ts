@@ -4,6 +4,7 @@ import type { Mode } from "../../engine/mode.ts";
 import type { Turn } from "../../engine/turn.ts";
 import { MANUAL } from "../../protocol/action.ts";
 import { badInput } from "../../protocol/fault.ts";
+import { hashOf } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import type { Flags } from "../../protocol/settings.ts";
 import { oneLine, plural } from "../../protocol/text.ts";
@@ -43,21 +44,27 @@ export async function continueFolder(from: Place, settings: Flags = {}): Promise
 
 function inherit(turn: Turn, mode: Mode, folder: Folder): void {
   const { id } = folder.place;
-  const copies = Object.fromEntries(
-    [...folder.originals].map(([name, bytes]) => [name, turn.store(`${copiesPath(id)}/${name}`, bytes)]),
-  );
-  const claims = folder.claims.map(({ tag, detail, text }) => ({
+  const copies: Inheritance["copies"] = {};
+  const masked: Record<string, string> = {};
+  for (const [name, bytes] of folder.originals) {
+    const copy = turn.store(`${copiesPath(id)}/${name}`, turn.world.mask?.(bytes, true) ?? bytes);
+    copies[name] = copy;
+    if (copy.hash !== hashOf(bytes)) masked[name] = hashOf(bytes);
+  }
+  // Masked before it is shortened, since half a secret is not recognised.
+  const said = { claims: folder.claims, state: folder.state, primaryGoal: folder.primaryGoal };
+  const { claims: found, state, primaryGoal } = turn.world.maskJson?.(said) ?? said;
+  const claims = found.map(({ tag, detail, text }) => ({
     was: [tag?.toLowerCase() ?? "nothing", oneLine(detail)].filter(Boolean).join(": "),
     text: oneLine(text),
   }));
   const render = (shown: typeof claims): string =>
     turn.world.render("legacy/inherited", {
       folder: oneLine(id),
-      phase: oneLine(folder.state.phase, CLAIM_CHARACTERS),
-      next: oneLine(folder.state.next_action, CLAIM_CHARACTERS),
-      verifier: oneLine(folder.state.verifier, CLAIM_CHARACTERS),
-      primary:
-        oneLine(folder.primaryGoal) !== oneLine(folder.state.topic) && oneLine(folder.primaryGoal, CLAIM_CHARACTERS),
+      phase: oneLine(state.phase, CLAIM_CHARACTERS),
+      next: oneLine(state.next_action, CLAIM_CHARACTERS),
+      verifier: oneLine(state.verifier, CLAIM_CHARACTERS),
+      primary: oneLine(primaryGoal) !== oneLine(state.topic) && oneLine(primaryGoal, CLAIM_CHARACTERS),
       claims: shown,
       more: claims.length - shown.length,
       file: sessionPath(turn.state.id, ALL_CLAIMS),
@@ -72,6 +79,7 @@ function inherit(turn: Turn, mode: Mode, folder: Folder): void {
   const value: Inheritance = {
     folder: id,
     copies,
+    ...(Object.keys(masked).length > 0 && { masked }),
     claims: turn.store(ALL_CLAIMS, render(claims)),
     note: { title: "Earlier work, unchecked", text: turn.keep("inherited.md", render(fitting)) },
   };

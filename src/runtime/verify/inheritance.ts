@@ -9,12 +9,12 @@ import { projectFile, type Subject } from "./subject.ts";
 export function listInheritance(subject: Subject, state: State, findings: Findings): void {
   const inheritance = inheritanceOf(state);
   if (!inheritance) return;
-  const { folder, copies } = inheritance;
+  const { folder, copies, masked } = inheritance;
   findings.note("unproven", `The session continues ${folder}, which has no journal and is not checked.`);
   for (const [name, copy] of Object.entries(copies)) {
     const path = sessionPath(folder, name);
     const content = projectFile(subject, state.id, path);
-    if (content && hashOf(content) !== copy.hash)
+    if (content && hashOf(content) !== (masked?.[name] ?? copy.hash))
       findings.note("drift", `${path} has changed; as taken over, it is ${copy.path} in the session folder.`);
   }
 }
