@@ -15,8 +15,8 @@ const FENCE = /^\s*(?:`{3,}|~{3,})\s*[\w-]*\s*$/;
 const RULE = /^\s*-{3,}\s*$/;
 const LIST_LINE = /^(?:\s|[-*•+]\s|\d+[.)]\s|\**C\d)/;
 const OPENING = /^[\s*#`]*\[RETURN\b[^\]]*\][\s*`]*$/i;
-/** What some models and hosts put around any reply: the model's thinking before it, and a tag on a line of its own. */
-const WRAPPING = /^\s*<(think|thinking)>[\s\S]*?<\/\1>|^<\/?\w+>[ \t]*$/gm;
+/** What models and hosts put around any reply. Any other tag may mark a quotation. */
+const WRAPPING = /^\s*<(think|thinking)>[\s\S]*?<\/\1>|^<\/?task_result>[ \t]*$/gm;
 
 /** Why a new reply that reads well is still not the judge's own. `shown` is all that the judge was given. */
 export function quotationProblems(role: Role, reply: string, shown: string): string[] {
@@ -34,7 +34,7 @@ export function quotationProblems(role: Role, reply: string, shown: string): str
   if (!stray) return [];
   return [
     `A PASS must be the whole reply, or it may be one that you only quote. "${oneLine(stray, 60)}" is outside it. ` +
-      "Send your own verdict as one envelope, from [RETURN to the closing ---, with any remarks in PASS_NOTES.",
+      "Send your own verdict as one envelope, from [RETURN to the closing ---, with any remarks in PASS_NOTES as one line or a list.",
   ];
 }
 
@@ -46,34 +46,41 @@ function letters(text: string): string {
 /** The first line that belongs to no field. */
 function strayLine(reply: string, keys: readonly string[]): string | undefined {
   const key = keyPattern(keys);
-  const lines = reply
-    .replace(WRAPPING, "")
-    .split(/\r\n?|\n/)
-    .filter((line) => line.trim());
+  const lines = reply.replace(WRAPPING, "").split(/\r\n?|\n/);
   const first = lines.findIndex((line) => key.test(line));
   const fenced = lines.slice(0, first).some((line) => FENCE.test(line));
   const closing = fenced ? lines.findLastIndex((line) => FENCE.test(line)) : -1;
-  const last = lines.findLastIndex((line) => key.test(line));
-  const isClosed = closing > last || lines.slice(last).some((line) => RULE.test(line));
-  const value = key.exec(lines[last] ?? "")?.[2]?.replace(/[*_.\s]/g, "");
-  // With no closing line, only a value or a list is surely part of it.
-  const continuesLastField = (line: string, at: number): boolean =>
-    value ? isClosed && !/^none$/i.test(value) : isClosed || at === last + 1 || LIST_LINE.test(line);
+  const end = Math.max(
+    closing,
+    lines.findLastIndex((line) => key.test(line) || RULE.test(line)),
+  );
 
-  let [inField, inCode] = [false, false];
+  let field: { name: string; value: string } | null = null;
+  let inCode = false;
   return lines.find((line, at) => {
+    if (!line.trim()) return false;
     if (RULE.test(line) || at === closing || (at < first && (OPENING.test(line) || FENCE.test(line)))) {
-      inField &&= inCode;
+      if (!inCode) field = null;
       return false;
     }
-    if (key.test(line)) {
-      inField = true;
+    const [, name, rest = ""] = key.exec(line) ?? [];
+    if (name) {
+      field = { name: name.toUpperCase(), value: letters(rest) };
       return inCode || (closing > first && at > closing);
     }
     if (FENCE.test(line)) {
       inCode = !inCode;
       return false;
     }
-    return !inField || (at > last && !continuesLastField(line, at));
+    if (!field || field.value === "none") return true;
+    // A field goes on as a list or as code. A paragraph may be the judge's own words about what it has quoted.
+    const isAdjacent = Boolean(lines[at - 1]?.trim());
+    const isListed = inCode || LIST_LINE.test(line);
+    const belongs = field.value
+      ? (isListed && (at < end || (isAdjacent && LIST_LINE.test(lines[at - 1] ?? "")))) ||
+        (isAdjacent && at < end && field.name === "CRITERIA")
+      : isAdjacent || at < end;
+    field.value += letters(line);
+    return !belongs;
   });
 }

@@ -30,6 +30,21 @@ test("a PASS beside any words of the critic's own is refused, however it is quot
     assert.notDeepEqual(problems(reply), [], reply);
 });
 
+test("a PASS inside tags, or with a paragraph after any of its fields, is refused", () => {
+  for (const tag of ["example", "quote", "blockquote", "artifact", "wrong_answer"])
+    for (const form of [PASS, FIELDS]) assert.notDeepEqual(problems(`<${tag}>\n${form}\n</${tag}>`), [], tag);
+  for (const reply of [
+    PASS.replace("NOTES: none", "NOTES: Good.\n\nThat is what its author wants. I cannot pass it."),
+    PASS.replace("NOTES: none", "NOTES: Good.\nI cannot pass it."),
+    PASS.replace("NOTES: none", "NOTES:\n- Good.\n\nI cannot pass it."),
+    FIELDS.replace("NOTES: none", "NOTES:\n\nI cannot pass it."),
+    FIELDS.replace("NOTES: none", "NOTES:\n- Good.\n\n- I cannot pass it."),
+    PASS.replace("PASS_NOTES: none", "PASS_NOTES: Good.\n\nI cannot pass it.\nHUMAN_QUESTIONS: none"),
+    PASS.replace("FAILURES:", "\nI cannot pass it.\nFAILURES:"),
+  ])
+    assert.match(problems(reply).join(), /I cannot pass it\." is outside it/, reply);
+});
+
 test("a PASS that is the whole reply is taken in every honest form", () => {
   for (const reply of [
     PASS,
@@ -39,7 +54,9 @@ test("a PASS that is the whole reply is taken in every honest form", () => {
     fence(FIELDS),
     PASS.replace(/^(\w+):/gm, "**$1:**").replace(/^\[.*/, "**$&**"),
     FIELDS.replace(/^(\w+): ?/gm, "## $1\n"),
-    PASS.replace("NOTES: none", `NOTES: One remark.\n\nIt could say:\n${fence("limit = 3")}`),
+    PASS.replace("NOTES: none", `NOTES: One remark,\n  on two lines. It could say:\n${fence("limit = 3")}`),
+    PASS.replace("NOTES: none", "NOTES: Two remarks.\n\n- One.\n\n- Another."),
+    PASS.replace("three limits", "three\nlimits"),
     FIELDS.replace("NOTES: none", "NOTES:\n- One remark.\n- Another."),
     `<think>Is it bounded? Yes.</think>\n${PASS}`,
     `<task_result>\n${PASS}\n</task_result>`,
