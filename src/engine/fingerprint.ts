@@ -1,7 +1,7 @@
 import { hashOf } from "../protocol/hash.ts";
+import { type Layout, layoutOf, withoutPadding } from "./layout.ts";
 
 const HUNK = /^@@ -(\d+)(?:,(\d+))? \+\d+(?:,(\d+))? @@/;
-const INDENTATION_IS_SYNTAX = /(?:\.(?:pyi?|ya?ml|mk|hs|elm|fsx?|nim|coffee|sass|pug|haml|rst)|makefile)"?$/i;
 
 /** A line of a diff that is not blank, with its number in the old file. */
 interface DiffLine {
@@ -12,19 +12,17 @@ interface DiffLine {
 
 interface Patch {
   name: string;
-  indents: boolean;
   hunks: DiffLine[][];
 }
 
 /**
- * For `isSameWork`. White space counts only where it changes what code does: inside a string, and as indentation in
- * languages such as Python. Of a unified diff only the changes count, and they are taken in two ways, since layout
- * also changes which lines a diff pairs.
+ * For `isSameWork`. Padding does not count. Of a unified diff only the changes count, and they are taken in two ways,
+ * since padding also changes which lines a diff pairs.
  */
 export function fingerprint(text: string): string {
   const lines = text.split(/\r\n?|\n/);
   const parts: (string | Patch)[] = [];
-  let fence: { indents: boolean } | null = null;
+  let fence: Layout | null = null;
   for (let at = 0; at < lines.length; ) {
     const line = lines[at] ?? "";
     if (line.startsWith("--- ") && lines[at + 1]?.startsWith("+++ ") && HUNK.test(lines[at + 2] ?? "")) {
@@ -33,9 +31,9 @@ export function fingerprint(text: string): string {
       at = end;
       continue;
     }
-    if (/^\s*(?:```|~~~)/.test(line)) fence = fence ? null : { indents: false };
-    else parts.push(fence ? codeLine(line, fence.indents) : line.replace(/\\[nrt]|[\s\p{Cf}]+/gu, ""));
-    if (fence && line.trimEnd().endsWith(":")) fence.indents = true;
+    const label = /^\s*(?:`{3,}|~{3,})\s*(\w*)/.exec(line)?.[1];
+    if (label === undefined) parts.push(withoutPadding(lines, at, fence ?? "prose"));
+    else fence = fence ? null : layoutOf(label);
     at++;
   }
   const hashed = (changesIn: (patch: Patch) => unknown[]): string => {
@@ -55,30 +53,28 @@ export function isSameWork(one: string, other: string): boolean {
   return one.split(" ").some((hash, at) => hash === hashes[at]);
 }
 
-function codeLine(line: string, indents: boolean): string {
-  const code = line.replace(/("[^"]*"|'[^']*'|`[^`]*`)|[\s\p{Cf}]+/gu, "$1");
-  return indents && code ? `\n${/^\s*/.exec(line)?.[0]}${code}` : code;
-}
-
 function readPatch(lines: string[], start: number): Patch & { end: number } {
   const name = `${lines[start]} ${lines[start + 1]}`;
-  const indents = INDENTATION_IS_SYNTAX.test(name);
+  // A file that is new or gone is named on one side only.
+  const layout = layoutOf(/\.(\w+)"?\s*(?:\+\+\+ |$)/.exec(name)?.[1] ?? "");
   const hunks: DiffLine[][] = [];
   let at = start + 2;
   for (let head = HUNK.exec(lines[at] ?? ""); head; head = HUNK.exec(lines[at] ?? "")) {
-    const hunk: DiffLine[] = [];
+    const [hunk, texts]: [Omit<DiffLine, "code">[], string[]] = [[], []];
     let [number, old, fresh] = [Number(head[1]), Number(head[2] ?? 1), Number(head[3] ?? 1)];
     for (at++; at < lines.length && (old > 0 || fresh > 0 || lines[at]?.startsWith("\\")); at++) {
       const line = lines[at] ?? "";
-      const [sign, code] = [line.charAt(0), codeLine(line.slice(1), indents)];
+      const sign = line.charAt(0);
       if (sign === "\\") continue;
-      if (code) hunk.push({ sign, number, code });
+      hunk.push({ sign, number });
+      texts.push(line.slice(1));
       if (sign !== "+") [number, old] = [number + 1, old - 1];
       if (sign !== "-") fresh--;
     }
-    hunks.push(hunk);
+    const coded = hunk.map((line, index) => ({ ...line, code: withoutPadding(texts, index, layout) }));
+    hunks.push(coded.filter(({ code }) => code));
   }
-  return { name, indents, hunks, end: at };
+  return { name, hunks, end: at };
 }
 
 /** The old lines that are gone, by number, and the new text, by the old line that it follows. Line breaks do not count. */
@@ -119,9 +115,9 @@ function changesByPlace({ hunks }: Patch): unknown[] {
 }
 
 /** How often each short run of lines was gained or lost. Which lines the diff pairs does not count. */
-function changesByNeighbours({ hunks, indents }: Patch): unknown[] {
+function changesByNeighbours({ hunks }: Patch): unknown[] {
   // Blocks that each end in a brace can change places and keep every pair of lines.
-  const longest = indents ? 2 : 3;
+  const longest = 3;
   const counts = new Map<string, number>();
   const count = (side: DiffLine[], change: number): void => {
     for (let end = 1; end <= side.length; end++) {

@@ -75,7 +75,6 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
     const verdicts = repeated(scene).map(({ branch, result }) => ({ ...storedVerdict(scene, result), branch }));
     return verdicts.length > 0 ? combined(verdicts, Boolean(gate.panelFor)) : lastVerdict(scene);
   };
-  const isDisputed = (scene: Scene<Memory>): boolean => repeated(scene).some((each) => userSpokeSince(scene, each));
   const criteria = (scene: Scene<Memory>): string[] => [...gate.criteria(scene), ...toClose(scene, key, gate)];
   const showFailed = (scene: Scene<Memory>): string => {
     const failed = gateVerdicts(scene, name).filter(({ verdict }) => verdict !== "PASS");
@@ -125,10 +124,9 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
         gate: id,
         ...standing(scene),
         unchanged: repeated(scene).length > 0,
-        disputed: isDisputed(scene),
         files: gate.artifacts(scene).map((ref) => scene.pathOf(ref)),
       }),
-      options: (scene) => ["retry", "override", "abort", ...(isDisputed(scene) ? ["rejudge"] : [])],
+      options: () => ["retry", "override", "abort", "rejudge"],
       blocked: `${id} did not pass, and a person must decide.`,
       accept(turn, choice) {
         if (choice === "override") {
@@ -138,7 +136,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
           reopenObjections(
             turn,
             key,
-            repeated(turn).map((version) => ({ ...version, overruled: true })),
+            standingFailures(turn, key, gate).map((version) => ({ ...version, overruled: true })),
           );
           turn.emit({ type: "review_changed", step: key, review: FRESH });
           setPhaseGoal(turn, "active");

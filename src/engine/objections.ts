@@ -93,7 +93,9 @@ export function objectionCriteria(
     open.filter((version) => isSameWork(version.fingerprint, print)),
   );
   return objectionsOf(scene, open).map((text) => {
-    const how = unanswered.includes(text) ? " (the work is unchanged, so only the user's words can close it)" : "";
+    const how = unanswered.includes(text)
+      ? " (the work is unchanged but for white space, so only that or the user's words can close it)"
+      : "";
     return `An earlier critic's objection is closed${how}: ${oneLine(text)}`;
   });
 }

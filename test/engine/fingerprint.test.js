@@ -39,3 +39,31 @@ test("a line that moves, a space in a string and Python's indentation are change
   assert.ok(differ("x.py", "for x in xs:|    use(x)|    log()|done()", "for x in xs:|    use(x)|log()|done()"));
   assert.ok(!same("```\nif a:\n  b()\n  c()\n```", "```\nif a:\n  b()\nc()\n```"));
 });
+
+test("white space that mends indentation, a recipe or a table is a change, in a file, a code block or prose", () => {
+  const table = "Limits:\n\n| a | b |\n|---|---|\n| 1 | 2 |\n\nDone.\n";
+  const mends = [
+    ["bin/tool", "for x in xs:\n    use(x)\n    done()\n", "for x in xs:\n    use(x)\ndone()\n"],
+    ["x.py", "for x in xs:  # each\n    use(x)\n    done()\n", "for x in xs:  # each\n    use(x)\ndone()\n"],
+    ["Makefile.am", "all: x\n    cc x.c\n", "all: x\n\tcc x.c\n"],
+    ["run.sh", "[ -f x] && go\n", "[ -f x ] && go\n"],
+  ];
+  for (const [name, broken, mended] of mends) {
+    assert.ok(!same(patch(name, "", broken), patch(name, "", mended)), name);
+    assert.ok(!same(`Run:\n~~~\n${broken}~~~`, `Run:\n~~~\n${mended}~~~`), broken);
+    assert.ok(same(patch(name, "", mended), patch(name, "", mended.replaceAll("\n", " \n\n"))), name);
+  }
+  assert.ok(!same(JSON.stringify(mends[0][1]), JSON.stringify(mends[0][2])));
+  for (const [broken, mended] of [
+    [table.replaceAll("|\n|", "| |"), table],
+    [table.replace(":\n\n", ":\n"), table],
+    [table.replace("\n\nDone", "\nDone"), table],
+    ["- a\n- b\n", "- a\n  - b\n"],
+    ["Run `rm -r / tmp`.\n", "Run `rm -r /tmp`.\n"],
+    ["So:\n\n    if a:\n    b()\n", "So:\n\n    if a:\n        b()\n"],
+  ]) {
+    assert.ok(!same(broken, mended), broken);
+    assert.ok(!same(patch("a.md", "", broken), patch("a.md", "", mended)), broken);
+  }
+  assert.ok(same(table, `\n${table.replaceAll("\n\n", "\n\n\n").replaceAll(" |", "   |")}\n`));
+});

@@ -39,7 +39,7 @@ test("a method failure goes back to its author twice, and then to a person", asy
     await session.step();
   }
   await session.judge("method");
-  assert.deepEqual((await session.due()).options, ["retry", "override", "abort"]);
+  assert.deepEqual((await session.due()).options, ["retry", "override", "abort", "rejudge"]);
   assert.deepEqual([session.view().phase_status, session.view().gates.GATE_1_LEARN], ["blocked", "fail"]);
   assert.match(session.read(session.file("goals.md")), /- \[!\] Agree a learning contract \| blocked_by: GATE_1_LEARN/);
 });

@@ -41,7 +41,7 @@ test("work that changes only in white space goes back to its author, then to the
   assert.match(await session.prompt(), /unchanged since it failed GATE_1_LEARN[\s\S]*- \[method\] C1: nothing is left/);
   await session.pad();
   assert.match(await session.prompt(), /the same work again[\s\S]*nothing is left out/);
-  assert.deepEqual((await session.due()).options, ["retry", "override", "abort"]);
+  assert.deepEqual((await session.due()).options, ["retry", "override", "abort", "rejudge"]);
   assert.equal(verdicts(session), 1);
   await session.answer("override");
   await session.runTo();
@@ -97,9 +97,26 @@ test("guidance alone buys no new critic, and the person can then have the same w
   for (const _ of [1, 2]) assert.ok((await session.step((work) => Object.assign(work, { files: {} }))).accepted);
   assert.deepEqual([verdicts(session), (await session.due()).options.at(-1)], [1, "rejudge"]);
   await session.answer("rejudge");
-  assert.match(await session.prompt(), /I want no bounds[\s\S]*C5: .*only the user's words can close it/);
+  assert.match(await session.prompt(), /I want no bounds[\s\S]*C5: .*only that or the user's words can close it/);
   await session.runTo();
   assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
+});
+
+test("the person can have blocked work judged again without a word, and that critic hears the objections", async () => {
+  const padded = await failedContract();
+  for (const _ of [1, 2]) await padded.pad();
+  const revised = await failedContract();
+  for (const text of ["Two.", "Three."]) {
+    await revised.step(writing({ [CONTRACT]: text }));
+    await revised.step(failing());
+  }
+  for (const session of [padded, revised]) {
+    await session.answer("rejudge");
+    assert.match(toClose(await session.prompt()).join(), /unchanged but for white space.*nothing is left out/);
+    await session.runTo();
+    assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
+    await assertVerifies(session);
+  }
 });
 
 test("the answer to a critic's question lets the same work be judged again", async () => {
