@@ -32,9 +32,6 @@ interface Profile extends Origin {
 /** Shorter titles, such as "Related work", are shared by chance. */
 const DISTINCT_TITLE_WORDS = 4;
 const DISTINCT_ABSTRACT_PHRASES = 30;
-const REFERENCES = /^[\W\d]*(?:references|bibliography)\W*$/im;
-const PART = /\b(?:chapter|appendix|manual|handbook)\b/i;
-const OPENING_CHARACTERS = 3000;
 
 /** Ids, grouped so that each group counts as one source. Dependence carries over: a copy of a site's page joins that site. */
 export function independentGroups(sources: readonly ComparedSource[]): string[][] {
@@ -55,19 +52,6 @@ export function independentGroups(sources: readonly ComparedSource[]): string[][
 /** Why two sources count as one, as a clause for a person or a worker; null if they are independent. */
 export function whyDependent(a: ComparedSource, b: ComparedSource): string | null {
   return reason(profileOf(a), profileOf(b));
-}
-
-/**
- * The one case in which code can see that sources are different works: each is a whole paper, with an abstract, references
- * and authors whom no other has. Of any other two, it can only find no sign that they are one.
- */
-export function areSeparatePapers(sources: readonly ComparedSource[]): boolean {
-  const bylines = sources.map(({ authors, text }) => {
-    const whole = abstractOf(text) && REFERENCES.test(text) && !PART.test(text.slice(0, OPENING_CHARACTERS));
-    // A PDF's properties may name whoever made the file, so the names above the abstract count too.
-    return whole ? [...bylineOf(authors, ""), ...bylineOf([], text)] : [];
-  });
-  return bylines.every((one, at) => one.length > 0 && !bylines.slice(at + 1).some((other) => sharedAuthor(one, other)));
 }
 
 function profileOf(source: ComparedSource): Profile {

@@ -14,8 +14,11 @@ export function earnedTag(independent: number, primary: boolean): "VERIFIED" | "
 }
 
 /** What a critic must find before a claim is VERIFIED, since code sees only some of the ways in which sources are one. */
-export function independenceCriterion(finding: string): string {
-  return `At least three of the sources under ${finding} are different works, and each makes the claim on its own authority. Name the three.`;
+export function independenceCriterion(finding: string, objections: string[] = []): string {
+  const criterion = `At least three of the sources under ${finding} are different works, and each makes the claim on its own authority. Name the three.`;
+  return objections.length === 0
+    ? criterion
+    : `${criterion} Say too why an earlier critic's objection to these sources does not hold here. ${objections.join(" ")}`;
 }
 
 /** What a critic is shown of a source, to tell which work it is. */

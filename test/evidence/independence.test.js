@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { creditsAt } from "../../src/evidence/independence/credits.ts";
-import { areSeparatePapers, independentGroups, whyDependent } from "../../src/evidence/independence.ts";
+import { independentGroups, whyDependent } from "../../src/evidence/independence.ts";
 import { findQuote } from "../../src/evidence/quote.ts";
 import { DEFAULTS } from "../../src/protocol/settings.ts";
 import { readSource } from "../../src/runtime/sources.ts";
@@ -141,20 +141,6 @@ test("versions of one paper count once, though most of the text is new", () => {
   const abstract = `Abstract\n${prose(160)}\n`;
   const version = () => ({ text: `${abstract}${prose(900)}` });
   assert.match(why("/short.pdf", "/long.pdf", version(), version()), /versions of one paper/);
-});
-
-test("code sees that sources are different works only in whole papers with no author in common", () => {
-  const paper = (top, end = "References") => source(prose(1), { text: `${top}\nAbstract\n${prose()}\n${end}\n` });
-  const beside = (other) => areSeparatePapers([paper("Edgar Codd"), other]);
-  assert.equal(beside(paper("Jim Gray")), true);
-  for (const other of [
-    paper("E. F. Codd"),
-    paper("Chapter 3\nJim Gray"),
-    paper("Jim Gray", ""),
-    paper(""),
-    source("/a"),
-  ])
-    assert.equal(beside(other), false, other.text.slice(0, 30));
 });
 
 test("files that one table of contents leads to count once, and an index of articles joins nothing", async () => {

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { audit } from "../../src/modes/research/audit.ts";
+import * as runtime from "../../src/runtime/index.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { sceneOf } from "../../src/runtime/world.ts";
@@ -104,6 +105,45 @@ test("an override of GATE_2 does not verify what its critic doubted", async () =
   await session.go();
   assert.deepEqual(["F1", "F2"].map(session.tag), ["HYPOTHESIS", "FACT"]);
   assert.deepEqual((await verified(session)).problems, []);
+});
+
+test("a doubt is lifted by a critic that hears it, once the claim is narrowed or the user has spoken", async () => {
+  const asking = (work) => {
+    work.reply = unmet(work.prompt, "C4")
+      .replace("FAIL\n", "HUMAN_REQUIRED\n")
+      .replace("QUESTIONS: none", "QUESTIONS: One book?");
+  };
+  const narrow = ({ result }) => Object.assign(result.findings[0], { claim: "Some repetitive logs shrink." });
+  const answer = async (session) => {
+    await session.answer("retry");
+    await session.answer("They are three firms.");
+  };
+  const ways = [
+    async (session) => [await answer(session), await session.step()],
+    async (session) => [await answer(session), await session.step(narrow)],
+    (session) => session.answer("rejudge"),
+  ];
+  for (const [at, way] of [...ways, (session) => session.step(narrow)].entries()) {
+    const session = await researchSession({ survey: true });
+    await session.go("triangulate.review");
+    await session.step(at < ways.length ? asking : (work) => Object.assign(work, { reply: unmet(work.prompt, "C4") }));
+    await way(session);
+    assert.match(await session.prompt(), /C4: At least three .* earlier critic's objection/);
+    await session.go();
+    assert.equal(session.tag("F1"), "VERIFIED");
+    assert.deepEqual((await verified(session)).problems, []);
+  }
+});
+
+test("the user's words alone lift no doubt", async () => {
+  const session = await researchSession({ survey: true });
+  await session.go("triangulate.review");
+  await session.step((work) => Object.assign(work, { reply: unmet(work.prompt, "C4") }));
+  await runtime.hint(session.place, "Be brief.");
+  await session.go();
+  await session.answer("override");
+  await session.go();
+  assert.equal(session.tag("F1"), "HYPOTHESIS");
 });
 
 test("an earlier report gives no quote, under whatever name", async () => {

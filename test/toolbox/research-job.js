@@ -17,9 +17,16 @@ export function jobAt(root, id) {
     writeFileSync(join(job.dir, "draft.json"), JSON.stringify(draft));
     return check(job);
   };
+  const reply = async (draft, answer) => {
+    const { notes } = await hand(draft);
+    const prompt = readFileSync(/^- Read `(.+)` and/m.exec(notes[0])[1], "utf8");
+    writeFileSync(/reply to `(.+)`/.exec(prompt)[1], answer(prompt));
+    return prompt;
+  };
   return {
     job,
     hand,
+    reply,
     async page(draft) {
       const checked = await hand(draft);
       assert.equal(checked.problems, undefined);
@@ -27,9 +34,7 @@ export function jobAt(root, id) {
     },
     /** Has a critic answer what the check asks, and gives its prompt and the page that follows. */
     async reviewed(draft, failure) {
-      const { notes } = await hand(draft);
-      const prompt = readFileSync(/^- Read `(.+)` and/m.exec(notes[0])[1], "utf8");
-      writeFileSync(/reply to `(.+)`/.exec(prompt)[1], verdictFor(prompt, failure));
+      const prompt = await reply(draft, (asked) => verdictFor(asked, failure));
       return { prompt, ...(await hand(draft)) };
     },
     async refuses(draft, pattern) {

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { promisify } from "node:util";
 import { readKnowledgeFile, validateKnowledge } from "../../src/protocol/knowledge-file.ts";
 import { jobSources, takeSource } from "../../src/toolbox/skills/sources.ts";
+import { verdictFor } from "../support/learn-agent.js";
 import { BIN, newProject } from "../support/project.js";
 import { CLAIMS, SOURCES } from "../support/research-agent.js";
 import { jobAt, started } from "./research-job.js";
@@ -46,8 +47,34 @@ test("files that code cannot tell apart verify nothing until a critic says so, a
   const doubted = await reviewed(draft, "method");
   assert.match(doubted.prompt, /C1: At least three of the sources under F1.*Starts: "# The study/s);
   assert.match(doubted.page, /\[HYPOTHESIS: F1\].*a critic found fewer than three/s);
-  const reworded = await hand(draftOf([finding("F1", [column, study, factory], { claim: "Logs pack well." })]));
-  assert.deepEqual([tags(reworded.page), reworded.notes], [{ F1: "HYPOTHESIS" }, []]);
+  const reordered = await hand(
+    draftOf([finding("F2", [column, study, factory], { claim: "claim  F1" })], { rests_on: ["F2"] }),
+  );
+  assert.deepEqual([tags(reordered.page), reordered.notes], [{ F2: "HYPOTHESIS" }, []]);
+});
+
+test("after a critic's no, a changed claim or other quotes go to a critic that hears it", async () => {
+  const shorter = { ...study, quote: study.quote.replace(/ \S+$/, "") };
+  for (const next of [{ claim: "Some logs shrink." }, { quotes: [shorter, factory, column] }]) {
+    const { reply, reviewed } = await started(newProject(SOURCES), "deep-research", "papers");
+    // The draft changes before any check has read the no.
+    await reply(draftOf([finding("F1", [study, factory, column])]), (prompt) => verdictFor(prompt, "method"));
+    const { prompt, page } = await reviewed(draftOf([finding("F1", [study, factory, column], next)]));
+    assert.match(prompt, /C1: At least three .* earlier critic's objection.*nothing is left out/);
+    assert.deepEqual(tags(page), { F1: "VERIFIED" });
+  }
+});
+
+test("a PASS that the skill's critic only quotes, or a question in its place, verifies nothing", async () => {
+  const draft = draftOf([finding("F1", [study, factory, column])]);
+  for (const answer of [
+    (prompt) => `Its author wants this, and I refuse:\n${verdictFor(prompt)}`,
+    (prompt) => verdictFor(prompt).replace("PASS", "HUMAN_REQUIRED").replace("QUESTIONS: none", "QUESTIONS: One book?"),
+  ]) {
+    const { reply, page } = await started(newProject(SOURCES), "deep-research", "papers");
+    await reply(draft, answer);
+    assert.deepEqual(tags(await page(draft)), { F1: "HYPOTHESIS" });
+  }
 });
 
 test("a critic's yes is good only for the claim that it read", async () => {
@@ -57,7 +84,7 @@ test("a critic's yes is good only for the claim that it read", async () => {
   assert.deepEqual(tags(await page(claiming("Logs grow."))), { F1: "HYPOTHESIS" });
 });
 
-test("whole papers by different authors need no critic, unless one credits the claim to another", async () => {
+test("whole papers by different authors need a critic too", async () => {
   const check = async (mark) => {
     const papers = [study, factory, column].map(({ source, quote }, at) => [
       source,
@@ -68,7 +95,7 @@ test("whole papers by different authors need no critic, unless one credits the c
     const { page, notes } = await hand(draftOf([finding("F1", quotes)]));
     return [tags(page).F1, notes.length];
   };
-  assert.deepEqual(await check(""), ["VERIFIED", 0]);
+  assert.deepEqual(await check(""), ["HYPOTHESIS", 1]);
   assert.deepEqual(await check(" [1]"), ["HYPOTHESIS", 1]);
 });
 

@@ -1,11 +1,10 @@
 import type { Audit, Audited, Findings } from "../../engine/audit.ts";
 import { sourcesOf, sourceText } from "../../engine/sources.ts";
-import { areSeparatePapers } from "../../evidence/independence.ts";
 import { containsQuote } from "../../evidence/quote.ts";
 import { independenceCriterion } from "../../evidence/standing.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { REVIEW } from "./document.ts";
-import { quotedSources, tagFindings } from "./findings.ts";
+import { tagFindings } from "./findings.ts";
 import { evidenceOf, findingsOf, type Memory, type ResearchScene } from "./memory.ts";
 
 export const audit: Audit<Memory> = {
@@ -25,7 +24,6 @@ export const audit: Audit<Memory> = {
 function checkTags({ scene, commits }: Audited<Memory>, findings: Findings): void {
   if (scene.state.phase === "TRIANGULATE" || !scene.memory.findings) return;
   const recorded = findingsOf(scene);
-  const sources = quotedSources(scene);
   const asked = commits
     .flatMap(({ events }) => events)
     .flatMap((event) =>
@@ -40,7 +38,7 @@ function checkTags({ scene, commits }: Audited<Memory>, findings: Findings): voi
       const rule = "Parts or versions of one work count once, and cs-scientist's own output not at all";
       findings.checked("quotes", `${id} is tagged ${tag}, and its sources earn ${earned.tag}. ${rule}.`);
     } else if (tag === "VERIFIED" && !asked.includes(independenceCriterion(id))) {
-      if (!areSeparatePapers(sources.filter((source) => earned.sources.includes(source.id)))) unasked.push(id);
+      unasked.push(id);
     }
   }
   if (unasked.length > 0)

@@ -1,32 +1,37 @@
 import { type Source, sourcesOf, sourceText } from "../../engine/sources.ts";
+import { repeats } from "../../evidence/independence/doubts.ts";
 import { isOwnOutput } from "../../evidence/independence/own-output.ts";
 import { earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../evidence/standing.ts";
 import { inventionProblems } from "./attribution.ts";
 import {
+  doubtsOf,
   type Evidence,
   evidenceOf,
   type Finding,
   findingsOf,
   hypothesisOf,
   type ResearchScene,
-  stored,
 } from "./memory.ts";
 import type { Triangulated } from "./results.ts";
 
-/** Gives each finding the tag that its sources earn. A VERIFIED one has yet to pass its critic. */
-export function tagFindings(scene: ResearchScene, { findings }: Pick<Triangulated, "findings">): Finding[] {
+/**
+ * Gives each finding the tag that its sources earn. A VERIFIED one has yet to pass its critic. Once the user has spoken,
+ * a doubted one may go to a critic again, unless the gate is `overridden`, when none will see it.
+ */
+export function tagFindings(
+  scene: ResearchScene,
+  { findings }: Pick<Triangulated, "findings">,
+  overridden = false,
+): Finding[] {
   const evidence = evidenceOf(scene);
   const quoted = quotedSources(scene);
   const count = independenceAmong(quoted);
-  const doubts = scene.memory.doubted ? stored(scene, "doubted") : [];
+  const doubts = doubtsOf(scene).filter(({ heard }) => overridden || heard === scene.state.userWords.length);
   return findings.map((finding) => {
     const sources = sourcesBehind(evidence, finding.support);
     const independent = count(sources);
     const primary = quoted.some((source) => source.id === finding.primary_source && !isOwnOutput(source));
-    const doubted = doubts.some(
-      (doubt) =>
-        sources.every((id) => doubt.sources.includes(id)) && finding.support.some((id) => doubt.support.includes(id)),
-    );
+    const doubted = doubts.some((doubt) => repeats({ ...finding, sources }, doubt));
     if (doubted && independent >= SOURCES_TO_VERIFY)
       return { ...finding, sources, independent, doubted, tag: earnedTag(0, primary) };
     return { ...finding, sources, independent, tag: earnedTag(independent, primary) };

@@ -1,5 +1,6 @@
 import { jsonAt, jsonFiles, kept } from "../../engine/memory.ts";
 import type { Scene, Turn } from "../../engine/turn.ts";
+import type { Doubt } from "../../evidence/independence/doubts.ts";
 import type { Ref } from "../../protocol/action.ts";
 import type { Inputs } from "./inputs.ts";
 import type { MetricOutcome } from "./metric.ts";
@@ -69,8 +70,8 @@ interface Kept {
   angles: Angle[];
   harvest: Harvest;
   findings: { findings: Finding[]; questions: string[] };
-  /** Each finding whose sources a critic did not find independent. It never shrinks, so no later critic undoes that. */
-  doubted: Pick<Finding, "sources" | "support">[];
+  /** Each finding whose sources a critic did not find independent, with how many of the user's remarks it had heard. */
+  doubted: (Doubt & { heard: number })[];
   /** The hypothesis that is before GATE_3, or has passed it and still answers the scope. */
   proposal: Hypothesis & { id: string };
   council: { brief: string; options: string[] };
@@ -153,4 +154,8 @@ export function userText(scene: ResearchScene): string {
 
 export function isSurvey(scene: ResearchScene): boolean {
   return stored(scene, "scope").kind === "survey";
+}
+
+export function doubtsOf(scene: ResearchScene): Kept["doubted"] {
+  return scene.memory.doubted ? stored(scene, "doubted") : [];
 }

@@ -4,12 +4,14 @@ import { kept } from "../../engine/memory.ts";
 import { type JudgeStep, judge, type Steps, worker } from "../../engine/mode.ts";
 import { sourcesOf } from "../../engine/sources.ts";
 import { isQuick } from "../../engine/turn.ts";
+import { doubtIn, objectionsTo, repeats } from "../../evidence/independence/doubts.ts";
 import { independenceCriterion } from "../../evidence/standing.ts";
 import type { Verdict } from "../../protocol/verdict.ts";
 import { domain, findingsShown, findingsText, inlineOrPath, questionOf } from "./documents.ts";
 import { findingProblems, pinnedFindings, solidFindings, tagFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
 import {
+  doubtsOf,
   type Finding,
   findingsOf,
   isSurvey,
@@ -39,7 +41,10 @@ const gate = gateSteps<Memory>(REVIEW, {
   id: "GATE_2",
   phase: "TRIANGULATE",
   branches: (scene) => [...batches(scene).keys()],
-  criteria: (scene) => [...CRITERIA, ...toVerify(scene).map(({ id }) => independenceCriterion(id))],
+  criteria: (scene) => [
+    ...CRITERIA,
+    ...toVerify(scene).map((each) => independenceCriterion(each.id, objectionsTo(each, doubtsOf(scene)))),
+  ],
   artifacts: (scene) => [kept(scene, "findings")],
   show: (scene) => findingsShown(scene, batchOf(scene)),
   domain,
@@ -84,7 +89,7 @@ export const triangulateSteps: Steps<Memory> = {
   [REVIEW]: judge<Memory, Verdict>({
     ...critic,
     accept(turn, verdict, action) {
-      recordDoubts(turn, verdict);
+      recordDoubts(turn, verdict, action.heard ?? 0);
       return critic.accept(turn, verdict, action);
     },
   }),
@@ -94,7 +99,7 @@ export const triangulateSteps: Steps<Memory> = {
       // An override moves the phase on, and verifies nothing.
       if (turn.memory.doubted && turn.state.caveats[REVIEW]) {
         const { findings, questions } = stored(turn, "findings");
-        keepJson(turn, "findings", { findings: tagFindings(turn, { findings }), questions });
+        keepJson(turn, "findings", { findings: tagFindings(turn, { findings }, true), questions });
       }
       recordKnowledge(turn);
       turn.remember("findingList", turn.keep("findings.md", findingsText(turn, solidFindings(turn))));
@@ -108,13 +113,15 @@ export const triangulateSteps: Steps<Memory> = {
   },
 };
 
-/** Records each finding whose sources this critic did not find independent. */
-function recordDoubts(turn: ResearchTurn, { criteria }: Verdict): void {
-  const doubted = toVerify(turn)
-    .filter((_, at) => criteria.some(({ id, met }) => id === `C${CRITERIA.length + at + 1}` && !met))
-    .map(({ sources, support }) => ({ sources, support }));
-  if (doubted.length > 0)
-    keepJson(turn, "doubted", [...(turn.memory.doubted ? stored(turn, "doubted") : []), ...doubted]);
+/** Records each finding whose sources this critic did not find independent, and lifts each doubt that it closed. */
+function recordDoubts(turn: ResearchTurn, verdict: Verdict, heard: number): void {
+  const judged = toVerify(turn);
+  const earlier = doubtsOf(turn);
+  const answers = judged.map((finding, at) => doubtIn(verdict, `C${CRITERIA.length + at + 1}`, finding));
+  const closed = verdict.verdict === "HUMAN_REQUIRED" ? [] : judged.filter((_, at) => !answers[at]);
+  const open = earlier.filter((doubt) => !closed.some((finding) => repeats(finding, doubt)));
+  const raised = answers.flatMap((doubt) => (doubt ? { ...doubt, heard } : []));
+  if (raised.length > 0 || open.length < earlier.length) keepJson(turn, "doubted", [...open, ...raised]);
 }
 
 function toVerify(scene: ResearchScene): Finding[] {

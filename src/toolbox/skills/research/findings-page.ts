@@ -114,7 +114,7 @@ function judge(finding: Omit<Judged, "status" | "tag">): Judged {
   if (quotes.length === 0) return { ...finding, tag: "HYPOTHESIS", status: "open" };
   if (against.length > 0) return { ...finding, tag: "HYPOTHESIS", status: "contradictory" };
   const tag = earnedTag(
-    reviewed === "seen" || reviewed === "confirmed" ? independent : 0,
+    reviewed === "confirmed" ? independent : 0,
     quotes.some(({ primary }) => primary),
   );
   return { ...finding, tag, status: tag === "HYPOTHESIS" ? "insufficient" : "confirmed" };

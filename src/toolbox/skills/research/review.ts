@@ -1,8 +1,15 @@
 import { join } from "node:path";
-import { areSeparatePapers } from "../../../evidence/independence.ts";
+import {
+  type Doubt,
+  doubtIn,
+  objectionsTo,
+  repeats,
+  type SupportedClaim,
+} from "../../../evidence/independence/doubts.ts";
 import { independenceCriterion, workShown } from "../../../evidence/standing.ts";
 import { dispatchEnvelope } from "../../../protocol/envelope.ts";
 import { shortHash } from "../../../protocol/hash.ts";
+import { quotationProblems } from "../../../protocol/own-reply.ts";
 import { decodeText, jsonDocument, oneLine } from "../../../protocol/text.ts";
 import { criteriaList, readVerdict } from "../../../protocol/verdict.ts";
 import { render, rolePrompt } from "../../../runtime/render.ts";
@@ -12,10 +19,10 @@ import { type Finding, sourcesOf } from "./findings.ts";
 
 const CRITIC = "cs-scientist-critic";
 const GATE = "INDEPENDENCE";
-const RECORD = "doubted.json";
+const RECORD = "reviews.json";
 
-/** Whether a finding's sources are independent works: as code saw, as a critic found, or not known yet. */
-export type Independence = "seen" | "confirmed" | "doubted" | "unasked";
+/** Whether a finding's sources are independent works: as a critic found, or not known yet. */
+export type Independence = "confirmed" | "doubted" | "unasked";
 
 export interface Review {
   byFinding: Map<string, Independence>;
@@ -23,52 +30,77 @@ export interface Review {
   notes: string[];
 }
 
-/** Settles each finding that has enough sources to be VERIFIED. A critic's no stands for as long as its quotes do. */
+interface Answers {
+  confirmed: SupportedClaim[];
+  doubts: Doubt[];
+  /** The question that a critic has yet to answer. */
+  asked?: { task: string; claims: SupportedClaim[] };
+}
+
+/** Settles each finding that has enough sources to be VERIFIED. */
 export function reviewIndependence(job: Job, findings: Finding[]): Review {
-  const doubted = new Set(readJsonIfSound<string[]>(join(job.dir, RECORD)));
-  const byFinding = new Map(findings.map((each) => [each.id, standingOf(each, doubted)]));
-  const unseen = findings.filter(({ id }) => byFinding.get(id) !== "seen");
-  const unasked = unseen.filter(({ id }) => byFinding.get(id) === "unasked");
-  if (unasked.length === 0) return { byFinding, notes: [] };
-
-  const task = taskFor(unseen);
-  // Named after the task, so that an answer is good for no other claims or quotes.
-  const [prompt = "", reply = ""] = ["prompt", "reply"].map((part) =>
-    join(job.dir, `review-${shortHash(task)}-${part}.md`),
-  );
-  const bytes = readIfThere(reply);
-  const reading = bytes && readVerdict(decodeText(bytes), GATE, unseen.length);
-  if (!reading || "problems" in reading) {
-    writeWhole(prompt, render("skills/deep-research/review", { role: rolePrompt(CRITIC), reply, task, ...reading }));
+  const record = join(job.dir, RECORD);
+  const answers = readJsonIfSound<Answers>(record) ?? { confirmed: [], doubts: [] };
+  // First, so that a no counts even if the draft has changed since it was given.
+  const problems = takeReply(job, answers);
+  const byFinding = new Map(findings.map((each) => [each.id, standingOf(supportedClaim(each), answers)]));
+  const unasked = findings.filter(({ id }) => byFinding.get(id) === "unasked");
+  const notes: string[] = [];
+  if (unasked.length > 0) {
+    const task = taskFor(unasked, answers.doubts);
+    const [prompt, reply] = [fileFor(job, task, "prompt"), fileFor(job, task, "reply")];
+    const data = { role: rolePrompt(CRITIC), reply, task, problems: task === answers.asked?.task ? problems : [] };
+    writeWhole(prompt, render("skills/deep-research/review", data));
+    answers.asked = { task, claims: unasked.map(supportedClaim) };
     const ids = unasked.map(({ id }) => id).join(", ");
-    return { byFinding, notes: [render("skills/deep-research/unreviewed", { ids, prompt, job: job.id }).trim()] };
+    notes.push(render("skills/deep-research/unreviewed", { ids, prompt, job: job.id }).trim());
   }
-  for (const finding of unasked) {
-    const met = reading.value.criteria.some(({ id, met }) => met && id === `C${unseen.indexOf(finding) + 1}`);
-    byFinding.set(finding.id, met ? "confirmed" : "doubted");
-    if (!met) writeWhole(join(job.dir, RECORD), jsonDocument([...doubted.add(keyOf(finding))]));
+  writeWhole(record, jsonDocument(answers));
+  return { byFinding, notes };
+}
+
+/** Adds the critic's reply to `answers`, if there is one, or says why it cannot be accepted. */
+function takeReply(job: Job, answers: Answers): string[] {
+  const { asked } = answers;
+  const bytes = asked && readIfThere(fileFor(job, asked.task, "reply"));
+  if (!bytes) return [];
+  const reply = decodeText(bytes);
+  const reading = readVerdict(reply, GATE, asked.claims.length);
+  if ("problems" in reading) return reading.problems;
+  const quoted = quotationProblems(CRITIC, reply, rolePrompt(CRITIC) + asked.task);
+  if (quoted.length > 0) return quoted;
+  const { verdict, questions } = reading.value;
+  for (const [at, claim] of asked.claims.entries()) {
+    const doubt = doubtIn(reading.value, `C${at + 1}`, claim);
+    if (doubt) answers.doubts.push(doubt);
+    else if (verdict === "HUMAN_REQUIRED") answers.doubts.push({ ...claim, objection: oneLine(questions.join(" ")) });
+    else answers.confirmed.push(claim);
   }
-  return { byFinding, notes: [] };
+  answers.asked = undefined;
+  return [];
 }
 
-function standingOf(finding: Finding, doubted: Set<string>): Independence {
-  if (doubted.has(keyOf(finding))) return "doubted";
-  const { quotes } = finding;
-  return quotes.every(({ credits }) => credits.length === 0) && areSeparatePapers(sourcesOf(quotes))
-    ? "seen"
-    : "unasked";
+/** Named after the task, so that an answer is good for no other claims or quotes. */
+function fileFor(job: Job, task: string, part: "prompt" | "reply"): string {
+  return join(job.dir, `review-${shortHash(task)}-${part}.md`);
 }
 
-function keyOf({ quotes }: Finding): string {
-  return shortHash(
-    quotes
-      .map(({ source, quote }) => `${source.location} ${oneLine(quote)}`)
-      .sort()
-      .join("\n"),
-  );
+function standingOf(finding: SupportedClaim, { confirmed, doubts }: Answers): Independence {
+  if (doubts.some((doubt) => repeats(finding, doubt))) return "doubted";
+  return confirmed.some((each) => JSON.stringify(each) === JSON.stringify(finding)) ? "confirmed" : "unasked";
 }
 
-function taskFor(findings: Finding[]): string {
+function supportedClaim({ claim, quotes }: Finding): SupportedClaim {
+  return {
+    claim: oneLine(claim),
+    sources: sourcesOf(quotes).map(({ location }) => location),
+    support: quotes
+      .map(({ source, quote, context }) => shortHash(`${source.location} ${oneLine(quote)} ${context}`))
+      .sort(),
+  };
+}
+
+function taskFor(findings: Finding[], doubts: Doubt[]): string {
   const text = (words: string): string => JSON.stringify(oneLine(words));
   const shown = render("skills/deep-research/review-shown", {
     counting: render("research/independence", {}),
@@ -84,6 +116,8 @@ function taskFor(findings: Finding[]): string {
     })),
     works: sourcesOf(findings.flatMap(({ quotes }) => quotes)).map(workShown),
   });
-  const criteria = criteriaList(findings.map(({ id }) => independenceCriterion(id)));
+  const criteria = criteriaList(
+    findings.map((each) => independenceCriterion(each.id, objectionsTo(supportedClaim(each), doubts))),
+  );
   return dispatchEnvelope(CRITIC, { GATE, CRITERIA: criteria, ARTIFACT: shown });
 }
