@@ -142,6 +142,9 @@ test("a derived figure passes with its working, which code does again from cited
     "The mean is 1,815 (= (1,84 + 1,79) / 2) [I1].",
     "That is 2.8% (= (1.84 − 1.79) ÷ 1.79) more [E1].",
     "It makes 750,030 writes (= 12,500.5 × 60) a minute [C1].",
+    "That is 960 (= 40 * 24) a day, or 3,456,000 (= 40 * 60 * 60 * 24) [C1].",
+    "That is 280 (= 40 * 7) a week, and leaves 60% (= 100 - 40) [C1].",
+    "The mean is 40 (= (40 + 40 + 40) / 3) [C1].",
   ])
     assert.equal(problems(prose), "", prose);
   for (const prose of [
@@ -153,8 +156,37 @@ test("a derived figure passes with its working, which code does again from cited
     "It is 73 (= 73) [C1].",
     "It is 160 (= 100 + 60) [C1].",
     "It is 73 (= 40 / (40 - 40)) [C1].",
+    "It is 60 (= 40 - 40 + 60) [C1].",
+    "It is 60 (= 40 * 60 / 40) [C1].",
+    "It is 80 (= 40 * (40 / 40 + 40 / 40)) [C1].",
+    "It is 61 (= 1.84 / 1.84 * 60 + 1.79 - 1.79 + 1) [E1].",
+    "It is 43 (= 40 + 1 + 1 + 1) [C1].",
+    "It is 100 (= 40 + 60) [C1].",
+    "It is 80 (= 40 * (1 + 1)) [C1].",
+    "It is 120 (= (40 + 40 - 40) * 3) [C1].",
   ])
     assert.match(problems(prose), /is not a figure/, prose);
+});
+
+test("a sentence may count the sources behind it in digits, and the count lends no other figure", () => {
+  const findings = findingsWith();
+  findings.sources = ["S1", "S2", "S3"].map((id) => ({ ...findings.sources[0], id }));
+  findings.claims[0].quotes = findings.sources.map(({ id }) => ({ ...findings.claims[0].quotes[0], source: id }));
+  const refused = (discussion) => reportProblems(findings, { ...REPORT, discussion }).join();
+  for (const prose of [
+    "All 3 sources agree",
+    "2 of the 3 independent studies agree",
+    "Las 3 fuentes coinciden",
+    "3 个来源一致",
+  ])
+    assert.equal(refused(`${prose} [C1].`), "", prose);
+  for (const prose of [
+    "All 9 sources agree",
+    "It is 3 times faster",
+    "All 3 sources find it 3 times faster",
+    "In 3% of sources",
+  ])
+    assert.match(refused(`${prose} [C1].`), /is not a figure/, prose);
 });
 
 test("the report leads with the answer, shows what was lost, and every link has its target", () => {

@@ -4,6 +4,16 @@ import { ADDRESS, AUTHOR } from "./references.ts";
 import { unfoundedFigures } from "./workings.ts";
 
 const NUMBERED = /(?<![\w\]])\[(?:\^\w+|@[^\]]+|[1-9]\d{0,2})\]|\[[A-Z]{1,3}\d+[^\]\n]*\]/g;
+/** "3 sources", "2 of the 3 independent studies", and the same in Spanish and Chinese. */
+const SOURCE_COUNT =
+  /(?<![\d.,])(?:(\d+) (?:of the|of|out of|de las?|de los|de) )?(\d+)(?: (?:independent|different|separate|cited|primary))? ?(?:(?:sources?|works|studies|papers|fuentes?|estudios)\b|[个篇项份](?:独立)?(?:来源|论文|研究))/gi;
+
+/** `text` without the digits that count its `sources`, or some of them. */
+export function withoutSourceCounts(text: string, sources: number): string {
+  return text.replace(SOURCE_COUNT, (whole, some = "0", all) =>
+    Number(some) <= Number(all) && Number(all) <= sources ? whole.replace(/\d+/g, "") : whole,
+  );
+}
 
 /** The figures of `text` that `backing` lacks and that no sound working derives from it, as they are written. */
 export function strayFigures(text: string, backing: string, question: string): string[] {

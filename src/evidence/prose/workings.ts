@@ -1,10 +1,13 @@
 // A derived figure is written with its working, as in "1.5 (= 120 / 80)", so that code can redo it and a reader can see it.
+import { evaluate, type Token } from "./arithmetic.ts";
 import { type Figure, figuresIn, isAmong } from "./figures.ts";
 
 const WORKING = /[(（]\s*=((?:[^()（）]|\((?:[^()]|\([^()]*\))*\)){1,200})[)）]/g;
 const OPERATOR = /([-+*/()])/;
-/** For a remainder, a percentage or another unit. */
-const CONSTANTS = [1, 60, 100, 1000, 1024];
+/** For a percentage or another unit of time, size or number. */
+const FACTORS = [1, 7, 8, 12, 24, 52, 60, 100, 365, 1000, 1024, 3600, 86_400, 1e6, 1e9];
+/** As from seconds to days. With more, some product of them comes near any figure. */
+const MOST_FACTORS = 3;
 
 export const DERIVING =
   "To give a figure that you worked out from recorded ones, put the working after it: 1.5 (= 120 / 80)";
@@ -36,35 +39,34 @@ function follows(result: Figure, working: string, known: Figure[]): boolean {
     .filter((token) => token.trim())
     .map((token) => (OPERATOR.test(token) ? token : figuresIn(token)));
   const operands = tokens.filter((token) => typeof token !== "string");
-  const recorded = operands.flat().filter((figure) => isAmong(figure, known));
+  if (operands.some((figures) => figures.length !== 1)) return false;
+  const is = ({ readings }: Figure, values: number[]): boolean => readings.some(({ value }) => values.includes(value));
+  // Most texts say "one" somewhere, and enough ones add up to anything.
+  const ones = operands.flat().filter((figure) => is(figure, [1]));
+  const recorded = operands
+    .flat()
+    .filter((figure) => isAmong(figure, known) && !(ones.length > 1 && ones.includes(figure)));
+  const constants = operands.flat().filter((figure) => !recorded.includes(figure));
   // A mean divides by the number of its terms.
-  const isFree = ({ readings }: Figure): boolean =>
-    readings.some(({ value }) => CONSTANTS.includes(value) || (value === recorded.length && working.includes("+")));
-  if (recorded.length === 0 || operands.some((figures) => figures.length !== 1)) return false;
-  if (!operands.flat().every((figure) => recorded.includes(figure) || isFree(figure))) return false;
+  const isCount = (figure: Figure): boolean =>
+    is(figure, [recorded.length]) &&
+    working.includes("+") &&
+    tokens.some((token, at) => token[0] === figure && tokens[at - 1] === "/");
+  if (recorded.length === 0 || constants.filter((figure) => !ones.includes(figure)).length > MOST_FACTORS) return false;
+  if (!constants.every((figure) => is(figure, FACTORS) || isCount(figure))) return false;
   // 1,500 is read in the English way throughout, and then in the Spanish.
   return [0, -1].some((way) => {
     const value = evaluate(
-      tokens.map((token) => (typeof token === "string" ? token : token[0]?.readings.at(way)?.value)),
+      tokens.flatMap<Token>((token) =>
+        typeof token === "string"
+          ? token
+          : token.map((figure) => ({
+              value: figure.readings.at(way)?.value ?? Number.NaN,
+              recorded: recorded.includes(figure),
+            })),
+      ),
     );
     const values = (result.percent ? [value, value * 100] : [value]).filter(Number.isFinite);
     return isAmong(result, [{ written: "", percent: true, readings: values.map((value) => ({ value, decimals: 0 })) }]);
   });
-}
-
-/** NaN for what is no arithmetic. */
-function evaluate(tokens: (string | number | undefined)[]): number {
-  const take = (operator: string): boolean => tokens[0] === operator && Boolean(tokens.shift());
-  const factor = (): number => {
-    if (take("-")) return -factor();
-    if (!take("(")) return Number(tokens.shift());
-    const inner = sum();
-    return take(")") ? inner : Number.NaN;
-  };
-  const product = (left = factor()): number =>
-    take("*") ? product(left * factor()) : take("/") ? product(left / factor()) : left;
-  const sum = (left = product()): number =>
-    take("+") ? sum(left + product()) : take("-") ? sum(left - product()) : left;
-  const value = sum();
-  return tokens.length === 0 ? value : Number.NaN;
 }

@@ -8,7 +8,7 @@ import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
 import { keepJson, type Memory, type ResearchScene, type ResearchTurn, ROLE, stored } from "./memory.ts";
 import { recordOf } from "./record.ts";
 import { citables } from "./report/citable.ts";
-import { attributionProblems, citableList, figureProblems } from "./report/index.ts";
+import { attributionProblems, citableList, figureProblems, sourceCount } from "./report/index.ts";
 import { Synthesized } from "./results.ts";
 import { firstOutput, outputPaths } from "./trial.ts";
 
@@ -96,9 +96,11 @@ function inferenceProblems(scene: ResearchScene, synthesis: Synthesized): string
         : `inferences[${at}]: ${id} is not in the list of entries. An inference is no evidence.`;
     }),
   );
-  for (const { id, status, text, backing } of citables({ ...record, inferences }))
+  for (const { id, status, text, backing, quotes } of citables({ ...record, inferences }))
     if (status === "inference")
-      problems.push(...figureProblems(text, backing, record.request, `the evidence of ${id}`));
+      problems.push(
+        ...figureProblems(text, backing, record.request, `the evidence of ${id}`, sourceCount([{ quotes }])),
+      );
   // Once on record, an invented reference would be printed, and would pass the report's own check.
   for (const text of [...inferences.map(({ text }) => text), ...synthesis.open_questions])
     problems.push(...attributionProblems(record, text));

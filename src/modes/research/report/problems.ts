@@ -1,6 +1,6 @@
 import { type Citation, piecesOf, type Sentence, sentencesOf } from "../../../evidence/prose/citations.ts";
 import { strayQuotations } from "../../../evidence/prose/quotations.ts";
-import { strayFigures, strayReferences } from "../../../evidence/prose/strays.ts";
+import { strayFigures, strayReferences, withoutSourceCounts } from "../../../evidence/prose/strays.ts";
 import { DERIVING } from "../../../evidence/prose/workings.ts";
 import { oneLine } from "../../../protocol/text.ts";
 import { type Citable, citableClaim, citables, heldTexts } from "./citable.ts";
@@ -52,13 +52,19 @@ export function claimFigureProblems(
   return findings.claims
     .filter(({ id }) => !pinned.some((each) => each.id === id))
     .flatMap((claim) =>
-      figureProblems(claim.text, citableClaim(findings, claim).backing, findings.request, `the quotes of ${claim.id}`),
+      figureProblems(
+        claim.text,
+        citableClaim(findings, claim).backing,
+        findings.request,
+        `the quotes of ${claim.id}`,
+        sourceCount([claim]),
+      ),
     );
 }
 
-/** `where` names the backing in a refusal. */
-export function figureProblems(text: string, backing: string[], request: string, where: string): string[] {
-  return strayFigures(text, backing.join("; "), request).map(
+/** `where` names the backing in a refusal. The text may count up to so many `sources`. */
+export function figureProblems(text: string, backing: string[], request: string, where: string, sources = 0): string[] {
+  return strayFigures(withoutSourceCounts(text, sources), backing.join("; "), request).map(
     (written) =>
       `${written} in "${oneLine(text, 80)}" is not a figure of ${where}. Only a quote, a run or the user's words can supply one: cite what holds it, or leave it out. ${DERIVING}`,
   );
@@ -82,7 +88,11 @@ function sentenceProblems(
   if (cited.length < citations.length) return [];
   if (cited.length === 0) return figureProblems(text, [uncited], request, "the knowledge base");
   const backing = new Set(cited.flatMap(({ backing }) => backing));
-  return figureProblems(text, [...backing], request, cited.map(({ id }) => id).join(", "));
+  return figureProblems(text, [...backing], request, cited.map(({ id }) => id).join(", "), sourceCount(cited));
+}
+
+export function sourceCount(cited: Pick<Citable, "quotes">[]): number {
+  return new Set(cited.flatMap(({ quotes }) => quotes.map(({ source }) => source))).size;
 }
 
 function referenceProblems(prose: string, record: string): string[] {
