@@ -165,6 +165,8 @@ export interface Mode<Memory = unknown> {
   open(intake: Intake, world: World): Opening<Memory>;
   /** What the user asked for. It is added to each worker's and judge's prompt that does not hold it already. */
   request?(scene: Scene<Memory>): Ref | null;
+  /** Takes out of an agent's question, findings or diagnosis what no later handoff may hold. */
+  withhold?(scene: Scene<Memory>, text: string): string;
   /** Where to go to judge changed artifacts again; null when nothing judges them. */
   rejudge(turn: Turn<Memory>, paths: string[]): string | null;
   /** Readies its memory to do a phase again, and names the step to enter. */

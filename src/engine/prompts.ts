@@ -6,7 +6,7 @@ import { jsonSchemaText } from "../protocol/schema.ts";
 import { inheritedNotes } from "./inheritance.ts";
 import { type AgentStep, agentStepOf, type Mode } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
-import { wordsForJudge, wordsForWorker } from "./user-words.ts";
+import { withheld, wordsForJudge, wordsForWorker } from "./user-words.ts";
 import { ironRule } from "./views.ts";
 
 /** Parts a prompt file's role from its task. The file is complete alone; a host has the role already. */
@@ -77,7 +77,7 @@ function handoff(scene: Scene, mode: Mode, action: AgentAction): string {
     schema: jsonSchemaText(step.result),
     notes: [...inheritedNotes(scene.state), ...action.notes].map(({ title, text }) => ({
       title,
-      text: scene.read(text).trimEnd(),
+      text: withheld(scene, mode, scene.read(text).trimEnd()),
     })),
     id: action.id,
     writes: action.writes,

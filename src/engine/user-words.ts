@@ -33,6 +33,11 @@ export function wordsForJudge(scene: Scene, mode: Mode, rest: Payload): Payload 
   return words ? { FROM_THE_USER: words } : {};
 }
 
+/** What an agent wrote, as the mode lets it be handed on. */
+export function withheld(scene: Scene, mode: Mode, text: string): string {
+  return mode.withhold?.(scene, text) ?? text;
+}
+
 function userWords(
   scene: Scene,
   mode: Mode,
@@ -45,7 +50,7 @@ function userWords(
     title,
     phase,
     text: show(text),
-    question: question && show(question),
+    question: question && fit(withheld(scene, mode, scene.read(question).trimEnd()), question),
   }));
   const asked = mode.request?.(scene);
   const held = (ref: Ref): boolean =>

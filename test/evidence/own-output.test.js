@@ -9,7 +9,7 @@ import { peek } from "../../src/store/load.ts";
 import { CHECKED_SKILLS } from "../../src/toolbox/skills/index.ts";
 import { play, releases, thaw } from "../released/frozen.js";
 import { begin } from "../support/cast.js";
-import { newProject } from "../support/project.js";
+import { newProject, open } from "../support/project.js";
 import { SOURCES } from "../support/research-agent.js";
 
 async function isOwn(project, name, text) {
@@ -37,7 +37,8 @@ for (const release of releases()) {
     const session = thaw(release, "learn-finished");
     const [path, text] = Object.entries(session.files).find(([each]) => /^output.*domain-map\.md$/.test(each));
     assert.ok(await isOwn(session, "papers/survey.md", `${text}\nMine.\n`));
-    assert.ok(await isOwn(newProject(), `moved/${path}`, text));
+    const moved = newProject({ "pack/_agent/learning-contract.md": "# Contract\n" });
+    assert.ok(await isOwn(moved, "pack/deliverables/domain-map.md", text), path);
   });
 
   test(`a source is not taken for the report of ${release} that quotes it`, async () => {
@@ -54,6 +55,22 @@ for (const mode of MODES) {
     assert.ok(isOwnOutput({ location: "a.md", text: session.read(resultPath) }));
   });
 }
+
+test("each page of a pack is known under another name in another project, and the user's files beside it are not", async () => {
+  const session = await open();
+  await session.runTo();
+  const pages = Object.keys(session.state().artifacts).filter((path) => path.includes("/deliverables/"));
+  assert.equal(pages.length, 7);
+  for (const path of pages) assert.ok(await isOwn(newProject(), "papers/survey.md", session.read(path)), path);
+  const mine = "# Field study\n\nWe timed forty caches.\n";
+  for (const path of [
+    "output/pack/reading/study.md",
+    "output/pack/notes.md",
+    "output/pack/deliverables/mine.md",
+    "course/deliverables/exercises.md",
+  ])
+    assert.equal(await isOwn(session, path, mine), false, path);
+});
 
 test("a folder that is only named like a session holds sources", () => {
   assert.equal(isOwnOutput({ location: "market_research_20260101/a.md", text: "Sales rose." }), false);

@@ -119,6 +119,33 @@ test("the question's text is in no file but its own, even after a quote from it 
   ]);
 });
 
+test("what an agent quotes from the question goes into no later handoff", async () => {
+  for (const quoted of ["I have run nginx for two years", "我已经用了两年的反向代理服务器了"]) {
+    const session = await failing({ task01: 2 });
+    session.write("input/questions/question-source-pack.md", `${QUESTION}\n我已经用了两年的反向代理服务器了。\n`);
+    const question = `You wrote "${quoted}". As a proxy?`;
+    await session.step((work) => Object.assign(work, { files: {}, result: { status: "needs_input", question } }));
+    assert.ok((await session.prompt()).includes(question));
+    await session.answer("As a proxy, yes.");
+    const prompts = [];
+    while (!session.state().outcome) {
+      await session.step((work) => {
+        prompts.push(work.prompt.replace(/^ARTIFACT:.*/ms, ""));
+        for (const fix of work.result?.fixes ?? []) Object.assign(fix, { fix: `Use "${quoted}".` });
+        if (work.reply) work.reply = work.reply.replace("CORRECTION:", `CORRECTION: Use "${quoted}".`);
+      });
+    }
+    assert.ok(prompts.some((prompt) => prompt.includes("GATE_DIAGNOSIS")));
+    for (const prompt of prompts) {
+      assert.ok(!prompt.includes(quoted), prompt);
+      assert.match(
+        prompt,
+        /You wrote "\[words of line \d of input\/questions\/\S+\]"\. As a proxy\?.*As a proxy, yes/s,
+      );
+    }
+  }
+});
+
 test("background must quote the question, with spacing forgiven and a changed word not", async () => {
   const session = await open();
   const plan = (quote) => (work) => {

@@ -5,6 +5,7 @@ const SENTENCES = [
   "A model wrote this report s prose and claims on",
   "A model wrote this lesson Its quotations were checked against",
   "The pack is model written and its facts were not checked against sources",
+  "A model wrote this page of a cs scientist study pack",
   "This is a model s account not checked against any source",
   "A model wrote the answer and the claims Code found each quote",
   "Code checked that the minutes add up and that a block and an item",
@@ -27,10 +28,7 @@ const PRINTED = new RegExp(
   "m",
 );
 
-const PACK_FILES = "question-brief|domain-map|learning-path|exercises|checkpoints|application-plan|transfer-plan";
-const PLACE = new RegExp(
-  String.raw`(?:^|/)(?:\.cs-scientist/(?:${SESSION}|skills)/|deliverables/(?:${PACK_FILES})\.md$)`,
-);
+const PLACE = new RegExp(String.raw`(?:^|/)\.cs-scientist/(?:${SESSION}|skills)/`);
 
 export const OWN_OUTPUT = "its source is cs-scientist's own output, which is no evidence";
 

@@ -8,6 +8,8 @@ import { isOwnOutput } from "./own-output.ts";
 
 /** Where mdBook, GitBook, Sphinx, Jupyter Book and MkDocs list a work's chapters. */
 const CONTENTS = ["SUMMARY.md", "_toc.yml", "mkdocs.yml", "index.rst", "index.rst.txt", "index.md"];
+const PACK_PAGE =
+  /[\\/](?:_agent[\\/][^\\/]+|deliverables[\\/](?:question-brief|domain-map|learning-path|exercises|checkpoints|application-plan|transfer-plan))\.md$/;
 /** A shorter text could stand in another by chance. */
 const TELLING_PHRASES = 100;
 const LARGEST_BYTES = 2 ** 22;
@@ -34,12 +36,12 @@ export function contentsListing(file: string): string | undefined {
 }
 
 /**
- * A study pack's pages carry no mark, since a worker writes them. So `text` is compared with what the sessions of this
- * project have accepted, and of the project that `file` lies in.
+ * A study pack's plans carry no mark, nor do the pages of older packs. They are known by their names in a folder that
+ * is a pack, or by comparing `text` with what the sessions of this project, and of the one around `file`, have accepted.
  */
 export function repeatsOutput(text: string, file: string | null): boolean {
   const around = file ? foldersAbove(file) : [];
-  if (around.slice(0, 2).some((folder) => existsSync(join(folder, "_agent/learning-contract.md")))) return true;
+  if (file && PACK_PAGE.test(file) && existsSync(join(file, "../../_agent/learning-contract.md"))) return true;
   const outputs = [...new Set([...around, ...foldersAbove(join(process.cwd(), SESSIONS_FOLDER))])]
     .flatMap((folder) => entriesOf(join(folder, SESSIONS_FOLDER)))
     .flatMap((session) => entriesOf(join(session, "actions")))

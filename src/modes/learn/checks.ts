@@ -2,6 +2,7 @@ import { differs } from "../../engine/artifacts.ts";
 import { failedBefore, objectionsOf, openVersions, userSpokeSince } from "../../engine/objections.ts";
 import { containsQuote } from "../../evidence/quote.ts";
 import { deliverables, type LearnScene, packPaths, type Task } from "./pack.ts";
+import { withoutNotice } from "./page-notice.ts";
 import { type Evaluation, lowScores, PASS_MARK, type Plan } from "./results.ts";
 
 /** Problems name a quote by its place, since they go into a handoff and the question's words must not. */
@@ -58,7 +59,7 @@ export function evaluated(
   read = (path: string) => scene.read(scene.accepted(path)),
 ): string {
   return [packPaths(scene).contract, ...deliverables(scene, task)]
-    .map((path) => `=== ${path}\n${read(path)}`)
+    .map((path) => `=== ${path}\n${withoutNotice(read(path))}`)
     .join("\n");
 }
 

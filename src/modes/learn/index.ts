@@ -5,6 +5,7 @@ import { backgroundIsQuoted, contractIsRevised, isAnswered } from "./checks.ts";
 import { packIndex } from "./documents.ts";
 import { openPack } from "./intake.ts";
 import { deliverables, type LearnScene, type LearnTurn, type Memory, packPaths, STATUS, TASKS } from "./pack.ts";
+import { withoutQuestion } from "./question-words.ts";
 import { Plan, planOf } from "./results.ts";
 import { record, recordDispatch, recordFinish, runViews, updateTask } from "./run-record.ts";
 import { taskSteps } from "./task.ts";
@@ -21,6 +22,7 @@ export const learn: Mode<Memory> = {
   },
   gates: [GATE],
   open: openPack,
+  withhold: withoutQuestion,
   views: runViews,
   rejudge,
   redo,

@@ -23,6 +23,8 @@ import {
   TASKS,
   type Task,
 } from "./pack.ts";
+import { addNotices } from "./page-notice.ts";
+import { withoutQuestion } from "./question-words.ts";
 import { Build, Evaluation, evaluationAt, lowScores, planOf, Repair } from "./results.ts";
 import { record, recordDispatch, recordFinish, updateTask } from "./run-record.ts";
 
@@ -63,6 +65,7 @@ export function taskSteps(task: Task, onward: string): Steps<Memory> {
     reads,
   } as const;
   const built = (turn: LearnTurn, action: AgentAction, repairs: number): string => {
+    addNotices(turn, task, action.id);
     updateTask(turn, task, { builder: action.instance, repairs, unjudged: true });
     recordFinish(turn, action, id);
     return "built";
@@ -113,11 +116,11 @@ export function taskSteps(task: Task, onward: string): Steps<Memory> {
       domain: (scene) => planOf(scene).field,
       failures: (scene) =>
         evaluationAt(scene, scene.result(evaluate))
-          .fixes.map(({ dimension, file, fix }) => `- ${dimension}, ${file}: ${fix}\n`)
+          .fixes.map(({ dimension, file, fix }) => `- ${dimension}, ${file}: ${withoutQuestion(scene, fix)}\n`)
           .join(""),
       artifact: (scene) =>
         deliverables(scene, task)
-          .map((path, at) => `=== ${task.files[at]} ===\n${scene.read(scene.accepted(path))}`)
+          .map((path, at) => `=== ${task.files[at]} ===\n${withoutQuestion(scene, scene.read(scene.accepted(path)))}`)
           .join("\n"),
       onward: repair,
     }),
