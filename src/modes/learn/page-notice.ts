@@ -2,6 +2,8 @@
 import { deliverables, type LearnTurn, type Task } from "./pack.ts";
 
 const NOTICE = "*A model wrote this page of a cs-scientist study pack.*";
+/** A repair may pad or rewrap it with the rest of the page. */
+const IN_ANY_LAYOUT = new RegExp(NOTICE.replace(/[*.]/g, "\\$&").replaceAll(" ", String.raw`[\s\p{Cf}]+`), "gu");
 
 /** Call it before the evaluator reads the pages, so that it scores the bytes that the user gets. */
 export function addNotices(turn: LearnTurn, task: Task, action: string): void {
@@ -12,5 +14,5 @@ export function addNotices(turn: LearnTurn, task: Task, action: string): void {
 }
 
 export function withoutNotice(page: string): string {
-  return page.replaceAll(NOTICE, "").trimEnd();
+  return page.replace(IN_ANY_LAYOUT, "").trimEnd();
 }
