@@ -19,6 +19,7 @@ import { encodeLine, type Line } from "./journal.ts";
 import { withLock } from "./lock.ts";
 import { makeWayFor, markPaid, owe, writeOutputs } from "./owed.ts";
 import { journalFile, type Place, sessionDir } from "./project.ts";
+import { sessionStateFile } from "./user-state.ts";
 import { logPath, logText, refreshLog } from "./views.ts";
 
 export interface Pending {
@@ -59,7 +60,9 @@ export function commit(place: Place, { turn, head, views, outdated }: Pending): 
     // Another command may have found the new session first, and has then done this.
     else withLock(sessionDir(place), () => readHead(place)?.hash === line.hash && catchUp());
   } catch (error) {
-    if (!head && !isDiskFull(error)) rmSync(sessionDir(place), { recursive: true });
+    // With its state left behind, a start that failed would count as a session that was removed.
+    if (!head && !isDiskFull(error))
+      for (const folder of [sessionDir(place), sessionStateFile(place, "")]) rmSync(folder, { recursive: true });
     if (!errorCode(error) || (!head && !isDiskFull(error))) throw error;
     // The turn counts, so its command must not be told that it failed. This line is shown and not journalled.
     const remedy = isDiskFull(error) ? "The disk is full. Free some space" : "Mend that";

@@ -46,7 +46,9 @@ for (const mode of await Promise.all(MODES.map(loadMode))) {
   for (const gate of mode.gates.filter((id) => !mode.optionalGates?.includes(id))) {
     test(`${mode.name}: no path reaches the end around ${gate}`, () => {
       const decides = (name) => [mode.steps[name]?.gate, ...(mode.steps[name]?.alsoDecides ?? [])].includes(gate);
-      assert.deepEqual([...reachable(mode, mode.start, decides)].filter(isEnd), []);
+      // Dev's look.again goes back to the step that was interrupted, so it leads nowhere new.
+      const stops = (name) => decides(name) || name === "look.again";
+      assert.deepEqual([...reachable(mode, mode.start, stops)].filter(isEnd), []);
     });
   }
 
