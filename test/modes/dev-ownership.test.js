@@ -1,13 +1,17 @@
 // The user's things are theirs: their edits, their uncommitted work, their branch and their untouched files.
 import assert from "node:assert/strict";
-import { cpSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { platform } from "node:process";
 import { test } from "node:test";
+import { MANUAL } from "../../src/protocol/action.ts";
+import { bug } from "../../src/runtime/index.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { play } from "../released/frozen.js";
 import { CODE_FILE, codeText, devAgent, TEST_FILE, testText } from "../support/dev-agent.js";
 import { newProject } from "../support/project.js";
+import { treeProject } from "../support/tree.js";
 import { devSession } from "./dev-session.js";
 
 const OLD = "test/old.test.mjs";
@@ -182,4 +186,100 @@ test("a project that is moved half way goes on, with the whole diff", async () =
   const place = { ...session.place, root: moved.root };
   assert.equal((await play({ ...moved, place, agent: devAgent() })).outcome, `SUCCESS:${place.id}`);
   assert.match(sessionText(moved), /^-\/\/ To be written\./m);
+});
+
+/** The user writes `path` under the tests' worker and says so. Then the code's worker does `act`, and does not list it. */
+async function afterMine(path, text, act) {
+  const files = { ...FILES, "lib/deep.mjs": "export const A = 1;\n" };
+  const session = await start({ files, edits: { code: (_work, _action, project) => act(project) } });
+  await session.go("tests");
+  session.write(path, text);
+  await session.go();
+  await session.answer("mine");
+  await session.go();
+  return session;
+}
+
+test("a file that the user is at work on is not theirs whatever happens to it next", async () => {
+  const draft = "# Numbers\n\nA paragraph that took an hour.\n";
+  const dropped = await afterMine("README.md", draft, ({ git }) => git("checkout", "README.md"));
+  assert.equal(dropped.state().step, "whose");
+  assert.equal(copy(dropped, "was"), draft);
+
+  const code = "export const A = 2;\n";
+  const slipped = await afterMine("lib/deep.mjs", code, ({ write }) => write("lib/deep.mjs", `${code}hack();\n`));
+  assert.equal(slipped.state().step, "whose");
+
+  const longer = await afterMine("README.md", draft, ({ write }) => write("README.md", `${draft}And one more.\n`));
+  assert.equal(longer.caveats(), "");
+});
+
+test("uncommitted work that a worker moves to another file is not lost", async () => {
+  const draft = "export const PI = 3.14;\n";
+  const tests = ({ files }) => Object.assign(files, { "src/constants.mjs": draft });
+  const session = await start({ edits: { tests } });
+  session.write(CODE_FILE, draft);
+  await session.go();
+  assert.equal(session.state().step, "end");
+  assert.equal(session.caveats(), "");
+});
+
+test("what a submodule has committed is not uncommitted work", async () => {
+  const project = treeProject({ "src/numbers.mjs": "throw new Error('To be written');\n", "README.md": "" });
+  for (const place of ["src", "."])
+    for (const args of [["init"], ["add", "-A"], ["commit", "-m", "start"]]) project.git("-C", place, ...args);
+  const session = await devSession({ project });
+  await session.go();
+  assert.equal(session.state().step, "end");
+  assert.equal(session.caveats(), "");
+});
+
+test("an ignored file that a worker deletes is named, unless it is a product", async () => {
+  const code = (_work, _action, { remove }) => ["notes", "dist", "run.log"].map(remove);
+  const files = { ...FILES, "package.json": "{}", ".gitignore": "notes/\ndist/\n*.log\n" };
+  const session = await start({ files, edits: { code } });
+  session.edit({ "notes/ideas.md": "An idea.\n", "dist/a.js": "", "run.log": "" });
+  await session.go();
+  assert.equal(session.caveats(), "ignored files deleted: notes/");
+});
+
+for (const [what, change] of [
+  ["an ignored file", ({ write }) => write("built/tool.sh", "exit 1\n")],
+  ["a file's mode", ({ root }) => chmodSync(join(root, "run"), 0o644)],
+]) {
+  test(`the verifier runs again when ${what} changes under the last review`, {
+    skip: platform === "win32",
+  }, async () => {
+    const brief = ({ result }) => Object.assign(result.scope.verifier, { checks: ["./run"] });
+    const files = { ...FILES, ".gitignore": "built/\n", "built/tool.sh": "", run: "#!/bin/sh\nsh built/tool.sh\n" };
+    const session = await start({ files, edits: { brief } });
+    chmodSync(join(session.root, "run"), 0o755);
+    await session.go("review");
+    change(session);
+    await session.go("iterate");
+    assert.equal(session.state().outcome, null);
+    assert.match(session.failure(), /\.\/run failed/);
+  });
+}
+
+test("an editor's own ignored files cost no second review", async () => {
+  const review = (_work, { id }, { write }) => write(".idea/workspace.xml", id);
+  const session = await start({ files: { ...FILES, ".gitignore": ".idea/\n" }, edits: { review } });
+  await session.go();
+  assert.deepEqual([session.caveats(), reviews(session)], ["", 1]);
+});
+
+test("a bug's fix may rewrite what the session wrote, although nobody has committed it", async () => {
+  const session = await start({
+    edits: { code: ({ files }) => Object.assign(files, { [CODE_FILE]: `// Doubles only.\n${codeText(1)}` }) },
+  });
+  await session.go();
+  await bug(session.place, "Halving is missing.", MANUAL);
+  Object.assign(session.edits, {
+    brief: ({ result }) => Object.assign(result.plan.tasks[0].tests[0], { name: "halve gives half its input" }),
+    tests: ({ files }) => Object.assign(files, { [TEST_FILE]: testText(2), [CODE_FILE]: codeText(1, 2) }),
+    code: ({ files }) => Object.assign(files, { [CODE_FILE]: codeText(2) }),
+  });
+  await session.go();
+  assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
 });

@@ -1,8 +1,9 @@
 // What SUCCESS, "seen to pass" and VERIFIED may be said of.
 import assert from "node:assert/strict";
-import { symlinkSync } from "node:fs";
+import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { testsFor } from "../../src/modes/dev/proofs.ts";
 import { CODE_FILE, codeText, TEST_COMMAND, TEST_FILE, testText } from "../support/dev-agent.js";
 import { newProject } from "../support/project.js";
 import { devSession } from "./dev-session.js";
@@ -176,4 +177,61 @@ test("a suite may write files of its own, and a worker may leave caches, with no
     session.review(),
     /secret: src\/__pycache__\/\n- Written by the verifier's own commands.*: test\/out\.txt/,
   );
+});
+
+for (const [what, text] of [
+  ["deletes", suite(["a", true])],
+  ["skips", suite(["a", true], ["doubles text", false]).replace('test("doubles', 'test.skip("doubles')],
+]) {
+  test(`an old failure that a worker ${what} is named`, async () => {
+    const session = await devSession({
+      files: { "test/a.test.mjs": suite(["a", true], ["doubles text", false]) },
+      edits: { tests: writing({ "test/a.test.mjs": text }) },
+    });
+    await session.go();
+    assert.equal(session.caveats(), "failed before and no longer run: doubles text");
+  });
+}
+
+test("a check that stands as the test command is not excused either", async () => {
+  const bump = (version) => {
+    const write = (work) => Object.assign(work, { files: { VERSION: version } });
+    const brief = ({ result }) =>
+      Object.assign(result.plan.tasks[0], { files: ["VERSION"], tests: [], no_new_behaviour: "A version bump." });
+    return devSession({
+      files: { VERSION: "1\n" },
+      command: "grep -x 2 VERSION",
+      edits: { brief, code: write, iterate: write },
+    });
+  };
+  const wrong = await bump("v2\n");
+  await wrong.go();
+  assert.equal(wrong.state().step, "stuck");
+
+  const right = await bump("2\n");
+  await right.go();
+  assert.equal(right.caveats(), "weaker evidence: exit codes only");
+});
+
+test("a word in a test's name proves no requirement of another task", () => {
+  const tasks = [{ requirements: ["R1"], tests: [{ name: "uploads to the R2 bucket" }] }];
+  assert.deepEqual([testsFor(tasks, "R1"), testsFor(tasks, "R2")], [["uploads to the R2 bucket"], []]);
+});
+
+test("a script that passes once it is executable is no flake, and the critic is told", {
+  skip: process.platform === "win32",
+}, async () => {
+  const session = await devSession({
+    files: { run: "#!/bin/sh\n" },
+    edits: {
+      brief: ({ result }) => {
+        result.scope.verifier.checks = ["test -x run"];
+        result.scope.requirements[0].checked_by = "test -x run";
+      },
+      iterate: (_work, _action, { root }) => chmodSync(join(root, "run"), 0o755),
+    },
+  });
+  await session.go();
+  assert.equal(session.caveats(), "");
+  assert.match(session.review(), /run is now executable/);
 });

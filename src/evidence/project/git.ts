@@ -1,3 +1,6 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+
 const REDIRECTS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
 
 /** For commands that only read. Null where there is no git, no repository, or git says no. */
@@ -29,6 +32,22 @@ export async function committedFiles(root: string, commit?: string | null): Prom
   return Object.fromEntries(
     entries.map((entry) => [entry.slice(entry.indexOf("\t") + 1), entry.split(/\s/, 3)[2] ?? ""]),
   );
+}
+
+/** As `committedFiles`, with what each submodule above one of `paths` has committed. */
+export async function committedWithin(
+  root: string,
+  paths: string[],
+  commit?: string | null,
+): Promise<Record<string, string>> {
+  const files = await committedFiles(root, commit);
+  const folders = paths.flatMap((path) => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index)));
+  for (const folder of new Set(folders)) {
+    if (!Object.hasOwn(files, folder) || !existsSync(join(root, folder, ".git"))) continue;
+    const inner = await committedFiles(join(root, folder), commit && files[folder]);
+    for (const [path, id] of Object.entries(inner)) files[`${folder}/${path}`] = id;
+  }
+  return files;
 }
 
 /** Null where this folder has nothing committed. */

@@ -3,18 +3,28 @@
 /** `some` of their lines are gone, or `most` of one passage. */
 export type Loss = "none" | "some" | "most";
 
-/** Their work took the file from `earlier` to `theirs`. A line that was only reworded or laid out anew is not lost. */
-export function lossOf(earlier: string, theirs: string, now: string): Loss {
+/** What lines of code have in common, whatever they say. */
+const SYNTAX =
+  /^(?:[^\p{L}\p{N}]+|export|default|import|from|const|let|var|function|func|fn|def|class|async|await|return|public|private|static|pub|self|this|if|for|in)$/u;
+
+/**
+ * Their work took the file from `earlier` to `theirs`. A line that was only reworded or laid out anew is not lost, and
+ * nor is one that is now `elsewhere`.
+ */
+export function lossOf(earlier: string, theirs: string, now: string, elsewhere = ""): Loss {
   const [old, own, present] = [earlier, theirs, now].map(linesOf) as [string[], string[], string[]];
   if (old.join("\n") === own.join("\n")) return "none";
-  if (old.join("\n") === present.join("\n")) return "most";
-  const [oldLines, ownLines, presentLines] = [new Set(old), new Set(own), new Set(present)];
+  const [oldLines, ownLines, presentLines] = [new Set(old), new Set(own), new Set([...present, ...linesOf(elsewhere)])];
+  const added = own.filter((line) => !oldLines.has(line));
+  const hasMoved = added.length > 0 && added.every((line) => presentLines.has(line));
+  if (old.join("\n") === present.join("\n") && !hasMoved) return "most";
+  const oldWords = wordsOf(old.join(" "));
   const written = present.filter((line) => !oldLines.has(line) && !ownLines.has(line)).map(wordsOf);
   const flowing = present.join(" ");
   const isLost = (line: string): boolean =>
     !presentLines.has(line) &&
     !(line.length > 20 && flowing.includes(line)) &&
-    !written.some((words) => sharesMost(wordsOf(line), words));
+    !written.some((words) => isReworded(wordsOf(line), words, oldWords));
 
   const passages: string[][] = [[]];
   for (const line of own) {
@@ -35,6 +45,18 @@ function wordsOf(line: string): Set<string> {
   return new Set(line.split(" "));
 }
 
-function sharesMost(line: Set<string>, other: Set<string>): boolean {
-  return [...line].filter((word) => other.has(word)).length > line.size / 2;
+/** The other line has most of this one's words, and half of those that set it apart from the rest of the file. */
+function isReworded(line: Set<string>, other: Set<string>, common: Set<string>): boolean {
+  const kept = (words: string[]): number => words.filter((word) => other.has(word)).length;
+  const telling = [...line].filter((word) => !common.has(word) && !SYNTAX.test(word));
+  return kept([...line]) > line.size / 2 && kept(telling) >= telling.length / 2;
+}
+
+/** The lines that `after` has and `before` lacks. */
+export function addedLines(before = "", after = ""): string {
+  const old = new Set(before.split("\n"));
+  return after
+    .split("\n")
+    .filter((line) => !old.has(line))
+    .join("\n");
 }

@@ -9,6 +9,7 @@ export type Stamps = Record<string, string>;
 
 /** A link may lead to a whole disk. */
 const MOST_BEHIND_A_LINK = 20_000;
+const EXECUTABLE = ":x";
 
 /** Every file in the project, and what its links lead to outside it, under the link's own path. */
 export function stampProject(root: string): Stamps {
@@ -57,8 +58,12 @@ function pathIn(folder: string, file: string): string | null {
   return path.split(sep)[0] === ".." || isAbsolute(path) ? null : path.replaceAll(sep, "/") || ".";
 }
 
-function stampOf({ ino, size, ctimeMs }: Stats): string {
-  return `${ino}:${size}:${ctimeMs}`;
+function stampOf({ ino, size, ctimeMs, mode }: Stats): string {
+  return `${ino}:${size}:${ctimeMs}${mode & 0o100 ? EXECUTABLE : ""}`;
+}
+
+export function isExecutable(stamp: string): boolean {
+  return stamp.endsWith(EXECUTABLE);
 }
 
 /** What has gone or may not be read is nothing that a test could load. */

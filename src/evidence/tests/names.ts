@@ -45,6 +45,11 @@ export function matches(test: Pick<TestCase, "id" | "name" | "joined">, plannedN
   });
 }
 
+/** A test's name as its file has it: without its suites or its parameters. */
+export function titleOf(name: string): string {
+  return (name.split(SEPARATOR).at(-1) ?? name).replace(/\[.*\]$/s, "");
+}
+
 /** The planned parts are consecutive parts of the id, or those joined by spaces, as Jest prints them. */
 function contains(id: string, planned: string): boolean {
   const wanted = fold(planned);

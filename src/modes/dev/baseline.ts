@@ -125,6 +125,8 @@ function unsound(scene: DevScene, run: TestRun, tree: Tree): string[] {
       ? []
       : [`${command} fails already, and no requirement is about it. The work is not done until it passes.`];
   }
+  if (verifier.checks.includes(command) && (format || partial?.counts))
+    return [`${command} fails already, and the scope lists it as a check. The work is not done until it passes.`];
   if (run.unreached) return [run.unreached];
   if (!format && !partial?.counts) {
     const hasTests = Object.keys(tree).some(isTestMaterial);

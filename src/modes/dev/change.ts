@@ -106,11 +106,12 @@ export function reviewCriteria(scene: DevScene): string[] {
 export function changeText(scene: DevScene): string {
   const diff = scene.read(kept(scene, "diff"));
   const { changed, change } = jsonAt<Verified>(scene, kept(scene, "verified"));
-  const { userEdits, outputs } = ledgerOf(scene);
+  const { userEdits, outputs, modes } = ledgerOf(scene);
   const { remarks, unlisted } = beyondThePlan(scene);
   const beyond = {
     remarks: remarks.map(({ path, remarks: each }) => `${oneLine(path)}: ${oneLine(each.join("; "))}`),
     unlisted,
+    modes: listed(modes.map(({ path, executable }) => `${path} is ${executable ? "now" : "no longer"} executable`)),
     outputs: listed(outputs),
     untouched: listed(plannedFiles(scene).filter((path) => !changed.includes(path))),
     theirs: listed(userEdits.map(({ path }) => path)),

@@ -10,6 +10,7 @@ import { baselineSteps } from "./baseline.ts";
 import { confirmSteps } from "./confirm.ts";
 import { implementSteps } from "./implement.ts";
 import { iterateSteps } from "./iterate.ts";
+import { builtSoFar, updateLedger } from "./ledger.ts";
 import { type DevTurn, isBrief, type Memory, taskLabel, tasksOf } from "./memory.ts";
 import { forgetPanel } from "./panels.ts";
 import { planningSteps, startTasksOver } from "./planning.ts";
@@ -90,6 +91,7 @@ function open({ text }: Intake): Opening<Memory> {
 }
 
 function reopen(turn: DevTurn, bug: Ref): string {
+  const built = builtSoFar(turn);
   rememberAll(turn, {
     ...UNTOUCHED,
     bug,
@@ -101,6 +103,7 @@ function reopen(turn: DevTurn, bug: Ref): string {
     failedOn: null,
     reviewed: null,
   });
+  updateLedger(turn, { built });
   setCaveat(turn, "branch", null);
   return planAgain(turn);
 }

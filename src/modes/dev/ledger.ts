@@ -1,6 +1,6 @@
 // Whose each change in the project is, as far as the runtime knows.
 import { jsonAt, kept } from "../../engine/memory.ts";
-import { type Change, hashAt, type Tree, withChanges } from "../../evidence/project/tree.ts";
+import { type Change, changesBetween, hashAt, type Tree, withChanges } from "../../evidence/project/tree.ts";
 import { jsonDocument } from "../../protocol/text.ts";
 import { type DevScene, type DevTurn, present, tasksOf } from "./memory.ts";
 import { filesOf } from "./plan-checks.ts";
@@ -25,6 +25,12 @@ export interface Ledger {
   /** What changed outside the snapshots while no command of the runtime's ran, and what of it the tests may load. */
   unlisted: string[];
   loaded: string[];
+  /** Ignored files and folders that are gone since a worker was at work. */
+  deleted: string[];
+  /** Files that were made executable, or are so no longer. */
+  modes: { path: string; executable: boolean }[];
+  /** What the session changed before a bug reopened it. That may be uncommitted, but it is not the user's work. */
+  built: Omit<UserEdit, "mixed">[];
 }
 
 export interface UserEdit extends Change {
@@ -51,6 +57,9 @@ const EMPTY: Ledger = {
   outputs: [],
   unlisted: [],
   loaded: [],
+  deleted: [],
+  modes: [],
+  built: [],
 };
 
 export function ledgerOf(scene: DevScene): Ledger {
@@ -69,6 +78,17 @@ export function plannedFiles(scene: DevScene): string[] {
 /** The project with none of the session's work in it. */
 export function baseTree(scene: DevScene, { base }: Ledger): Tree {
   return withChanges(jsonAt<{ tree: Tree }>(scene, kept(scene, "origin")).tree, base);
+}
+
+/** All that the session has changed, up to its last verification. */
+export function builtSoFar(scene: DevScene): Ledger["built"] {
+  const ledger = ledgerOf(scene);
+  if (!scene.memory.verified) return ledger.built;
+  const base = baseTree(scene, ledger);
+  const changes = changesBetween(base, jsonAt<{ tree: Tree }>(scene, scene.memory.verified).tree)
+    .filter(({ path }) => !ledger.userEdits.some((edit) => edit.path === path))
+    .map((change) => ({ ...change, from: hashAt(base, change.path) ?? null }));
+  return [...ledger.built, ...changes];
 }
 
 /** Takes these edits as the user's. One to a file that the session has not touched stays out of its diff. */

@@ -2,12 +2,12 @@
 import { join, resolve, sep } from "node:path";
 import type { Workbench } from "../../engine/mode.ts";
 import { isNamedAsTest } from "../../evidence/freeze/test-files.ts";
-import { committedFiles, headCommit } from "../../evidence/project/git.ts";
-import { type Loss, lossOf } from "../../evidence/project/lost-lines.ts";
+import { committedFiles, committedWithin, headCommit } from "../../evidence/project/git.ts";
+import { addedLines, type Loss, lossOf } from "../../evidence/project/lost-lines.ts";
 import { steersTests } from "../../evidence/project/runner-files.ts";
 import { changesBetween, hashAt, isLockfile, readBlobs, type Tree } from "../../evidence/project/tree.ts";
 import { keepEarlier, keepPresent } from "../../evidence/project/versions.ts";
-import { SEPARATOR } from "../../evidence/tests/report.ts";
+import { titleOf } from "../../evidence/tests/names.ts";
 import { blobDir, freezeOf, keptDir, suiteBefore } from "./bench.ts";
 import {
   baseTree,
@@ -69,11 +69,14 @@ export async function attribute(
   const isJustClaimed = covers(bench.root, justClaimed ?? []);
   const isExplained = ({ path }: Edit): boolean =>
     isWorkers(path) || written.includes(path) || (justClaimed !== null && (isLockfile(path) || path.endsWith(".snap")));
-  // The user need not say twice that they are at work on a file, unless the tests depend on it.
+  const lossIn = await losses(scene, bench, known, edits, trees.left);
+  // The user need not say twice that they are at work on a file, unless the tests depend on it or a worker may have
+  // done harm there.
   const again = edits.filter(
     (edit) =>
       !isExplained(edit) &&
       !breached.includes(edit.path) &&
+      (justClaimed === null || (lossIn(edit) === "none" && !isSourceCode(edit.path))) &&
       userEdits.some(({ path, mixed }) => path === edit.path && !mixed),
   );
   const isMentioned = await mentions(scene, bench, trees.left, again.length > 0);
@@ -84,7 +87,6 @@ export async function attribute(
     from && keepEarlier(blobDir(bench), path, from, join(folder, "before"));
   const after = ({ path }: Edit): string | null => keepPresent(bench.root, path, join(folder, "after"));
   const rest = edits.filter((edit) => !adopted.includes(edit));
-  const lossIn = await losses(scene, bench, known, rest);
   const result: Attribution = { ledger: withUserEdits(scene, known, adopted), doubts: [], notices: [] };
   const lost = new Map(known.losses.map((each): [string, LostWork] => [each.path, each]));
   for (const edit of rest) {
@@ -148,9 +150,19 @@ export async function outputsAmong(
 }
 
 /** How much of the user's uncommitted work each edit has taken away. With no commit to go by, only their edits count. */
-async function losses(scene: DevScene, bench: Workbench, ledger: Ledger, edits: Edit[]): Promise<(edit: Edit) => Loss> {
+async function losses(
+  scene: DevScene,
+  bench: Workbench,
+  ledger: Ledger,
+  edits: Edit[],
+  tree: Tree,
+): Promise<(edit: Edit) => Loss> {
   const base = baseTree(scene, ledger);
-  const [first, now] = await Promise.all([committedFiles(bench.root, ledger.commit), committedFiles(bench.root)]);
+  const paths = edits.map(({ path }) => path);
+  const [first, now] = await Promise.all([
+    committedWithin(bench.root, paths, ledger.commit),
+    committedWithin(bench.root, paths),
+  ]);
   const workIn = (path: string): (string | null | undefined)[] => {
     const edit = ledger.userEdits.find((each) => each.path === path);
     if (edit && (edit.mixed || !ledger.commit)) return [edit.from, edit.hash];
@@ -158,15 +170,20 @@ async function losses(scene: DevScene, bench: Workbench, ledger: Ledger, edits: 
     return [ledger.commit && theirs !== hashAt(now, path) ? hashAt(first, path) : theirs, theirs];
   };
   const uncommitted = edits.filter(({ path }) => new Set(workIn(path)).size > 1);
-  const texts = await readBlobs(
-    blobDir(bench),
-    uncommitted.flatMap(({ path, hash }) => [...workIn(path), hash]),
-  );
+  if (uncommitted.length === 0) return () => "none";
+  const changed = changesBetween(base, tree).map((change) => ({ ...change, from: hashAt(base, change.path) ?? null }));
+  const texts = await readBlobs(blobDir(bench), [
+    ...uncommitted.flatMap(({ path }) => workIn(path)),
+    ...[...uncommitted, ...changed, ...ledger.built].flatMap(({ from, hash }) => [from, hash]),
+  ]);
+  const addedBy = (each: Edit[]): string =>
+    each.map(({ from, hash }) => addedLines(texts.get(from ?? ""), texts.get(hash ?? ""))).join("\n");
   return (edit) => {
     if (!uncommitted.includes(edit) || isLockfile(edit.path)) return "none";
     const [earlier, theirs, present] = [...workIn(edit.path), edit.hash].map((hash) => (hash ? texts.get(hash) : ""));
     if (theirs === undefined || present === undefined) return edit.hash === workIn(edit.path)[1] ? "none" : "most";
-    return lossOf(earlier ?? "", theirs, present);
+    const notTheirs = `${earlier ?? ""}\n${addedBy(ledger.built.filter(({ path }) => path === edit.path))}`;
+    return lossOf(notTheirs, theirs, present, addedBy(changed.filter(({ path }) => path !== edit.path)));
   };
 }
 
@@ -175,12 +192,7 @@ async function testsTakenAway(scene: DevScene, bench: Workbench, { path, from, h
   if (!hashAt({ ...freezeOf(scene).frozen.tests, ...freezeOf(scene).frozen.mixed }, path)) return [];
   const texts = await readBlobs(blobDir(bench), [from, hash]);
   const holds = (version: string | null, name: string): boolean =>
-    texts.get(version ?? "")?.includes(
-      name
-        .split(SEPARATOR)
-        .at(-1)
-        ?.replace(/\[.*\]$/s, "") ?? name,
-    ) ?? false;
+    texts.get(version ?? "")?.includes(titleOf(name)) ?? false;
   const names = [...(suiteBefore(scene)?.tests ?? []), ...tasksSoFar(scene).flatMap(({ tests }) => tests)].map(
     ({ name }) => name,
   );

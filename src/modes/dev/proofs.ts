@@ -16,10 +16,10 @@ export interface Proven {
 }
 
 /** The planned tests that name a requirement: in their list, in their own name, or by being of a task that has no other. */
-export function testsFor(tasks: Task[], id: string, ids: string[]): string[] {
+export function testsFor(tasks: Task[], id: string): string[] {
   return tasks.flatMap((task) =>
     task.tests.flatMap(({ name, requirements = [] }) => {
-      const inName = ids.filter(
+      const inName = task.requirements.filter(
         (each) =>
           /\D/.test(each) &&
           name
@@ -42,25 +42,27 @@ export function checksFor(scene: DevScene, id: string): string[] {
   const named = requirements.find((each) => each.id === id)?.checked_by;
   // The whole suite passed before, too. That shows only that a behaviour is unchanged.
   if (named) return named !== verifier.test || tasks.every((task) => task.no_new_behaviour) ? [named] : [];
-  const isSole = requirements.length === 1 && testsFor(tasks, id, [id]).length === 0;
+  const isSole = requirements.length === 1 && testsFor(tasks, id).length === 0;
   const failed = (command: string): boolean => !scene.memory.origin || runIn(scene, "origin", command)?.exitCode !== 0;
-  return isSole ? [...verifier.checks.filter(failed), ...verifier.by_person] : [];
+  // A test command that lists no tests is one more check.
+  const first = scene.memory.origin && runIn(scene, "origin", verifier.test);
+  const checks = present(...verifier.checks, first && !first.format ? verifier.test : null);
+  return isSole ? [...checks.filter(failed), ...verifier.by_person] : [];
 }
 
 /** The requirements for which the plan has nothing that could prove them. */
 export function unprovable(scene: DevScene): string[] {
   const ids = scopeOf(scene).requirements.map(({ id }) => id);
-  return ids.filter((id) => testsFor(tasksOf(scene), id, ids).length + checksFor(scene, id).length === 0);
+  return ids.filter((id) => testsFor(tasksOf(scene), id).length + checksFor(scene, id).length === 0);
 }
 
 export function provenRequirements(scene: DevScene): Proven[] {
   const { requirements, verifier } = scopeOf(scene);
-  const ids = requirements.map(({ id }) => id);
   const passed = passedTests(scene);
   return requirements.map(({ id, text }) => {
     const checks = checksFor(scene, id);
     const commands = checks.filter((command) => runIn(scene, "verified", command)?.exitCode === 0);
-    const proofs = present(...testsFor(tasksOf(scene), id, ids).filter(passed), ...commands);
+    const proofs = present(...testsFor(tasksOf(scene), id).filter(passed), ...commands);
     return { id, text, proofs, byPerson: checks.filter((each) => verifier.by_person.includes(each)) };
   });
 }

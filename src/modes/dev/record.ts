@@ -72,8 +72,8 @@ export function recordGreen(turn: DevTurn, facts: Green & Look): void {
 }
 
 function filesHash(scene: DevScene, { tree }: Look): string {
-  const { outputs, loaded, removedTests } = ledgerOf(scene);
+  const { outputs, loaded, modes, removedTests } = ledgerOf(scene);
   return hashOf(
-    JSON.stringify([Object.entries(tree).filter(([path]) => !outputs.includes(path)), loaded, removedTests]),
+    JSON.stringify([Object.entries(tree).filter(([path]) => !outputs.includes(path)), loaded, modes, removedTests]),
   );
 }

@@ -1,12 +1,13 @@
 // All that keeps a SUCCESS from being bare. It is named in the outcome, shown to the critic, and heads the summary.
 import { setCaveat } from "../../engine/lifecycle.ts";
 import { jsonAt, kept } from "../../engine/memory.ts";
+import { matches, titleOf } from "../../evidence/tests/names.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
 import { firstFew, oneLine } from "../../protocol/text.ts";
 import type { Green, Seen } from "./bench.ts";
 import type { Red } from "./implement.ts";
 import { ledgerOf } from "./ledger.ts";
-import { type DevScene, type DevTurn, present } from "./memory.ts";
+import { type DevScene, type DevTurn, present, tasksOf } from "./memory.ts";
 import { provenRequirements } from "./proofs.ts";
 import type { Verified } from "./verify.ts";
 
@@ -39,8 +40,8 @@ export function otherCaveats(scene: DevScene): string[] {
 
 function everyShortfall(scene: DevScene): Shortfall[] {
   const { memory } = scene;
-  const { preexisting, runs, moved = [], change } = jsonAt<Verified>(scene, kept(scene, "verified"));
-  const { loaded, losses, userEdits, removedTests } = ledgerOf(scene);
+  const { preexisting, runs, moved = [], change, diff } = jsonAt<Verified>(scene, kept(scene, "verified"));
+  const { loaded, deleted, losses, userEdits, removedTests } = ledgerOf(scene);
   const named = (names: string[]): Shortfall["items"] => present(...names).map((name) => ({ name }));
   const first = jsonAt<Seen>(scene, kept(scene, "origin")).runs;
   const reds = memory.reds.map((ref) => jsonAt<Red>(scene, ref));
@@ -50,6 +51,12 @@ function everyShortfall(scene: DevScene): Shortfall[] {
       label: "still failing",
       meaning: "These failed before the change, and still do",
       items: present(...preexisting).map((name) => ({ name, detail: whyItFails(name, runs, first) })),
+    },
+    {
+      key: "silenced",
+      label: "failed before and no longer run",
+      meaning: "These failed before the change, which skips or removes them although the plan does not say so",
+      items: named(silenced(scene, first, runs, diff)),
     },
     {
       key: "flaky",
@@ -99,7 +106,29 @@ function everyShortfall(scene: DevScene): Shortfall[] {
         detail: copy ? `a copy is in ${copy}` : "no copy could be kept",
       })),
     },
+    {
+      key: "deleted",
+      label: "ignored files deleted",
+      meaning: "These were deleted while a worker was at work. They were ignored, so no copy was kept",
+      items: named(deleted.filter((path) => !loaded.includes(path))),
+    },
   ];
+}
+
+/** The old failures that are now skipped, or that the diff takes away. A hook that was mended is merely absent. */
+function silenced(scene: DevScene, first: TestRun[], runs: TestRun[], diff: string): string[] {
+  const removed = [...tasksOf(scene).flatMap(({ remove_tests }) => remove_tests), ...ledgerOf(scene).removedTests];
+  const takenOut = diff.match(/^-.*/gm)?.join("\n") ?? "";
+  return first.flatMap(({ command, tests }) => {
+    const now = runs.findLast((run) => run.command === command)?.tests;
+    return tests.flatMap((test) => {
+      if (!now || test.status !== "failed" || removed.some((name) => matches(test, name))) return [];
+      const same = now.filter(({ id }) => id === test.id);
+      const isGone =
+        same.length > 0 ? same.every(({ status }) => status === "skipped") : takenOut.includes(titleOf(test.name));
+      return isGone ? test.id : [];
+    });
+  });
 }
 
 /** A test that fails in another way than at first may have been broken a second time. */

@@ -1,17 +1,19 @@
 // Changes that no snapshot holds: to what is ignored, built, installed, secret, or behind a link.
-import { readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import type { Workbench } from "../../engine/mode.ts";
 import { readNote, writeIn } from "../../evidence/project/blobs.ts";
+import { isProductFile, isProductFolder } from "../../evidence/project/products.ts";
 import { isSecret } from "../../evidence/project/secrets.ts";
-import type { Stamps } from "../../evidence/project/stamps.ts";
+import { isExecutable, type Stamps } from "../../evidence/project/stamps.ts";
 import { changesBetween, hashAt, isLockfile, type Tree } from "../../evidence/project/tree.ts";
-import type { Ledger } from "./ledger.ts";
+import { type Ledger, latest } from "./ledger.ts";
 import { type DevScene, present } from "./memory.ts";
 import { mentions } from "./mentions.ts";
 import type { Trees } from "./ownership.ts";
 
 const INSTALLED = /^(?:.*?\/)?(?:node_modules|site-packages)\/(?:\.bin\/|@[^/]+\/|(?!\.))[^/]+/;
+const MOST_TOUCHED = 100;
 
 /** Stores a look's stamps and gives their name. The last look's stay, since this one may never be recorded. */
 export function keepStamps(bench: Workbench, stamps: Stamps, last: string | undefined): string {
@@ -21,19 +23,25 @@ export function keepStamps(bench: Workbench, stamps: Stamps, last: string | unde
   return name;
 }
 
+type Unlisted = Pick<Ledger, "unlisted" | "loaded" | "deleted" | "modes"> & {
+  /** Files that were written to in any way, apart from logs and what tools keep in hidden folders. */
+  touched: string[];
+};
+
 /** Adds what has changed since the last look. What this look's commands wrote again is their product, and is left out. */
 export async function unlistedChanges(
   scene: DevScene,
   bench: Workbench,
-  { unlisted, loaded, outputs }: Ledger,
+  { unlisted, loaded, deleted, modes, outputs, justClaimed }: Ledger,
   trees: Trees,
   stamps: { last: string | undefined; found: Stamps; left: Stamps },
-): Promise<Pick<Ledger, "unlisted" | "loaded">> {
+): Promise<Unlisted> {
   const last = scene.memory.frozen && stamps.last ? readNote<Stamps>(folderOf(bench), basename(stamps.last)) : null;
-  if (!last) return { unlisted, loaded };
+  if (!last) return { unlisted, loaded, deleted, modes, touched: [] };
   const isListed = (path: string): boolean =>
     Boolean(hashAt(trees.last, path) ?? hashAt(trees.found, path)) && !outputs.includes(path);
-  const changes = changesBetween(last, stamps.found).filter(
+  const written = changesBetween(last, stamps.found);
+  const changes = written.filter(
     ({ path }) => !isListed(path) && hashAt(stamps.found, path) === hashAt(stamps.left, path),
   );
   const sources = changes.filter(({ path }) => !/\.py[co]$/.test(path));
@@ -45,8 +53,23 @@ export async function unlistedChanges(
     INSTALLED.test(path) ? !installed : isSecret(path) || isBehindLink(path) || isMentioned(path);
   const matter = sources.filter(({ path }) => mayBeLoaded(path)).map(({ path }) => INSTALLED.exec(path)?.[0] ?? path);
   const shorten = shortener(trees.found);
+  const byWorker = justClaimed ? changes : [];
+  const removed = byWorker.filter(({ path, hash }) => !hash && !isProductFile(path) && !outputs.includes(path));
+  const isProduct = (path: string): boolean => path.endsWith("/") && isProductFolder(bench.root, path.slice(0, -1));
+  const switched = written.flatMap(({ path, hash }) => {
+    const was = hashAt(last, path);
+    return was && hash && isListed(path) && isExecutable(was) !== isExecutable(hash)
+      ? { path, executable: isExecutable(hash) }
+      : [];
+  });
+  const isAside = (path: string): boolean => !isListed(path) && (isProductFile(path) || /(?:^|\/)\.[^/]+\//.test(path));
   return {
-    unlisted: present(...unlisted, ...new Set(changes.map(({ path }) => shorten(path)))),
+    touched: [...new Set(written.flatMap(({ path }) => (isAside(path) ? [] : shorten(path))))].slice(0, MOST_TOUCHED),
+    deleted: present(...deleted, ...new Set(removed.map(({ path }) => shorten(path)))).filter(
+      (path) => !isProduct(path) && !existsSync(join(bench.root, path)),
+    ),
+    modes: latest(modes, switched),
+    unlisted: present(...unlisted, ...new Set(byWorker.map(({ path }) => shorten(path)))),
     loaded: present(...loaded, ...new Set(matter.length > 20 ? matter.map(shorten) : matter)),
   };
 }

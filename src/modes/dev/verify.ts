@@ -3,7 +3,8 @@ import { setCaveat } from "../../engine/lifecycle.ts";
 import { jsonAt, kept } from "../../engine/memory.ts";
 import { ABORT, type Steps, type Workbench, worker } from "../../engine/mode.ts";
 import { userSaid } from "../../engine/user-words.ts";
-import { changesBetween } from "../../evidence/project/tree.ts";
+import { isTestMaterial } from "../../evidence/freeze/test-files.ts";
+import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { firstFew, oneLine } from "../../protocol/text.ts";
 import { doubtLateExcuses } from "./baseline.ts";
@@ -23,7 +24,7 @@ import {
 import { type Changed, changeText, describeChange, MOST_DIFF_CHARACTERS, reviewCriteria } from "./change.ts";
 import { changeData, claim, editing } from "./iterate.ts";
 import { type Ledger, ledgerOf } from "./ledger.ts";
-import { type DevScene, type Memory, scopeCommands, scopeOf, tasksOf } from "./memory.ts";
+import { type DevScene, type Memory, present, scopeCommands, scopeOf, tasksOf } from "./memory.ts";
 import { domain } from "./planning.ts";
 import { failedGreen, logRuns, recordGreen } from "./record.ts";
 import { Written } from "./results.ts";
@@ -42,7 +43,9 @@ export const verifySteps: Steps<Memory> = {
     tree: "settled",
     async observe(scene, bench, tree): Promise<Green & Found> {
       const found = await (scene.memory.thawed ? runnerBreaches : frozenBreaches)(scene, bench, tree);
-      return found.length > 0 ? { ...NOTHING_RUN, ...(await refusal(scene, bench, found)) } : runVerifier(scene, bench);
+      return found.length > 0
+        ? { ...NOTHING_RUN, ...(await refusal(scene, bench, found)) }
+        : runVerifier(scene, bench, tree);
     },
     complete: async (scene, bench, tree, ledger) => ({
       ...(await freezeTests(scene, bench, tree, freezeOf(scene).testFiles)),
@@ -84,13 +87,14 @@ export const verifySteps: Steps<Memory> = {
   // The last look. What has changed since the verifier ran is verified again, and reviewed again if the change is another.
   current: watched({
     observe: async () => ({ runs: [], problems: [] }),
-    accept(turn, { tree }) {
+    accept(turn, { tree, touched = [] }) {
       const verified = jsonAt<Verified>(turn, kept(turn, "verified"));
       const { outputs, loaded } = ledgerOf(turn);
-      const changed = [
+      const changed = present(
         ...changesBetween(verified.tree, tree).flatMap(({ path }) => (outputs.includes(path) ? [] : path)),
         ...loaded.filter((path) => !verified.ledger?.loaded.includes(path)),
-      ];
+        ...touched,
+      );
       if (changed.length === 0) return "same";
       turn.announce(`Changed since the verifier ran, so it runs again: ${oneLine(firstFew(changed, 5))}`);
       return "changed";
@@ -138,7 +142,7 @@ export const verifySteps: Steps<Memory> = {
   },
 };
 
-async function runVerifier(scene: DevScene, bench: Workbench): Promise<Green> {
+async function runVerifier(scene: DevScene, bench: Workbench, tree: Tree): Promise<Green> {
   const { test, checks } = scopeOf(scene).verifier;
   const tasks = tasksOf(scene);
   const names = tasks.flatMap(({ tests }, at) =>
@@ -155,7 +159,13 @@ async function runVerifier(scene: DevScene, bench: Workbench): Promise<Green> {
     bench,
     checks.filter((each) => each !== test),
   );
-  const failed = checked.flatMap(({ command, exitCode, timedOut }) =>
+  // So is the test command, if the scope lists it as one or the project has no test that it could be running.
+  const last = tested.runs.at(-1);
+  const isCheck =
+    last &&
+    tested.problems.length === 0 &&
+    (checks.includes(last.command) || (!last.format && !Object.keys(tree).some(isTestMaterial)));
+  const failed = [...(isCheck ? [last] : []), ...checked].flatMap(({ command, exitCode, timedOut }) =>
     exitCode === 0 ? [] : `${command} ${timedOut ? "ran out of time" : "failed"}, and it must exit with 0.`,
   );
   return { ...tested, runs: [...tested.runs, ...checked], problems: [...tested.problems, ...failed] };

@@ -21,6 +21,8 @@ export interface Look {
   stamps?: string;
   /** The files that changed while the last run went on, outputs apart. */
   moved?: string[];
+  /** Some of the files that were written to since the last look, whether a snapshot shows it or not. */
+  touched?: string[];
 }
 
 /** A look that ends in a question holds nothing of the step's own. */
@@ -111,16 +113,17 @@ async function look<Own extends Found, More>(
     written,
     own.breached ?? [],
   );
+  const { touched, ...unlisted } = await unlistedChanges(scene, bench, rest.ledger, trees, {
+    last: last?.stamps,
+    found: stampsFound,
+    left: stampsLeft,
+  });
   const ledger: Ledger = {
     ...rest.ledger,
     branches: known.branches.length === 0 && branch ? [branch] : known.branches,
-    ...(await unlistedChanges(scene, bench, rest.ledger, trees, {
-      last: last?.stamps,
-      found: stampsFound,
-      left: stampsLeft,
-    })),
+    ...unlisted,
   };
-  const seen = { tree, stamps: keepStamps(bench, stampsLeft, last?.stamps), moved, ledger, notices };
+  const seen = { tree, stamps: keepStamps(bench, stampsLeft, last?.stamps), moved, touched, ledger, notices };
   if (doubts.length > 0)
     return { runs: [], problems: ["Files changed, and it is unclear who changed them."], ...seen, doubts };
   await shareVersions(scene, bench, trees.last, tree);

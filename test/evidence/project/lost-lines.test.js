@@ -14,6 +14,8 @@ for (const [what, theirs, now, loss] of [
   ["one line of three taken out", file(...DRAFT), file(DRAFT[0], DRAFT[1]), "some"],
   ["code added beside theirs", file(...DRAFT), file(...DRAFT, "const b = 2;"), "none"],
   ["a line of theirs corrected", file(DRAFT[1]), file(DRAFT[1].replace("floor", "trunc")), "none"],
+  ["a line written over by one of the same shape", file("export const MAX = 60;"), file("export const b = 2;"), "most"],
+  ["a value of theirs corrected", file("export const MAX = 60;"), file("export const MAX = 90;"), "none"],
   ["a line laid out anew", file(DRAFT[1]), file("const round = n =>", "  Math.floor(", "n + 0.5,", ")"), "none"],
   ["a file that they had not changed", HEAD, "", "none"],
 ]) {
