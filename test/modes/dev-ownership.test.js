@@ -9,7 +9,7 @@ import { bug } from "../../src/runtime/index.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { play } from "../released/frozen.js";
-import { CODE_FILE, codeText, devAgent, TEST_FILE, testText } from "../support/dev-agent.js";
+import { CODE_FILE, codeText, devAgent, TEST_COMMAND, TEST_FILE, testText } from "../support/dev-agent.js";
 import { newProject } from "../support/project.js";
 import { treeProject } from "../support/tree.js";
 import { devSession } from "./dev-session.js";
@@ -282,4 +282,28 @@ test("a bug's fix may rewrite what the session wrote, although nobody has commit
   });
   await session.go();
   assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
+});
+
+test("nobody is asked about a lockfile or a generated file that the test command brings up to date", async () => {
+  const build = `import { readFileSync, writeFileSync } from "node:fs";
+    const code = readFileSync("${CODE_FILE}", "utf8");
+    writeFileSync("bundle.mjs", code);
+    if (readFileSync("Cargo.lock", "utf8") !== code) writeFileSync("Cargo.lock", code);\n`;
+  const files = { ...FILES, "build.mjs": build, "bundle.mjs": "", "Cargo.lock": "" };
+  const session = await start({ files, tasks: 2, command: `node build.mjs && ${TEST_COMMAND}` });
+  await session.go();
+  assert.equal(session.state().step, "end");
+  assert.equal(session.caveats(), "");
+  assert.match(session.review(), /bundle\.mjs: not in the plan/);
+});
+
+test("a file that becomes ignored is not taken for deleted", async () => {
+  const session = await start({
+    edits: { code: ({ files }) => Object.assign(files, { ".gitignore": "diary.txt\n" }) },
+  });
+  session.write("diary.txt", "PRIVATE\n");
+  await session.go();
+  assert.equal(session.state().step, "end");
+  assert.equal(session.caveats(), "");
+  assert.doesNotMatch(sessionText(session), /PRIVATE/);
 });

@@ -14,6 +14,8 @@ type Seen = Record<string, [signature: string, hash: string]>;
 export interface SnapshotOptions {
   /** Files to take even if they are ignored or look like products. */
   include?: string[];
+  /** An earlier snapshot. A file of it that has since been ignored is not gone. */
+  earlier?: Tree | undefined;
   /** The blob folder that travels with the session. */
   shared?: string;
 }
@@ -80,6 +82,8 @@ export async function snapshotTree(root: string, blobDir: string, options: Snaps
 
   await addFolder("");
   for (const path of include) if (liesIn(root, path)) await add(path, true);
+  for (const path of Object.keys(options.earlier ?? {}))
+    if (!entries.has(path) && liesIn(root, path)) await add(path, true);
   const origin: Origin = { root: relative(blobDir, root), aliases, shared: shared && relative(blobDir, shared) };
   writeIn(blobDir, "origin.json", JSON.stringify(origin));
   writeIn(blobDir, "seen.json", JSON.stringify(seen));

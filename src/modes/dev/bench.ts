@@ -54,9 +54,9 @@ export function keptDir(bench: Workbench): string {
   return join(bench.stateDir, "kept", basename(bench.dir));
 }
 
-export function snapshot(scene: DevScene, bench: Workbench): Promise<Tree> {
+export function snapshot(scene: DevScene, bench: Workbench, earlier?: Tree): Promise<Tree> {
   const include = [...plannedFiles(scene), ...ledgerOf(scene).claimed];
-  return snapshotTree(bench.root, blobDir(bench), { include, shared: join(bench.sessionDir, "blobs") });
+  return snapshotTree(bench.root, blobDir(bench), { include, earlier, shared: join(bench.sessionDir, "blobs") });
 }
 
 /** Lets the session's folder hold the versions of the files that the work has changed, unless a secret is in them. */

@@ -22,6 +22,8 @@ export interface Ledger {
   justClaimed: string[] | null;
   /** Untracked files that the runtime's own commands write. */
   outputs: string[];
+  /** The other files that were written while one of those commands ran. */
+  written: string[];
   /** What changed outside the snapshots while no command of the runtime's ran, and what of it the tests may load. */
   unlisted: string[];
   loaded: string[];
@@ -55,6 +57,7 @@ const EMPTY: Ledger = {
   claimed: [],
   justClaimed: [],
   outputs: [],
+  written: [],
   unlisted: [],
   loaded: [],
   deleted: [],

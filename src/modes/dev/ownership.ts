@@ -68,7 +68,7 @@ export async function attribute(
   const isWorkers = covers(bench.root, justClaimed ? [...plannedFiles(scene), ...known.claimed] : []);
   const isJustClaimed = covers(bench.root, justClaimed ?? []);
   const isExplained = ({ path }: Edit): boolean =>
-    isWorkers(path) || written.includes(path) || (justClaimed !== null && (isLockfile(path) || path.endsWith(".snap")));
+    isWorkers(path) || written.includes(path) || (justClaimed !== null && isKeptByTools(path));
   const lossIn = await losses(scene, bench, known, edits, trees.left);
   // The user need not say twice that they are at work on a file, unless the tests depend on it or a worker may have
   // done harm there.
@@ -116,6 +116,15 @@ export async function attribute(
     }
   }
   return { ...result, ledger: { ...result.ledger, losses: [...lost.values()] } };
+}
+
+function isKeptByTools(path: string): boolean {
+  return isLockfile(path) || path.endsWith(".snap");
+}
+
+/** For a file that changed during a run. The user may have saved it just then, but hardly during an earlier run too. */
+export function isGenerated({ written, userEdits }: Ledger, path: string): boolean {
+  return isKeptByTools(path) || (written.includes(path) && !userEdits.some((edit) => edit.path === path));
 }
 
 /** A worker may name a file by its absolute path, or by its folder. */

@@ -3,11 +3,11 @@ import { jsonAt } from "../../engine/memory.ts";
 import { type ObserveStep, observe, type Workbench } from "../../engine/mode.ts";
 import { branchOf } from "../../evidence/project/git.ts";
 import { stampFiles, stampProject } from "../../evidence/project/stamps.ts";
-import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
+import { type Change, changesBetween, type Tree, withChanges } from "../../evidence/project/tree.ts";
 import { run, type Seen, shareVersions, snapshot } from "./bench.ts";
 import { type Ledger, ledgerOf, updateLedger } from "./ledger.ts";
-import { type DevScene, type DevTurn, type Memory, scopeOf } from "./memory.ts";
-import { attribute, type Doubt, outputsAmong } from "./ownership.ts";
+import { type DevScene, type DevTurn, type Memory, present, scopeOf } from "./memory.ts";
+import { attribute, type Doubt, isGenerated, outputsAmong } from "./ownership.ts";
 import { keepStamps, unlistedChanges } from "./unlisted.ts";
 
 /** What a step found, and the frozen files among it that have changed. */
@@ -21,6 +21,8 @@ export interface Look {
   stamps?: string;
   /** The files that changed while the last run went on, outputs apart. */
   moved?: string[];
+  /** Those of the changes that are the commands' own doing. */
+  generated?: Change[];
   /** Some of the files that were written to since the last look, whether a snapshot shows it or not. */
   touched?: string[];
 }
@@ -90,21 +92,25 @@ async function look<Own extends Found, More>(
     return { runs: [], problems: ["The branch has changed."], tree: last?.tree ?? {}, branch };
 
   const stampsFound = stampProject(bench.root);
-  const found = await snapshot(scene, bench);
+  const found = await snapshot(scene, bench, scene.memory.frozen ? last?.tree : undefined);
   if (last && step.routes.stale && isStale(scene, last.tree, found))
     return { runs: [], problems: ["The baseline is out of date."], tree: found, stale: true };
   const setUp = await runSetUp(bench, step.setUp?.(scene) ?? []);
   const formatter = step.formats && scopeOf(scene).formatter;
   // A formatter may fail on unfinished code.
   if (formatter) await bench.run(formatter);
-  const prepared = formatter || setUp.runs.length > 0 ? await snapshot(scene, bench) : found;
+  const prepared = formatter || setUp.runs.length > 0 ? await snapshot(scene, bench, found) : found;
 
   let ran = await observeOnce(step, scene, bench, prepared, known.outputs);
+  const generated = ran.moved.filter(({ path }) => isGenerated(known, path));
   if (step.tree === "settled" && ran.moved.length > 0)
     ran = await observeOnce(step, scene, bench, ran.tree, ran.outputs);
-  const { own, tree, moved, outputs, written } = ran;
+  const { own, tree, outputs } = ran;
+  const moved = ran.moved.map(({ path }) => path);
+  const written = [...ran.written, ...generated.map(({ path }) => path)];
   const stampsLeft = stampProject(bench.root);
-  const trees = { last: last?.tree ?? found, found, prepared, left: tree };
+  const lastGenerated = last?.generated?.filter(({ path }) => !own.breached?.includes(path)) ?? [];
+  const trees = { last: last ? withChanges(last.tree, lastGenerated) : found, found, prepared, left: tree };
   const { doubts, notices, ...rest } = await attribute(
     scene,
     bench,
@@ -122,8 +128,17 @@ async function look<Own extends Found, More>(
     ...rest.ledger,
     branches: known.branches.length === 0 && branch ? [branch] : known.branches,
     ...unlisted,
+    written: present(...known.written, ...written.filter((path) => !outputs.includes(path))),
   };
-  const seen = { tree, stamps: keepStamps(bench, stampsLeft, last?.stamps), moved, touched, ledger, notices };
+  const seen = {
+    tree,
+    stamps: keepStamps(bench, stampsLeft, last?.stamps),
+    moved,
+    generated: step.tree ? [] : generated,
+    touched,
+    ledger,
+    notices,
+  };
   if (doubts.length > 0)
     return { runs: [], problems: ["Files changed, and it is unclear who changed them."], ...seen, doubts };
   await shareVersions(scene, bench, trees.last, tree);
@@ -143,13 +158,13 @@ async function observeOnce<Own extends Found>(
   bench: Workbench,
   before: Tree,
   known: string[],
-): Promise<{ own: Own; tree: Tree; written: string[]; outputs: string[]; moved: string[] }> {
+): Promise<{ own: Own; tree: Tree; written: string[]; outputs: string[]; moved: Change[] }> {
   const stamps = stampFiles(bench.root, Object.keys(before));
   const own = await step.observe(scene, bench, before);
-  const after = own.runs.length > 0 ? await snapshot(scene, bench) : before;
+  const after = own.runs.length > 0 ? await snapshot(scene, bench, before) : before;
   const written = changesBetween(stamps, stampFiles(bench.root, Object.keys(after))).map(({ path }) => path);
   const outputs = [...new Set([...known, ...(await outputsAmong(scene, bench, written, step.beforeCode))])];
-  const moved = changesBetween(before, after).flatMap(({ path }) => (outputs.includes(path) ? [] : path));
+  const moved = changesBetween(before, after).filter(({ path }) => !outputs.includes(path));
   return { own, tree: step.tree ? after : before, written, outputs, moved };
 }
 
