@@ -59,3 +59,11 @@ for (const release of releases()) {
     });
   }
 }
+
+test("a check that 0.1.0 excused just before the last review must pass after all", async () => {
+  const session = { ...thaw("0.1.0", "dev-excused-check"), agent: agentOf("dev") };
+  const isMending = ({ task_prompt_file }) => task_prompt_file && /^# Mend/m.test(session.read(task_prompt_file));
+  const { outcome, actions } = await play(session, isMending);
+  assert.equal(outcome, null);
+  assert.match(session.read(actions[0].task_prompt_file), /failed, and it must exit with 0/);
+});

@@ -97,6 +97,8 @@ export async function describeChange(scene: DevScene, bench: Workbench, tree: Tr
 }
 
 export function reviewCriteria(scene: DevScene): string[] {
+  // A review that version 0.1.0 opened has only these in its prompt.
+  if (!jsonAt<Verified>(scene, kept(scene, "verified")).change) return CRITERIA;
   const { remarks, unlisted } = beyondThePlan(scene);
   const unplanned = unlisted || remarks.some((each) => !plannedFiles(scene).includes(each.path));
   const excused = shortfallsOf(scene).some(({ key }) => key === "failing" || key === "flaky");

@@ -89,6 +89,8 @@ export const verifySteps: Steps<Memory> = {
     observe: async () => ({ runs: [], problems: [] }),
     accept(turn, { tree, touched = [] }) {
       const verified = jsonAt<Verified>(turn, kept(turn, "verified"));
+      // Version 0.1.0 excused a check that had failed at the baseline.
+      if (!verified.ledger && verified.runs.some(({ exitCode }) => exitCode !== 0)) return "changed";
       const { outputs, loaded } = ledgerOf(turn);
       const changed = present(
         ...changesBetween(verified.tree, tree).flatMap(({ path }) => (outputs.includes(path) ? [] : path)),
