@@ -307,3 +307,27 @@ test("a file that becomes ignored is not taken for deleted", async () => {
   assert.equal(session.caveats(), "");
   assert.doesNotMatch(sessionText(session), /PRIVATE/);
 });
+
+test("an ignored file that a worker uncovers or lists stays out of the session, unless a worker wrote it", async () => {
+  const tests = (_work, _action, { write }) => write("made.txt", "by a worker\n");
+  const code = (work) => {
+    work.files[".gitignore"] = "local.json\n";
+    work.result.changed = [".gitignore", "local.json", "made.txt"];
+  };
+  const session = await start({ files: { ...FILES, ".gitignore": "*.txt\nlocal.json\n" }, edits: { tests, code } });
+  session.edit({ "diary.txt": "PRIVATE\n", "local.json": '"PRIVATE too"\n' });
+  await session.go();
+  assert.equal(session.caveats(), "");
+  assert.match(session.review(), /^\+by a worker$/m);
+  assert.doesNotMatch(sessionText(session), /PRIVATE/);
+});
+
+test("a script that is put back can be run again", { skip: platform === "win32" }, async () => {
+  const session = await start({ edits: { code: (_work, _action, { remove }) => remove("deploy") } });
+  session.write("deploy", "#!/bin/sh\necho deployed\n");
+  chmodSync(join(session.root, "deploy"), 0o755);
+  await session.go();
+  await session.answer("restore");
+  await session.go("green");
+  assert.ok(statSync(join(session.root, "deploy")).mode & 0o100);
+});

@@ -24,14 +24,15 @@ export async function keepEarlier(blobDir: string, path: string, hash: string, f
   return copy;
 }
 
-/** Replaces a project file with a copy, or removes it if `copy` is null. A file keeps its mode. */
-export function putBack(root: string, path: string, copy: string | null): void {
+/** Replaces a project file with a copy, or removes it if `copy` is null. A file keeps its mode, if it is still there. */
+export function putBack(root: string, path: string, copy: string | null, executable = false): void {
   const file = join(root, path);
   const old = lstatSync(file, { throwIfNoEntry: false });
   rmSync(file, { force: true });
   if (!copy) return;
   cpSync(copy, file, { verbatimSymlinks: true });
-  if (old?.isFile() && lstatSync(file).isFile()) chmodSync(file, old.mode);
+  const stats = lstatSync(file);
+  if (stats.isFile()) chmodSync(file, old?.isFile() ? old.mode : stats.mode | (executable ? 0o111 : 0));
 }
 
 function isThere(file: string): boolean {

@@ -32,6 +32,7 @@ export interface Doubt extends Edit {
   after: string | null;
   /** The tests that it takes away. */
   removedTests: string[];
+  wasExecutable?: boolean;
 }
 
 /** The project at the last look, as this one found it, after its set-up and formatter, and as the step leaves it. */

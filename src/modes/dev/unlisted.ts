@@ -6,7 +6,7 @@ import { readNote, writeIn } from "../../evidence/project/blobs.ts";
 import { isProductFile, isProductFolder } from "../../evidence/project/products.ts";
 import { isSecret } from "../../evidence/project/secrets.ts";
 import { isExecutable, type Stamps } from "../../evidence/project/stamps.ts";
-import { changesBetween, hashAt, isLockfile, type Tree } from "../../evidence/project/tree.ts";
+import { type Change, changesBetween, hashAt, isLockfile, type Tree } from "../../evidence/project/tree.ts";
 import { type Ledger, latest } from "./ledger.ts";
 import { type DevScene, present } from "./memory.ts";
 import { mentions } from "./mentions.ts";
@@ -23,6 +23,25 @@ export function keepStamps(bench: Workbench, stamps: Stamps, last: string | unde
   return name;
 }
 
+/** Null before the work has begun, and where the project has moved. */
+export function stampsNamed(scene: DevScene, bench: Workbench, name: string | undefined): Stamps | null {
+  return scene.memory.frozen && name ? readNote<Stamps>(folderOf(bench), basename(name)) : null;
+}
+
+/** Files that are new to the snapshots, as when an ignore rule goes, although no worker has written to them. */
+export function revealedFiles(
+  { unlisted }: Ledger,
+  before: Tree,
+  now: Tree,
+  last: Stamps | null,
+  found: Stamps,
+): Change[] {
+  const wasWritten = (path: string): boolean =>
+    hashAt(last ?? {}, path) !== hashAt(found, path) ||
+    unlisted.some((each) => each === path || (each.endsWith("/") && path.startsWith(each)));
+  return changesBetween(before, now).filter(({ path }) => !hashAt(before, path) && !wasWritten(path));
+}
+
 type Unlisted = Pick<Ledger, "unlisted" | "loaded" | "deleted" | "modes"> & {
   /** Files that were written to in any way, apart from logs and what tools keep in hidden folders. */
   touched: string[];
@@ -34,9 +53,9 @@ export async function unlistedChanges(
   bench: Workbench,
   { unlisted, loaded, deleted, modes, outputs, justClaimed }: Ledger,
   trees: Trees,
-  stamps: { last: string | undefined; found: Stamps; left: Stamps },
+  stamps: { last: Stamps | null; found: Stamps; left: Stamps },
 ): Promise<Unlisted> {
-  const last = scene.memory.frozen && stamps.last ? readNote<Stamps>(folderOf(bench), basename(stamps.last)) : null;
+  const { last } = stamps;
   if (!last) return { unlisted, loaded, deleted, modes, touched: [] };
   const isListed = (path: string): boolean =>
     Boolean(hashAt(trees.last, path) ?? hashAt(trees.found, path)) && !outputs.includes(path);

@@ -2,13 +2,13 @@
 import { jsonAt } from "../../engine/memory.ts";
 import { type ObserveStep, observe, type Workbench } from "../../engine/mode.ts";
 import { branchOf } from "../../evidence/project/git.ts";
-import { stampFiles, stampProject } from "../../evidence/project/stamps.ts";
-import { type Change, changesBetween, type Tree, withChanges } from "../../evidence/project/tree.ts";
+import { isExecutable, stampFiles, stampProject } from "../../evidence/project/stamps.ts";
+import { type Change, changesBetween, hashAt, type Tree, withChanges } from "../../evidence/project/tree.ts";
 import { run, type Seen, shareVersions, snapshot } from "./bench.ts";
-import { type Ledger, ledgerOf, updateLedger } from "./ledger.ts";
+import { type Ledger, latest, ledgerOf, updateLedger } from "./ledger.ts";
 import { type DevScene, type DevTurn, type Memory, present, scopeOf } from "./memory.ts";
 import { attribute, type Doubt, isGenerated, outputsAmong } from "./ownership.ts";
-import { keepStamps, unlistedChanges } from "./unlisted.ts";
+import { keepStamps, revealedFiles, stampsNamed, unlistedChanges } from "./unlisted.ts";
 
 /** What a step found, and the frozen files among it that have changed. */
 export interface Found extends Seen {
@@ -110,17 +110,24 @@ async function look<Own extends Found, More>(
   const written = [...ran.written, ...generated.map(({ path }) => path)];
   const stampsLeft = stampProject(bench.root);
   const lastGenerated = last?.generated?.filter(({ path }) => !own.breached?.includes(path)) ?? [];
-  const trees = { last: last ? withChanges(last.tree, lastGenerated) : found, found, prepared, left: tree };
+  const stampsLast = stampsNamed(scene, bench, last?.stamps);
+  const revealed = revealedFiles(known, last?.tree ?? found, found, stampsLast, stampsFound);
+  const trees = {
+    last: last ? withChanges(last.tree, [...lastGenerated, ...revealed]) : found,
+    found,
+    prepared,
+    left: tree,
+  };
   const { doubts, notices, ...rest } = await attribute(
     scene,
     bench,
-    { ...known, outputs },
+    { ...known, outputs, base: latest(known.base, revealed) },
     trees,
     written,
     own.breached ?? [],
   );
   const { touched, ...unlisted } = await unlistedChanges(scene, bench, rest.ledger, trees, {
-    last: last?.stamps,
+    last: stampsLast,
     found: stampsFound,
     left: stampsLeft,
   });
@@ -139,6 +146,7 @@ async function look<Own extends Found, More>(
     ledger,
     notices,
   };
+  for (const doubt of doubts) doubt.wasExecutable = isExecutable(hashAt(stampsLast ?? {}, doubt.path) ?? "");
   if (doubts.length > 0)
     return { runs: [], problems: ["Files changed, and it is unclear who changed them."], ...seen, doubts };
   await shareVersions(scene, bench, trees.last, tree);

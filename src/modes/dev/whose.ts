@@ -51,13 +51,13 @@ export const whoseSteps: Steps<Memory> = {
     async observe(scene, bench) {
       const folder = keptDir(bench);
       const restored: Change[] = [];
-      for (const { path, from } of doubtsOf(scene)) {
+      for (const { path, from, wasExecutable } of doubtsOf(scene)) {
         // The file may have changed again while the question was open, and a second try must not replace that copy.
         const copy = from && (await keepEarlier(blobDir(bench), path, from, join(folder, "before")));
         restored.push({ path, hash: from });
         if (from && !copy) continue;
         keepPresent(bench.root, path, join(folder, `after-${process.pid}`));
-        putBack(bench.root, path, copy);
+        putBack(bench.root, path, copy, wasExecutable);
       }
       return { restored, folder };
     },
