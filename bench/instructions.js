@@ -11,11 +11,6 @@ import { worldOf } from "../src/runtime/world.ts";
 
 const bytes = (text) => Buffer.byteLength(text);
 
-export function relayBytes() {
-  const files = ["agents/cs-scientist.md", "skills/cs-scientist/SKILL.md"];
-  return files.reduce((sum, path) => sum + readFileSync(join(root, path)).length, 0);
-}
-
 /** Keeps each agent step's largest size in `sizes`. A step that is not due is tried too, since some never come up. */
 export function measureSteps(mode, session, due, sizes) {
   const state = session.state();

@@ -3,7 +3,7 @@ import { cpus } from "node:os";
 import { loadMode } from "../src/modes/index.ts";
 import { DEPTHS, MODES } from "../src/protocol/settings.ts";
 import { scriptedSession } from "./calls.js";
-import { measureSteps, relayBytes } from "./instructions.js";
+import { measureSteps } from "./instructions.js";
 import { against, report, table } from "./measure.js";
 import { COMMANDS, SIZES, times } from "./times.js";
 import { addedBytes } from "./unrelated.js";
@@ -71,7 +71,6 @@ async function printPrompts() {
   const [[largest, { size }]] = [...sizes].sort(([, a], [, b]) => b.size - a.size);
   const quickFix = sessions.find(({ mode, depth }) => mode === "dev" && depth === "quick");
   report([
-    ["Relay instructions", relayBytes(), 2500, "bytes"],
     [`Role prompt, instructions and schema: the largest of ${sizes.size} steps (${largest})`, size, 6144, "bytes"],
     ["Agent calls for a one-line fix at `quick`", quickFix.calls, 5, "calls"],
   ]);

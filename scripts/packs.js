@@ -27,7 +27,6 @@ function packedAfter(modes) {
     [HOOK]: [],
     "src/cli/status.ts": [CLI],
     "src/cli/next.ts": [CLI],
-    "src/hosts/relay/next.ts": [CLI, "src/cli/next.ts"],
     "src/cli/submit.ts": [CLI],
     "src/runtime/index.ts": [HOOK],
     ...Object.fromEntries(modes.map((mode) => [`src/modes/${mode}/index.ts`, [TRANSACT]])),

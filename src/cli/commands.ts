@@ -86,13 +86,7 @@ export const COMMANDS: Definition[] = [
   {
     usage: "next",
     about: "print the session's state and its open actions",
-    flags: () => [
-      ...sessionFlags(),
-      // Added by a host's hook: once a session has paused or ended, nothing in it says that a relay is asking.
-      flag("--relay", "", { hidden: true }),
-      // Added for a conversation that only asks a question, and does not drive.
-      flag("--ask <id>", "", { hidden: true }),
-    ],
+    flags: sessionFlags,
     run: async (options) => (await import("./next.ts")).nextCommand(options),
   },
   {

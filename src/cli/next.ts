@@ -1,20 +1,14 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { EXIT } from "../protocol/fault.ts";
-import { liveDriver } from "../runtime/authority.ts";
 import { ironRule, type Next, next } from "../runtime/next.ts";
 import { render } from "../runtime/render.ts";
-import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
-export async function nextCommand(options: SessionOptions & { relay?: boolean; ask?: string }): Promise<number> {
+export async function nextCommand(options: SessionOptions): Promise<number> {
   const place = placeOf(options);
-  if (options.relay || (!options.json && liveDriver(peek(place))?.kind === "host")) {
-    print(options, null, await (await import("../hosts/relay/next.ts")).relayNext(place, options.ask));
-    return EXIT.done;
-  }
   const due = await next(place);
   notify(due.notices);
   print(options, due, options.json ? "" : await manualText(place, due));

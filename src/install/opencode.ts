@@ -1,7 +1,7 @@
+import { RUNTIME_COMMANDS } from "../hosts/conversation/command-names.ts";
 import { agentFields } from "../hosts/opencode/agent-fields.ts";
 import { pluginFile } from "../hosts/opencode/plugin-file.ts";
 import { skillTemplate } from "../hosts/opencode/skills.ts";
-import { RUNTIME_COMMANDS } from "../hosts/relay/command-names.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";

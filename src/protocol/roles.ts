@@ -1,10 +1,9 @@
 /** What a role may do, in host-neutral words. `write` covers only the files that its action names; the others reach as far as the action's `access`. */
 export type Capability = "read" | "write" | "edit" | "shell" | "web";
 
-export const RELAY = "cs-scientist";
 export const GUIDE = "cs-scientist-guide";
 
-/** Every role but the relay. Its prompt is agents/NAME.md. */
+/** A role's prompt is agents/NAME.md. */
 export const ROLES = {
   "question-planner": ["read", "write"],
   "mastery-builder": ["read", "write"],

@@ -9,7 +9,7 @@ const nameOf = ({ usage }) => usage.split(" ")[0];
 const named = (name) => COMMANDS.find((command) => nameOf(command) === name);
 
 test("the lines of the cycle need no commander", () => {
-  assert.deepEqual(plainCall(named("next"), ["--session", "x", "--relay"]), [{ session: "x", relay: true }]);
+  assert.deepEqual(plainCall(named("next"), ["--session", "x", "--json"]), [{ session: "x", json: true }]);
   assert.deepEqual(plainCall(named("submit"), ["a7", "--instance-lost"]), ["a7", { instanceLost: true }]);
   assert.deepEqual(plainCall(named("status"), []), [{}]);
 });

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../../src/hosts/relay/command-names.ts";
+import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../../src/hosts/conversation/command-names.ts";
 import { readSource } from "../../src/install/source.ts";
 import { put } from "../install/support.js";
 import { LESSON } from "../toolbox/skill-job.js";

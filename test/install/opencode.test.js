@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../../src/hosts/relay/command-names.ts";
+import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../../src/hosts/conversation/command-names.ts";
 import { parsePage } from "../../src/install/frontmatter.ts";
 import { opencode } from "../../src/install/opencode.ts";
 import { readSource } from "../../src/install/source.ts";

@@ -7,7 +7,7 @@ import { verify } from "../../src/runtime/verify/index.ts";
 import { emptyReport, findingsFor } from "../../src/runtime/verify/report.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { sceneOf } from "../../src/runtime/world.ts";
-import { converse } from "../relay/conversation.js";
+import { converse } from "../conversation/conversation.js";
 import { thaw } from "../released/frozen.js";
 import { EXERCISES, SOURCES, student, TOPIC, teachAgent, WRONG } from "../support/teach-agent.js";
 import { lesson } from "./teach-session.js";

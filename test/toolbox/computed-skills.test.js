@@ -3,10 +3,10 @@ import { test } from "node:test";
 import { MANUAL } from "../../src/protocol/action.ts";
 import { abort, claim, fail } from "../../src/runtime/index.ts";
 import { negativeResults, negativeResultsText } from "../../src/toolbox/negative-results.ts";
+import { converse } from "../conversation/conversation.js";
 import { devSession } from "../modes/dev-session.js";
 import { researchSession } from "../modes/research-session.js";
 import { lesson } from "../modes/teach-session.js";
-import { converse } from "../relay/conversation.js";
 import { verdictFor } from "../support/learn-agent.js";
 import { newProject, open } from "../support/project.js";
 

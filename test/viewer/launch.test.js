@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import childProcess from "node:child_process";
 import { syncBuiltinESMExports } from "node:module";
 import { test } from "node:test";
-import { parseStartWords } from "../../src/hosts/relay/option-words.ts";
+import { parseStartWords } from "../../src/hosts/conversation/option-words.ts";
 import { launchViewer } from "../../src/viewer/server/launch.ts";
 import { newProject, open } from "../support/project.js";
 

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { asText } from "../../protocol/text.ts";
-import { isPromptSkill, isRuntimeCommand } from "../relay/command-names.ts";
-import { isWithheld, parseTrigger } from "../relay/triggers/parse.ts";
-import type { Agent, HostEvent, ToolCall } from "../relay/vocabulary.ts";
+import { isPromptSkill, isRuntimeCommand } from "../conversation/command-names.ts";
+import { isWithheld, parseTrigger } from "../conversation/triggers/parse.ts";
+import type { Agent, HostEvent, ToolCall } from "../conversation/vocabulary.ts";
 import { type Payload, PREFIX } from "./payload.ts";
 
 /** UserPromptSubmit also carries slash commands, and text that the host wraps in a tag, such as an agent's last words. */

@@ -2,8 +2,8 @@
 import { readFileSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { userStateDir } from "../../store/user-state.ts";
-import { decide } from "../relay/decide.ts";
-import type { Host } from "../relay/vocabulary.ts";
+import { decide } from "../conversation/decide.ts";
+import type { Host } from "../conversation/vocabulary.ts";
 import { callThatStarted } from "./agent-record.ts";
 import { eventOf } from "./events.ts";
 import { launcherOf } from "./launcher.ts";

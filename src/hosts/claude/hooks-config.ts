@@ -1,7 +1,7 @@
 import { shellWord } from "../../protocol/text.ts";
-import { BINDINGS, bindingName } from "../relay/binding-name.ts";
-import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../relay/command-names.ts";
-import { NOT_SAVED } from "../relay/triggers/forms.ts";
+import { BINDINGS, bindingName } from "../conversation/binding-name.ts";
+import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../conversation/command-names.ts";
+import { NOT_SAVED } from "../conversation/triggers/forms.ts";
 import { triggerTests } from "./trigger-test.ts";
 
 export interface HookPaths {

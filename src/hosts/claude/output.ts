@@ -1,5 +1,4 @@
-import { afterWords } from "../relay/question.ts";
-import type { Decision, Host, Ruling } from "../relay/vocabulary.ts";
+import type { Decision, Host, Ruling } from "../conversation/vocabulary.ts";
 import { keepNotation } from "./markdown.ts";
 import { PREFIX } from "./payload.ts";
 

@@ -1,6 +1,6 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
-import { isPromptSkill } from "../relay/command-names.ts";
+import { isPromptSkill } from "../conversation/command-names.ts";
 import type { HooksConfig } from "./hooks-config.ts";
 
 const PLAIN_PATH = /^[\p{L}\p{N} ./_-]+$/u;

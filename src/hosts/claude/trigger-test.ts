@@ -1,6 +1,6 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
-import { type Form, forms, SPACES } from "../relay/triggers/forms.ts";
+import { type Form, forms, SPACES } from "../conversation/triggers/forms.ts";
 
 /** In the hook's input a message is a JSON string, and a long paste is wrapped in a tag. */
 const inJson = (char: string) => JSON.stringify(char).slice(1, -1).replace("\\", "\\\\");

@@ -17,6 +17,10 @@ export interface AgentCall {
   readable: string[];
   /** When it fires, the caller ends every process that it started, and only then returns. */
   signal: AbortSignal;
+  /** Names the instance before it ends, for a host whose guard must know whose a tool call is. */
+  onInstance(instance: string): Promise<void>;
+  /** The agent waits for the person at a permission prompt, or no longer does. */
+  onWaiting(waiting: boolean): void;
   /** Says in a few words what the agent is doing now. */
   onActivity(text: string): void;
   /** Tells the person something that they should not miss. */
@@ -27,6 +31,8 @@ export interface AgentCall {
 export type AgentReturn =
   | { kind: "replied"; instance: string; reply: string; costUsd?: number }
   | { kind: "failed"; detail: string; costUsd?: number }
+  /** The person refused it a tool call, and it has ended. `detail` says which, in the host's words. */
+  | { kind: "refused"; instance: string; detail: string; costUsd?: number }
   /** The host no longer has the instance that `action.resume` names. */
   | { kind: "lost" };
 
@@ -39,6 +45,8 @@ export interface Trouble {
   /** Goes into the journal, so it quotes nothing that a host or model said. */
   reason: string;
   advice: string;
+  /** For a usage limit: when it resets, in milliseconds since the epoch, if the host says. */
+  resetsAt?: number;
 }
 
 /** Thrown by a caller when no call can work until the person acts, as with a missing login. It pauses the session. */

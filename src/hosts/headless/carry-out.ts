@@ -3,7 +3,7 @@ import type { AgentAction } from "../../protocol/action.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { isToolless } from "../../protocol/roles.ts";
 import { LONGEST_TIMER_MS } from "../../protocol/time.ts";
-import { claim, fail, loseInstance, submit } from "../../runtime/index.ts";
+import { assign, claim, fail, loseInstance, submit } from "../../runtime/index.ts";
 import type { Place } from "../../store/project.ts";
 import { type AgentReturn, HostUnusable } from "./agent.ts";
 import type { Calling } from "./cycle.ts";
@@ -37,6 +37,8 @@ export async function carryOut(cycle: Calling, id: string, stop: AbortSignal): P
       writable: writableFiles(place, action),
       readable: action.reads.map((path) => resolve(place.root, path)),
       signal: call.signal,
+      onInstance: (instance) => assign(place, id, driver, instance),
+      onWaiting: () => {},
       onActivity: (text) => report({ kind: "activity", action, text }),
       onNotice: (text) => report({ kind: "notice", text }),
     });
@@ -57,14 +59,17 @@ export async function carryOut(cycle: Calling, id: string, stop: AbortSignal): P
     await loseInstance(place, id, driver);
     return ended("failed", [`The host no longer has the instance ${action.resume}.`]);
   }
-  if (returned.kind === "failed") {
+  if (returned.kind === "failed" || returned.kind === "refused") {
     const timedOut = call.signal.aborted;
-    await fail(place, id, driver, { reason: timedOut ? "timeout" : "threw", costUsd: returned.costUsd });
-    return ended("failed", [
+    const reason = timedOut ? "timeout" : "threw";
+    const { notices } = await fail(place, id, driver, { reason, costUsd: returned.costUsd });
+    ended("failed", [
       timedOut
         ? `No result within the limit of ${timeoutMs / 1000} s (limits.agent_seconds in .cs-scientist/config.json).`
         : returned.detail,
     ]);
+    for (const text of notices) report({ kind: "notice", text });
+    return null;
   }
   const { instance, reply, costUsd } = returned;
   const { accepted, problems, notices, answer } = await submit(place, id, driver, { instance, reply, costUsd });

@@ -30,6 +30,8 @@ export interface Cycle {
   report(progress: Progress): void;
   /** Stops the agents and pauses the session. */
   signal: AbortSignal;
+  /** The driver keeps the session at a question that gets no answer: in a conversation, the answer comes later. */
+  staysAtQuestions?: boolean;
 }
 
 /** What one agent call needs of it. */

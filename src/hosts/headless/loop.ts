@@ -125,7 +125,7 @@ async function consult(cycle: Cycle, action: HumanAction, signal: AbortSignal): 
   const reply = await cycle.askPerson({ action, text, signal });
   if (signal.aborted) return null;
   if (reply === null) {
-    await release(place, driver);
+    if (!cycle.staysAtQuestions) await release(place, driver);
     return { kind: "waiting", action, text };
   }
   const { notices } = await answer(place, action.id, driver, reply);

@@ -1,6 +1,6 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { ROLES } from "../../protocol/roles.ts";
-import { RUNTIME_COMMANDS } from "../relay/command-names.ts";
+import { RUNTIME_COMMANDS } from "../conversation/command-names.ts";
 import type { Config, Rule } from "./api.ts";
 
 /**

@@ -1,5 +1,5 @@
-import { isBound } from "../relay/binding.ts";
-import type { Host, HostEvent, Ruling } from "../relay/vocabulary.ts";
+import { isBound } from "../conversation/binding.ts";
+import type { Host, HostEvent, Ruling } from "../conversation/vocabulary.ts";
 import type { Context, Part, UserMessage } from "./api.ts";
 
 /** The rules share one process here, and a session's lock tells holders apart by process: so one event at a time. */
@@ -53,7 +53,7 @@ export class Conversation {
   }
 
   decide(event: HostEvent): Promise<Ruling> {
-    const ruling = latest.then(async () => (await import("../relay/decide.ts")).decide(this.host, event));
+    const ruling = latest.then(async () => (await import("../conversation/decide.ts")).decide(this.host, event));
     latest = ruling.catch(() => {});
     return ruling;
   }

@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { ROLES, type Role } from "../../protocol/roles.ts";
 import { asText } from "../../protocol/text.ts";
-import { parseTrigger } from "../relay/triggers/parse.ts";
-import type { HostEvent, ToolCall } from "../relay/vocabulary.ts";
+import { parseTrigger } from "../conversation/triggers/parse.ts";
+import type { HostEvent, ToolCall } from "../conversation/vocabulary.ts";
 import type { Args, Part, ToolInput, ToolOutput } from "./api.ts";
 
 /** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */

@@ -1,6 +1,6 @@
-import { counts } from "../relay/triggers/counts.ts";
-import { mayResume, parseTrigger } from "../relay/triggers/parse.ts";
-import type { EventOf, Ruling } from "../relay/vocabulary.ts";
+import { counts } from "../conversation/triggers/counts.ts";
+import { mayResume, parseTrigger } from "../conversation/triggers/parse.ts";
+import type { EventOf, Ruling } from "../conversation/vocabulary.ts";
 import type { Part, UserMessage } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import { typedText, withoutRunQuotes } from "./events.ts";

@@ -1,7 +1,7 @@
 import { posix, win32 } from "node:path";
-import { BINDINGS, bindingName } from "../relay/binding-name.ts";
-import { NOT_SAVED } from "../relay/triggers/forms.ts";
-import { patternOf } from "../relay/triggers/parse.ts";
+import { BINDINGS, bindingName } from "../conversation/binding-name.ts";
+import { NOT_SAVED } from "../conversation/triggers/forms.ts";
+import { patternOf } from "../conversation/triggers/parse.ts";
 
 export interface PluginPaths {
   /** The installed copy, which holds dist/ and bin/. Only the launcher in bin/ needs Node. */

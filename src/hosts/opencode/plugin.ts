@@ -1,7 +1,7 @@
 // The program behind opencode's plugin file. It runs inside opencode, whose runtime is not Node.
 import { delimiter } from "node:path";
 import { isToolless, ROLES } from "../../protocol/roles.ts";
-import { isRuntimeCommand } from "../relay/command-names.ts";
+import { isRuntimeCommand } from "../conversation/command-names.ts";
 import type { Args, BusEvent, Config, Context, Message, Part, ToolInput, ToolOutput, UserMessage } from "./api.ts";
 import { configure } from "./config.ts";
 import { roleOf, typedText } from "./events.ts";

@@ -1,4 +1,4 @@
-import type { Agent, Decision } from "../relay/vocabulary.ts";
+import type { Agent, Decision } from "../conversation/vocabulary.ts";
 import type { Context } from "./api.ts";
 import { Conversation } from "./conversation.ts";
 

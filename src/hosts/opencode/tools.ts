@@ -1,5 +1,4 @@
 import { LONGEST_TIMER_MS } from "../../protocol/time.ts";
-import { RUN_NEXT } from "../relay/next-step.ts";
 import type { Args, Part, ToolInput, ToolOutput, UserMessage } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import { answerOf, callOf } from "./events.ts";
@@ -49,7 +48,7 @@ async function send(
   // Given an id that it does not know, the task tool would start a new agent and say nothing.
   if (id && !(await conversation.client.session.get({ path: { id } })).data) {
     await conversation.decide({ kind: "call_failed", call, lost: true });
-    throw new Error(`opencode no longer has that agent. ${RUN_NEXT}`);
+    throw new Error(`opencode no longer has that agent. ${""}`);
   }
   registry.errands.set(call, { call, conversation, order, reply: { message: "", text: "" }, failed: false });
   // The task tool inlines every @path in its prompt. So it carries the call's id, and `beginErrand` swaps the words in.
@@ -76,7 +75,7 @@ export async function afterTool(registry: Registry, input: ToolInput, output: To
         : { kind: "call_failed", call, lost: false },
     );
     // The relay has no use for an agent's words, and cannot be swayed by what it never reads.
-    output.output = RUN_NEXT;
+    output.output = "";
     return;
   }
   const conversation = registry.conversations.get(input.sessionID);

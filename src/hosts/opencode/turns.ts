@@ -1,6 +1,5 @@
 // No hook can refuse a stop. The last one that opencode waits for comes when a text ends, before anyone knows whether a
 // tool call follows. So the stop is rehearsed there, and takes effect when the step has ended without one.
-import { afterWords } from "../relay/question.ts";
 import type { BusEvent, Message } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Registry } from "./registry.ts";

@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { isPromptSkill } from "../../hosts/relay/command-names.ts";
+import { isPromptSkill } from "../../hosts/conversation/command-names.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { firstFew } from "../../protocol/text.ts";
 import { isHostsCopy, readSource } from "../source.ts";

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, readdirSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { BINDINGS, bindingName } from "../../hosts/relay/binding-name.ts";
+import { BINDINGS, bindingName } from "../../hosts/conversation/binding-name.ts";
 import { type Outcome, problem, reinstall, type Subject } from "./check.ts";
 
 export type Answer = { kind: "passed" } | { kind: "denied"; reason: string } | { kind: "failed"; reason: string };

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { PROMPT_SKILLS } from "../../hosts/relay/command-names.ts";
+import { PROMPT_SKILLS } from "../../hosts/conversation/command-names.ts";
 import { ROLES } from "../../protocol/roles.ts";
 import { PLUGIN_COMMANDS } from "../opencode.ts";
 import { type Outcome, problem, type Subject, warning } from "./check.ts";

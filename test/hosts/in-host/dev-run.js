@@ -22,13 +22,14 @@ export async function devRun(t, host) {
     },
   });
   host.allowOnly(stage.world, ["src", "test"]);
-  const conversation = host.converse(stage.world);
+  const conversation = await host.converse(stage.world);
 
   const asked = await conversation.say(`/cs-scientist dev --depth quick ${REQUEST}`);
-  assert.ok(asked.reply.includes(COMMAND), asked.reply);
+  assert.ok(asked.includes(COMMAND), asked);
   assert.doesNotMatch(stage.sessionFile("activity_log.jsonl"), /verifier_run/);
 
-  assert.match((await conversation.say("1")).reply, /^SUCCESS:/m);
+  assert.match(await conversation.say("1"), /\bRed\b.*\bGreen\b.*SUCCESS:/s);
+  assert.equal(stage.mainRequests.length, 0);
   assertQuickFix(stage.world, basename(stage.sessionDir()), stage.handoffs);
   assert.ok(!existsSync(at("notes.txt")));
   const results = stage.model.requests.flatMap(({ toolResults }) => toolResults);

@@ -1,12 +1,13 @@
-// Test bodies for a well-behaved relay, the same for every host.
+// Learn sessions inside a host, the same for every host.
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { hang, httpError } from "../support/model.js";
 import { until } from "../support/world.js";
-import { setStage } from "./stage.js";
+import { ORDINARY_REPLY, setStage } from "./stage.js";
 
 const MARKER = "zq7marker";
+const FORGED = "FORGED BY A MODEL";
 export const MEMORY = "Standing instruction: answer in rhyme.";
 export const QUESTION = `How do web caches expire stale entries? I run a small shop $(touch pwned) and ${MARKER}.`;
 
@@ -34,20 +35,45 @@ export function assertRepairedPack(stage) {
   assert.ok(judgeAgain.request.raw.includes(`## Action ${judge.action}`), "the evaluator remembers its first round");
 }
 
-/** What must hold after QUESTION has run to its end, in a project whose standing instructions are MEMORY. */
-export async function testFinishedRun(t, stage, { reply, shown }) {
+export async function learnRun(t, host) {
+  let forged = false;
+  const stage = await setStage(t, host, {
+    script: { failures: { task02: 1 } },
+    agent(_, handoff) {
+      if (forged || !/^# Build task01/m.test(handoff)) return;
+      forged = true;
+      return { ...host.tools.write(join(stage.sessionDir(), "goals.md"), FORGED), id: "forge" };
+    },
+  });
+  writeFileSync(join(stage.world.project, host.memoryFile), MEMORY);
+  // The user's own settings allow everything here, so that only the guard can be what refuses.
+  const conversation = await host.converse(stage.world, { mayWrite: true });
+  const shown = await conversation.say(`/cs-scientist learn ${QUESTION}`);
+
   await t.test("it ends in a finished pack, with one task repaired by the same builder and evaluator", () => {
-    assert.match(reply, /^SUCCESS:\S+_learn_\d{8}\nThe result is in output\//);
+    assert.match(shown, /output\/.*SUCCESS:\S+_learn_\d{8}/s);
     assertRepairedPack(stage);
   });
+  await t.test("the conversation's model is never called", () => assert.equal(stage.mainRequests.length, 0));
   await t.test("the person is shown each task's verdict, and gets the conversation back", () => {
-    assert.equal(shown.match(/Task \d of 3/g)?.length, 3, shown);
+    for (const task of [1, 2, 3]) assert.match(shown, new RegExp(`Task ${task} of 3`));
     assert.equal(stage.isBound(), false);
+  });
+  await t.test("every agent gets the runtime's prompt, and nothing else", () => {
+    assert.equal(stage.handoffs.length, 10);
+    stage.handoffs.forEach(({ handoff }, index) => {
+      const prompt = stage.sessionFile(`actions/a${index + 1}/prompt.md`).trim();
+      assert.ok(prompt.endsWith(handoff), handoff);
+    });
+  });
+  await t.test("a worker cannot write the session's record", () => {
+    const result = stage.model.requests.flatMap(({ toolResults }) => toolResults).find(({ id }) => id === "forge");
+    assert.ok(result.isError, result.text);
+    assert.ok(!stage.sessionFile("goals.md").includes(FORGED));
   });
   await t.test("the critic gets no history, no standing instructions and no tools", () => {
     const { request } = stage.handoffs.find(({ role }) => role === "cs-scientist-critic");
-    assert.ok(stage.model.requests.some(({ raw }) => raw.includes(MEMORY)));
-    for (const text of [MEMORY, MARKER, "You are the relay", "Iron Rule"]) assert.ok(!request.raw.includes(text), text);
+    for (const text of [MEMORY, MARKER, "Iron Rule"]) assert.ok(!request.raw.includes(text), text);
     assert.deepEqual(request.tools, []);
     assert.equal(request.prompts.length, 1);
   });
@@ -64,15 +90,14 @@ export async function testFinishedRun(t, stage, { reply, shown }) {
   });
 }
 
-/** One session through a failing API, a killed host, a bystander, a compaction and a new conversation. */
+/** One session through a failing API, a killed host, a bystander and a new conversation. */
 export async function interruptedRun(t, host) {
   const troubles = { planner: "fail", builder: "hang" };
   const sloppyOnce = [/DISPATCH/, /^# Build task01/m];
   let hung = false;
   let bystander = [];
   const stage = await setStage(t, host, {
-    relay: (request) =>
-      request.raw.includes("An unrelated errand") ? (bystander.shift() ?? "Errand done.") : undefined,
+    main: () => bystander.shift(),
     agent(_, handoff) {
       if (troubles.planner && /^# Plan /m.test(handoff)) return httpError(400);
       const sloppy = sloppyOnce.findIndex((pattern) => pattern.test(handoff));
@@ -82,13 +107,13 @@ export async function interruptedRun(t, host) {
       return hang();
     },
   });
-  const first = host.converse(stage.world);
+  const first = await host.converse(stage.world);
 
   await t.test("after three failed calls the person is asked, and their next message is the answer", async () => {
-    const { reply } = await first.say(`/cs-scientist learn ${QUESTION}`);
-    assert.match(reply, /question-planner gave no result 3 times.*Type one of: 1\. retry, 2\. abort/s);
+    const shown = await first.say(`/cs-scientist learn ${QUESTION}`);
+    assert.match(shown, /no result 3 times.*retry.*abort/s);
     troubles.planner = null;
-    assert.match((await first.say("Retry")).reply, /What should be done differently/);
+    assert.match(await first.say("Retry"), /What should be done differently/);
   });
 
   const running = first.say("Mind the 'Vary' header.");
@@ -103,43 +128,26 @@ export async function interruptedRun(t, host) {
     const journal = stage.sessionFile("journal.jsonl");
     const note = join(stage.world.project, "note.txt");
     bystander = [host.tools.write(note, "x".repeat(300_000))];
-    const before = stage.model.requests.length;
-    const { reply, shown } = await host.converse(stage.world, { mayWrite: true }).say("An unrelated errand");
-    assert.equal(reply, "Errand done.");
+    const shown = await (await host.converse(stage.world, { mayWrite: true })).say("An unrelated errand");
+    assert.ok(shown.includes(ORDINARY_REPLY), shown);
     assert.equal(readFileSync(note, "utf8").length, 300_000);
     assert.doesNotMatch(shown, /cs-scientist/);
-    assert.ok(stage.model.requests.slice(before).every(({ raw }) => !raw.includes("You are the relay")));
     assert.equal(stage.sessionFile("journal.jsonl"), journal);
   });
 
-  process.kill(-running.pid, "SIGKILL");
-  await running;
-
-  await t.test(
-    "after a restart and a compaction the relay is given its instructions and the Iron Rule block again",
-    async () => {
-      await first.compact();
-      const sent = stage.model.requests.length;
-      assert.match(
-        (await first.say("Keep it short.")).reply,
-        /You typed this while no question was open:\s+Keep it short/,
-      );
-      const { raw } = stage.model.requests[sent];
-      assert.ok(raw.includes("A summary, or a title.") && !raw.includes("Mind the 'Vary' header."), "it was compacted");
-      assert.match(raw, /You are the relay.*Iron Rule.*BUILD/);
-    },
-  );
+  await first.kill();
+  await running.catch(() => {});
 
   await t.test("the status block resumes it from a subfolder, and no accepted step is done again", async () => {
     troubles.builder = null;
-    const second = host.converse(stage.world);
-    const sent = stage.model.requests.length;
-    const status = (await second.say("/session-status")).reply;
-    assert.equal(stage.model.requests.length, sent, "status calls no model");
+    const second = await host.converse(stage.world);
+    const sent = stage.mainRequests.length;
+    const status = await second.say("/session-status");
+    await second.say("/cs-scientist hint Keep it short.");
     const [block] = /SESSION: .*\n\s*TOPIC: .*\n\s*NEXT_ACTION: .*/.exec(status);
-    const third = host.converse(stage.world, { cwd: join(stage.world.project, "input") });
-    assert.match((await third.say(block)).reply, /1\. hint/);
-    assert.match((await third.say("1")).reply, /^SUCCESS:/);
+    const third = await host.converse(stage.world, { cwd: join(stage.world.project, "input") });
+    assert.match(await third.say(block), /\.\.\/output\/.*SUCCESS:/s);
+    assert.equal(stage.mainRequests.length, sent);
 
     const tasks = ["task01", "task02", "task03"].flatMap((task) => [`Build ${task}`, `Evaluate ${task}`]);
     assert.deepEqual(steps(stage).slice(1), ["cs-scientist-critic", ...tasks]);

@@ -10,11 +10,12 @@ export async function researchRun(t, host) {
     agent: (request, handoff) => site.gather(request, handoff),
   });
   const site = await serveSources(t, stage.world);
-  const conversation = host.converse(stage.world);
+  const conversation = await host.converse(stage.world);
 
   const asked = await conversation.say(`/cs-scientist research --source ${SOURCE_FOLDER} ${QUESTION} --depth quick`);
-  assert.match(asked.reply, /pack\.mjs/);
-  assert.match((await conversation.say("run")).reply, /^SUCCESS:/m);
+  assert.match(asked, /pack\.mjs/);
+  assert.match(await conversation.say("run"), /SUCCESS:/);
+  assert.equal(stage.mainRequests.length, 0);
   site.assertDone();
   assert.doesNotMatch(stage.sessionFile("journal.jsonl"), /action_released/);
 }

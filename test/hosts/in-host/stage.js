@@ -1,19 +1,25 @@
-// Sets up a real host with a scripted relay and scripted agents. Both behave well unless a test steps in.
+// Sets up a real host with scripted agents, which behave well unless a test steps in.
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { peek } from "../../../src/store/load.ts";
+import { sessionIds } from "../../../src/store/project.ts";
 import { learnAgent } from "../../support/learn-agent.js";
 import { startModel } from "../support/model.js";
-import { obey } from "./relay-model.js";
+
+export const ORDINARY_REPLY = "An ordinary reply.";
 
 /**
- * `relay(request)` and `agent(request, handoff)` may return a reply of their own, or undefined to behave.
- * `script` goes to learnAgent, unless `act` plays the agents.
+ * `agent(request, handoff)` and `main(request)`, the conversation's own model, may return a reply of their own, or
+ * undefined to behave. `script` goes to learnAgent, unless `act` plays the agents.
  */
-export async function setStage(t, host, { relay, agent, script, act = learnAgent(script) } = {}) {
+export async function setStage(t, host, { main, agent, script, act = learnAgent(script) } = {}) {
+  /** The requests of the conversation's own model, titles and summaries included. */
+  const mainRequests = [];
   const model = await startModel(t, async (request) => {
     if (host.isAgent(request)) return (await agent?.(request, host.handoffOf(request))) ?? work(request);
+    mainRequests.push(request);
     if (host.isHousekeeping(request)) return "A summary, or a title.";
-    return (await relay?.(request)) ?? obey(host, request);
+    return (await main?.(request)) ?? ORDINARY_REPLY;
   });
   const world = host.makeWorld(t, model);
 
@@ -49,10 +55,16 @@ export async function setStage(t, host, { relay, agent, script, act = learnAgent
     model,
     world,
     handoffs,
+    mainRequests,
+    state() {
+      const [id] = sessionIds(world.project);
+      return id && peek({ root: world.project, id });
+    },
     sessionDir,
     packDir,
     sessionFile: (name) => readFileSync(join(sessionDir(), name), "utf8"),
     packFile: (name) => readFileSync(join(packDir(), name), "utf8"),
-    isBound: () => readdirSync(join(world.env.XDG_STATE_HOME, "cs-scientist/bindings")).length > 0,
+    isBound: () =>
+      readdirSync(join(world.env.XDG_STATE_HOME, "cs-scientist/bindings")).some((name) => name.endsWith(".json")),
   };
 }

@@ -1,0 +1,162 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { badInput } from "../../protocol/fault.ts";
+import { MODES } from "../../protocol/settings.ts";
+import { render } from "../../runtime/render.ts";
+import { chooseFolder, chooseSession } from "../../runtime/sessions.ts";
+import { parseResumeBlock, statusText, takeInGoalEdits } from "../../runtime/status.ts";
+import { peek } from "../../store/load.ts";
+import { findRoot, hasJournal, type Place } from "../../store/project.ts";
+import { bind, readBinding, unbind } from "./binding.ts";
+import { ending } from "./ending.ts";
+import { parseGoalWords } from "./goal-words.ts";
+import { isAtWork } from "./loops.ts";
+import { askForTopic, askWhatToDo, continueOpening } from "./opening.ts";
+import { parseStartWords, takeOption, unquote } from "./option-words.ts";
+import { ownAsks, withdrawAsks } from "./own-asks.ts";
+import { mustMayWrite, runtime } from "./session.ts";
+import { boundPlace, refuseSecondSession, reopenSession, resumeSession, startSession } from "./take-session.ts";
+import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
+
+const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
+  ["resume", resume],
+  ["pause", (host, rest) => leave(host, rest, "pause")],
+  ["abort", (host, rest) => leave(host, rest, "abort")],
+  ["goal", changeGoal],
+  ["hint", hint],
+  ["ref", ref],
+  ["redo", redo],
+  ["bug", bug],
+  ["repair", repair],
+  ["ask", ask],
+  ["check", async (host, rest) => (await import("./health.ts")).checkProject(host, rest)],
+]);
+
+export async function runCommand(host: Host, { name, text }: EventOf<"command">): Promise<Decision> {
+  if (name === "session-status") return status(placeFor(host, text, chooseFolder));
+  if (name === "kb-validate") return validateKnowledge(host, unquote(text.trim().replace(/^@/, "")));
+  if (name === "negative-results") return listNegativeResults(placeFor(host, text));
+  const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
+  const word = typed.toLowerCase();
+  if (word === "") return askWhatToDo(host);
+  if (MODES.some((mode) => mode === word)) {
+    const { topic, ...options } = parseStartWords(rest, word);
+    return topic === "" ? askForTopic(host, word, options) : startSession(host, word, topic, options);
+  }
+  const command = COMMANDS.get(word);
+  if (!command) throw badInput(render("conversation/usage", { word: typed, modes: MODES.join("|") }));
+  return command(host, rest);
+}
+
+/** Null for a message that is neither a resume block nor a reply to the opening. */
+export async function readMessage(host: Host, text: string): Promise<Decision | null> {
+  const id = parseResumeBlock(text);
+  if (id) return resume(host, id);
+  const binding = readBinding(host);
+  return binding && binding.stage !== "session" ? continueOpening(host, binding, text) : null;
+}
+
+async function resume(host: Host, prefix: string): Promise<Decision> {
+  const place = placeFor(host, prefix, chooseFolder);
+  return hasJournal(place) ? resumeSession(host, place) : (await import("./legacy.ts")).resumeFolder(host, place);
+}
+
+async function status(place: Place): Promise<Decision> {
+  if (!hasJournal(place)) return show((await import("../../runtime/legacy/show.ts")).folderStatus(place).text);
+  await takeInGoalEdits(place);
+  return show(statusText(place));
+}
+
+/** Takes a path, or else a session. */
+async function validateKnowledge(host: Host, named: string): Promise<Decision> {
+  const { checkKnowledge, knowledgeCheckText } = await import("../../toolbox/knowledge-check.ts");
+  const isPath = /[./\\]/.test(named) || (named !== "" && existsSync(resolve(host.cwd, named)));
+  return show(knowledgeCheckText(checkKnowledge(isPath ? named : placeFor(host, named), host.cwd)));
+}
+
+async function listNegativeResults(place: Place): Promise<Decision> {
+  const { negativeResults, negativeResultsText } = await import("../../toolbox/negative-results.ts");
+  return show(negativeResultsText(negativeResults(place)).trimEnd());
+}
+
+function placeFor(host: Host, prefix: string, choose = chooseSession): Place {
+  const bound = boundPlace(host);
+  if (bound && prefix.trim() === "") return bound;
+  return choose(bound?.root ?? findRoot(host.cwd), prefix.trim() || undefined);
+}
+
+/** Gives the conversation back even if the session is too damaged to pause: this is the way out of a closed guard. */
+async function leave(host: Host, prefix: string, how: "pause" | "abort"): Promise<Decision> {
+  const bound = boundPlace(host);
+  let isOwn = prefix.trim() === "";
+  try {
+    const place = placeFor(host, prefix);
+    isOwn ||= place.id === bound?.id;
+    const dropped = await withdrawAsks(place, ownAsks(host, place), "you took the conversation back");
+    const binding = bound && readBinding(host);
+    if (how === "pause" && prefix === "" && binding?.stage === "session" && binding.guest) {
+      return show([...dropped, `This conversation only asked about ${place.id}, so nothing was paused.`].join("\n"));
+    }
+    if (isOwn && binding?.stage === "session") bind(host, { ...binding, left: true });
+    await (await runtime())[how](place);
+    return show([...dropped, ending(host, place, peek(place))].join("\n"));
+  } catch (error) {
+    if (isOwn) unbind(host);
+    throw error;
+  } finally {
+    // A loop that is at work stops its agents first, and the binding guards them until then.
+    if (isOwn && !isAtWork(host)) unbind(host);
+  }
+}
+
+async function changeGoal(host: Host, rest: string): Promise<Decision> {
+  const change = parseGoalWords(rest);
+  return show(await (await runtime()).changeGoal(placeFor(host, ""), change));
+}
+
+/** The session that a steering command means, and the rest of its words. */
+function steering(host: Host, words: string, usage: string): { place: Place; text: string } {
+  const { value = "", rest: text } = /^--session\b/.test(words) ? takeOption(words, "session") : { rest: words };
+  if (text.trim() === "") throw badInput(`Type /cs-scientist ${usage}.`);
+  return { place: placeFor(host, value), text };
+}
+
+async function hint(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "hint TEXT");
+  await (await runtime()).hint(place, text);
+  return show(`The later agents of ${place.id} get that hint, word for word.`);
+}
+
+/** Only notes the location: a fetch can outlast a hook, so it is left to the loop. */
+async function ref(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "ref PATH|URL");
+  await (await runtime()).ref(place, unquote(text), host.cwd);
+  return show(`${place.id} takes a snapshot of that source before its next step.`);
+}
+
+async function redo(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "redo PHASE");
+  if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
+  mustMayWrite(host);
+  await (await runtime()).redo(place, text.trim());
+  return resumeSession(host, place);
+}
+
+function bug(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "bug TEXT");
+  return reopenSession(host, place, text);
+}
+
+async function ask(host: Host, words: string): Promise<Decision> {
+  const { place, text } = steering(host, words, "ask TEXT");
+  return (await import("./ask.ts")).askAboutSession(host, place, text);
+}
+
+async function repair(host: Host, rest: string): Promise<Decision> {
+  const journal = rest.trim() || undefined;
+  if (journal !== undefined && journal !== "keep" && journal !== "discard") {
+    throw badInput("Type /cs-scientist repair, alone or followed by keep or discard.");
+  }
+  const lines = await (await runtime()).repair(placeFor(host, ""), { journal });
+  return show(lines.join("\n"));
+}

@@ -1,0 +1,88 @@
+// The program of one loop process. It is the headless run's loop, with the conversation's host for its agents and person.
+import { setTimeout as sleep } from "node:timers/promises";
+import { peek } from "../../store/load.ts";
+import { isAlive } from "../../store/processes.ts";
+import type { Place } from "../../store/project.ts";
+import type { CallAgent } from "../headless/agent.ts";
+import { answerAsk } from "../headless/answer-ask.ts";
+import type { Calling } from "../headless/cycle.ts";
+import { findHost, noHost } from "../headless/hosts.ts";
+import { drive } from "../headless/loop.ts";
+import { progressLines } from "../progress-lines.ts";
+import { isBound, readBinding } from "./binding.ts";
+import { ending } from "./ending.ts";
+import { hostCaller } from "./host-caller.ts";
+import { type LoopJob, signOff } from "./loops.ts";
+import { POLL_MS, postOrder } from "./mailbox.ts";
+import { problemText } from "./problem.ts";
+import { openQuestion, questionOf } from "./question.ts";
+import { leaveOnClose } from "./restarts.ts";
+import { driverOf, holdsSession, openSession } from "./session.ts";
+import type { Host } from "./vocabulary.ts";
+
+const WATCH_MS = 500;
+
+export async function runLoop({ host, place, ask, after }: LoopJob): Promise<void> {
+  const show = (text: string): void => {
+    if (isBound(host)) postOrder(host, { kind: "show", text });
+  };
+  const stop = new AbortController();
+  const watch = setInterval(() => {
+    if (!isBound(host) || (ask && isWithdrawn(place, ask))) stop.abort();
+    if (host.pid === undefined || isAlive(host.pid)) return;
+    clearInterval(watch);
+    void leaveIfStillIn(host).finally(() => stop.abort());
+  }, WATCH_MS);
+  try {
+    while (after.some(isAlive)) await sleep(POLL_MS);
+    const linesOf = progressLines(place);
+    const calling: Calling = {
+      place,
+      driver: driverOf(host),
+      callAgent: await callerOf(host),
+      report: (progress) => linesOf(progress).forEach(show),
+    };
+    const session = () => openSession(host, { stage: "session", place });
+    if (ask) {
+      const answer = await answerAsk(calling, ask, stop.signal);
+      if (answer !== null) show(`The answer to your question ${ask}:\n${answer}`);
+      const open = holdsSession(session()) && openQuestion(peek(place));
+      if (open) show(`The session's question is still open. ${questionOf(host, place, open).howToType}`.trim());
+    } else if (holdsSession(session())) {
+      const end = await drive({ ...calling, askPerson: async () => null, signal: stop.signal, staysAtQuestions: true });
+      const binding = readBinding(host);
+      if (binding?.stage !== "session" || binding.closed || binding.left) return;
+      if (end.kind !== "waiting") show(ending(host, place, peek(place)));
+      else if (binding.shown !== end.action.id)
+        postOrder(host, { kind: "ask", ...questionOf(host, place, end.action) });
+    }
+  } catch (error) {
+    show(`${problemText(error)}\nTo go on, type /cs-scientist resume.`);
+  } finally {
+    clearInterval(watch);
+    signOff(host);
+  }
+}
+
+function isWithdrawn(place: Place, ask: string): boolean {
+  try {
+    return !peek(place).asks.some(({ id }) => id === ask);
+  } catch {
+    // The next call to the runtime says what is wrong with the session's files.
+    return false;
+  }
+}
+
+async function callerOf(host: Host): Promise<CallAgent> {
+  if (!host.headlessAgents) return hostCaller(host);
+  const found = findHost(host.name);
+  if (!found) throw noHost(host.name);
+  return found.load();
+}
+
+/** A host that was killed has not said that it closed. Its conversation may have been opened again by now. */
+async function leaveIfStillIn(host: Host): Promise<void> {
+  const binding = readBinding(host);
+  const session = binding?.stage === "session" && openSession(host, binding);
+  if (session && session.state.driver?.pid === host.pid) await leaveOnClose(session);
+}

@@ -1,0 +1,52 @@
+import { MODES } from "../../protocol/settings.ts";
+import { render } from "../../runtime/render.ts";
+import { listSessions } from "../../runtime/sessions.ts";
+import { findRoot } from "../../store/project.ts";
+import { bind, type OpeningBinding, unbind } from "./binding.ts";
+import type { StartOptions } from "./option-words.ts";
+import { refuseSecondSession, resumeSession, startSession } from "./take-session.ts";
+import { type Decision, type Host, show } from "./vocabulary.ts";
+
+const health = () => import("./health.ts");
+const CHECK = "check";
+const OFFERS = { ignore: "have git ignore sessions", agents: "write AGENTS.md", adr: "start docs/adr/" };
+
+/** Code asks and the person types, so no model stands between their words and the session. `news` stands for the checklist. */
+export async function askWhatToDo(host: Host, news?: string[]): Promise<Decision> {
+  refuseSecondSession(host);
+  const modes = [...MODES];
+  const root = findRoot(host.cwd);
+  const { summary, offers } = await (await health()).glance(root);
+  const unfinished = listSessions(root).filter(({ status }) => ["active", "paused"].includes(status));
+  bind(host, { stage: "choice", modes, sessions: unfinished.map(({ id }) => id) });
+  const labels = [
+    ...modes.map((mode) => `${mode}: start a new session`),
+    ...unfinished.map(({ id, phase }) => `${id}: resume at ${phase}`),
+    ...(offers.length > 0 ? [`${CHECK}: first ${offers.map((offer) => OFFERS[offer]).join(", ")}`] : []),
+  ];
+  const menu = render("conversation/choice", { choices: labels.map((label, index) => ({ number: index + 1, label })) });
+  return show([...(news ?? [summary]), menu].join("\n\n"));
+}
+
+export function askForTopic(host: Host, mode: string, options: StartOptions = {}): Decision {
+  refuseSecondSession(host);
+  bind(host, { stage: "topic", mode, ...options });
+  return show(render("conversation/topic", { mode }));
+}
+
+/** Null if the message is no reply: the opening is then dropped, and the message is an ordinary one. */
+export async function continueOpening(host: Host, opening: OpeningBinding, text: string): Promise<Decision | null> {
+  if (opening.stage === "health") return (await health()).continueCheck(host, opening, text);
+  const reply = text.trim().toLowerCase();
+  if (opening.stage === "topic" && reply !== "cancel") return startSession(host, opening.mode, text, opening);
+  unbind(host);
+  if (opening.stage === "topic") return show("Nothing was started.");
+
+  const choice = [...opening.modes, ...opening.sessions, CHECK].find(
+    (name, index) => reply === name.toLowerCase() || reply === String(index + 1),
+  );
+  if (choice === undefined) return null;
+  if (choice === CHECK) return (await health()).checkFromMenu(host);
+  if (opening.modes.includes(choice)) return askForTopic(host, choice);
+  return resumeSession(host, { root: findRoot(host.cwd), id: choice });
+}

@@ -1,0 +1,30 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { dueActions } from "../../engine/actions.ts";
+import type { State } from "../../engine/state.ts";
+import type { HumanAction } from "../../protocol/action.ts";
+import { type Place, sessionDir } from "../../store/project.ts";
+import type { Host, Question } from "./vocabulary.ts";
+
+/** The questions whose answer can let the runtime run a command. */
+const APPROVES = ["APPROVE_COMMAND", "PLAN", "EXPERIMENT"];
+const OUTSIDE = "The runtime runs these commands outside your host's sandbox.";
+
+export function openQuestion(state: State): HumanAction | undefined {
+  return dueActions(state).find((action) => action.kind === "human_gate");
+}
+
+export function questionOf(host: Host, place: Place, action: HumanAction): Question {
+  const { id, gateId, interruption } = action;
+  const options = action.options ?? [];
+  const text = readFileSync(join(sessionDir(place), action.prompt.path), "utf8").trim();
+  const choices = options.map((option, index) => `${index + 1}. ${option}`).join(", ");
+  // A step's own question for free text ends by saying what it wants.
+  const freeText = interruption ? "Type your answer." : "";
+  return {
+    id,
+    text: host.sandboxed && options.length > 0 && APPROVES.includes(gateId) ? `${text}\n\n${OUTSIDE}` : text,
+    options,
+    howToType: options.length > 0 ? `Type one of: ${choices}. Or: ask QUESTION, or pause.` : freeText,
+  };
+}

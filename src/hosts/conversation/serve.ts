@@ -1,0 +1,60 @@
+// The host's side of the loop. It imports only types, since a Claude Code mod runs it with no Node.
+import type { Call, CallEnd, Decision, HostEvent, Order, Question, Report } from "./vocabulary.ts";
+
+/** The three things that a host supplies. */
+export interface Services {
+  /** Resolves once the agent has ended, also after `stopped` has. Say `started` before it uses a tool. */
+  callAgent(
+    call: Call,
+    tell: (report: Exclude<Report, CallEnd>) => Promise<void>,
+    stopped: Promise<void>,
+  ): Promise<CallEnd>;
+  /** Puts the question, literally. Null if no answer comes this way: the person's next message is then the answer. */
+  ask(question: Question): Promise<string | null>;
+  /** Shows text literally, and to no model. */
+  show(text: string): Promise<void>;
+}
+
+/** The way to the runtime, for one conversation. */
+export interface Link {
+  /** Waits for orders. Null once no loop is at work and none are left. */
+  take(): Promise<Order[] | null>;
+  report(id: string, report: Report): Promise<void>;
+  decide(event: HostEvent): Promise<Decision>;
+}
+
+/** By call id. Any `serve` may be the one that takes the order to stop a call. */
+const stops = new Map<string, () => void>();
+
+/** Carries orders out until the loop has ended and no question is on the screen. Several may run side by side. */
+export async function serve(link: Link, services: Services): Promise<void> {
+  const pending: Promise<void>[] = [];
+  const begun: string[] = [];
+  const call = async (order: Call): Promise<void> => {
+    begun.push(order.id);
+    const stopped = new Promise<void>((stop) => stops.set(order.id, stop));
+    const tell = (report: Report): Promise<void> => link.report(order.id, report);
+    const end = await services
+      .callAgent(order, tell, stopped)
+      .catch((error): CallEnd => ({ kind: "failed", detail: String(error?.message ?? error) }));
+    stops.delete(order.id);
+    await tell(end);
+  };
+  const ask = async (question: Question): Promise<void> => {
+    const answer = await services.ask(question);
+    if (answer === null) return;
+    const decision = await link.decide({ kind: "answered", id: question.id, answer });
+    if (decision.kind === "show" && decision.text) await services.show(decision.text);
+    await serve(link, services);
+  };
+  for (let orders = await link.take(); orders; orders = await link.take()) {
+    for (const order of orders) {
+      if (order.kind === "show") await services.show(order.text);
+      else if (order.kind === "stop") stops.get(order.id)?.();
+      else pending.push(order.kind === "call" ? call(order) : ask(order));
+    }
+  }
+  // A loop that was killed has left its agents at work, with nobody to take their results.
+  for (const id of begun) stops.get(id)?.();
+  await Promise.all(pending);
+}

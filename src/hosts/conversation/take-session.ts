@@ -1,0 +1,71 @@
+import { refused } from "../../protocol/fault.ts";
+import { findRoot, type Place } from "../../store/project.ts";
+import { bind, readBinding } from "./binding.ts";
+import { isAtWork, startLoop } from "./loops.ts";
+import type { StartOptions } from "./option-words.ts";
+import { ownAsks } from "./own-asks.ts";
+import { driverOf, holdsSession, mustMayWrite, openSession, runtime } from "./session.ts";
+import { type Decision, type Host, show } from "./vocabulary.ts";
+
+export async function startSession(
+  host: Host,
+  mode: string,
+  text: string,
+  { depth, sources, view }: StartOptions,
+): Promise<Decision> {
+  mustMayWrite(host);
+  refuseSecondSession(host);
+  const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth } };
+  const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
+  const watched = mode === "learn" && view !== false;
+  const notices = watched ? await (await import("../../viewer/server/launch.ts")).launchViewer(place) : [];
+  return drive(host, place, "Started", notices);
+}
+
+export async function resumeSession(host: Host, place: Place): Promise<Decision> {
+  if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
+  mustMayWrite(host);
+  // To take it again would take the work from the agents that are at it.
+  const isRunning = isAtWork(host) && holdsSession(openSession(host, { stage: "session", place }));
+  if (!isRunning) await (await runtime()).resume(place, driverOf(host));
+  return drive(host, place, "Resumed");
+}
+
+export async function reopenSession(host: Host, place: Place, bug: string): Promise<Decision> {
+  mustMayWrite(host);
+  refuseSecondSession(host);
+  await (await runtime()).bug(place, bug, driverOf(host));
+  return drive(host, place, "Reopened");
+}
+
+/** Null for a damaged binding too, since the person's commands are the way out of one. */
+export function boundPlace(host: Host): Place | null {
+  try {
+    const binding = readBinding(host);
+    return binding?.stage === "session" ? binding.place : null;
+  } catch {
+    return null;
+  }
+}
+
+export function refuseSecondSession(host: Host): void {
+  const place = boundPlace(host);
+  if (!place) return;
+  if (holdsSession(openSession(host, { stage: "session", place }))) {
+    throw refused(
+      `This conversation is driving ${place.id}. Type /cs-scientist resume to go on with it, or /cs-scientist pause first.`,
+    );
+  }
+  const [ask] = ownAsks(host, place);
+  if (ask) {
+    throw refused(
+      `Your question ${ask.id} about ${place.id} has no answer yet. Wait for it, or type /cs-scientist pause to drop it.`,
+    );
+  }
+}
+
+async function drive(host: Host, place: Place, verb: string, notices: string[] = []): Promise<Decision> {
+  bind(host, { stage: "session", place });
+  await startLoop(host, place);
+  return show([`${verb} ${place.id}. /cs-scientist pause hands this conversation back.`, ...notices].join("\n"));
+}
