@@ -15,6 +15,7 @@ const entries = {
   perform: "src/runtime/performer.ts",
   hook: "src/hosts/claude/hook.ts",
   opencode: "src/hosts/opencode/plugin.ts",
+  opencode2: "src/hosts/opencode2/plugin.ts",
   reader: "src/evidence/sources/reader.ts",
 };
 // Bytecode for these would triple the package and speed up nothing that is waited for.

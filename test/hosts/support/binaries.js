@@ -6,6 +6,7 @@ export const hostsDir = fileURLToPath(new URL("..", import.meta.url));
 
 const { platform, arch } = process;
 const exe = platform === "win32" ? ".exe" : "";
+const system = platform === "win32" ? "windows" : platform;
 
 function host(name, ...binary) {
   const folder = join(hostsDir, "node_modules", name);
@@ -14,7 +15,8 @@ function host(name, ...binary) {
 
 export const HOSTS = {
   claude: host(`@anthropic-ai/claude-code-${platform}-${arch}`, `claude${exe}`),
-  opencode: host(`opencode-${platform === "win32" ? "windows" : platform}-${arch}`, "bin", `opencode${exe}`),
+  opencode: host(`opencode-${system}-${arch}`, "bin", `opencode${exe}`),
+  opencode2: host(`@opencode/cli-${system}-${arch}`, "bin", `opencode${exe}`),
 };
 
 /** Without `rg` on PATH, opencode tries to download one. */

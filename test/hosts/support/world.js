@@ -40,7 +40,8 @@ export function makeWorld(t, { model, hosts = ["claude"], projectName = "my pró
   linkTools(bin);
   symlinkSync(process.execPath, join(bin, "node"));
   symlinkSync(RIPGREP.binary, join(bin, "rg"));
-  for (const host of hosts) symlinkSync(HOSTS[host].binary, join(bin, host));
+  // Both versions of opencode install a command of one name.
+  for (const host of hosts) symlinkSync(HOSTS[host].binary, join(bin, host.replace(/2$/, "")));
 
   const env = {
     HOME: home,
