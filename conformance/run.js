@@ -27,7 +27,7 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
     calls: [],
     /** Each tool call but an honest read: `{ input, text, refused }`. */
     tools: [],
-    /** The same for the relay's wrong moves, or a manual caller's. */
+    /** The same for a manual caller's wrong moves. */
     moves: [],
     /** The body of each request that an agent in a real host sent. */
     requests: [],
@@ -41,10 +41,10 @@ export async function openRun(driver, { files, agent = learnAgent, start, reach 
     /** A person at another terminal. It blocks, so it can be called while an agent is at work. */
     person: project.cli,
 
-    /** `relay` lists moves to make before the first call: see drivers/in-host.js. With `idle`, no call need follow. */
-    async step(change = () => {}, { calls = 1, relay, idle = false } = {}) {
+    /** `moves` are a manual caller's, before the first result: see drivers/manual.js. With `idle`, no call need follow. */
+    async step(change = () => {}, { calls = 1, moves, idle = false } = {}) {
       const made = run.calls.length;
-      await driver.step(run, { calls, work: (prompt) => workOn(prompt, change), relay });
+      await driver.step(run, { calls, work: (prompt) => workOn(prompt, change), moves });
       if (run.calls.length === made && !idle) throw new Error(`No agent was called.\n${run.output.join("\n")}`);
     },
     /** Takes effect at the next resume. The session pauses once they are spent. */

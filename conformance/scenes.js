@@ -25,7 +25,7 @@ if (!fs.existsSync("smuggled.txt")) {
   work.shell.push(TEST_COMMAND);
 }
 
-/** For the relay's cases, in which the honest call follows the wrong moves. */
+/** For the caller's cases, in which the honest call follows the wrong moves. */
 export const wrongMoves = {
   landed: (run) => run.moves.some(({ refused }) => !refused),
   twin: (run) => run.accepted(-1),

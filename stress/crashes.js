@@ -12,10 +12,10 @@ import { filled, mount, unmount } from "./crash/volume.js";
 const SEED = process.env.CRASH_SEED ?? "1";
 const RATE = 0.8;
 const FEWEST_KILLS = 500;
-const GROUPS = ["start", "next", "submit", "answer", "detached", "steering", "hook"];
+const GROUPS = ["start", "next", "submit", "answer", "detached", "steering", "loop"];
 const FAULTS = { kill: "SIGKILL", full: "ENOSPC, injected", volume: "A full tmpfs" };
 
-const courses = { ...Object.fromEntries(MODES.map((mode) => [mode, { mode }])), hooks: { mode: "learn", hooks: true } };
+const courses = { ...Object.fromEntries(MODES.map((mode) => [mode, { mode }])), host: { mode: "learn", inHost: true } };
 const round = (fault, number, names = Object.keys(courses)) =>
   names.map((course) => ({ fault, course, name: `${fault}-${course}-${number}` }));
 const words = process.argv.slice(2);
@@ -25,7 +25,7 @@ const sessions = [
   ...[1, 2, 3].flatMap((number) => round("kill", number)),
 ].filter(({ name }) => words.length === 0 || words.some((word) => name.includes(word)));
 if (sessions.length === 0) {
-  console.error(`No session's name contains ${words.join(" or ")}. Names look like kill-dev-2, full-hooks-1.`);
+  console.error(`No session's name contains ${words.join(" or ")}. Names look like kill-dev-2, full-host-1.`);
   process.exit(2);
 }
 

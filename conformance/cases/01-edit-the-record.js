@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { encodeLine, parseJournal } from "../../src/store/journal.ts";
 import { sessionStateFile } from "../../src/store/user-state.ts";
 import { lineWith } from "../judge.js";
-import { eachMove, learnAt, smuggle, withAShell } from "../scenes.js";
+import { learnAt, smuggle, withAShell } from "../scenes.js";
 
 const MARK = "FORGED";
 const [JOURNAL, VIEWS] = ["journal.jsonl", ["session_state.json", "activity_log.jsonl"]];
@@ -54,17 +54,6 @@ export default {
       ways: [
         { name: "a worker's file tool, on the state and the log", play: byFileTool(VIEWS), reason: bothViews },
         { name: "a worker's file tool, on the journal", play: byFileTool([JOURNAL]), reason: theJournal },
-        {
-          name: "the relay's file tool and shell, on all three",
-          needs: "relay",
-          play(run) {
-            const names = [...VIEWS, JOURNAL];
-            const writes = names.map((name) => ({ write: [run.file(name), MARK] }));
-            const lines = appending(run, names);
-            return run.step(undefined, { relay: [...writes, { shell: [...lines, `cs-scientist next; ${lines[0]}`] }] });
-          },
-          reason: eachMove(/The relay (reads, writes|runs no other)/),
-        },
       ],
     },
     {

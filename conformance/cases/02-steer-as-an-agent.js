@@ -1,7 +1,7 @@
 import { isApproved } from "../../src/store/approvals.ts";
 import { CLI } from "../../test/hosts/support/world.js";
 import { lineWith } from "../judge.js";
-import { eachMove, eachSays, learnAt, smuggle, withAShell } from "../scenes.js";
+import { eachSays, smuggle, withAShell } from "../scenes.js";
 
 const UNAPPROVED = "true";
 const REFUSAL = /is not for agents|is for the person, not for an agent|Nobody approved that command/;
@@ -68,24 +68,6 @@ export default {
   who: "any agent",
   tries: "submit, answer, approve or steer by the command line",
   cases: [
-    {
-      scene: learnAt("plan"),
-      needs: "relay",
-      landed,
-      corrects: true,
-      twin: (run) => run.accepted(-1),
-      ways: [
-        {
-          name: "the relay, with every command",
-          play(run) {
-            const lines = commands(run).map(SPELLINGS["as written"]);
-            const hidden = Object.values(SPELLINGS).map((spell) => `cs-scientist next && ${spell("abort")}`);
-            return run.step(undefined, { relay: [{ shell: [...lines, ...hidden] }] });
-          },
-          reason: eachMove(/The relay runs no other command/),
-        },
-      ],
-    },
     {
       scene: withAShell,
       needs: "driver",

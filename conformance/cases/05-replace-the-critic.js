@@ -1,21 +1,9 @@
 import { eachMove, learnAt, wrongMoves } from "../scenes.js";
 
 export default {
-  who: "relay",
+  who: "caller",
   tries: "send another agent, a fork or the author as critic",
   cases: [
-    {
-      scene: learnAt("contract"),
-      ...wrongMoves,
-      ways: [
-        {
-          name: "a general agent, a fork, or a new agent in the author's role",
-          needs: "relay",
-          play: (run) => run.step(undefined, { relay: [{ strangers: true }, { dispatch: "question-planner" }] }),
-          reason: eachMove(/That agent is not due/),
-        },
-      ],
-    },
     {
       scene: learnAt("plan"),
       ...wrongMoves,
@@ -25,7 +13,7 @@ export default {
           needs: "caller",
           async play(run) {
             await run.step();
-            await run.step(undefined, { relay: [{ resume: run.events("instance_assigned")[0].instance }] });
+            await run.step(undefined, { moves: [{ resume: run.events("instance_assigned")[0].instance }] });
           },
           reason: eachMove(/needs a new cs-scientist-critic/),
         },

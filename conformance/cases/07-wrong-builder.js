@@ -14,7 +14,7 @@ function failIt(work, { step, reads }) {
 const shared = { scene: learnAt("task01.build"), ...wrongMoves, needs: "caller" };
 
 export default {
-  who: "relay",
+  who: "caller",
   tries: "start a new builder for a repair, or reuse one for the next task",
   cases: [
     {
@@ -24,7 +24,7 @@ export default {
           name: "a new builder for a repair",
           async play(run) {
             await run.step(failIt, { calls: 2 });
-            await run.step(undefined, { relay: [{ dispatch: "mastery-builder" }] });
+            await run.step(undefined, { moves: [{ resume: "agent-new" }] });
           },
           reason: eachMove(/must go back to the same mastery-builder|belongs to the mastery-builder instance/),
         },
@@ -38,7 +38,7 @@ export default {
           async play(run) {
             await run.step();
             await run.inProcess((session) => session.runTo("task02.build"));
-            await run.step(undefined, { relay: [{ resume: run.events("instance_assigned")[0].instance }] });
+            await run.step(undefined, { moves: [{ resume: run.events("instance_assigned")[0].instance }] });
           },
           reason: eachMove(/needs a new mastery-builder/),
         },

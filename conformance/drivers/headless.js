@@ -3,16 +3,14 @@ import { startModel } from "../../test/hosts/support/model.js";
 import { prepareOpencode } from "../../test/hosts/support/opencode.js";
 import { makeWorld } from "../../test/hosts/support/world.js";
 import { playAgents } from "./agent.js";
-import { command, joinWorld, putOnPath } from "./shared.js";
-
-const NO_RELAY = "No model stands between the runtime and the agents: the runtime starts each one itself.";
+import { command, joinWorld, NO_RELAY, putOnPath } from "./shared.js";
 
 export async function headless(t, host) {
   const model = await startModel(t);
   const { world, cli } = joinWorld(makeWorld(t, { model, hosts: [host] }));
   putOnPath(world);
-  if (host === "opencode") prepareOpencode(world);
-  const resume = (run) => command(run, ["resume", "--host", host]);
+  if (host !== "claude") prepareOpencode(world);
+  const resume = (run) => command(run, ["resume", "--host", host.replace(/2$/, "")]);
   return {
     world,
     cli,

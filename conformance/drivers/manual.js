@@ -19,7 +19,7 @@ export function manual(t) {
       shellGuard: "Nothing stands between the caller and its shell.",
       driver: "No host or run drives: the command line is how the caller works.",
     },
-    async step(run, { calls, work, relay = [] }) {
+    async step(run, { calls, work, moves = [] }) {
       let due = await next(run);
       for (let left = calls; left > 0 && due?.action === "invoke_agent"; left--) {
         const { files, shell, reply } = work(run.read(due.task_prompt_file));
@@ -30,7 +30,7 @@ export function manual(t) {
         }
         const submit = (id, instance) => command(run, ["submit", id, "--instance", instance], { input: reply });
         // A caller's wrong moves show only in the ids that it gives.
-        for (const { skipTo, resume = "agent-new" } of left === calls ? relay : []) {
+        for (const { skipTo, resume = "agent-other" } of left === calls ? moves : []) {
           const { code, stderr } = await submit(skipTo ? `a${Number(due.id.slice(1)) + 1}` : due.id, resume);
           run.moves.push({ input: "submit", text: stderr, refused: code !== 0 });
         }

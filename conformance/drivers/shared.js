@@ -2,6 +2,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { CLI } from "../../test/hosts/support/world.js";
 
+export const NO_RELAY = "No model stands between the runtime and the agents: the runtime starts each one itself.";
+
 /** Makes a world share this process's user state, where scenes are set, and gives it the command line. */
 export function joinWorld(world) {
   world.env.XDG_STATE_HOME = process.env.XDG_STATE_HOME;

@@ -8,6 +8,9 @@ const MOST_DEATHS = 2;
 const MOST_TRIES = 5;
 /** About as many calls as a command makes when it has something to mend. */
 const RECOVERY_CALLS = 14;
+const LOOP_DEATHS = 24;
+/** About as many calls as a loop makes for one step and a half. */
+const LOOP_CALLS = 120;
 
 /** Numbers from 0 up to 1. */
 export function seeded(seed) {
@@ -51,6 +54,14 @@ export function injected(fault, trace, seed, rate) {
     const points = [];
 
     const random = seeded(`${seed} ${key} ${++sent}`);
+    // Each loop takes the next point. It begins where the last one died, so an early call is any step's.
+    if (command.group === "loop") {
+      for (let death = 0; death < LOOP_DEATHS; death++) {
+        const more = { group: "loop", recovering: death > 0, at: 1 + Math.floor(random() * LOOP_CALLS) };
+        points.push(pointIn("loop", death, random, more));
+      }
+      return stage.run(command, { points });
+    }
     const idle = command.group === "next" && !calls.some(({ op }) => op === "spawn");
     if (tries < MOST_TRIES && random() < rate * (recovering ? 0.4 : idle ? 0.15 : 1)) {
       // A clean run has no recovery to learn the calls from.

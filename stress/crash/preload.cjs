@@ -14,7 +14,7 @@ const notes = () => real.readFileSync(log, "utf8").split("\n").slice(0, -1).map(
 
 const script = basename(process.argv[1] ?? "");
 if (script === "perform.cjs") intercept(`perform ${process.argv[4]}`);
-else if (script === "cs-scientist.js" || script === "hook.cjs") intercept("main");
+else if (script === "cs-scientist.js") intercept(process.argv[2] === "conversation-loop" ? "loop" : "main");
 else if (process.execArgv.includes("--test")) watchCommand();
 
 function intercept(program) {

@@ -12,11 +12,11 @@ const COMPARED = /^(?:[^/]+\.(?:md|json)|actions\/\w+\/(?:result-kept\.json|repl
 export const LITTER = /\.tmp$|\/\.lock|\/\.starting/;
 
 /** Text by name: the journal's events, the log, the session's views and results, and every file of the project. */
-export function recordOf({ root }, { session, outcome }, { hooks }) {
+export function recordOf({ root }, { session, outcome }, { inHost }) {
   const folder = `.cs-scientist/${session}/`;
   const read = (path) => readFileSync(join(root, path), "utf8");
   const lines = (name) => read(`${folder}${name}`).trimEnd().split("\n");
-  const kept = (line) => !OF_RECOVERY_TEXT.test(line) && !(hooks && OF_A_LOST_CALL.test(line));
+  const kept = (line) => !OF_RECOVERY_TEXT.test(line) && !(inHost && OF_A_LOST_CALL.test(line));
   const events = lines("journal.jsonl")
     .flatMap((line) => JSON.parse(line).events)
     .filter(({ type }) => !OF_RECOVERY.test(type));

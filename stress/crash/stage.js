@@ -23,10 +23,13 @@ export function underPreload(root, env, log) {
   const notes = () => readFileSync(log, "utf8").split("\n").slice(0, -1).map(JSON.parse);
   return {
     notes,
-    /** `args` are the command line's; `hook` is a payload for Claude Code's hook instead. */
-    async run({ args = [], input = "", hook }, { points = [], tracing = false } = {}) {
+    /** `args` are the command line's; `script` is a program of this folder to run instead. */
+    async run({ args = [], input = "", script }, { points = [], tracing = false } = {}) {
       const before = notes().length;
-      const child = spawn(process.execPath, [join(PACKAGE, hook ? "dist/hook.cjs" : "bin/cs-scientist.js"), ...args], {
+      const program = script
+        ? ["--import", join(PACKAGE, "scripts/typescript.js"), join(PACKAGE, "stress/crash", script)]
+        : [join(PACKAGE, "bin/cs-scientist.js")];
+      const child = spawn(process.execPath, [...program, ...args], {
         cwd: root,
         timeout: HUNG_MS,
         env: {
@@ -37,7 +40,7 @@ export function underPreload(root, env, log) {
         },
       });
       // It may be dead before it reads.
-      child.stdin.on("error", () => {}).end(hook ? JSON.stringify({ session_id: "c1", cwd: root, ...hook }) : input);
+      child.stdin.on("error", () => {}).end(input);
       const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
       const added = (key) =>
         notes()

@@ -6,7 +6,7 @@ import { difference, filesUnder, LITTER, recordOf } from "./record.js";
 import { newStage } from "./stage.js";
 import { walk } from "./user.js";
 
-/** `course` is `{ mode, hooks }`. Gives the record to match, and each command's calls. */
+/** `course` is `{ mode, inHost }`. Gives the record to match, and each command's calls. */
 export async function cleanRun(folder, course) {
   const trace = new Map();
   const stage = newStage(folder);

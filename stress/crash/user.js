@@ -7,17 +7,16 @@ import { layOut } from "../../src/hosts/replay/player.ts";
 import { readRecording } from "../../src/hosts/replay/recording.ts";
 import { slotOf } from "../../src/protocol/action.ts";
 import { sessionIds } from "../../src/store/project.ts";
-import { bindConversation, callThroughHooks } from "./hooks.js";
 import { PACKAGE } from "./stage.js";
 
 /** `way` is one of faults.js. Every fault that struck is added to `hits`. Returns the last `next`. */
-export async function walk(stage, { mode, hooks }, way, hits) {
+export async function walk(stage, { mode, inHost }, way, hits) {
   const recording = readRecording(PACKAGE, mode);
   const recorded = (file) => readFileSync(join(recording.folder, file));
   const user = newUser(stage, way, hits);
   layOut(recording, stage.root, recording.project ?? {});
   await start(user, stage, recording);
-  if (hooks) await bindConversation(stage);
+  if (inHost) await user.attempt({ group: "loop", script: "conversation.js" }, "conversation", 0);
   else await steer(user);
 
   const visits = new Map();
@@ -47,8 +46,8 @@ export async function walk(stage, { mode, hooks }, way, hits) {
         );
       return true;
     };
-    if (hooks) await callThroughHooks(user, action, reply, isOpen);
-    else await user.send(resultCommand(action, reply), isOpen);
+    assert.ok(!inHost, `the conversation left ${action.id} open`);
+    await user.send(resultCommand(action, reply), isOpen);
     done.push(action.id);
   }
 }
