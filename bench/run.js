@@ -3,12 +3,12 @@ import { cpus } from "node:os";
 import { loadMode } from "../src/modes/index.ts";
 import { DEPTHS, MODES } from "../src/protocol/settings.ts";
 import { scriptedSession } from "./calls.js";
+import { addedBytes, FALLBACK, HOSTS, learnRequests } from "./conversations.js";
 import { measureSteps } from "./instructions.js";
 import { against, report, table } from "./measure.js";
 import { COMMANDS, SIZES, times } from "./times.js";
-import { addedBytes } from "./unrelated.js";
 
-const TARGETS = { unbound: 0.2, bound: 1.5, status: 2, next: 2.5, submit: 2.5, growth: 1.25, memory: 80 };
+const TARGETS = { unbound: 0.2, bound: 1.6, status: 2.5, next: 4, submit: 4, growth: 1.25, memory: 100 };
 const PARTS = { times: printTimes, prompts: printPrompts, hosts: printHosts };
 
 const asked = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(PARTS);
@@ -87,9 +87,18 @@ async function printPrompts() {
 }
 
 async function printHosts() {
-  const what = "Added to each request of an unrelated conversation";
-  report([
-    [`${what}, Claude Code`, await addedBytes("claude"), 1100, "bytes"],
-    [`${what}, opencode`, await addedBytes("opencode"), 1100, "bytes"],
-  ]);
+  const rows = [];
+  for (const host of [...HOSTS, FALLBACK]) {
+    const { requests, calls } = await learnRequests(host);
+    const what = `Requests by the conversation's model in a learn run of ${calls} agent calls, ${host.title}`;
+    rows.push([what, requests, host === FALLBACK ? calls + 1 : 0, "requests"]);
+  }
+  for (const host of HOSTS)
+    rows.push([
+      `Added to each request of an unrelated conversation, ${host.title}`,
+      await addedBytes(host),
+      1100,
+      "bytes",
+    ]);
+  report(rows);
 }

@@ -52,7 +52,9 @@ function intercept(program) {
     if (op === "write" && typeof args[0] === "number") written.add(args[0]);
     if (counted) count++;
     if (counted && tracing) note({ call: { program, at: count, op, file } });
-    const due = counted && !full && (point?.match ? `${op} ${file}`.match(point.match) : count === point?.at);
+    // A loop's point is not from its own trace, so that call may need no space.
+    const reached = program === "loop" ? count >= point?.at : count === point?.at;
+    const due = counted && !full && (point?.match ? `${op} ${file}`.match(point.match) : reached);
     const tear = () => {
       const bytes = Buffer.from(args[1]);
       call(args[0], bytes.subarray(0, Math.floor(bytes.length * point.share)), ...args.slice(2));

@@ -57,6 +57,6 @@ function timeless(text) {
     .replace(/\d{6}[- ]\d\d:?\d\d:?\d\d|(?<=_)\d{8}/g, "TIME")
     .replace(/[0-9a-f]{64}/g, "HASH")
     .replace(/notes\/\d+-/g, "notes/")
-    .replace(/(agent-a\d+)-\d/g, "$1")
+    .replace(/(agent-a\d+)-\d+/g, "$1")
     .replace(/duration_ms:? [\d.]+|duration\W+(?:\d+[hms] ?)+/gi, "duration");
 }
