@@ -1,0 +1,56 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { findRoot } from "../../store/project.ts";
+
+const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
+  darwin: "/Library/Application Support/ClaudeCode",
+  win32: "C:\\Program Files\\ClaudeCode",
+};
+
+/** The folders that hold the organisation's settings and the user's. */
+export interface SettingsFolders {
+  managed: string;
+  user: string;
+}
+
+/**
+ * Whether the settings files turn on the sandbox of a Claude Code that was started in `cwd`. What it gets from
+ * `--settings`, a server or a device profile is in no file that can be read here.
+ */
+export function isSandboxed(cwd: string, { managed, user }: SettingsFolders = usualFolders()): boolean {
+  const byPrecedence = [
+    ...fragmentsIn(join(managed, "managed-settings.d")).reverse(),
+    join(managed, "managed-settings.json"),
+    join(findRoot(cwd), ".claude", "settings.local.json"),
+    join(cwd, ".claude", "settings.local.json"),
+    join(cwd, ".claude", "settings.json"),
+    join(user, "settings.json"),
+  ];
+  return byPrecedence.map(enabledIn).find((enabled) => typeof enabled === "boolean") === true;
+}
+
+function usualFolders(): SettingsFolders {
+  return {
+    managed: MANAGED[process.platform] ?? "/etc/claude-code",
+    user: process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"),
+  };
+}
+
+function fragmentsIn(folder: string): string[] {
+  try {
+    const names = readdirSync(folder).filter((name) => /^[^.].*\.json$/.test(name));
+    return names.sort().map((name) => join(folder, name));
+  } catch {
+    return [];
+  }
+}
+
+function enabledIn(path: string): unknown {
+  try {
+    return JSON.parse(readFileSync(path, "utf8").replace(/^\uFEFF/, "")).sandbox?.enabled;
+  } catch {
+    // Claude Code skips a file that is absent or damaged too.
+    return undefined;
+  }
+}
