@@ -35,7 +35,7 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
   }, WATCH_MS);
   try {
     while (after.some(isAlive)) await sleep(POLL_MS);
-    const linesOf = progressLines(place);
+    const linesOf = await progressLines(place);
     const calling: Calling = {
       place,
       driver: driverOf(host),
