@@ -20,7 +20,7 @@ export interface LoopJob {
 /** Each loop is known by its log, which is named for its process. It removes that when it ends in order. */
 const FOLDER = "loops";
 
-export async function startLoop(host: Host, place: Place, ask?: string): Promise<void> {
+export async function startLoop({ env, ...host }: Host, place: Place, ask?: string): Promise<void> {
   const job: LoopJob = { host, place, ask, after: ask ? [] : loopIds(host).filter(isAlive) };
   const [program, ...words] = ownCommand();
   const folder = scratchPath(host, FOLDER);
@@ -30,6 +30,7 @@ export async function startLoop(host: Host, place: Place, ask?: string): Promise
   try {
     const child = spawn(program, [...words, "conversation-loop", JSON.stringify(job)], {
       cwd: place.root,
+      env,
       detached: true,
       stdio: ["ignore", "ignore", log],
       windowsHide: true,

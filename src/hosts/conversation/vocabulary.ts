@@ -13,6 +13,8 @@ export interface Host {
   launcher?: string;
   /** The host's process. The loop ends with it. */
   pid?: number;
+  /** The person's environment, where that is not the one of the host's process. */
+  env?: Record<string, string | undefined>;
   /** The host cannot run agents for the runtime, so the loop starts them as a headless run does. */
   headlessAgents?: boolean;
   /** The person has told the host to change nothing. */
