@@ -1,5 +1,6 @@
 import type { State } from "../engine/state.ts";
-import type { Progress, Work } from "../hosts/headless/cycle.ts";
+import type { Progress } from "../hosts/headless/cycle.ts";
+import { type Heading, narratorOf, progressLines } from "../hosts/progress-lines.ts";
 import { plural } from "../protocol/text.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
@@ -10,8 +11,7 @@ export interface Display {
   close(): void;
 }
 
-interface Working {
-  label: string;
+interface Working extends Heading {
   since: number;
   activity?: string;
 }
@@ -19,24 +19,46 @@ interface Working {
 const LONG_DOCUMENT_PAGES = 50;
 const MARKS = { accepted: "✔", rejected: "↺", failed: "✖", stopped: "■" };
 
-/** Progress on stderr: a spinner and a line per finished call on a terminal, plain lines anywhere else. */
+/** Progress on stderr. A terminal gets a spinner and a line as each step ends; anything else, a conversation's lines. */
 export async function openDisplay(place: Place): Promise<Display> {
-  const live = process.stderr.isTTY && process.env.TERM !== "dumb";
-  // Discarding input would take the terminal out of the mode in which Ctrl-C is a signal.
-  const spinner = live ? (await import("ora")).default({ isEnabled: true, discardStdin: false }) : null;
   const began = Date.now();
-  const working = new Map<string, Working>();
-  let state = peek(place);
-
-  const totals = () => `${clock(Date.now() - began)}, ${spending(state)}`;
-  const print = (text: string) => {
-    spinner?.stop();
-    process.stderr.write(`${printable(text)}\n`);
+  let spent = spending(peek(place));
+  const totals = () => `${clock(Date.now() - began)}, ${spent}`;
+  const live = process.stderr.isTTY && process.env.TERM !== "dumb";
+  const display = await (live ? liveDisplay(place, totals) : plainDisplay(place));
+  return {
+    report(progress) {
+      if (progress.kind === "started" || progress.kind === "ended") spent = spending(peek(place));
+      display.report(progress);
+    },
+    close() {
+      display.close();
+      print(`Took ${totals()}.`);
+    },
   };
+}
+
+async function plainDisplay(place: Place): Promise<Display> {
+  const linesOf = await progressLines(place);
+  return {
+    report(progress) {
+      if (progress.kind === "activity" && isMilestone(progress.text)) print(`  ${progress.text}`);
+      linesOf(progress).forEach(print);
+    },
+    close() {},
+  };
+}
+
+async function liveDisplay(place: Place, totals: () => string): Promise<Display> {
+  const narrator = await narratorOf(place);
+  // Discarding input would take the terminal out of the mode in which Ctrl-C is a signal.
+  const spinner = (await import("ora")).default({ isEnabled: true, discardStdin: false });
+  const working = new Map<string, Working>();
+  const sameStep = (title: string) => [...working.values()].find((work) => work.title === title);
   const spin = () => {
-    if (!spinner || working.size === 0) return;
-    const lines = [...working.values()].map(({ label, since, activity }) =>
-      fit([label, clock(Date.now() - since), activity].filter(Boolean).join("  ")),
+    if (working.size === 0) return;
+    const lines = [...working.values()].map(({ title, since, activity }) =>
+      fit([title, clock(Date.now() - since), activity].filter(Boolean).join("  ")),
     );
     spinner.text = [...lines, `${totals()}. Ctrl-C pauses.`].join("\n  ");
     if (!spinner.isSpinning) spinner.start();
@@ -44,24 +66,24 @@ export async function openDisplay(place: Place): Promise<Display> {
   const ticker = setInterval(spin, 1000).unref();
 
   function report(progress: Progress): void {
-    if (progress.kind === "notice") print(progress.text);
-    else if (progress.kind === "activity") {
+    if (progress.kind === "activity") {
       const work = working.get(progress.action.id);
       if (work) work.activity = progress.text;
-      if (work && !spinner && isMilestone(progress.text)) print(`${work.label}: ${progress.text}`);
     } else if (progress.kind === "started") {
-      state = peek(place);
-      const label = labelOf(state, progress.action);
-      working.set(progress.action.id, { label, since: Date.now() });
-      if (!spinner) print(`${label}: started`);
+      const heading = narrator.heading(progress.action);
+      working.set(progress.action.id, { ...heading, since: sameStep(heading.title)?.since ?? Date.now() });
+    } else if (progress.kind === "ended") {
+      const { title, quiet, since } = working.get(progress.action.id) as Working;
+      working.delete(progress.action.id);
+      spinner.stop();
+      const remarks = narrator.remarks(progress);
+      const isOver = !quiet && !sameStep(title) && progress.result !== "rejected";
+      const mark = MARKS[progress.result === "accepted" && remarks.length > 0 ? "rejected" : progress.result];
+      if (isOver || remarks.length > 0) print(`${mark} ${title} (${clock(Date.now() - since)})`);
+      remarks.forEach(print);
     } else {
-      const { action, result, problems } = progress;
-      const { label, since } = working.get(action.id) as Working;
-      working.delete(action.id);
-      state = peek(place);
-      const word = result === "accepted" ? "done" : result;
-      print(`${spinner ? `${MARKS[result]} ` : ""}${label}: ${word} after ${clock(Date.now() - since)} (${totals()})`);
-      for (const problem of problems) print(problem.replace(/^/gm, "  "));
+      spinner.stop();
+      print(progress.text);
     }
     spin();
   }
@@ -70,20 +92,19 @@ export async function openDisplay(place: Place): Promise<Display> {
     report,
     close() {
       clearInterval(ticker);
-      spinner?.stop();
+      spinner.stop();
     },
   };
+}
+
+function print(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
 }
 
 /** Each fifth of a long document. */
 function isMilestone(activity: string): boolean {
   const [, page = 0, pages = 0] = /: page (\d+) of (\d+)$/.exec(activity)?.map(Number) ?? [];
   return pages >= LONG_DOCUMENT_PAGES && page % Math.ceil(pages / 5) === 0;
-}
-
-function labelOf({ phase }: State, action: Work): string {
-  if (action.kind !== "invoke_agent") return `${phase} ${action.id} runtime (${action.step.replace(/[()]/g, "")})`;
-  return `${phase} ${action.id} ${action.role}${action.resume ? " (resumed)" : ""}`;
 }
 
 function spending({ calls, costUsd }: State): string {

@@ -52,6 +52,7 @@ export function councilSteps<Memory>(name: string, { brief, options, onward }: C
       routes: { convene: defend, decline: onward },
     },
     [defend]: judge<Memory, Fields>({
+      title: "Hearing the case for each option",
       role: "cs-scientist-defender",
       payload: (scene) => ({ BRIEF: brief(scene), OPTION: optionOf(scene, scene.branch) }),
       read: (reply) => readFullEnvelope(reply, DEFENCE_FIELDS),
@@ -60,6 +61,7 @@ export function councilSteps<Memory>(name: string, { brief, options, onward }: C
       routes: { heard: weigh },
     }),
     [weigh]: judge<Memory, Fields>({
+      title: "Weighing the options",
       role: "cs-scientist-arbiter",
       payload: (scene) => ({
         BRIEF: brief(scene),

@@ -33,6 +33,6 @@ export function loseBranch(turn: Turn, mode: Mode, action: AgentAction, receipt:
   const slot = slotOf(action);
   turn.emit({ type: "branch_lost", branch: action.branch, receipt });
   turn.emit({ type: "caveat_changed", key: `lost ${slot}`, text: `lost branch: ${slot} (${receipt})` });
-  turn.announce(`${slot} is lost (${receipt}); the work goes on without it.`);
+  turn.announce(`One part of this step (${action.branch}) gave no result; the work goes on without it.`);
   return true;
 }

@@ -26,6 +26,10 @@ const FRESH: Review = { revisions: 0, consulted: false };
 
 export interface Gate<Memory> {
   id: string;
+  /** What is judged, in the person's words: "the plan". */
+  subject?: string;
+  /** Its steps leave no line of progress. */
+  quiet?: boolean;
   /** Other gates whose criteria this critic answers too. */
   alsoDecides?: string[];
   /** Shares the work among several critics, all of whom must pass it. */
@@ -56,6 +60,7 @@ export interface Discretion<Memory> {
 }
 
 export interface Consultation<Memory> {
+  quiet?: boolean;
   discretion?: Discretion<Memory>;
   domain(scene: Scene<Memory>): string;
   failures(scene: Scene<Memory>): string;
@@ -65,7 +70,7 @@ export interface Consultation<Memory> {
 
 /** A gate's steps, entered at `name`: the critic, and for its failures the consultant and the person. */
 export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memory> {
-  const { id, phase, author, onward } = gate;
+  const { id, phase, author, onward, subject = "the work", quiet } = gate;
   const key = gate.panelFor ?? name;
   const lastVerdict = (scene: Scene<Memory>): Verdict => combined(gateVerdicts(scene, name), Boolean(gate.panelFor));
   // What stands against the work: the last verdict, or that of the earlier version which has come back.
@@ -84,6 +89,8 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
 
   return {
     [name]: judge<Memory, Verdict>({
+      title: `${gate.panelFor ? "A panel of critics" : "A critic"} is reviewing ${subject}`,
+      quiet,
       phase,
       role: "cs-scientist-critic",
       gate: id,
@@ -110,6 +117,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       },
     }),
     [`${name}.consult`]: consultStep({
+      quiet,
       discretion,
       domain: gate.domain,
       failures: (scene) => failureList(lastVerdict(scene)),
@@ -217,6 +225,8 @@ function toClose<Memory>(scene: Scene<Memory>, key: string, gate: Gate<Memory>):
 export function consultStep<Memory>(consultation: Consultation<Memory>): JudgeStep<Memory> {
   const { discretion, domain, failures, artifact, onward } = consultation;
   return judge<Memory, Record<string, string>>({
+    title: "Asking a specialist what went wrong",
+    quiet: consultation.quiet,
     role: "cs-scientist-consultant",
     payload: (scene) => ({
       DOMAIN: domain(scene),

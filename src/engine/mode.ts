@@ -18,6 +18,14 @@ interface StepBase {
   routes: Record<string, string>;
 }
 
+/** How a step appears in the progress that the person reads. */
+export interface Titled<Memory> {
+  /** What is going on, in the person's words: "Writing the tests". By default it is made from the step's name. */
+  title?: string | ((scene: Scene<Memory>) => string);
+  /** Leaves no line behind: the step announces its own result, or would come between a question and its answer. */
+  quiet?: boolean;
+}
+
 /** Makes a step one action for each branch, side by side. The step's functions find theirs in `scene.branch`. */
 export interface Branching<Memory> {
   branches(scene: Scene<Memory>): string[];
@@ -27,7 +35,7 @@ export interface Branching<Memory> {
   join(turn: Turn<Memory>, outcome: FanOut): string;
 }
 
-interface AgentStepBase<Memory> extends StepBase {
+interface AgentStepBase<Memory> extends StepBase, Titled<Memory> {
   fanOut?: Branching<Memory>;
   role: Role;
   /** Names a route to take with no call, as for work that has failed before; null calls the agent. */
@@ -100,7 +108,7 @@ export interface Workbench {
 }
 
 /** A step in which the runtime finds facts out: the one part of a mode that may touch the world. */
-export interface ObserveStep<Memory, Facts = unknown> extends StepBase {
+export interface ObserveStep<Memory, Facts = unknown> extends StepBase, Titled<Memory> {
   kind: "observe";
   /** Every command that it may run. The person is asked first about any that they have not approved. */
   commands?(scene: Scene<Memory>): string[];

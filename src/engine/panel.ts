@@ -26,6 +26,7 @@ export function shadowSteps<Memory>(name: string, gate: Gate<Memory>, seats: Sea
   const panel = seated(gate, seats);
   return {
     [name]: judge<Memory, Verdict>({
+      title: `A panel of critics is giving a second opinion on ${gate.subject ?? "the work"}`,
       phase: gate.phase,
       role: "cs-scientist-critic",
       payload: (scene) => criticPayload(panel, scene),
@@ -39,7 +40,7 @@ export function shadowSteps<Memory>(name: string, gate: Gate<Memory>, seats: Sea
       fanOut: {
         branches: () => Object.keys(seats),
         join(turn) {
-          recordDissent(turn, name, gate.id);
+          recordDissent(turn, name, gate);
           return "recorded";
         },
       },
@@ -76,7 +77,11 @@ function seated<Memory>(gate: Gate<Memory>, seats: Seats): Gate<Memory> {
   return { ...gate, branches: () => Object.keys(seats), criteria: ({ branch }) => seats[branch] ?? [] };
 }
 
-function recordDissent(turn: Turn, name: string, gate: string): void {
+function recordDissent<Memory>(
+  turn: Turn<Memory>,
+  name: string,
+  { id: gate, subject = "the work" }: Gate<Memory>,
+): void {
   const against = seatOutcomes(turn, name).flatMap((each) =>
     "verdict" in each && each.verdict.verdict !== "PASS" ? each : [],
   );
@@ -84,6 +89,6 @@ function recordDissent(turn: Turn, name: string, gate: string): void {
   const seats = against.map(({ seat }) => seat).join(", ");
   turn.emit({ type: "caveat_changed", key: name, text: `shadow panel dissents at ${gate}: ${seats}` });
   for (const { seat, reply } of against) {
-    turn.announce(`The ${seat} seat would not pass ${gate}. It is in shadow, so the work goes on. Read ${reply}`);
+    turn.announce(`The ${seat} critic would not pass ${subject}. It only advises, so the work goes on. Read ${reply}`);
   }
 }

@@ -1,11 +1,93 @@
-import type { Place } from "../store/project.ts";
-import type { Progress } from "./headless/cycle.ts";
+// What the person reads while a session works, in a conversation and in a terminal alike.
 
-/** What a conversation shows of the loop's progress: one line for each step, and the runtime's notices. */
-export function progressLines(_place: Place): (progress: Progress) => string[] {
+import type { Mode, Titled } from "../engine/mode.ts";
+import { READING_SOURCES } from "../engine/sources.ts";
+import type { Scene } from "../engine/turn.ts";
+import { loadMode, withholdsKeys } from "../modes/index.ts";
+import { isAskId, slotOf } from "../protocol/action.ts";
+import { oneLine } from "../protocol/text.ts";
+import { readVerdict } from "../protocol/verdict.ts";
+import { sceneOf } from "../runtime/world.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
+import type { Progress, Work } from "./headless/cycle.ts";
+
+type Ended = Extract<Progress, { kind: "ended" }>;
+
+export interface Heading {
+  title: string;
+  /** It leaves no line behind. */
+  quiet: boolean;
+}
+
+export interface Narrator {
+  heading(action: Work): Heading;
+  /** What the person should know of how a call ended. Mostly nothing. */
+  remarks(ended: Ended): string[];
+}
+
+const LONGEST_REMARK = 200;
+
+export async function narratorOf(place: Place): Promise<Narrator> {
+  const mode = await loadMode(peek(place).mode);
+  const scene = () => sceneOf(place, peek(place));
+  return {
+    heading: (action) => headingOf(mode, scene(), action),
+    remarks: (ended) => remarksOn(mode, scene(), ended).map((text) => text.replace(/^/gm, "  ")),
+  };
+}
+
+/** For a screen that can only add lines: one as each step starts, however many calls it takes, and the notices. */
+export async function progressLines(place: Place): Promise<(progress: Progress) => string[]> {
+  const narrator = await narratorOf(place);
+  let current = "";
   return (progress) => {
     if (progress.kind === "notice") return [progress.text];
-    if (progress.kind === "started" && progress.action.kind === "invoke_agent") return [`${progress.action.step}…`];
-    return progress.kind === "ended" ? progress.problems : [];
+    if (progress.kind === "ended") return narrator.remarks(progress);
+    if (progress.kind !== "started") return [];
+    const { title, quiet } = narrator.heading(progress.action);
+    const isNew = title !== current;
+    current = title;
+    return isNew && !quiet ? [`${title}…`] : [];
   };
+}
+
+function headingOf(mode: Mode, scene: Scene, action: Work): Heading {
+  if (isAskId(action.id)) return { title: "Looking into your question", quiet: true };
+  if (action.step === READING_SOURCES) return { title: "Reading your sources", quiet: false };
+  const step = mode.steps[action.step] as Titled<unknown> | undefined;
+  const { title, quiet = false } = step ?? {};
+  const given = typeof title === "function" ? scene.within(action.branch, () => title(scene)) : title;
+  return { title: oneLine(given ?? `Working on the step "${wordsOf(action.step)}"`), quiet };
+}
+
+/** `draftOutline.review` gives "draft outline review". */
+function wordsOf(name: string): string {
+  return name
+    .replace(/(\p{Ll})(\p{Lu}|\d)/gu, "$1 $2")
+    .replace(/[\s._/()-]+/g, " ")
+    .trim()
+    .toLowerCase();
+}
+
+function remarksOn(mode: Mode, scene: Scene, { action, result, problems }: Ended): string[] {
+  if (result === "failed") return [`That call failed. ${problems.join("\n")}`.trim()];
+  // What a check or a critic says of an exercise can give its answer away.
+  if (withholdsKeys(scene.state)) return [];
+  if (result === "rejected") return firstOf("The result was refused", problems);
+  const step = mode.steps[action.step];
+  const reply = scene.state.results[slotOf(action)];
+  if (result !== "accepted" || step?.kind !== "judge" || !step.gate || !reply) return [];
+  // A mode's own judge may reply in another form.
+  const reading = readVerdict(scene.read(reply), null, 0);
+  const failures = "value" in reading ? reading.value.failures : [];
+  return firstOf(
+    "The critic objects",
+    failures.map(({ text }) => text.replace(/^(\[\w+\] )?(C\d+: )?/, "")),
+  );
+}
+
+function firstOf(lead: string, [first, ...others]: string[]): string[] {
+  if (first === undefined) return [];
+  return [`${lead}: ${oneLine(first, LONGEST_REMARK)}${others.length > 0 ? ` (and ${others.length} more)` : ""}`];
 }

@@ -55,7 +55,7 @@ test("the bare command makes its offers once, asks, shows progress, pauses on Ct
   await shows(/Your question/);
   type("Why do caches go stale?");
   await until(() => model.requests.length === 1);
-  await shows(/PLANNING a1 question-planner +\d:\d\d.*1 call\. Ctrl-C pauses/s);
+  await shows(/Planning your study pack +\d:\d\d.*1 call\. Ctrl-C pauses/s);
   press("C-c");
   await shows(/interrupted.*exit 130/s);
 
@@ -76,7 +76,7 @@ test("the bare command makes its offers once, asks, shows progress, pauses on Ct
     }
   }
   const screen = await shows(/exit \d/);
-  assert.match(screen, /✔ EVALUATE a\d+ learning-evaluator: done after .*\$0\.\d\d\)/);
+  assert.match(screen, /✔ Scoring task 3 of 3 .*\(\d:\d\d\).*Took \d:\d\d, \d+ calls, \$0\.\d\d\./s);
   assert.match(screen, /Result: .*README\.md\s+SUCCESS:\S+\s+exit 0/);
   assert.doesNotMatch(screen, /Ctrl-C pauses/);
   assert.match(model.handler.calls[1].request.lastText, /Redis/);

@@ -39,10 +39,7 @@ test("a question becomes a pack, with one task repaired by the same builder and 
   assert.ok(existsSync(result));
   const pack = join(world.project, "output", readdirSync(join(world.project, "output"))[0]);
   assert.equal(readdirSync(join(pack, "deliverables")).length, 7);
-  assert.match(
-    stderr,
-    /^BUILD a\d+ mastery-builder \(resumed\): done after \d+:\d\d \(\d+:\d\d, 7 calls, \$0\.\d\d\)$/m,
-  );
+  assert.match(stderr, /^Repairing task 2 of 3 .*^Took \d+:\d\d, \d+ calls, \$0\.\d\d\.$/ms);
   assert.ok(!stderr.includes("\x1b"));
 
   const { calls } = model.handler;

@@ -152,7 +152,7 @@ test("in shadow the single critic decides, and dissent and a lost seat are shown
     `SUCCESS:${session.place.id} (shadow panel dissents at GATE_2_DEV: security; lost branch: plan.shadow/scope (timeout))`,
   );
   assert.equal(session.state().gates.GATE_2_DEV, "pass");
-  assert.match(session.notices.join("\n"), /The security seat would not pass GATE_2_DEV/);
+  assert.match(session.notices.join("\n"), /The security critic would not pass the design/);
   assert.doesNotMatch(promptsAt(session, "plan")[0], /\[method\]/);
   assert.match(
     session.read(session.file("summary.md")),

@@ -38,9 +38,9 @@ test("a question becomes a pack, and a failed task is repaired by the same build
     "### 判定：PASS",
   ]);
   assert.deepEqual(session.notices, [
-    "Task 1 of 3 (Framing): 0 repairs, PASS",
-    "Task 2 of 3 (Mastery Path): 1 repair, PASS",
-    "Task 3 of 3 (Application & Transfer): 0 repairs, PASS",
+    "Task 1 of 3 (Framing) passed.",
+    "Task 2 of 3 (Mastery Path) passed after 1 repair.",
+    "Task 3 of 3 (Application & Transfer) passed.",
   ]);
   const { tasks, phase, current_task } = runState(session);
   assert.deepEqual([phase, current_task, tasks.task02.status, tasks.task02.iterations], ["finished", null, "✅", 1]);

@@ -32,6 +32,8 @@ const CRITERIA = [
 /** The critic judges the edit itself, and only the files as it saw them are frozen anew. */
 export const amendSteps: Steps<Memory> = {
   amend: watched({
+    title: "Looking at a change to a frozen test",
+    quiet: true,
     commands: (scene) => present(scopeOf(scene).formatter),
     formats: true,
     async observe(scene, bench, tree): Promise<Amendment> {
@@ -58,6 +60,7 @@ export const amendSteps: Steps<Memory> = {
   }),
   // It decides no gate: after a refusal the work goes on, against the earlier freeze.
   "amend.review": judge<Memory, Verdict>({
+    title: "A critic is reviewing a change to a frozen test",
     role: "cs-scientist-critic",
     payload: (scene) => ({
       GATE,

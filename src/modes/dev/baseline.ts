@@ -21,7 +21,7 @@ import {
   verifierCommands,
 } from "./memory.ts";
 import { checksFor } from "./proofs.ts";
-import { logRuns, recordFailure, runLine } from "./record.ts";
+import { logRuns, recordFailure, runInWords } from "./record.ts";
 import { watched } from "./watch.ts";
 
 export interface Baseline extends Seen {
@@ -36,6 +36,7 @@ const FEW_FAILURES = 3;
 export function baselineSteps(name: string, author: string, onward: string): Steps<Memory> {
   return {
     [name]: watched({
+      title: "Running the project's checks before any change",
       commands: scopeCommands,
       tree: "left",
       beforeCode: true,
@@ -61,7 +62,7 @@ export function baselineSteps(name: string, author: string, onward: string): Ste
           recordFailure(turn, { runs: facts.runs.filter(({ exitCode }) => exitCode !== 0), problems });
           return "unusable";
         }
-        for (const run of facts.runs) turn.announce(`Baseline: ${runLine(turn, run)}`);
+        for (const run of facts.runs) turn.announce(`Before any change, ${runInWords(turn, run)}`);
         return "recorded";
       },
       routes: { recorded: onward, unusable: `${name}.failed` },

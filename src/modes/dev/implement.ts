@@ -4,7 +4,7 @@ import { normalPath } from "../../evidence/project/paths.ts";
 import { steersTests } from "../../evidence/project/runner-files.ts";
 import { changesBetween, type Tree } from "../../evidence/project/tree.ts";
 import { type GreenExpectation, judgeRed, matches } from "../../evidence/tests/judge.ts";
-import { plural } from "../../protocol/text.ts";
+import { oneLine, plural } from "../../protocol/text.ts";
 import {
   type Freeze,
   freezeOf,
@@ -54,6 +54,8 @@ const commands = (scene: DevScene): string[] => present(taskCommand(scene), scop
 
 export const implementSteps: Steps<Memory> = {
   task: watched({
+    title: (scene) => `Setting up ${taskLabel(scene)}`,
+    quiet: true,
     phase,
     commands: (scene) => present(...taskOf(scene).setup, ...commands(scene)),
     setUp: (scene) => taskOf(scene).setup,
@@ -91,6 +93,10 @@ export const implementSteps: Steps<Memory> = {
   },
 
   tests: worker<Memory, Written>({
+    title: (scene) =>
+      scene.memory.tries.length > 0
+        ? `Not red as planned, ${taskLabel(scene)}: rewriting the tests`
+        : `Writing the tests for ${taskLabel(scene)}: ${oneLine(taskOf(scene).title, 80)}`,
     phase,
     role: "cs-scientist-dev",
     template: "dev/tests",
@@ -109,6 +115,8 @@ export const implementSteps: Steps<Memory> = {
     routes: { written: "red" },
   }),
   red: watched({
+    title: "Running the new tests, which must fail",
+    quiet: true,
     phase,
     commands,
     formats: true,
@@ -128,8 +136,10 @@ export const implementSteps: Steps<Memory> = {
     routes: { red: "code", again: "tests", stuck: "stuck" },
   }),
 
-  code: coding(phase, "dev/code", taskData),
+  code: coding((scene) => `Writing the code for ${taskLabel(scene)}`, phase, "dev/code", taskData),
   green: watched({
+    title: "Running the tests, which must pass",
+    quiet: true,
     phase,
     commands,
     formats: true,

@@ -29,7 +29,7 @@ export const editing: Pick<WorkerStep<Memory>, "access" | "opened"> = {
 };
 
 export const iterateSteps: Steps<Memory> = {
-  iterate: coding("ITERATE", "dev/iterate", (scene) =>
+  iterate: coding("Not green yet: fixing what failed", "ITERATE", "dev/iterate", (scene) =>
     scene.memory.awaiting === "verify" ? changeData(scene) : taskData(scene),
   ),
   judge: {
@@ -66,8 +66,14 @@ export const iterateSteps: Steps<Memory> = {
 };
 
 /** A step that writes code against frozen tests. Its result only says what the runtime should look at next. */
-export function coding(phase: string, template: string, data: (scene: DevScene) => object): WorkerStep<Memory> {
+export function coding(
+  title: WorkerStep<Memory>["title"],
+  phase: string,
+  template: string,
+  data: (scene: DevScene) => object,
+): WorkerStep<Memory> {
   return worker<Memory, Coded>({
+    title,
     phase,
     role: "cs-scientist-dev",
     template,

@@ -18,7 +18,7 @@ const MENDERS: Partial<Record<Subject, Gate<Memory>["mender"]>> = {
  * for only on work that goes on.
  */
 export function reviewSteps(subject: Subject, given: Omit<Gate<Memory>, "id">): Steps<Memory> {
-  const gate = { ...given, id: SUBJECT_GATES[subject] };
+  const gate = { ...given, id: SUBJECT_GATES[subject], subject: `the ${subject}` };
   const [critic, panel, shadow] = [`${subject}.review`, `${subject}.panel`, `${subject}.shadow`];
   return {
     [`${subject}.judges`]: {

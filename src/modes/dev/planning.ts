@@ -25,6 +25,7 @@ export const planningSteps: Steps<Memory> = {
   },
 
   scope: worker<Memory, { scope: Scope }>({
+    title: "Working out what to build and how to check it",
     phase: "SCOPE",
     role,
     template: "dev/scope",
@@ -38,6 +39,7 @@ export const planningSteps: Steps<Memory> = {
     routes: { written: "scope.review" },
   }),
   ...gateSteps<Memory>("scope.review", {
+    subject: "the scope",
     id: "GATE_1_DEV",
     phase: "SCOPE",
     criteria: () => SCOPE_CRITERIA,
@@ -49,6 +51,7 @@ export const planningSteps: Steps<Memory> = {
   }),
 
   design: worker<Memory, Designed>({
+    title: "Designing the change",
     phase: "DESIGN",
     role,
     template: "dev/design",
@@ -81,6 +84,7 @@ export const planningSteps: Steps<Memory> = {
   }),
 
   plan: worker<Memory, { plan: Plan }>({
+    title: "Planning the tasks",
     phase: "PLAN",
     role,
     template: "dev/plan",
@@ -109,6 +113,7 @@ export const planningSteps: Steps<Memory> = {
   }),
 
   brief: worker<Memory, Brief>({
+    title: "Planning the change",
     phase: "SCOPE",
     role,
     template: "dev/brief",
@@ -134,6 +139,7 @@ export const planningSteps: Steps<Memory> = {
     routes: { written: "brief.review" },
   }),
   ...gateSteps<Memory>("brief.review", {
+    subject: "the plan",
     ...wholePlan(),
     id: "GATE_1_DEV",
     alsoDecides: ["GATE_2_DEV"],

@@ -2,7 +2,7 @@ import { closeObjections } from "../../engine/objections.ts";
 import { errorSignature, resultLine } from "../../evidence/tests/judge.ts";
 import type { TestRun } from "../../evidence/tests/run.ts";
 import { hashOf } from "../../protocol/hash.ts";
-import { fenced, jsonDocument, plural } from "../../protocol/text.ts";
+import { fenced, jsonDocument, plural, visible } from "../../protocol/text.ts";
 import type { Green, Seen } from "./bench.ts";
 import { ledgerOf } from "./ledger.ts";
 import { type DevScene, type DevTurn, keepJson, scopeOf, stored } from "./memory.ts";
@@ -15,6 +15,15 @@ export function runLine(scene: DevScene, run: TestRun): string {
   if (run.format || run.command === scopeOf(scene).verifier.test) return resultLine(run);
   if (run.timedOut) return "COMMAND_FAILED: timed out";
   return run.exitCode === 0 ? "COMMAND_SUCCEEDED" : `COMMAND_FAILED: ${run.exitCode ?? "signal"}`;
+}
+
+/** The same for a person: "npm test: 3 passed". */
+export function runInWords(scene: DevScene, run: TestRun): string {
+  const result = runLine(scene, run)
+    .replace("COMMAND_SUCCEEDED", "succeeded")
+    .replace(/^COMMAND_FAILED: (\d+)/, "failed with exit code $1")
+    .replace(/^[A-Z_]+: /, "");
+  return `${visible(run.command)}: ${result}`;
 }
 
 export function logRuns(turn: DevTurn, purpose: string, { runs }: Seen): void {

@@ -38,6 +38,7 @@ export const summarySteps: Steps<Memory> = {
     routes: { write: "summary", rendered: "current" },
   },
   summary: worker<Memory, Summary>({
+    title: "Writing the summary",
     phase: "DOCUMENT",
     role: "cs-scientist-dev",
     template: "dev/document",

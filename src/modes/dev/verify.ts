@@ -37,6 +37,7 @@ export interface Verified extends Green, Freeze, Changed, Look {
 
 export const verifySteps: Steps<Memory> = {
   verify: watched({
+    title: "Running all the tests and checks",
     phase: "VERIFY",
     commands: scopeCommands,
     formats: true,
@@ -75,6 +76,7 @@ export const verifySteps: Steps<Memory> = {
     routes: { passed: "review", reviewed: "end", again: "iterate", stuck: "stuck" },
   }),
   ...gateSteps<Memory>("review", {
+    subject: "the change",
     id: "CRITIQUE_LIBRE",
     phase: "VERIFY",
     criteria: reviewCriteria,
@@ -86,6 +88,8 @@ export const verifySteps: Steps<Memory> = {
   }),
   // The last look. What has changed since the verifier ran is verified again, and reviewed again if the change is another.
   current: watched({
+    title: "Checking that nothing has changed since",
+    quiet: true,
     observe: async () => ({ runs: [], problems: [] }),
     accept(turn, { tree, touched = [] }) {
       const verified = jsonAt<Verified>(turn, kept(turn, "verified"));
@@ -104,6 +108,7 @@ export const verifySteps: Steps<Memory> = {
     routes: { same: "end", changed: "verify" },
   }),
   revise: worker<Memory, Written>({
+    title: "Fixing what the review found",
     phase: "ITERATE",
     role: "cs-scientist-dev",
     template: "dev/revise",

@@ -1,6 +1,6 @@
 // Every observing step looks at the project in the same way: on which branch it is, what has changed, and whose that is.
 import { jsonAt } from "../../engine/memory.ts";
-import { type ObserveStep, observe, type Workbench } from "../../engine/mode.ts";
+import { type ObserveStep, observe, type Titled, type Workbench } from "../../engine/mode.ts";
 import { branchOf } from "../../evidence/project/git.ts";
 import { isExecutable, stampFiles, stampProject } from "../../evidence/project/stamps.ts";
 import { type Change, changesBetween, hashAt, type Tree, withChanges } from "../../evidence/project/tree.ts";
@@ -35,7 +35,7 @@ export interface Interrupted extends Seen, Look {
 
 type Facts = Interrupted & { ledger?: Ledger; notices?: string[]; stale?: boolean };
 
-interface WatchedStep<Own extends Found, More> {
+interface WatchedStep<Own extends Found, More> extends Titled<Memory> {
   phase?: string;
   commands?(scene: DevScene): string[];
   /** Commands to run first. One that fails is a problem of the step. */
@@ -55,6 +55,8 @@ interface WatchedStep<Own extends Found, More> {
 
 export function watched<Own extends Found, More = unknown>(step: WatchedStep<Own, More>): ObserveStep<Memory> {
   return observe<Memory, Facts>({
+    title: step.title,
+    quiet: step.quiet,
     phase: step.phase,
     commands: step.commands,
     observe: (scene, bench) => look(step, scene, bench),

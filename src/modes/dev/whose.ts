@@ -48,6 +48,8 @@ export const whoseSteps: Steps<Memory> = {
     routes: { mine: "look.again", worker: "look.again", restore: "restore", abort: ABORT },
   },
   restore: observe<Memory, { restored: Change[]; folder: string }>({
+    title: "Putting the files back",
+    quiet: true,
     async observe(scene, bench) {
       const folder = keptDir(bench);
       const restored: Change[] = [];

@@ -30,6 +30,7 @@ export const learn: Mode<Memory> = {
   start: "plan",
   steps: {
     plan: worker<Memory, Plan>({
+      title: "Planning your study pack",
       phase: "PLANNING",
       role: "question-planner",
       template: "learn/plan",
@@ -50,6 +51,7 @@ export const learn: Mode<Memory> = {
       routes: { planned: "contract" },
     }),
     ...gateSteps<Memory>("contract", {
+      subject: "the plan",
       id: GATE,
       phase: "PLANNING",
       criteria: () => [

@@ -34,6 +34,7 @@ const MOST_REPAIRS = 2;
 export function taskSteps(task: Task, onward: string): Steps<Memory> {
   const { id } = task;
   const [build, evaluate, consult, repair] = [`${id}.build`, `${id}.evaluate`, `${id}.consult`, `${id}.repair`];
+  const part = `task ${TASKS.indexOf(task) + 1} of ${TASKS.length} (${task.title})`;
   const earlier = (scene: LearnScene): string[] =>
     TASKS.slice(0, TASKS.indexOf(task)).flatMap((other) => deliverables(scene, other));
   const data = (scene: LearnScene): object => ({
@@ -86,6 +87,7 @@ export function taskSteps(task: Task, onward: string): Steps<Memory> {
       routes: { build, evaluate, repair, settled: onward },
     },
     [build]: worker<Memory, unknown>({
+      title: `Writing ${part}`,
       ...builder,
       template: "learn/build",
       result: Build,
@@ -95,6 +97,7 @@ export function taskSteps(task: Task, onward: string): Steps<Memory> {
       routes: { built: evaluate },
     }),
     [evaluate]: worker<Memory, Evaluation>({
+      title: `Scoring ${part}`,
       phase: "EVALUATE",
       role: "learning-evaluator",
       thread: () => `${id}.evaluator`,
@@ -125,6 +128,7 @@ export function taskSteps(task: Task, onward: string): Steps<Memory> {
       onward: repair,
     }),
     [repair]: worker<Memory, Repair>({
+      title: `Repairing ${part}, which scored too low`,
       ...builder,
       template: "learn/repair",
       result: Repair,
@@ -206,8 +210,8 @@ function routeTask(turn: LearnTurn, task: Task, verdict: "PASS" | "FAIL"): strin
   const judgment = verdict === "PASS" ? "PASS" : "LOW_QUALITY_PASS";
   updateTask(turn, task, { judgment, status: verdict === "PASS" ? STATUS.passed : STATUS.low });
   turn.emit({ type: "caveat_changed", key: id, text: verdict === "PASS" ? null : `LOW_QUALITY_PASS: ${id}` });
-  turn.announce(
-    `Task ${TASKS.indexOf(task) + 1} of ${TASKS.length} (${task.title}): ${plural(repairs, "repair")}, ${judgment}`,
-  );
+  const how = verdict === "PASS" ? "passed" : "still scores too low";
+  const after = repairs > 0 ? ` after ${plural(repairs, "repair")}` : "";
+  turn.announce(`Task ${TASKS.indexOf(task) + 1} of ${TASKS.length} (${task.title}) ${how}${after}.`);
   return "settled";
 }

@@ -54,6 +54,7 @@ export const documentSteps: Steps<Memory> = {
     routes: { write: "document.write" },
   },
   "document.write": worker<Memory, Report>({
+    title: "Writing the report",
     phase: "DOCUMENT",
     role: ROLE,
     template: "research/document",
@@ -72,6 +73,7 @@ export const documentSteps: Steps<Memory> = {
     routes: { written: REVIEW },
   }),
   ...gateSteps<Memory>(REVIEW, {
+    subject: "the report",
     id: "REPORT",
     phase: "DOCUMENT",
     criteria: () => CRITERIA,

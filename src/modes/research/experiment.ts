@@ -21,6 +21,7 @@ const MOST_PATHS_SHOWN = 10;
 
 export const experimentSteps: Steps<Memory> = {
   experiment: worker<Memory, Designed>({
+    title: "Designing an experiment",
     phase: "EXPERIMENT",
     role: ROLE,
     template: "research/experiment",

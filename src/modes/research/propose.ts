@@ -18,6 +18,7 @@ const CRITERIA = [
 
 export const proposeSteps: Steps<Memory> = {
   propose: worker<Memory, Proposed>({
+    title: "Forming a hypothesis",
     phase: "PROPOSE",
     role: ROLE,
     template: "research/propose",
@@ -41,6 +42,7 @@ export const proposeSteps: Steps<Memory> = {
     onward: "propose",
   }),
   ...gateSteps<Memory>("propose.review", {
+    subject: "the hypothesis",
     id: "GATE_3",
     phase: "PROPOSE",
     criteria: () => CRITERIA,

@@ -13,6 +13,7 @@ const LAST_TRY = 2;
 
 export const retrieveSteps: Steps<Memory> = {
   retrieve: worker<Memory, Retrieved>({
+    title: "Searching for sources and quotes",
     phase: "RETRIEVE",
     role: ROLE,
     template: "research/retrieve",

@@ -22,6 +22,7 @@ const CRITERIA = [
 
 export const scopeSteps: Steps<Memory> = {
   scope: worker<Memory, Scoped>({
+    title: "Pinning down the question",
     phase: "SCOPE",
     role: ROLE,
     template: "research/scope",
@@ -48,6 +49,7 @@ export const scopeSteps: Steps<Memory> = {
     routes: { written: "scope.review" },
   }),
   ...gateSteps<Memory>("scope.review", {
+    subject: "the question",
     id: "GATE_1",
     phase: "SCOPE",
     criteria: () => CRITERIA,
@@ -65,6 +67,7 @@ export const scopeSteps: Steps<Memory> = {
     routes: { retrieve: "retrieve", decompose: "decompose" },
   },
   decompose: worker<Memory, { angles: Angle[] }>({
+    title: "Planning the search",
     phase: "DECOMPOSE",
     role: ROLE,
     template: "research/decompose",

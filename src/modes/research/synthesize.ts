@@ -33,6 +33,7 @@ export const synthesisSteps: Steps<Memory> = {
     routes: { write: "synthesize.write" },
   },
   "synthesize.write": worker<Memory, Synthesized>({
+    title: "Drawing conclusions",
     phase: "SYNTHESIZE",
     role: ROLE,
     template: "research/synthesize",
@@ -56,6 +57,7 @@ export const synthesisSteps: Steps<Memory> = {
     routes: { written: "critique" },
   }),
   ...gateSteps<Memory>("critique", {
+    subject: "the conclusions",
     id: "CRITIQUE_LIBRE",
     phase: "CRITIQUE",
     criteria: () => CRITERIA,

@@ -39,6 +39,7 @@ interface Run {
 
 export const trialSteps: Steps<Memory> = {
   "experiment.run": observe<Memory, Run[]>({
+    title: "Running the experiment",
     phase: "EXPERIMENT",
     commands: (scene) => [scriptOf(scene).command],
     observe: runExperiment,
@@ -96,6 +97,7 @@ export const trialSteps: Steps<Memory> = {
     routes: { analyze: "analyze", synthesize: "synthesize" },
   },
   analyze: worker<Memory, Analyzed>({
+    title: "Reading the experiment's result",
     phase: "ANALYZE",
     role: ROLE,
     template: "research/analyze",
@@ -188,5 +190,5 @@ function recordTrial(turn: ResearchTurn, by: Trial["by"], measurements: Measurem
   keepJson(turn, "trial", { ...experiment, by, outputs, outcome, changed });
   turn.append("trials", kept(turn, "trial"));
   recordKnowledge(turn);
-  turn.announce(`Experiment ${experiment.id} on ${experiment.hypothesis}: ${outcome.verdict}.`);
+  turn.announce(`The experiment's verdict on the hypothesis: ${outcome.verdict}.`);
 }

@@ -38,6 +38,7 @@ const CRITERIA = [
 
 const REVIEW = "triangulate.review";
 const gate = gateSteps<Memory>(REVIEW, {
+  subject: "the claims",
   id: "GATE_2",
   phase: "TRIANGULATE",
   branches: (scene) => [...batches(scene).keys()],
@@ -55,6 +56,7 @@ const critic = gate[REVIEW] as JudgeStep<Memory, Verdict>;
 
 export const triangulateSteps: Steps<Memory> = {
   triangulate: worker<Memory, Triangulated>({
+    title: "Weighing each claim against its sources",
     phase: "TRIANGULATE",
     role: ROLE,
     template: "research/triangulate",

@@ -22,6 +22,8 @@ const KEYS = "Every key is right, and no exercise's text gives its answer away. 
 /** GATE_3_TEACH over the draft that `author` wrote. No exercise reaches the student in any other way. */
 export function exerciseGate(author: string, phase: string, criteria: string[]): Steps<Memory> {
   const steps = gateSteps<Memory>(`${author}.review`, {
+    subject: "the exercises",
+    quiet: true,
     id: GATE,
     phase,
     criteria: () => [...criteria, KEYS],

@@ -20,6 +20,8 @@ export const explainSteps: Steps<Memory> = {
     routes: { explain: "explain", show: "unit", done: "verify" },
   },
   explain: worker<Memory, Explained>({
+    title: (scene) => `Preparing unit ${scene.memory.unit + 1}`,
+    quiet: true,
     phase: "EXPLAIN",
     role: ROLE,
     template: "teach/explain",

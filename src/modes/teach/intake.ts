@@ -19,6 +19,7 @@ const CRITERIA = [
 
 export const intakeSteps: Steps<Memory> = {
   intake: worker<Memory, Planned>({
+    title: "Working out your goal from your sources",
     phase: "INTAKE",
     role: ROLE,
     template: "teach/intake",
@@ -82,6 +83,7 @@ export const intakeSteps: Steps<Memory> = {
     routes: { yes: "intake.review", no: "intake", stop: "intake.consent" },
   },
   ...gateSteps<Memory>("intake.review", {
+    subject: "the goal",
     id: "GATE_1_TEACH",
     phase: "INTAKE",
     criteria: () => CRITERIA,

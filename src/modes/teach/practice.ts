@@ -53,6 +53,8 @@ export const practiceSteps: Steps<Memory> = {
     routes: { taken: "practice", stop: "exercise" },
   },
   grade: judge<Memory, Verdict>({
+    title: "Reading your answer",
+    quiet: true,
     phase: "ITERATE",
     role: "cs-scientist-critic",
     withoutUserWords: true,

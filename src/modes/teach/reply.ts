@@ -13,6 +13,8 @@ const LONGEST_RECALLED = 800;
 /** Answers whatever the student said. `before` gives what they were reading. */
 export function replyStep(phase: string, before: (scene: TeachScene) => string, onward: string): WorkerStep<Memory> {
   return worker<Memory, Replied>({
+    title: "Thinking about what you said",
+    quiet: true,
     phase,
     role: ROLE,
     template: "teach/reply",

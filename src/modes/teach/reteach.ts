@@ -18,6 +18,8 @@ export const reteachSteps: Steps<Memory> = {
 
 function reteachStep(onward: string): WorkerStep<Memory> {
   return worker<Memory, Retaught>({
+    title: "Preparing another exercise",
+    quiet: true,
     phase: "ITERATE",
     role: ROLE,
     template: "teach/reteach",

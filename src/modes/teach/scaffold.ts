@@ -27,6 +27,7 @@ export const scaffoldSteps: Steps<Memory> = {
     routes: { drawn: "scaffold" },
   },
   scaffold: worker<Memory, Scaffolded>({
+    title: "Planning the lesson",
     phase: "SCAFFOLD",
     role: ROLE,
     template: "teach/scaffold",
@@ -51,6 +52,7 @@ export const scaffoldSteps: Steps<Memory> = {
     routes: { written: "scaffold.review" },
   }),
   ...gateSteps<Memory>("scaffold.review", {
+    subject: "the lesson's plan",
     id: "GATE_2_TEACH",
     phase: "SCAFFOLD",
     criteria: () => CRITERIA,

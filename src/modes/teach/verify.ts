@@ -10,6 +10,7 @@ import { shownKeyProblems } from "./shown-keys.ts";
 
 export const verifySteps: Steps<Memory> = {
   verify: worker<Memory, Examined>({
+    title: "Preparing your exercises",
     phase: "VERIFY",
     role: ROLE,
     template: "teach/verify",
