@@ -99,7 +99,7 @@ async function leave(host: Host, prefix: string, how: "pause" | "abort"): Promis
     }
     if (isOwn && binding?.stage === "session") bind(host, { ...binding, left: true });
     await (await runtime())[how](place);
-    return show([...dropped, ending(host, place, peek(place))].join("\n"));
+    return show([...dropped, await ending(host, place, peek(place))].join("\n"));
   } catch (error) {
     if (isOwn) unbind(host);
     throw error;

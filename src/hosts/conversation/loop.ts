@@ -52,7 +52,7 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
       const end = await drive({ ...calling, askPerson: async () => null, signal: stop.signal, staysAtQuestions: true });
       const binding = readBinding(host);
       if (binding?.stage !== "session" || binding.closed || binding.left) return;
-      if (end.kind !== "waiting") show(ending(host, place, peek(place)));
+      if (end.kind !== "waiting") show(await ending(host, place, peek(place)));
       else if (binding.shown !== end.action.id)
         postOrder(host, { kind: "ask", ...questionOf(host, place, end.action) });
     }
