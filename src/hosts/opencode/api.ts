@@ -12,10 +12,6 @@ export interface Part {
   ignored?: boolean;
   metadata?: Record<string, unknown>;
   time?: { start: number; end: number };
-  tool?: string;
-  callID?: string;
-  state?: { status: string };
-  reason?: string;
 }
 
 export interface UserMessage {
@@ -24,9 +20,22 @@ export interface UserMessage {
   model: { providerID: string; modelID: string; variant?: string };
 }
 
+export interface HostError {
+  name: string;
+  data?: { message?: string; statusCode?: number };
+}
+
 export interface Message {
-  info: { role: string; sessionID: string };
+  info: { id: string; role: string; sessionID: string; finish?: string; error?: HostError };
   parts: Part[];
+}
+
+export interface SessionInfo {
+  id: string;
+  title: string;
+  parentID?: string;
+  agent?: string;
+  permission?: { permission: string; action: string }[];
 }
 
 export type Args = Record<string, unknown>;
@@ -34,18 +43,24 @@ export type Args = Record<string, unknown>;
 export interface ToolInput {
   tool: string;
   sessionID: string;
-  callID: string;
-  args?: Args;
-}
-
-export interface ToolOutput {
-  output: string;
-  metadata?: { answers?: string[][] };
 }
 
 export interface BusEvent {
   type: string;
-  properties: { sessionID?: string; part?: Part; error?: { name: string }; status?: { type: string } };
+  properties: {
+    sessionID?: string;
+    /** A session or a message. */
+    info?: { id: string; parentID?: string; error?: HostError };
+    error?: HostError;
+    /** `next` is when a retry is due. */
+    status?: { type: string; message?: string; next?: number };
+    /** A permission prompt has these three, and its reply the two after them. */
+    id?: string;
+    permission?: string;
+    patterns?: string[];
+    requestID?: string;
+    reply?: string;
+  };
 }
 
 export type Rule = string | Record<string, string>;
@@ -56,11 +71,22 @@ export interface Config {
   permission?: Record<string, Rule>;
 }
 
-type Call<Data = unknown> = (request: { path: { id: string }; body?: object }) => Promise<{ data?: Data }>;
+/** The client does not throw on an error status. */
+type Call<Request, Data = unknown> = (request: Request) => Promise<{ data?: Data; error?: HostError }>;
+type About = { path: { id: string }; body?: object };
 
 export interface Context {
   directory: string;
   client: {
-    session: { get: Call<{ parentID?: string }>; prompt: Call; promptAsync: Call; abort: Call };
+    session: {
+      create: Call<{ body: object }, SessionInfo>;
+      get: Call<About, SessionInfo>;
+      update: Call<About>;
+      prompt: Call<About, Message>;
+      abort: Call<About>;
+    };
+    tui: { showToast: Call<{ body: { message: string; variant: string; duration: number } }> };
+    /** For the server's routes that have no method here. */
+    _client: Record<"patch" | "post", Call<{ url: string; body: object }>>;
   };
 }

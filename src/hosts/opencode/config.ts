@@ -27,7 +27,7 @@ export function configure(config: Config): void {
 
 /**
  * An agent's permissions outrank the user's. That is right only for writes to a session's files and output, which the
- * relay rules confine: the project's files, the shell and the web stay the user's to allow.
+ * guard confines: the project's files, the shell and the web stay the user's to allow.
  */
 function keepUsersRules(own: Record<string, Rule>, users: Record<string, Rule>): void {
   for (const [name, rule] of Object.entries(own)) {

@@ -1,6 +1,9 @@
 import { isBound } from "../conversation/binding.ts";
-import type { Host, HostEvent, Ruling } from "../conversation/vocabulary.ts";
-import type { Context, Part, UserMessage } from "./api.ts";
+import type { Services } from "../conversation/serve.ts";
+import type { Decision, Host, HostEvent } from "../conversation/vocabulary.ts";
+import type { Context, UserMessage } from "./api.ts";
+import { Board } from "./board.ts";
+import { Turn } from "./turn.ts";
 
 /** The rules share one process here, and a session's lock tells holders apart by process: so one event at a time. */
 let latest: Promise<unknown> = Promise.resolve();
@@ -8,89 +11,57 @@ let latest: Promise<unknown> = Promise.resolve();
 /** One top-level opencode session, and what this process knows of it. */
 export class Conversation {
   readonly host: Host;
-  readonly client: Context["client"];
-  /** The latest message. Ours copy its agent and model, since opencode goes on with those of the last. */
-  voice: UserMessage | undefined;
-  /** The relay's instructions, once a compaction or a restart has put the first ones in doubt. */
-  briefing: string | undefined;
-  /** The relay's text in the step that is under way. */
-  words = "";
-  /** A message is waiting that makes opencode go on if this step was to be the last. */
-  heldOpen = false;
-  /** A nudge that came too late for that. */
-  owed: string | undefined;
-  /** Notices that wait for the turn to end. */
-  unshown: string[] = [];
-  /** The ruling on a command whose message opencode has yet to make. */
-  commanded: Ruling | undefined;
-  /** Code has answered the message that is starting a turn. */
-  answered = false;
-  /** The turn was ended for that reason, and not by the person. */
-  skipped = false;
-  /** Settles once opencode has ended that turn. */
-  skipping: Promise<unknown> | undefined;
-  /** A turn is under way, or a message for the model is about to start one. */
-  busy = false;
-  interrupted = false;
-  /** The step that is under way writes a summary, and is not the relay's. */
-  compacting = false;
+  readonly board: Board;
+  readonly turn: Turn;
+  /** That of the person's latest message. */
+  model: UserMessage["model"] | undefined;
+  /** Settles once the loop has ended and its orders are carried out. */
+  private serving: Promise<void> | undefined;
   private met = false;
 
   constructor({ client, directory }: Context, id: string, stateDir: string) {
-    this.client = client;
-    this.host = {
-      name: "opencode",
-      conversation: id,
-      cwd: directory,
-      stateDir,
-      pid: process.pid,
-      displayLimit: Infinity,
-    };
+    this.host = { name: "opencode", conversation: id, cwd: directory, stateDir, pid: process.pid };
+    this.board = new Board(client, id);
+    this.turn = new Turn(client, id);
   }
 
   get bound(): boolean {
     return isBound(this.host);
   }
 
-  decide(event: HostEvent): Promise<Ruling> {
-    const ruling = latest.then(async () => (await import("../conversation/decide.ts")).decide(this.host, event));
-    latest = ruling.catch(() => {});
-    return ruling;
+  get atWork(): boolean {
+    return this.serving !== undefined;
   }
 
-  /** opencode has no event for reopening a conversation: one that is bound when the person first speaks was reopened. */
+  decide(event: HostEvent): Promise<Decision> {
+    const decision = latest.then(async () => (await import("../conversation/decide.ts")).decide(this.host, event));
+    latest = decision.catch(() => {});
+    return decision;
+  }
+
+  /**
+   * opencode has no event for reopening a conversation: one that is bound when the person first speaks was reopened.
+   * They have spoken by then, so there is no use in telling them what to type.
+   */
   async meet(): Promise<void> {
-    if (!this.met && this.bound) await this.brief("restarted");
+    if (!this.met && this.bound) await this.decide({ kind: "restarted" });
     this.met = true;
   }
 
-  async brief(kind: "restarted" | "compacted"): Promise<void> {
-    const { decision } = await this.decide({ kind });
-    if (decision.kind === "inform") this.briefing = decision.text;
+  /** Carries the loop's orders out in the background. A plugin cannot open opencode's dialog, so answers are typed. */
+  serve(callAgent: Services["callAgent"]): void {
+    const show = (text: string) => this.board.show(text);
+    const ask: Services["ask"] = ({ text, howToType }) => show(`${text}\n\n${howToType}`.trim()).then(() => null);
+    const serving = Promise.all([import("../conversation/serve.ts"), import("../conversation/link.ts"), this.serving])
+      .then(([{ serve }, { linkTo }]) => serve(linkTo(this.host), { callAgent, ask, show }))
+      .catch((error) => show(`${error?.message ?? error}\nTo go on, type /cs-scientist resume.`).catch(() => {}))
+      .finally(() => {
+        if (this.serving === serving) this.serving = undefined;
+      });
+    this.serving = serving;
   }
 
-  /** Shows the person text that no model reads. */
-  async show(lines: string[]): Promise<void> {
-    if (lines.length === 0) return;
-    // `opencode run` prints only text that has an end time.
-    const time = { start: Date.now(), end: Date.now() };
-    await this.post({ type: "text", text: lines.join("\n"), ignored: true, time });
-  }
-
-  /** Adds a message without starting a turn. */
-  async post(part: Part): Promise<void> {
-    await this.client.session.prompt(this.request(part, true));
-  }
-
-  async wake(text: string): Promise<void> {
-    await this.client.session.promptAsync(this.request({ type: "text", text, synthetic: true }, false));
-  }
-
-  private request(part: Part, noReply: boolean) {
-    const { agent, model } = this.voice ?? {};
-    return {
-      path: { id: this.host.conversation },
-      body: { agent, model, variant: model?.variant, noReply, parts: [part] },
-    };
+  async workDone(): Promise<void> {
+    while (this.serving) await this.serving;
   }
 }

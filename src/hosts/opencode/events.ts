@@ -2,13 +2,13 @@ import { resolve } from "node:path";
 import { ROLES, type Role } from "../../protocol/roles.ts";
 import { asText } from "../../protocol/text.ts";
 import { parseTrigger } from "../conversation/triggers/parse.ts";
-import type { HostEvent, ToolCall } from "../conversation/vocabulary.ts";
-import type { Args, Part, ToolInput, ToolOutput } from "./api.ts";
+import type { ToolCall } from "../conversation/vocabulary.ts";
+import type { Args, Part, ToolInput } from "./api.ts";
 
 /** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */
 const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
 
-export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: string): ToolCall {
+export function callOf({ tool }: ToolInput, args: Args, cwd: string): ToolCall {
   switch (tool) {
     case "bash":
       return { kind: "shell", command: asText(args.command) };
@@ -26,8 +26,8 @@ export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: strin
       return { kind: "web" };
     case "task":
       return args.task_id
-        ? { kind: "resume", call, instance: asText(args.task_id) }
-        : { kind: "dispatch", call, role: roleOf(args.subagent_type), prompt: asText(args.prompt) };
+        ? { kind: "resume", instance: asText(args.task_id) }
+        : { kind: "dispatch", role: roleOf(args.subagent_type) };
     case "question":
       return { kind: "ask" };
     // opencode's stand-in for a call that it could not parse, which only reports the mistake.
@@ -36,14 +36,6 @@ export function callOf({ tool, callID: call }: ToolInput, args: Args, cwd: strin
     default:
       return { kind: "other" };
   }
-}
-
-export function answerOf({ args }: ToolInput, { metadata }: ToolOutput): HostEvent | null {
-  const [asked] = (args?.questions ?? []) as { question: string; options: { label: string }[] }[];
-  const answer = metadata?.answers?.[0]?.[0];
-  if (!asked || !answer) return null;
-  const question = { text: asked.question, options: asked.options.map(({ label }) => label) };
-  return { kind: "answered", question, answer };
 }
 
 /** What the person typed, less what opencode or a plugin added, such as the content of an `@file`. */

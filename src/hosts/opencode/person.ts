@@ -1,66 +1,71 @@
-import { counts } from "../conversation/triggers/counts.ts";
+// What the person types, and what they do to a conversation.
+import { unbind } from "../conversation/binding.ts";
 import { mayResume, parseTrigger } from "../conversation/triggers/parse.ts";
-import type { EventOf, Ruling } from "../conversation/vocabulary.ts";
-import type { Part, UserMessage } from "./api.ts";
+import { type Decision, type EventOf, PASS } from "../conversation/vocabulary.ts";
+import { agentCaller } from "./agents.ts";
+import type { BusEvent, Part, UserMessage } from "./api.ts";
+import { isBoard } from "./board.ts";
 import type { Conversation } from "./conversation.ts";
 import { typedText, withoutRunQuotes } from "./events.ts";
+import type { Registry } from "./registry.ts";
 
-/** opencode makes a message of the parts next, and `onMessage` carries out the ruling. */
-export async function onCommand(conversation: Conversation, event: EventOf<"command">, parts: Part[]): Promise<void> {
-  await conversation.meet();
-  conversation.commanded = await conversation.decide(event);
-  if (conversation.commanded.decision.kind === "inform") conversation.briefing = undefined;
-  parts.splice(0, parts.length, { type: "text", text: `/${event.name} ${event.text}`.trim(), ignored: true });
+const EVENT = "cs-scientist-event";
+
+/** A command as the person sees it. It carries its event to `onMessage`, the first hook to know the agent and model. */
+export function commandPart(event: EventOf<"command" | "skill">, words: string): Part {
+  return { type: "text", text: `/${event.name} ${words}`.trim(), ignored: true, metadata: { [EVENT]: event } };
 }
 
-export async function onMessage(conversation: Conversation, message: UserMessage, parts: Part[]): Promise<void> {
-  conversation.voice = message;
-  const text = withoutRunQuotes(typedText(parts));
-  const trigger = parseTrigger(text);
-  const triggered = trigger !== null && (await counts(conversation.host, trigger));
-  const ruling = await rulingOn(conversation, text, triggered);
-  const forTheModel = ruling ? ruling.decision.kind !== "show" : text !== "";
-  // opencode adds a message to the turn that is under way, even to one that is about to be ended.
-  if (ruling || forTheModel) await conversation.skipping;
-  // No turn may be skipped from here on, though opencode has yet to say that this one has begun.
-  if (forTheModel) Object.assign(conversation, { answered: false, busy: true });
-  if (!ruling) return;
-  const { decision, notices } = ruling;
-  if (decision.kind !== "show" && decision.kind !== "inform") return conversation.show(notices);
-
-  // The content of an @file would put before the relay what it may not read.
+export async function onMessage(registry: Registry, conversation: Conversation, message: UserMessage, parts: Part[]) {
+  if (parts.some(isBoard)) return;
+  const { host, turn, board } = conversation;
+  conversation.model = message.model;
+  host.planMode = message.agent === "plan";
+  const decision = await decisionOn(conversation, parts);
+  if (!decision) return;
+  await turn.release();
+  if (decision.kind !== "show") {
+    turn.modelAtWork = true;
+    return;
+  }
+  // The content of an @file goes too, or the next ordinary message would bring it to the model.
   const typed = parts.filter((part) => part.type === "text" && !part.synthetic);
-  const ignored = typed.map((part) => ({ ...part, ignored: true }));
-  if (decision.kind === "show") {
-    parts.splice(0, parts.length, ...ignored);
-    // A turn that is under way goes on. A new one has nothing to ask the model.
-    conversation.answered ||= !conversation.busy;
-    return conversation.show([...notices, decision.text]);
-  }
-  const { id, sessionID, messageID } = typed.at(-1) as Part;
-  const forTheRelay = { id: `${id}0`, sessionID, messageID, type: "text", text: decision.text, synthetic: true };
-  // A trigger's words, like a command's, were for the runtime.
-  parts.splice(0, parts.length, ...(triggered ? ignored : typed), forTheRelay);
-  await conversation.show(notices);
+  parts.splice(0, parts.length, ...typed.map((part) => ({ ...part, ignored: true })));
+  await board.openBelow(message);
+  await board.show(decision.text);
+  conversation.serve(agentCaller(registry, conversation));
 }
 
-async function rulingOn(conversation: Conversation, text: string, triggered: boolean): Promise<Ruling | undefined> {
-  if (text === "") {
-    const { commanded } = conversation;
-    conversation.commanded = undefined;
-    return commanded;
-  }
+/** Null for a message that the person did not type. */
+async function decisionOn(conversation: Conversation, parts: Part[]): Promise<Decision | null> {
+  const command = parts.find(({ metadata }) => metadata?.[EVENT])?.metadata?.[EVENT] as EventOf<"command" | "skill">;
+  const text = withoutRunQuotes(typedText(parts));
+  if (!command && text === "") return null;
   await conversation.meet();
-  if (!conversation.bound && !triggered && !mayResume(text)) return undefined;
-  return conversation.decide({ kind: "message", text });
+  if (!command && !conversation.bound && !parseTrigger(text) && !mayResume(text)) return PASS;
+  return conversation.decide(command ?? { kind: "message", text });
 }
 
-/** Ends a turn just before its model call. A throw would do that too, but opencode reports one as a server error. */
-export async function skipTheModel(conversation: Conversation | undefined): Promise<void> {
-  if (!conversation?.answered) return;
-  conversation.answered = false;
-  conversation.skipped = true;
-  const abort = conversation.client.session.abort({ path: { id: conversation.host.conversation } });
-  conversation.skipping = abort.catch(() => {});
-  await abort;
+export async function onEvent(registry: Registry, event: BusEvent): Promise<void> {
+  const { info, sessionID = "" } = event.properties;
+  await registry.listeners.get(sessionID)?.(event);
+  const conversation = registry.conversations.get(sessionID);
+  if (!conversation) return;
+  if (event.type === "session.idle") conversation.turn.modelAtWork = false;
+  if (event.type === "session.deleted" && conversation.bound) await close(conversation);
+  if (event.type === "message.updated" && info?.error && conversation.turn.wasInterrupted(info.parentID)) {
+    await pause(conversation);
+  }
+}
+
+async function pause(conversation: Conversation): Promise<void> {
+  if (!conversation.atWork || !conversation.bound) return;
+  const decision = await conversation.decide({ kind: "command", name: "cs-scientist", text: "pause" });
+  if (decision.kind === "show") await conversation.board.show(decision.text);
+}
+
+async function close(conversation: Conversation): Promise<void> {
+  await conversation.decide({ kind: "closed" });
+  await conversation.workDone();
+  unbind(conversation.host);
 }

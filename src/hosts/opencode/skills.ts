@@ -1,6 +1,5 @@
 import type { Message, Part } from "./api.ts";
 import { NO_ARGUMENTS } from "./config.ts";
-import type { Conversation } from "./conversation.ts";
 
 /** Stands for the person's words until opencode has expanded the template. A model reads it only if no plugin ran. */
 const REQUEST =
@@ -17,16 +16,13 @@ export function isSkill(parts: Part[]): boolean {
   return parts.some(({ text }) => text?.includes(REQUEST));
 }
 
-/** The person sees what they typed, and the model the skill with their words in it. `onMessage` carries out the ruling. */
-export async function onSkill(conversation: Conversation, name: string, words: string, parts: Part[]): Promise<void> {
-  await conversation.meet();
-  conversation.commanded = await conversation.decide({ kind: "skill", name });
+/** Gives the model the skill with the person's words in it, and hides that from the person. */
+export function fillSkill(name: string, words: string, parts: Part[]): void {
   for (const part of parts) {
     if (!part.text?.includes(REQUEST)) continue;
     const text = part.text.replaceAll(REQUEST, () => words);
     Object.assign(part, { text, synthetic: true, metadata: { [MARK]: { name } } });
   }
-  parts.unshift({ type: "text", text: `/${name} ${words}`.trim(), ignored: true });
 }
 
 /** Read from the messages, so that it is still known after a restart. */

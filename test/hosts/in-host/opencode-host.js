@@ -1,51 +1,66 @@
-// opencode as the shared test bodies see a host. claude-host.js explains the shape.
+// opencode 1 as the shared test bodies see a host. runs.js explains the shape.
 import assert from "node:assert/strict";
 import { call } from "../support/model.js";
-import { OPENCODE_MODEL, prepareOpencode, runOpencode } from "../support/opencode.js";
+import { prepareOpencode } from "../support/opencode.js";
 import { installPacked } from "../support/packed.js";
 import { makeWorld, until } from "../support/world.js";
 
 /** A server lives through a whole test, so the patience for one run would end it half way on a busy machine. */
 const SERVER_PATIENCE_MS = 600_000;
 
-const task = (input) => call("task", { description: "work", ...input });
+/** One for each world, since a start costs seconds. */
+const servers = new Map();
 
-export async function serve(world, cwd) {
-  const server = world.run("opencode", ["serve", "--hostname", "127.0.0.1", "--port", "0"], {
-    cwd,
-    patienceMs: SERVER_PATIENCE_MS,
-  });
+async function startServer(world) {
+  const args = ["serve", "--hostname", "127.0.0.1", "--port", "0"];
+  const server = world.run("opencode", args, { patienceMs: SERVER_PATIENCE_MS });
   const [url] = await until(() => /http:\/\/127\.0\.0\.1:\d+/.exec(server.output().stdout));
-  return {
-    get: async (path) => (await fetch(url + path)).json(),
-    async post(path, body) {
-      const headers = { "content-type": "application/json" };
-      const response = await fetch(url + path, { method: "POST", headers, body: JSON.stringify(body) });
-      if (!response.ok) assert.fail(await response.text());
-      return response.json();
-    },
-    close() {
-      process.kill(-server.pid, "SIGKILL");
-      return server;
-    },
-  };
+  async function kill() {
+    servers.delete(world.dir);
+    process.kill(-server.pid, "SIGKILL");
+    await server;
+  }
+  return { url, kill };
 }
 
-/** A conversation of many turns, for the price of one start. `say` gives the last reply. */
-export async function converseWithServer(world) {
-  const { post, close } = await serve(world);
-  const { id } = await post("/session", { title: "Test" });
-  async function say(text) {
-    const [, command, words] = /^\/(\S+) ?(.*)$/s.exec(text) ?? [];
-    const { parts } = await (command
-      ? post(`/session/${id}/command`, { command, arguments: words })
-      : post(`/session/${id}/message`, { parts: [{ type: "text", text }] }));
-    return { reply: parts.findLast(({ type }) => type === "text")?.text ?? "" };
+/** Beyond the shape: `id`; `api(method, path, body)`, the server's routes; `shown()`; and `more` for a message's body. */
+async function converse(world, { cwd = world.project } = {}) {
+  if (!servers.has(world.dir)) servers.set(world.dir, startServer(world));
+  const { url, kill } = await servers.get(world.dir);
+  async function api(method, path, body) {
+    const headers = { "content-type": "application/json" };
+    const address = `${url}${path}?directory=${encodeURIComponent(cwd)}`;
+    const response = await fetch(address, { method, headers, body: JSON.stringify(body) });
+    if (!response.ok) assert.fail(await response.text());
+    return response.json();
   }
-  return { say, close };
+  const { id } = await api("POST", "/session", {});
+
+  /** What the terminal UI draws, less what the person typed. */
+  async function shown() {
+    const messages = await api("GET", `/session/${id}/message`);
+    return messages
+      .flatMap(({ info, parts }) => parts.filter((part) => info.role === "assistant" || isBoard(part)))
+      .filter(({ type, synthetic, text }) => type === "text" && !synthetic && text)
+      .map(({ text }) => text)
+      .join("\n");
+  }
+
+  async function say(text, more = {}) {
+    const before = (await shown()).length;
+    const [, command, words] = /^\/(\S+) ?(.*)$/s.exec(text) ?? [];
+    await (command
+      ? api("POST", `/session/${id}/command`, { command, arguments: words, ...more })
+      : api("POST", `/session/${id}/message`, { parts: [{ type: "text", text }], ...more }));
+    return (await shown()).slice(before).trim();
+  }
+  return { id, api, say, shown, kill };
 }
+
+const isBoard = ({ metadata }) => metadata?.["cs-scientist-board"];
 
 export const opencodeHost = {
+  title: "opencode 1",
   memoryFile: "AGENTS.md",
 
   makeWorld(t, model) {
@@ -56,34 +71,12 @@ export const opencodeHost = {
 
   allowOnly(world, folders) {
     const edit = { "*": "deny", ...Object.fromEntries(folders.map((folder) => [`${folder}/*`, "allow"])) };
-    prepareOpencode(world, { config: { permission: { edit, bash: { "*": "deny", "cs-scientist next*": "allow" } } } });
+    // With every command denied, opencode would not offer the tool at all.
+    prepareOpencode(world, { config: { permission: { edit, bash: { "*": "deny", pwd: "allow" } } } });
   },
 
   /** opencode's default settings allow every tool, so `mayWrite` changes nothing. */
-  converse(world, { cwd } = {}) {
-    let id;
-    function say(typed) {
-      const [, command, text = typed] = /^\/(\S+) ?(.*)$/s.exec(typed) ?? [];
-      const args = [...(id ? ["--session", id] : []), ...(command ? ["--command", command] : [])];
-      const child = runOpencode(world, text, { args, cwd });
-      const done = child.then(({ events, session, stderr, text }) => {
-        id ??= session;
-        assert.doesNotMatch(stderr, /Falling back|auto-rejecting/);
-        const texts = events.filter(({ type }) => type === "text").map(({ part }) => part.text);
-        return { reply: text ?? "", shown: texts.join("\n") };
-      });
-      return Object.assign(done, { pid: child.pid });
-    }
-
-    /** `opencode run` cannot compact. */
-    async function compact() {
-      const { post, close } = await serve(world, cwd);
-      const [providerID, modelID] = OPENCODE_MODEL.split("/");
-      assert.equal(await post(`/session/${id}/summarize`, { providerID, modelID }), true);
-      await close();
-    }
-    return { say, compact };
-  },
+  converse,
 
   isAgent: (request) => "x-parent-session-id" in request.headers,
   isHousekeeping: (request) => request.tools.length === 0,
@@ -93,10 +86,6 @@ export const opencodeHost = {
     shell: (command) => call("bash", { command, description: "work" }),
     read: (filePath) => call("read", { filePath }),
     write: (filePath, content) => call("write", { filePath, content }),
-    dispatch: (subagent_type, prompt) => task({ subagent_type, prompt }),
-    resume: (task_id, prompt) => task({ subagent_type: "cs-scientist-critic", task_id, prompt }),
-    strangers: (prompt) => ["general", "build"].map((subagent_type) => task({ subagent_type, prompt })),
+    dispatch: (subagent_type, prompt) => call("task", { description: "work", subagent_type, prompt }),
   },
-
-  reword: ({ input }, prompt) => task({ ...input, prompt }),
 };
