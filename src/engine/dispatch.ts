@@ -2,9 +2,10 @@ import type { AgentAction, Driver } from "../protocol/action.ts";
 import { slotOf } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { badInput, refused } from "../protocol/fault.ts";
+import { isToolless } from "../protocol/roles.ts";
 import { dueAgentAction, runningActions, spentBudget } from "./actions.ts";
 import { loseBranch, mayBeLost } from "./fan-out.ts";
-import { askAboutStuck } from "./interruptions.ts";
+import { askAboutRefusal, askAboutStuck } from "./interruptions.ts";
 import { agentStepOf, type Mode } from "./mode.ts";
 import { isEnrolled } from "./roster.ts";
 import type { Turn } from "./turn.ts";
@@ -53,7 +54,8 @@ export function assign(turn: Turn, action: AgentAction, instance: string, driver
   if (!action.instance) turn.emit({ type: "instance_assigned", id, instance, scope: driver.scope });
 }
 
-export function fail(turn: Turn, mode: Mode, id: string, failure: Failure): void {
+/** `detail` is what the host said. */
+export function fail(turn: Turn, mode: Mode, id: string, failure: Failure, detail = ""): void {
   const action = dueAgentAction(turn.state, id);
   turn.emit({ type: "action_released", id, failure });
   turn.log("subagent_return", `The call for ${id} ${FAILURE_TEXT[failure]}.`, failure, action.role);
@@ -62,7 +64,29 @@ export function fail(turn: Turn, mode: Mode, id: string, failure: Failure): void
   if (action.failures + 1 < MOST_FAILURES && !lostAtOnce) return;
   turn.emit({ type: "action_withdrawn", id, reason: "its calls give no result" });
   if (loseBranch(turn, mode, action, failure)) return;
-  askAboutStuck(turn, action, `gave no result ${MOST_FAILURES} times`, `The last call ${FAILURE_TEXT[failure]}.`);
+  const last = `The last call ${FAILURE_TEXT[failure]}${detail ? `:\n\n${detail}` : "."}`;
+  askAboutStuck(turn, action, `gave no result ${MOST_FAILURES} times`, last);
+}
+
+/** The person has refused the agent a tool call. That uses up no try, and they are asked what they want. */
+export function refuse(turn: Turn, id: string, detail: string): void {
+  const action = dueAgentAction(turn.state, id);
+  turn.emit({ type: "action_released", id, failure: null, ...goingOn(action) });
+  turn.log("subagent_return", `The user refused a tool call of ${id}.`, "refused", action.role);
+  askAboutRefusal(turn, id, turn.keep("refused.md", detail));
+}
+
+/** The host could not serve the call, as at a usage limit. That uses up neither a try nor a call. */
+export function postpone(turn: Turn, id: string, reason: string): void {
+  const action = dueAgentAction(turn.state, id);
+  if (action.state !== "running") throw refused(`${id} is not running, so it has no call to put off.`);
+  turn.emit({ type: "action_released", id, failure: null, uncounted: true, ...goingOn(action) });
+  turn.log("subagent_return", `The call for ${id} is put off: ${reason}.`, "postponed", action.role);
+}
+
+/** A worker that was cut short keeps what it has found out. A judge has only its prompt, and starts afresh. */
+function goingOn({ role, instance }: AgentAction): { resume?: string } {
+  return instance && !isToolless(role) ? { resume: instance } : {};
 }
 
 function gateOf(mode: Mode, action: AgentAction): string | undefined {

@@ -97,11 +97,16 @@ function change(state: State, event: Event): Partial<State> {
         ...patchAsk(state, event.id, { instance: event.instance }),
       };
     case "action_released":
-      return patchAny(state, event.id, (action) => ({
-        state: "open",
-        ...(action.kind === "invoke_agent" ? { instance: null } : { pid: null }),
-        failures: action.failures + (event.failure ? 1 : 0),
-      }));
+      return {
+        calls: state.calls - (event.uncounted ? 1 : 0),
+        ...patchAny(state, event.id, (action) => ({
+          state: "open",
+          ...(action.kind === "invoke_agent"
+            ? { instance: null, resume: event.resume ?? action.resume }
+            : { pid: null }),
+          failures: action.failures + (event.failure ? 1 : 0),
+        })),
+      };
     case "result_rejected":
       return patch(state, event.id, (action) => ({
         state: "open",

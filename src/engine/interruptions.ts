@@ -7,6 +7,7 @@ import { changedArtifacts } from "./artifacts.ts";
 import { abort, pause, withdrawAll } from "./lifecycle.ts";
 import { agentStepOf, type Mode, stepOf, threadOf } from "./mode.ts";
 import { openQuestion, type Question } from "./open.ts";
+import { reprompt } from "./prompts.ts";
 import { enterStep } from "./route.ts";
 import type { Turn } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
@@ -31,6 +32,11 @@ export function askAboutStuck(turn: Turn, action: AgentAction | RuntimeAction, c
   if (askAboutChanges(turn, writes)) return;
   const blocked = `${who} ${cause} at ${action.id}.`;
   interrupt(turn, { kind: "stuck" }, { data: { blocked, detail }, options: ["retry", "abort"], blocked });
+}
+
+export function askAboutRefusal(turn: Turn, id: string, detail: Ref): void {
+  const blocked = `The user refused a tool call of ${id}.`;
+  interrupt(turn, { kind: "refused", id, detail }, { data: { detail: turn.read(detail) }, blocked });
 }
 
 export function askForApproval(turn: Turn, unapproved: string[]): void {
@@ -112,6 +118,9 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
     case "guidance":
       userSaid(turn, "Guidance from the user", answer);
       break;
+    case "refused":
+      resolveRefusal(turn, mode, interruption.id, interruption.detail, answer);
+      break;
     case "instance_lost":
       if (answer === "replace") replaceInstance(turn, interruption.thread);
       else pause(turn, "an instance cannot be resumed here; go back to where it was started, or resume and replace it");
@@ -124,6 +133,24 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
       if (answer === "hint") addHint(turn, interruption.text);
       else if (answer === "pause") pause(turn, "the user asked");
   }
+}
+
+function resolveRefusal(turn: Turn, mode: Mode, id: string, detail: Ref, answer: string): void {
+  const word = answer.trim().toLowerCase().replace(/[.!]$/, "");
+  if (word === "pause" || word === "stop") {
+    askAboutRefusal(turn, id, detail);
+    pause(turn, "the user asked");
+    return;
+  }
+  const data = { detail: turn.read(detail), retry: word === "retry" || word === "try again" };
+  if (!data.retry) {
+    const asked = turn.keep("question.md", `For a tool call, which the user refused: ${data.detail}`);
+    userSaid(turn, "What the user wants instead", answer, asked);
+  }
+  const action = turn.state.actions.find((open) => open.id === id);
+  if (action?.kind !== "invoke_agent") return;
+  const text = turn.keep("note.md", turn.world.render("engine/refused-note", data));
+  reprompt(turn, mode, action, [...turn.state.notes, { title: "The user refused a tool call", text }]);
 }
 
 export function addHint(turn: Turn, text: string | Ref): void {

@@ -103,6 +103,8 @@ export type Interruption =
   | { kind: "needs_input"; question: Ref }
   | { kind: "stuck" }
   | { kind: "guidance" }
+  /** The person refused a tool call to the agent of the action `id`, which stays open. */
+  | { kind: "refused"; id: string; detail: Ref }
   | { kind: "instance_lost"; thread: string }
   | { kind: "artifact_changed"; paths: string[] }
   | { kind: "interjection"; text: Ref };

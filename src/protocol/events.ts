@@ -65,7 +65,8 @@ export type Event =
   | { type: "action_opened"; action: Action }
   | { type: "action_claimed"; id: string }
   | { type: "instance_assigned"; id: string; instance: string; scope: string }
-  | { type: "action_released"; id: string; failure: Failure | null }
+  /** `resume`: the instance that goes on with it. `uncounted`: the call does not count towards `max_calls`. */
+  | { type: "action_released"; id: string; failure: Failure | null; resume?: string; uncounted?: true }
   | { type: "result_rejected"; id: string; result: Ref | null; problems: Ref }
   | ({ type: "action_reprompted"; id: string } & Pick<AgentAction, "prompt" | "notes">)
   | { type: "action_withdrawn"; id: string; reason: string }

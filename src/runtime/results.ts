@@ -99,12 +99,40 @@ export async function fail(
   place: Place,
   id: string,
   driver: Driver,
-  { reason, costUsd }: { reason: Failure; costUsd?: number },
+  { reason, detail, costUsd }: { reason: Failure; detail?: string; costUsd?: number },
 ): Promise<{ notices: string[] }> {
   return act(place, id, driver, (turn, mode, ask) => {
     addCost(turn, id, costUsd);
     if (ask) dropAsk(turn, id, `its call ${dispatch.FAILURE_TEXT[reason]}`);
-    else dispatch.fail(turn, mode, id, reason);
+    else dispatch.fail(turn, mode, id, reason, detail);
+  });
+}
+
+export async function refuse(
+  place: Place,
+  id: string,
+  driver: Driver,
+  { instance, detail, costUsd }: { instance: string; detail: string; costUsd?: number },
+): Promise<{ notices: string[] }> {
+  return act(place, id, driver, (turn, _mode, ask) => {
+    addCost(turn, id, costUsd);
+    if (ask) return void dropAsk(turn, id, "its agent was refused a tool");
+    dispatch.assign(turn, dueAgentAction(turn.state, id), instance, driver);
+    dispatch.refuse(turn, id, detail);
+  });
+}
+
+/** `reason` goes into the journal, so it quotes nothing that a host said. */
+export async function postpone(
+  place: Place,
+  id: string,
+  driver: Driver,
+  { reason, costUsd }: { reason: string; costUsd?: number },
+): Promise<{ notices: string[] }> {
+  return act(place, id, driver, (turn, _mode, ask) => {
+    addCost(turn, id, costUsd);
+    if (ask) dropAsk(turn, id, reason);
+    else dispatch.postpone(turn, id, reason);
   });
 }
 

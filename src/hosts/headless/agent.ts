@@ -52,11 +52,15 @@ export interface Trouble {
 /** Thrown by a caller when no call can work until the person acts, as with a missing login. It pauses the session. */
 export class HostUnusable extends Fault {
   readonly reason: string;
+  readonly advice: string;
+  readonly resetsAt: number | undefined;
   readonly costUsd: number | undefined;
 
-  constructor({ reason, advice }: Trouble, costUsd?: number) {
+  constructor({ reason, advice, resetsAt }: Trouble, costUsd?: number) {
     super(`${reason}. ${advice}`, EXIT.refused);
     this.reason = reason;
+    this.advice = advice;
+    this.resetsAt = resetsAt;
     this.costUsd = costUsd;
   }
 }

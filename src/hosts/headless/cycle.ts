@@ -15,10 +15,12 @@ export type AskPerson = (question: Question) => Promise<string | null>;
 
 export type Work = AgentAction | RuntimeAction;
 
+export type Result = "accepted" | "rejected" | "failed" | "stopped";
+
 export type Progress =
   | { kind: "started"; action: Work }
   | { kind: "activity"; action: Work; text: string }
-  | { kind: "ended"; action: Work; result: "accepted" | "rejected" | "failed" | "stopped"; problems: string[] }
+  | { kind: "ended"; action: Work; result: Result; problems: string[] }
   | { kind: "notice"; text: string };
 
 /** What the loop needs. The driver must hold the session already, by `start` or `resume`. */
@@ -32,6 +34,8 @@ export interface Cycle {
   signal: AbortSignal;
   /** The driver keeps the session at a question that gets no answer: in a conversation, the answer comes later. */
   staysAtQuestions?: boolean;
+  /** Sits out a usage limit, until that time or the signal. Without it, a limit pauses the session. */
+  waitUntil?(at: number, signal: AbortSignal): Promise<void>;
 }
 
 /** What one agent call needs of it. */
@@ -44,6 +48,6 @@ export type Ending =
   | { kind: "interrupted" }
   /** The person's answer to a step's question paused the session, as `stop` does in a lesson. */
   | { kind: "left" }
-  /** By a spent budget, or from elsewhere. */
+  /** By a spent budget or a usage limit, or from elsewhere. */
   | { kind: "paused" }
   | { kind: "taken" };

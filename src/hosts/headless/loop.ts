@@ -8,10 +8,12 @@ import { answer, look, pause, release } from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { sessionDir } from "../../store/project.ts";
 import { freeSlots } from "../slots.ts";
+import type { UsageLimit } from "../usage-limit.ts";
 import { HostUnusable } from "./agent.ts";
 import { answerAsk } from "./answer-ask.ts";
 import { carryOut } from "./carry-out.ts";
 import type { Cycle, Ending } from "./cycle.ts";
+import { LimitReached, longerOf, nextTry, pauseReason, waitNotice } from "./limit-wait.ts";
 
 const WATCH_MS = 500;
 
@@ -24,6 +26,18 @@ export async function drive(cycle: Cycle): Promise<Ending> {
   const dropped = new Map<string, AbortController>();
   const isOpen = (id: string): boolean => peek(place).actions.some((action) => action.id === id);
   const errors: unknown[] = [];
+  // At a usage limit no agent is started, and those at work are let finish.
+  let limit: UsageLimit | null = null;
+  let waits = 0;
+  const callAgent = async (id: string, ended: AbortSignal): Promise<void> => {
+    try {
+      await carryOut(cycle, id, ended, () => limit !== null);
+      if (!limit) waits = 0;
+    } catch (error) {
+      if (!(error instanceof LimitReached)) throw error;
+      limit = longerOf(limit, error.limit);
+    }
+  };
   const watch = setInterval(() => {
     try {
       if (endingOf(peek(place), driver)) halt();
@@ -54,22 +68,22 @@ export async function drive(cycle: Cycle): Promise<Ending> {
         const { id } = action;
         if (action.kind === "human_gate" || running.has(id) || running.size >= state.settings.limits.parallel_agents)
           continue;
-        if (action.kind === "invoke_agent" && slots-- <= 0) continue;
+        if (action.kind === "invoke_agent" && (limit || slots-- <= 0)) continue;
         const drop = new AbortController();
         dropped.set(id, drop);
         const ended = AbortSignal.any([stop.signal, drop.signal]);
-        const work = (
-          action.kind === "invoke_agent" ? carryOut(cycle, id, ended) : observe(cycle, action, ended)
-        ).catch((error) => {
-          if (
-            error instanceof Fault &&
-            !(error instanceof HostUnusable) &&
-            (!isOpen(id) || wasOutspent(peek(place), id))
-          )
-            return;
-          errors.push(error);
-          halt();
-        });
+        const work = (action.kind === "invoke_agent" ? callAgent(id, ended) : observe(cycle, action, ended)).catch(
+          (error) => {
+            if (
+              error instanceof Fault &&
+              !(error instanceof HostUnusable) &&
+              (!isOpen(id) || wasOvertaken(peek(place), id))
+            )
+              return;
+            errors.push(error);
+            halt();
+          },
+        );
         running.set(
           id,
           work.finally(() => running.delete(id)),
@@ -80,6 +94,11 @@ export async function drive(cycle: Cycle): Promise<Ending> {
         continue;
       }
       const question = due.find((action) => action.kind === "human_gate");
+      if (limit && !question) {
+        await sitOut(cycle, limit, waits++, stop.signal);
+        limit = null;
+        continue;
+      }
       if (!question) throw refused(`Session ${place.id} has nothing to do and has not ended. Run: cs-scientist repair`);
       const ending = await consult(cycle, question, stop.signal);
       if (ending) return ending;
@@ -107,10 +126,18 @@ async function observe({ place, report }: Cycle, action: RuntimeAction, signal: 
   for (const text of notices) report({ kind: "notice", text });
 }
 
-/** A sibling's cost can spend the budget between the look and the claim. The siblings at work still finish. */
-function wasOutspent(state: State, id: string): boolean {
+async function sitOut(cycle: Cycle, limit: UsageLimit, waits: number, signal: AbortSignal): Promise<void> {
+  const until = nextTry(limit, waits);
+  if (until === null || !cycle.waitUntil) return void (await pause(cycle.place, pauseReason(limit), cycle.driver));
+  cycle.report({ kind: "notice", text: waitNotice(limit, until) });
+  await cycle.waitUntil(until, signal);
+}
+
+/** Between the look and the claim, a sibling can spend the budget or raise a question. Those at work still finish. */
+function wasOvertaken(state: State, id: string): boolean {
   const unclaimed = state.actions.some((action) => action.id === id && action.state === "open");
-  return unclaimed && spentBudget(state) !== null && freeSlots(state) === 0;
+  const heldBack = !dueActions(state).some((action) => action.id === id);
+  return unclaimed && (heldBack || (spentBudget(state) !== null && freeSlots(state) === 0));
 }
 
 function endingOf(state: State, driver: Driver): Ending | null {

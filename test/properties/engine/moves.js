@@ -95,6 +95,12 @@ export const WORK = {
   claim: onAgent((stage, { id }) => runtime.claim(stage.place, id, MANUAL)),
   failedCall,
   failedCallThrice: thrice(failedCall),
+  refusedCall: onAgent(async (stage, { id, instance, resume }, a, b) => {
+    const detail = pick(TEXTS, a);
+    await runtime.refuse(stage.place, id, MANUAL, { instance: instance ?? resume ?? `refused-${id}`, detail });
+    if (b % 4) await runtime.answer(stage.place, stage.due().at(-1).id, MANUAL, pick(["retry", "pause", "Not so."], b));
+  }),
+  postponedCall: onAgent((stage, { id }) => runtime.postpone(stage.place, id, MANUAL, { reason: "a usage limit" })),
   lostInstance: onAgent((stage, { id }) => runtime.loseInstance(stage.place, id, MANUAL)),
   async second(stage, a) {
     const id = `a${1 + (a % (stage.state().actionCount + 2))}`;
