@@ -1,10 +1,11 @@
-import type { Driver, Ref } from "../protocol/action.ts";
+import type { Driver, HumanAction, Ref } from "../protocol/action.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { howToRaise } from "../protocol/settings.ts";
-import { oneLine } from "../protocol/text.ts";
 import { dueQuestion } from "./actions.ts";
+import { readChoice } from "./choice.ts";
 import { resolveInterruption } from "./interruptions.ts";
 import { type Mode, stepOf } from "./mode.ts";
+import { openQuestion } from "./open.ts";
 import { takeRoute } from "./route.ts";
 import type { Turn } from "./turn.ts";
 
@@ -15,7 +16,7 @@ export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text:
   if (!text.trim()) throw badInput(`The answer to ${id} is empty. The question is in ${turn.pathOf(action.prompt)}.`);
   if (Buffer.byteLength(text) > limit)
     throw badInput(`The answer is over ${limit} bytes. Shorten it, or ${howToRaise("topic_bytes")}.`);
-  const choice = action.options && choose(action.options, text);
+  const { option: choice = null, words = "" } = action.options ? readChoice(action.options, text) : {};
 
   const stored = turn.store(`actions/${id}/answer.md`, text);
   turn.emit({ type: "answer_accepted", id, answer: stored, choice, via: driver.kind });
@@ -23,17 +24,24 @@ export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text:
   const step = stepOf(mode, turn.state.step);
   if (action.interruption) resolveInterruption(turn, mode, action, choice ?? text);
   else if (step.kind === "ask") takeRoute(turn, mode, step.accept(turn, choice ?? text, action));
+  if (words) {
+    const next = questionForWords(turn, mode, action);
+    if (!next)
+      throw refused(
+        `"${choice}" takes no words after it, so nothing was done. Answer with one of these alone: ${action.options?.join(", ")}`,
+      );
+    return answer(turn, mode, next.id, driver, words);
+  }
   return action.interruption?.kind === "interjection" && choice === "question" ? action.interruption.text : null;
 }
 
-/** The option that a person meant. Case, spaces and its number are forgiven. */
-export function choose(options: string[], text: string): string {
-  const squeeze = (words: string): string => words.toLowerCase().replace(/\s+/g, "");
-  const given = squeeze(text);
-  const choice = options.find((option, at) =>
-    ["", `${at + 1}.`, `${at + 1})`].some((number) => given === number + squeeze(option)),
-  );
-  const meant = choice ?? (/^\d+[.)]?$/.test(given) ? options[Number.parseInt(given, 10) - 1] : undefined);
-  if (meant) return meant;
-  throw refused(`"${oneLine(text, 60)}" is not one of the options. Answer with one of: ${options.join(", ")}`);
+/** The question for free text to which the answer to `answered` has led directly, if there is one. */
+function questionForWords(turn: Turn, mode: Mode, answered: HumanAction): HumanAction | undefined {
+  if (turn.state.status !== "active") return undefined;
+  const step = stepOf(mode, turn.state.step);
+  if (!answered.interruption && step.kind === "ask" && !step.options)
+    openQuestion(turn, turn.state.step, { ...step, options: undefined, data: step.data(turn) });
+  const last = turn.events.findLast(({ type }) => type === "action_opened" || type === "answer_accepted");
+  const opened = last?.type === "action_opened" ? last.action : undefined;
+  return opened?.kind === "human_gate" && !opened.options ? opened : undefined;
 }
