@@ -1,6 +1,7 @@
 import { EXIT } from "../protocol/fault.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
+import { markSeen } from "../toolbox/health/news.ts";
 import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
 import { notify, print } from "./output.ts";
@@ -8,6 +9,7 @@ import { onTerminal } from "./person.ts";
 
 export async function checkCommand(options: { json?: boolean }): Promise<number> {
   const health = await checkHealth(findRoot(process.cwd()));
+  if (!options.json) markSeen(health);
   print(options, health, checklistText(health));
   if (options.json || health.offers.length === 0) return EXIT.done;
   // A pager that reads the list would fight a prompt for the keyboard.

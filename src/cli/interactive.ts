@@ -1,11 +1,13 @@
 import { existsSync, statSync } from "node:fs";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
+import { MENU } from "../hosts/menu.ts";
 import { badInput } from "../protocol/fault.ts";
 import { MODES, type ModeName } from "../protocol/settings.ts";
 import { resolveSettings } from "../runtime/config.ts";
 import { listSessions } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
 import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
+import { markSeen } from "../toolbox/health/news.ts";
 import { newOffers } from "../toolbox/health/offers.ts";
 import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
@@ -13,13 +15,6 @@ import { notify } from "./output.ts";
 import { askText, choose, onTerminal } from "./person.ts";
 
 const NEW_SESSION = "";
-
-const MENU: Record<ModeName, { does: string; asks: string }> = {
-  learn: { does: "turn a question into a study pack", asks: "Your question, or the path of a file that holds it:" },
-  dev: { does: "make a change, with proof that it works", asks: "What should be built or fixed?" },
-  research: { does: "answer a question, with every citation checked", asks: "What do you want to find out?" },
-  teach: { does: "be tutored from your own notes or book", asks: "What do you want to be able to do?" },
-};
 
 export async function interactiveCommand(): Promise<number> {
   if (!onTerminal()) {
@@ -34,9 +29,14 @@ export async function interactiveCommand(): Promise<number> {
   if (session !== NEW_SESSION) return (await import("./resume.ts")).resumeCommand({ session });
 
   const health = await checkHealth(root);
-  notify([checklistText(health)]);
-  if (!(await leadThroughOffers(root, newOffers(health)))) return CANCELLED;
-  notify([""]);
+  const offers = newOffers(health);
+  if (markSeen(health) || offers.length > 0) {
+    notify([checklistText(health)]);
+    if (!(await leadThroughOffers(root, offers))) return CANCELLED;
+    // The person knows what they have just added.
+    markSeen(await checkHealth(root));
+    notify([""]);
+  }
 
   const modes = MODES.map((value) => ({ name: `${value}: ${MENU[value].does}`, value }));
   const mode = (await choose("Mode:", modes)) as ModeName | null;

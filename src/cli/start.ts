@@ -5,7 +5,7 @@ import { sessionPath } from "../protocol/paths.ts";
 import { start } from "../runtime/index.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
-import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
+import { healthNews } from "../toolbox/health/news.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { type InputOptions, requestOf } from "./options.ts";
 import { notify, print } from "./output.ts";
@@ -15,7 +15,7 @@ export async function startCommand(mode: string, topic: string | undefined, opti
   await witnessApproval(root, options.allowCommand);
   if ((await loadMode(mode)).takesSources) await askAboutHosts(root);
   const { id } = await start(root, await requestOf(mode, topic, options), MANUAL);
-  notify([summaryText(await checkHealth(root), "cs-scientist check")]);
+  notify(await healthNews(root, "cs-scientist check"));
   print(options, { session: id, folder: sessionPath(id, "") }, id);
   if (!options.json)
     notify([`Turn the cycle yourself with "cs-scientist next", or have a host do it with "cs-scientist resume".`]);

@@ -2,6 +2,7 @@ import { badInput } from "../../protocol/fault.ts";
 import { findRoot } from "../../store/project.ts";
 import { checkHealth, checklistText, type Offer, summaryText } from "../../toolbox/health/checklist.ts";
 import { beginDialogue, type Exchange, takeReply } from "../../toolbox/health/dialogue.ts";
+import { markSeen } from "../../toolbox/health/news.ts";
 import { newOffers } from "../../toolbox/health/offers.ts";
 import { bind, type HealthBinding, unbind } from "./binding.ts";
 import { askWhatToDo } from "./opening.ts";
@@ -15,6 +16,7 @@ export async function checkProject(host: Host, rest: string): Promise<Decision> 
   if (rest.trim() !== "") throw badInput(`Type ${COMMAND} with nothing after it.`);
   const driven = boundPlace(host);
   const health = await checkHealth(driven?.root ?? findRoot(host.cwd));
+  markSeen(health);
   const list = checklistText(health);
   if (health.offers.length === 0) return show(list);
   // A conversation has one binding, and the session's must not give way.
@@ -23,9 +25,9 @@ export async function checkProject(host: Host, rest: string): Promise<Decision> 
 }
 
 /** What the opening shows and offers. */
-export async function glance(root: string): Promise<{ summary: string; offers: Offer[] }> {
+export async function glance(root: string): Promise<{ lines: string[]; offers: Offer[] }> {
   const health = await checkHealth(root);
-  return { summary: summaryText(health, COMMAND), offers: newOffers(health) };
+  return { lines: markSeen(health) ? [summaryText(health, COMMAND)] : [], offers: newOffers(health) };
 }
 
 /** Ends at the menu that it was chosen from. */

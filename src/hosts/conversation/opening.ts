@@ -2,6 +2,7 @@ import { MODES } from "../../protocol/settings.ts";
 import { render } from "../../runtime/render.ts";
 import { listSessions } from "../../runtime/sessions.ts";
 import { findRoot } from "../../store/project.ts";
+import { MENU } from "../menu.ts";
 import { bind, type OpeningBinding, unbind } from "./binding.ts";
 import type { StartOptions } from "./option-words.ts";
 import { refuseSecondSession, resumeSession, startSession } from "./take-session.ts";
@@ -16,16 +17,16 @@ export async function askWhatToDo(host: Host, news?: string[]): Promise<Decision
   refuseSecondSession(host);
   const modes = [...MODES];
   const root = findRoot(host.cwd);
-  const { summary, offers } = await (await health()).glance(root);
+  const { lines, offers } = await (await health()).glance(root);
   const unfinished = listSessions(root).filter(({ status }) => ["active", "paused"].includes(status));
   bind(host, { stage: "choice", modes, sessions: unfinished.map(({ id }) => id) });
   const labels = [
-    ...modes.map((mode) => `${mode}: start a new session`),
+    ...modes.map((mode) => `${mode}: ${MENU[mode].does}`),
     ...unfinished.map(({ id, phase }) => `${id}: resume at ${phase}`),
     ...(offers.length > 0 ? [`${CHECK}: first ${offers.map((offer) => OFFERS[offer]).join(", ")}`] : []),
   ];
   const menu = render("conversation/choice", { choices: labels.map((label, index) => ({ number: index + 1, label })) });
-  return show([...(news ?? [summary]), menu].join("\n\n"));
+  return show([...(news ?? lines), menu].join("\n\n"));
 }
 
 export function askForTopic(host: Host, mode: string, options: StartOptions = {}): Decision {
