@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import type { State } from "../engine/state.ts";
+import { gistOf } from "../hosts/gist.ts";
 import type { Ending } from "../hosts/headless/cycle.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
-import { print, reportError } from "./output.ts";
+import { notify, print, reportError } from "./output.ts";
 import { printable } from "./printable.ts";
 
 interface Format {
@@ -12,29 +13,32 @@ interface Format {
 }
 
 /** Says how a run ended and what to do next. Returns the exit code. */
-export function printEnding(place: Place, ending: Ending, format: Format): number {
+export async function printEnding(place: Place, ending: Ending, format: Format): Promise<number> {
   const state = peek(place);
   const { id, phase, resultPath } = state;
+  // No answer comes from a person who types "pause" either.
+  if (ending.kind === "left" || (ending.kind === "waiting" && state.status === "paused")) {
+    print(format, documentOf(state, outcomeOf(state)), `Your place is kept. To go on: ${resuming(id)}`);
+    return EXIT.done;
+  }
   if (ending.kind === "waiting") {
     const { action, text } = ending;
     const question = { id: action.id, gate_id: action.gateId, text, options: action.options };
     const answer = `cs-scientist answer ${action.id} ${action.options ? "CHOICE" : '"TEXT"'} --session ${id}`;
     const outcome = `FAILED:${id} is waiting for a person in ${phase}. Answer with: ${answer}, then: ${resuming(id)}`;
     const choices = action.options ? [`Choices: ${action.options.join(", ")}`] : [];
-    const lines = [printable(text).trim(), ...choices, outcome];
+    const lines = [printable(text).trim(), ...choices, forReader(outcome)];
     print(format, { ...documentOf(state, outcome), question }, lines.join("\n\n"));
     return EXIT.waiting;
-  }
-  if (ending.kind === "left") {
-    print(format, documentOf(state, outcomeOf(state)), `Your place is kept. To go on: ${resuming(id)}`);
-    return EXIT.done;
   }
   const outcome =
     ending.kind === "taken"
       ? `FAILED:${id} was taken over by another driver. To follow it: cs-scientist status --session ${id}`
       : outcomeOf(state);
   const result = resultPath ? `Result: ${resolve(place.root, resultPath)}\n` : "";
-  print(format, documentOf(state, outcome), result + outcome);
+  const gist = format.json ? [] : await gistOf(place, state);
+  if (gist.length > 0) notify(["", ...gist.map(printable), ""]);
+  print(format, documentOf(state, outcome), result + (state.outcome ?? forReader(outcome)));
   return state.status === "completed" ? EXIT.done : EXIT.refused;
 }
 
@@ -45,6 +49,11 @@ export function printFailure(place: Place, error: unknown, format: Format): numb
   const outcome = outcomeOf(state);
   print(format, { ...documentOf(state, outcome), error: (error as Error).message }, outcome);
   return code;
+}
+
+/** Scripts are promised a last line of SUCCESS: or FAILED:. To a person, a session that can go on has not failed. */
+function forReader(outcome: string): string {
+  return process.stdout.isTTY ? outcome.replace(/^FAILED:/, "") : outcome;
 }
 
 function outcomeOf({ id, phase, outcome, status, reason }: State): string {

@@ -7,10 +7,21 @@ const EMPTY = "Nothing is written yet. Type your answer, or press Ctrl-C to stop
 const WHOLE_ANSWER = /^\s*(?:next|skip|stop)\s*$/i;
 const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
 
+interface Manner {
+  heading?: string;
+  /** Whether what is written so far needs no second Enter. */
+  isWhole?(written: string): boolean;
+}
+
 /** Reads an answer of any number of lines; a paste keeps its empty ones. Null on Ctrl-C, or when `signal` fires. */
-export function readLines(input: Readable, output: Writable, signal: AbortSignal): Promise<string | null> {
+export function readLines(
+  input: Readable,
+  output: Writable,
+  signal: AbortSignal,
+  { heading = HOW, isWhole }: Manner = {},
+): Promise<string | null> {
   if (signal.aborted) return Promise.resolve(null);
-  output.write(`${MARK_PASTES.on}${HOW}\n`);
+  output.write(`${MARK_PASTES.on}${heading}\n`);
   const reader = createInterface({ input, output, terminal: true, prompt: "> ", historySize: 0, signal });
   const lines: string[] = [];
   const written = () => lines.join("\n").replace(/^\n+|\n+$/g, "");
@@ -38,7 +49,7 @@ export function readLines(input: Readable, output: Writable, signal: AbortSignal
   reader.on("line", (line) => {
     clearImmediate(sending);
     lines.push(line);
-    if (!pasting && (line === "" || WHOLE_ANSWER.test(written()))) sending = setImmediate(send);
+    if (!pasting && (line === "" || WHOLE_ANSWER.test(written()) || isWhole?.(written()))) sending = setImmediate(send);
     reader.prompt();
   });
   reader.on("SIGINT", () => {

@@ -1,14 +1,18 @@
 const WIDEST = 100;
+/** A table's row, or an indented line that is no item of a list: questions indent their commands. */
+const LITERAL = /^(?: {4}|\t|\|| {2,}(?![-*>] |\d+[.)] )\S)/;
+/** Code in backticks and a formula between dollar signs count as one word. */
+const WORD = / *(?:`[^`]+`|\$\$[^$]+\$\$|\$[^\s$\d][^$]*(?<! )\$|[^ ])+/g;
 
-/** Breaks prose between words, where a terminal would break inside them. Code and tables keep their lines. */
+/** Breaks prose between words, where a terminal would break inside them. Code, formulas and tables keep their lines. */
 export function wrap(text: string, columns: number): string {
   const width = Math.min(columns, WIDEST);
   let fenced = false;
   return text
     .split("\n")
     .map((line) => {
-      if (/^\s*(?:```|~~~)/.test(line)) fenced = !fenced;
-      return fenced || line.length <= width || /^(?: {4}|\t|\|)/.test(line) ? line : wrapLine(line, width);
+      if (/^\s*(?:```|~~~|\$\$\s*$)/.test(line)) fenced = !fenced;
+      return fenced || line.length <= width || LITERAL.test(line) ? line : wrapLine(line, width);
     })
     .join("\n");
 }
@@ -18,7 +22,7 @@ function wrapLine(line: string, width: number): string {
   const indent = lead.replace(/[^>]/g, " ");
   const rows: string[] = [];
   let row = "";
-  for (const word of line.slice(lead.length).match(/ *[^ ]+/g) ?? []) {
+  for (const word of line.slice(lead.length).match(WORD) ?? []) {
     if (row !== "" && lead.length + row.length + word.length > width) {
       rows.push(row);
       row = word.trimStart();

@@ -129,7 +129,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       gateId: id,
       template: "engine/gate-blocked",
       data: (scene) => ({
-        gate: id,
+        subject,
         ...standing(scene),
         unchanged: repeated(scene).length > 0,
         files: gate.artifacts(scene).map((ref) => scene.pathOf(ref)),

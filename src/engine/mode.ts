@@ -181,6 +181,8 @@ export interface Mode<Memory = unknown> {
   redo(turn: Turn<Memory>, phase: string): string;
   /** Takes up a report of a fault in a finished session's result, and names the step to enter. */
   reopen?(turn: Turn<Memory>, report: Ref): string;
+  /** The result of a completed session, in a few lines of plain text. */
+  gist?(scene: Scene<Memory>): string[];
   views?(scene: Scene<Memory>): View[];
   /** Loads what `verify` checks for this mode alone. */
   audit?(): Promise<Audit<Memory>>;

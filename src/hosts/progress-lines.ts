@@ -72,6 +72,7 @@ function wordsOf(name: string): string {
 
 function remarksOn(mode: Mode, scene: Scene, { action, result, problems }: Ended): string[] {
   if (result === "failed") return [`That call failed. ${problems.join("\n")}`.trim()];
+  if (result === "stopped") return problems;
   // What a check or a critic says of an exercise can give its answer away.
   if (withholdsKeys(scene.state)) return [];
   if (result === "rejected") return firstOf("The result was refused", problems);

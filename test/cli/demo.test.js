@@ -9,7 +9,7 @@ test("demo learn replays a real model's run, repair included, and says that it i
   const { code, stdout, stderr } = project.cli(["demo", "learn", "--dir", "mi demo"]);
   assert.equal(code, 0, stderr);
   assert.match(stderr, /This is a replay/);
-  assert.match(stderr, /\d repairs?, PASS/);
+  assert.match(stderr, /passed after \d repair/);
   assert.match(stdout, /^SUCCESS:/m);
   const [pack] = readdirSync(join(project.root, "mi demo/output"));
   const { tasks } = JSON.parse(project.read(`mi demo/output/${pack}/_run/state.json`));
@@ -47,7 +47,7 @@ test("demo teach replays a lesson on labelled notes, with a gap retaught and mas
   assert.equal(code, 0, stderr);
   const { session, outcome } = JSON.parse(stdout);
   assert.match(outcome, /\(mastered\)$/);
-  assert.match(stderr, /Unit 1 of 3[\s\S]*ITERATE a\d+ cs-scientist-teach/);
+  assert.match(stderr, /Unit 1 of 3[\s\S]*Result: mastered/);
   assert.match(project.read(`demo/.cs-scientist/${session}/lesson.md`), /```mermaid/);
   assert.match(project.read("demo/notes/base-rates.md"), /model-written for the cs-scientist demo/);
 });

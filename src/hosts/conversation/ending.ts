@@ -1,13 +1,15 @@
 import { relative, resolve } from "node:path";
 import type { State } from "../../engine/state.ts";
 import type { Place } from "../../store/project.ts";
+import { gistOf } from "../gist.ts";
 import { realPath } from "../paths.ts";
 import type { Host } from "./vocabulary.ts";
 
 /** Why a conversation no longer drives its session, for the person. */
-export function ending({ cwd }: Host, { root, id }: Place, state: State): string {
+export async function ending({ cwd }: Host, place: Place, state: State): Promise<string> {
+  const { root, id } = place;
   if (state.status === "paused") return `${id} is paused: ${state.reason}. Type /cs-scientist resume to go on.`;
   if (state.status === "active") return `${id} has been taken over elsewhere. /cs-scientist resume takes it back.`;
   const result = state.resultPath && `The result is in ${relative(realPath(cwd), resolve(root, state.resultPath))}`;
-  return [result, state.outcome].filter(Boolean).join("\n");
+  return [...(await gistOf(place, state)), result, state.outcome].filter(Boolean).join("\n");
 }

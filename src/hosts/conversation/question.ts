@@ -4,6 +4,7 @@ import { dueActions } from "../../engine/actions.ts";
 import type { State } from "../../engine/state.ts";
 import type { HumanAction } from "../../protocol/action.ts";
 import { type Place, sessionDir } from "../../store/project.ts";
+import { howToReply } from "../answering.ts";
 import type { Host, Question } from "./vocabulary.ts";
 
 /** The questions whose answer can let the runtime run a command. */
@@ -15,16 +16,13 @@ export function openQuestion(state: State): HumanAction | undefined {
 }
 
 export function questionOf(host: Host, place: Place, action: HumanAction): Question {
-  const { id, gateId, interruption } = action;
+  const { id, gateId } = action;
   const options = action.options ?? [];
   const text = readFileSync(join(sessionDir(place), action.prompt.path), "utf8").trim();
-  const choices = options.map((option, index) => `${index + 1}. ${option}`).join(", ");
-  // A step's own question for free text ends by saying what it wants.
-  const freeText = interruption ? "Type your answer." : "";
   return {
     id,
     text: host.sandboxed && options.length > 0 && APPROVES.includes(gateId) ? `${text}\n\n${OUTSIDE}` : text,
     options,
-    howToType: options.length > 0 ? `Type one of: ${choices}. Or: ask QUESTION, or pause.` : freeText,
+    howToType: howToReply(action),
   };
 }

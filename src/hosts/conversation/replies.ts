@@ -2,6 +2,7 @@
 
 import { Fault } from "../../protocol/fault.ts";
 import { peek } from "../../store/load.ts";
+import { readReply } from "../answering.ts";
 import { askAboutSession } from "./ask.ts";
 import { bind } from "./binding.ts";
 import { ending } from "./ending.ts";
@@ -30,21 +31,19 @@ export async function takeAnswer(session: Session, id: string, text: string): Pr
   const { host, binding, place, state } = session;
   const action = openQuestion(state);
   if (action?.id !== id) return show("That question is no longer open, so the answer does not count.");
-  // Where any text is an answer, these two are commands: /cs-scientist pause and /cs-scientist ask.
-  const [, word = "", rest = ""] = (action.options && /^\s*(\S+)\s*(.*)$/s.exec(text)) || [];
-  const isCommand = (name: string): boolean => word.toLowerCase() === name && !action.options?.includes(name);
-  if (isCommand("pause") && !rest) {
+  const reply = readReply(action, text);
+  if (reply.kind === "pause") {
     await (await runtime()).pause(place);
-    return show(ending(host, place, peek(place)));
+    return show(await ending(host, place, peek(place)));
   }
-  if (isCommand("ask") && rest) return askAboutSession(host, place, rest);
+  if (reply.kind === "ask") return askAboutSession(host, place, reply.question);
 
   mustMayWrite(host);
   try {
     const { notices } = await (await runtime()).answer(place, id, driverOf(host), text);
     bind(host, { ...binding, shown: undefined });
     const after = peek(place);
-    if (after.status !== "active") return show([...notices, ending(host, place, after)].join("\n"));
+    if (after.status !== "active") return show([...notices, await ending(host, place, after)].join("\n"));
     await startLoop(host, place);
     return show(notices.join("\n"));
   } catch (error) {

@@ -14,7 +14,7 @@ import { builtSoFar, updateLedger } from "./ledger.ts";
 import { type DevTurn, isBrief, type Memory, taskLabel, tasksOf } from "./memory.ts";
 import { forgetPanel } from "./panels.ts";
 import { planningSteps, startTasksOver } from "./planning.ts";
-import { summarySteps } from "./summary.ts";
+import { gist, summarySteps } from "./summary.ts";
 import { verifySteps } from "./verify.ts";
 import { whoseSteps } from "./whose.ts";
 
@@ -58,6 +58,7 @@ export const dev: Mode<Memory> = {
   request: ({ memory }) => memory.bug ?? memory.request,
   redo,
   reopen,
+  gist,
   // Only summaries are watched, and nothing judges them.
   rejudge: () => null,
   views(scene) {

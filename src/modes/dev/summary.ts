@@ -3,7 +3,7 @@ import { type Steps, worker } from "../../engine/mode.ts";
 import { isQuick } from "../../engine/turn.ts";
 import { codeSpan, plain } from "../../protocol/markdown.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { fenced, oneLine } from "../../protocol/text.ts";
+import { fenced, firstFew, oneLine, plural } from "../../protocol/text.ts";
 import { runIn } from "./bench.ts";
 import { scopeText } from "./documents.ts";
 import { recordOutcome } from "./knowledge.ts";
@@ -21,10 +21,12 @@ import {
 } from "./memory.ts";
 import { panelRows } from "./panels.ts";
 import { provenRequirements } from "./proofs.ts";
-import { runLine } from "./record.ts";
+import { runInWords, runLine } from "./record.ts";
 import { Summary } from "./results.ts";
 import { otherCaveats, recordShortfalls, shortfallsOf } from "./shortfalls.ts";
 import type { Verified } from "./verify.ts";
+
+const MOST_NAMED = 6;
 
 export const summarySteps: Steps<Memory> = {
   document: {
@@ -67,6 +69,27 @@ function plainSummary(scene: DevScene): Summary {
     how_to_run: commands.length > 0 ? fenced(commands.join("\n")) : "",
     limitations: [],
   };
+}
+
+export function gist(scene: DevScene): string[] {
+  const { built, limitations } = stored(scene, "summary");
+  const { changed } = jsonAt<Verified>(scene, kept(scene, "verified"));
+  const runs = verifierCommands(scene).flatMap((command) => runIn(scene, "verified", command) ?? []);
+  const shortfalls = shortfallsOf(scene).map(({ meaning, items }) => {
+    const names = items.map(({ name }) => name);
+    return `${meaning}: ${firstFew(names, MOST_NAMED)}`;
+  });
+  return [
+    ...built
+      .split("\n")
+      .filter((line) => line.trim())
+      .slice(0, MOST_NAMED),
+    `Changed: ${firstFew(changed, MOST_NAMED) || "no file"}`,
+    ...runs.map((run) => `Ran ${runInWords(scene, run)}`),
+    ...shortfalls,
+    ...otherCaveats(scene).map((text) => `Note: ${text}`),
+    ...(limitations.length > 0 ? [`The summary lists ${plural(limitations.length, "limitation")}.`] : []),
+  ];
 }
 
 function finish(turn: DevTurn): string {

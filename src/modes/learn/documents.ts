@@ -25,7 +25,7 @@ export function packIndex(scene: LearnScene): string {
     const last = rounds.at(-1);
     const links = deliverables(scene, task).map((path, at) => {
       const stem = task.files[at]?.replace(/\.md$/, "");
-      const heading = /^#{1,2} (.+)/m.exec(scene.read(scene.accepted(path)))?.[1] ?? "";
+      const heading = headingOf(scene, path);
       return { target: `${name}/deliverables/${stem}`, label: oneLine(heading.replace(/[[\]|]/g, " "), 100) || stem };
     });
     const low = judgment === "LOW_QUALITY_PASS";
@@ -33,6 +33,25 @@ export function packIndex(scene: LearnScene): string {
   });
   const caveats = Object.values(scene.state.caveats);
   return scene.world.render("learn/readme", { name, title: oneLine(planOf(scene).title), tasks, caveats });
+}
+
+export function gist(scene: LearnScene): string[] {
+  const parts = TASKS.map((task) => {
+    const headings = deliverables(scene, task).map(
+      (path, at) => oneLine(headingOf(scene, path), 100) || task.files[at],
+    );
+    const low = scene.memory[task.id].judgment === "LOW_QUALITY_PASS" ? " (scored too low)" : "";
+    return `- ${task.title}${low}: ${headings.join("; ")}`;
+  });
+  return [
+    `Your study pack: ${planOf(scene).title}`,
+    ...parts,
+    `Start with ${TASKS[0].files[0]}, the first link in the index below.`,
+  ];
+}
+
+function headingOf(scene: LearnScene, path: string): string {
+  return /^#{1,2} (.+)/m.exec(scene.read(scene.accepted(path)))?.[1] ?? "";
 }
 
 // On one line each, so that no fix can pose as the verdict line that tools look for.

@@ -2,7 +2,7 @@ import { gateSteps } from "../../engine/gate.ts";
 import { type Mode, worker } from "../../engine/mode.ts";
 import { durationText } from "../../protocol/time.ts";
 import { backgroundIsQuoted, contractIsRevised, isAnswered } from "./checks.ts";
-import { packIndex } from "./documents.ts";
+import { gist, packIndex } from "./documents.ts";
 import { openPack } from "./intake.ts";
 import { deliverables, type LearnScene, type LearnTurn, type Memory, packPaths, STATUS, TASKS } from "./pack.ts";
 import { withoutQuestion } from "./question-words.ts";
@@ -26,6 +26,7 @@ export const learn: Mode<Memory> = {
   views: runViews,
   rejudge,
   redo,
+  gist,
   audit: async () => (await import("./audit.ts")).audit,
   start: "plan",
   steps: {

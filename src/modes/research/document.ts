@@ -2,6 +2,7 @@ import { gateSteps, gateVerdicts } from "../../engine/gate.ts";
 import { setCaveat } from "../../engine/lifecycle.ts";
 import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
+import { piecesOf } from "../../evidence/prose/citations.ts";
 import { plain } from "../../protocol/markdown.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { fenced, oneLine } from "../../protocol/text.ts";
@@ -107,6 +108,19 @@ export function negativeResults(scene: ResearchScene): string | null {
       outputs: outputs.map(({ path }) => path),
     }));
   return trials.length > 0 ? scene.world.render("research/negative-results", { trials }) : null;
+}
+
+/** The report's answer. Its citations mean nothing away from the report, but for the mark on a refuted claim. */
+export function gist(scene: ResearchScene): string[] {
+  const { title, answer } = stored(scene, "report");
+  let text = "";
+  for (const piece of piecesOf(answer)) {
+    if ("code" in piece) text += piece.code;
+    else if ("text" in piece) text += piece.text;
+    else text = text.trimEnd() + (piece.citations.some(({ asRefuted }) => asRefuted) ? " (refuted)" : "");
+  }
+  // Writers open with the verdict in bold.
+  return [title, text.replace(/^\*\*([^*]+)\*\*/, "$1")];
 }
 
 function finish(turn: ResearchTurn): string {

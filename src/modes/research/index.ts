@@ -3,7 +3,7 @@ import type { Intake, Mode, Opening } from "../../engine/mode.ts";
 import { topicOf } from "../../engine/mode.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { documentSteps, negativeResults } from "./document.ts";
+import { documentSteps, gist, negativeResults } from "./document.ts";
 import { SOURCE_INDEX, sourceIndex } from "./documents.ts";
 import { experimentSteps } from "./experiment.ts";
 import { solidFindings } from "./findings.ts";
@@ -63,6 +63,7 @@ export const research: Mode<Memory> = {
   open,
   request: (scene) => kept(scene, "request"),
   redo,
+  gist,
   rejudge(turn, paths) {
     const { experiment, trial, untested } = turn.memory;
     const waiting = experiment && !trial && !untested && stored(turn, "experiment").script;

@@ -45,6 +45,19 @@ function closing(data: (scene: TeachScene) => object): AskStep<Memory> {
   };
 }
 
+export function gist(scene: TeachScene): string[] {
+  const mastery = masteryOf({ ...courseOf(scene), ...practiceOf(scene) });
+  const lines = Object.entries({
+    mastered: "Mastered",
+    "not yet": "Not yet",
+    unverified: "Not shown either way",
+  }).flatMap(([standing, label]) => {
+    const names = mastery.filter(({ outcome }) => outcome === standing).map(({ name }) => name);
+    return names.length > 0 ? `${label}: ${names.join("; ")}` : [];
+  });
+  return [...lines, "Your flash cards are in cards.tsv, beside the lesson."];
+}
+
 function resultShown(scene: TeachScene): string {
   const mastery = masteryOf({ ...courseOf(scene), ...practiceOf(scene) });
   const concepts = mastery.map((each) => ({ ...each, name: visible(oneLine(each.name)) }));

@@ -1,7 +1,7 @@
 import { rememberAll } from "../../engine/memory.ts";
 import type { Intake, Mode, Opening } from "../../engine/mode.ts";
 import { topicOf } from "../../engine/mode.ts";
-import { documentSteps } from "./document.ts";
+import { documentSteps, gist } from "./document.ts";
 import { explainSteps } from "./explain.ts";
 import { intakeSteps } from "./intake.ts";
 import { changePractice, keepJson, type Memory, practiceOf, type TeachTurn } from "./memory.ts";
@@ -45,6 +45,7 @@ export const teach: Mode<Memory> = {
   open,
   request: ({ memory }) => memory.request ?? null,
   redo,
+  gist,
   rejudge: () => null,
   audit: async () => (await import("./audit.ts")).audit,
   start: "sources",

@@ -1,0 +1,66 @@
+import { answer } from "../engine/answer.ts";
+import { Turn } from "../engine/turn.ts";
+import { howToReply, readReply } from "../hosts/answering.ts";
+import { answerAsk } from "../hosts/headless/answer-ask.ts";
+import type { AskPerson, Calling, Question } from "../hosts/headless/cycle.ts";
+import { loadMode } from "../modes/index.ts";
+import { Fault } from "../protocol/fault.ts";
+import { ask, pause } from "../runtime/index.ts";
+import { worldOf } from "../runtime/world.ts";
+import { peek } from "../store/load.ts";
+import { onTerminal } from "./person.ts";
+import { printable } from "./printable.ts";
+import { readLines } from "./read-lines.ts";
+import { wrap } from "./wrap.ts";
+
+/** Puts the runtime's questions to whoever is at the terminal. With no terminal, or after "pause", there is no answer. */
+export function personAtTerminal(calling: Calling, onInterrupt: () => void): AskPerson {
+  return async (question) => {
+    if (!onTerminal()) return null;
+    const { action, text, signal } = question;
+    // A choice may be about a command, whose line breaks are part of it.
+    say(`\n${action.options ? text.trim() : wrapped(text)}\n`);
+    while (!signal.aborted) {
+      const how = howToReply(action);
+      if (how) say(wrapped(how));
+      const isWhole = (typed: string) => Boolean(action.options) || readReply(action, typed).kind !== "answer";
+      const heading = action.options ? "Your choice:" : undefined;
+      const typed = await readLines(process.stdin, process.stderr, signal, { heading, isWhole });
+      if (typed === null) break;
+      const reply = readReply(action, typed);
+      if (reply.kind === "pause") {
+        await pause(calling.place);
+        return null;
+      }
+      try {
+        if (reply.kind === "answer") return await tryOut(calling, question, typed);
+        const id = await ask(calling.place, reply.question, calling.driver);
+        say(`${wrapped((await answerAsk(calling, id, signal)) ?? "")}\n\nThe question above is still open.`);
+      } catch (error) {
+        if (!(error instanceof Fault)) throw error;
+        say(error.message);
+      }
+    }
+    // A prompt takes Ctrl-C as a key, so no SIGINT comes.
+    if (!signal.aborted) onInterrupt();
+    return null;
+  };
+}
+
+/** Throws what the engine would, and writes nothing: a slip is asked about again, and does not end the run. */
+async function tryOut({ place, driver }: Calling, { action }: Question, typed: string): Promise<string> {
+  const state = peek(place);
+  // The loop deals with a question that was withdrawn meanwhile.
+  if (!state.actions.some(({ id }) => id === action.id)) return typed;
+  const turn = new Turn(state, state.updatedAt, worldOf(place, state.settings));
+  answer(turn, await loadMode(state.mode), action.id, driver, typed);
+  return typed;
+}
+
+function wrapped(text: string): string {
+  return wrap(printable(text).trim(), process.stderr.columns || 80);
+}
+
+function say(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
+}

@@ -1,0 +1,21 @@
+import type { State } from "../engine/state.ts";
+import { loadMode } from "../modes/index.ts";
+import { Fault } from "../protocol/fault.ts";
+import { oneLine } from "../protocol/text.ts";
+import { sceneOf } from "../runtime/world.ts";
+import type { Place } from "../store/project.ts";
+
+const LONGEST_LINE = 1200;
+
+/** A completed session's result, in a few lines. */
+export async function gistOf(place: Place, state: State): Promise<string[]> {
+  if (state.status !== "completed") return [];
+  const mode = await loadMode(state.mode);
+  try {
+    return (mode.gist?.(sceneOf(place, state)) ?? []).map((line) => oneLine(line, LONGEST_LINE));
+  } catch (error) {
+    // A stored file that was damaged since must not cost the person the path and the outcome.
+    if (error instanceof Fault) return [error.message];
+    throw error;
+  }
+}
