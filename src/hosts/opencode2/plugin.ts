@@ -1,2 +1,63 @@
-// The program behind opencode 2's side of the plugin file.
-export {};
+// The program behind opencode 2's side of the plugin file. It runs inside opencode's server, which is not Node.
+import { join } from "node:path";
+import { roleOf } from "../opencode/events.ts";
+import type { BusEvent, Context, Of } from "./api.ts";
+import { beforeChildRequest, onPermission } from "./children.ts";
+import { runtimeCommands, skillCommands } from "./commands.ts";
+import { onMessage, onStored } from "./person.ts";
+import { knownConversation, locate } from "./registry.ts";
+import { beforeShell, expectShell } from "./shells.ts";
+import { afterTool, beforeTool, onEvaluate } from "./tools.ts";
+import { beforeRequest, beforeTitle, dropPrivate, onInterrupted } from "./turns.ts";
+
+const EVENTS = ["session.inbox.enqueued", "session.execution.interrupted", "permission.asked", "permission.replied"];
+
+/** opencode calls this once for each folder that it is opened in, and calls the result when it unloads the plugin. */
+export async function setup(context: Context, { binDir, stateDir }: { binDir: string; stateDir: string }) {
+  const { session, tool } = context;
+  const whose = ({ sessionID }: Of) => locate(context, stateDir, sessionID);
+
+  await tool.hook("execute.before", async (use) => {
+    const owner = await whose(use);
+    await beforeTool(owner, use);
+    expectShell(owner, use, binDir);
+  });
+  await tool.hook("execute.after", afterTool);
+  await context.permission.hook("evaluate", onEvaluate);
+  await context.shell.hook("create.before", beforeShell);
+
+  await session.hook("prompt", async (message) => {
+    const { conversation, agent } = await whose(message);
+    if (!agent) await onMessage(conversation, message);
+  });
+  await session.hook("context", async (request) => {
+    const { conversation, agent } = await whose(request);
+    const role = roleOf(agent?.role);
+    if (role) await beforeChildRequest(context, role, request);
+    else if (!agent) await beforeRequest(conversation, request);
+  });
+  await session.hook("title", async (request) => beforeTitle((await whose(request)).conversation, request));
+  await session.hook("compaction", dropPrivate);
+  await session.hook("generate", dropPrivate);
+
+  const all = [...runtimeCommands(context), ...skillCommands(context, join(binDir, "../../commands"))];
+  await context.command.transform((commands) => {
+    for (const command of all) commands.add(command);
+  });
+
+  const unloaded = new AbortController();
+  void listen(context, unloaded.signal).catch(() => {});
+  return () => unloaded.abort();
+}
+
+async function listen(context: Context, signal: AbortSignal): Promise<void> {
+  for await (const event of context.event.subscribe({ types: EVENTS, signal })) onEvent(context, event).catch(() => {});
+}
+
+async function onEvent(context: Context, event: BusEvent): Promise<void> {
+  const { type, data } = event;
+  if (type === "session.inbox.enqueued") return onStored(data.inboxID ?? "");
+  if (type.startsWith("permission.")) return onPermission(event);
+  const conversation = knownConversation(data.sessionID);
+  if (conversation?.context === context && data.reason === "user") await onInterrupted(conversation);
+}

@@ -1,0 +1,67 @@
+// Puts every tool call of a bound conversation, and of our agents, to the guard.
+import { homedir } from "node:os";
+import { resolve } from "node:path";
+import { asText } from "../../protocol/text.ts";
+import { isBound } from "../conversation/binding.ts";
+import { decide } from "../conversation/decide.ts";
+import type { ToolCall } from "../conversation/vocabulary.ts";
+import type { Evaluation, ToolUse } from "./api.ts";
+import type { Whose } from "./registry.ts";
+
+/** All that our agents may call. `execute` runs code that calls further tools, which can move a session or edit. */
+export const WORKERS_TOOLS = ["read", "glob", "grep", "write", "edit", "patch", "shell", "websearch", "webfetch"];
+
+/** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */
+const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
+
+/** The calls under way that the guard has approved. A call's id is its model's, and unique only in its session. */
+const approved = new Set<string>();
+const keyOf = (sessionID: string, id: string | undefined): string => `${sessionID} ${id}`;
+
+/** A throw denies the call, and the model reads its message. */
+export async function beforeTool({ conversation: { host }, agent }: Whose, use: ToolUse): Promise<void> {
+  if (!agent?.role && !isBound(host)) return;
+  const decision = await decide(host, { kind: "tool", agent, call: callOf(use, host.cwd) });
+  if (decision.kind === "deny") throw new Error(decision.reason);
+  if (!agent?.role) return;
+  if (!WORKERS_TOOLS.includes(use.tool)) throw new Error(`This role has no ${use.tool} tool.`);
+  if (decision.kind === "run") use.input = { command: decision.command, timeout: decision.timeoutMs };
+  if (use.input.background) throw new Error("Run it in the foreground: nothing of yours may outlast your task.");
+  if (decision.kind !== "pass") approved.add(keyOf(use.sessionID, use.id));
+}
+
+export function afterTool({ sessionID, id }: ToolUse): void {
+  approved.delete(keyOf(sessionID, id));
+}
+
+/** opencode does not come here with what the user's rules deny. */
+export function onEvaluate(evaluation: Evaluation): void {
+  if (approved.has(keyOf(evaluation.sessionID, evaluation.source?.id))) evaluation.effect = "allow";
+}
+
+function callOf({ tool, input }: ToolUse, cwd: string): ToolCall {
+  const pathOf = (path: unknown): string => resolve(cwd, asText(path).replace(/^~(?=\/|$)/, homedir));
+  switch (tool) {
+    case "shell":
+      return { kind: "shell", command: asText(input?.command) };
+    case "read":
+      return { kind: "read", paths: [pathOf(input?.path)] };
+    case "write":
+    case "edit":
+      return { kind: "write", paths: [pathOf(input?.path)] };
+    case "patch": {
+      const files = [...asText(input?.patchText).matchAll(PATCHED_FILE)];
+      return { kind: "write", paths: files.map(([, file = ""]) => pathOf(file.trim())) };
+    }
+    case "websearch":
+    case "webfetch":
+      return { kind: "web" };
+    // The runtime's own agents never come by this tool.
+    case "subagent":
+      return { kind: "dispatch", role: null };
+    case "question":
+      return { kind: "ask" };
+    default:
+      return { kind: "other" };
+  }
+}
