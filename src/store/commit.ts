@@ -1,4 +1,4 @@
-import { renameSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { seal } from "../engine/evolve.ts";
 import type { View } from "../engine/mode.ts";
@@ -9,6 +9,7 @@ import { JOURNAL_VERSION } from "../protocol/events.ts";
 import { errorCode, isDiskFull } from "../protocol/fault.ts";
 import { shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
+import { rename } from "../protocol/rename.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { approve } from "./approvals.ts";
 import { backUpCommit, dropBackup } from "./backup.ts";
@@ -91,7 +92,7 @@ function create(place: Place, turn: Turn, changed: Record<string, string>, views
       if (isInside(place, path)) writeWhole(join(sessionDir(draft), path.slice(folderOf(place).length)), text);
     }
     writeWhole(journalFile(draft), `${line.text}\n`, { durable: true });
-    renameSync(sessionDir(draft), sessionDir(place));
+    rename(sessionDir(draft), sessionDir(place));
     return line;
   } catch (error) {
     clear();

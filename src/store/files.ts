@@ -6,7 +6,6 @@ import {
   mkdirSync,
   openSync,
   readFileSync,
-  renameSync,
   rmSync,
   statSync,
   truncateSync,
@@ -14,6 +13,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "../protocol/fault.ts";
+import { rename } from "../protocol/rename.ts";
 
 export function readIfThere(path: string): Buffer | null {
   try {
@@ -42,7 +42,7 @@ export function writeWhole(path: string, content: string | Uint8Array, { durable
   const draft = `${path}.${locked ? "draft" : process.pid}.tmp`;
   try {
     writeDraft(draft, content, durable);
-    renameSync(draft, path);
+    rename(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
     throw error;

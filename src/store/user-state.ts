@@ -1,5 +1,8 @@
+import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute } from "node:path";
+import { isAbsolute, join } from "node:path";
+import { errorCode } from "../protocol/fault.ts";
+import { rename } from "../protocol/rename.ts";
 import { knownPath } from "./known-path.ts";
 import type { Place } from "./project.ts";
 
@@ -19,12 +22,43 @@ export function userConfigFile(env: NodeJS.ProcessEnv = process.env): string {
   return knownPath(folder, "cs-scientist", "config.json");
 }
 
+const projectFolders = new Map<string, string>();
+
 export function projectStateFile(root: string, name: string): string {
-  return knownPath(userStateDir(), "projects", fingerprint(root), name);
+  const projects = knownPath(userStateDir(), "projects");
+  const key = knownPath(projects, root);
+  const folder = projectFolders.get(key) ?? projectFolder(projects, root);
+  projectFolders.set(key, folder);
+  return knownPath(folder, name);
 }
 
 export function sessionStateFile({ root, id }: Place, name: string): string {
   return projectStateFile(root, knownPath(id, name));
+}
+
+/** Named for the path as the disk spells it, since Windows and macOS open a project by its path in any letter case. */
+function projectFolder(projects: string, root: string): string {
+  const real = existsSync(root) ? realpathSync.native(root) : root;
+  const folder = join(projects, fingerprint(real));
+  // 0.1.0 named it for the path as it was typed, and some editors type the drive in lower case.
+  for (const typed of new Set([root, real.replace(/^[A-Z]:/, (drive) => drive.toLowerCase())])) {
+    if (typed !== real) moveInto(folder, join(projects, fingerprint(typed)));
+  }
+  return folder;
+}
+
+/** What both folders hold stays in both. */
+function moveInto(folder: string, earlier: string): void {
+  for (const name of existsSync(earlier) ? readdirSync(earlier) : []) {
+    if (existsSync(join(folder, name))) continue;
+    mkdirSync(folder, { recursive: true });
+    try {
+      rename(join(earlier, name), join(folder, name));
+    } catch (error) {
+      // Another process has moved it.
+      if (errorCode(error) !== "ENOENT") throw error;
+    }
+  }
 }
 
 // FNV-1a, since loading node:crypto would be the largest cost of a hook.

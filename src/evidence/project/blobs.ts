@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { rename } from "../../protocol/rename.ts";
 import { decodeText, looksBinary } from "../../protocol/text.ts";
 import { readObjects } from "./git.ts";
 import { holdsPrivateKey } from "./secrets.ts";
@@ -41,7 +42,7 @@ export function writeIn(blobDir: string, name: string, content: string | Buffer)
   const draft = join(blobDir, `${process.pid}.tmp`);
   mkdirSync(blobDir, { recursive: true, mode: 0o700 });
   writeFileSync(draft, content);
-  renameSync(draft, join(blobDir, name));
+  rename(draft, join(blobDir, name));
 }
 
 /** For files that the next snapshot writes again: one that is damaged reads as absent. */
