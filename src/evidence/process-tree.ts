@@ -1,8 +1,12 @@
 import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
+import pidtree from "pidtree";
+import { WINDOWS_WARDEN } from "./windows-warden.ts";
 
 const GRACE_MS = 2000;
+/** The most that passes between the start of a child and of its warden. */
+const SPAWN_MS = 500;
 export const POSIX: boolean = process.platform !== "win32";
 
 type Child = Pick<ChildProcess, "stdout" | "stderr"> &
@@ -34,12 +38,14 @@ export async function superviseTree(child: Child, pid: number, signal: AbortSign
 
 /**
  * SIGKILL gives this process no chance to clean up, and an orphan would go on spending and writing. So a shell
- * waits on a pipe from us, and ends the group if the pipe closes without a word. Windows does this by itself.
+ * waits on a pipe from us, and ends the group if the pipe closes without a word. On Windows, only the direct child would end with us.
  */
 function postWarden(group: number): () => Promise<unknown> {
-  if (!POSIX) return async () => {};
   const script = `read -r _ || { kill -s TERM -- -${group} && sleep ${GRACE_MS / 1000} && kill -s KILL -- -${group}; }`;
-  const warden = execa("/bin/sh", ["-c", script], {
+  const [program, args] = POSIX
+    ? ["/bin/sh", ["-c", script]]
+    : [process.execPath, ["-e", WINDOWS_WARDEN, `${group}`, `${Date.now() - SPAWN_MS}`]];
+  const warden = execa(program, args, {
     detached: true,
     stdout: "ignore",
     stderr: "ignore",
@@ -57,20 +63,10 @@ async function endTree(pid: number, exited: Promise<unknown>): Promise<void> {
     return;
   }
   // Hosts and test runners start children in groups of their own, which can be traced only while their parent lives.
-  const others = await descendants(pid);
+  const others = await pidtree(pid).catch(() => []);
   send(-pid, "SIGTERM");
   await Promise.race([exited, sleep(GRACE_MS, undefined, { ref: false })]);
   for (const target of [-pid, ...others]) send(target, "SIGKILL");
-}
-
-async function descendants(root: number): Promise<number[]> {
-  const { stdout = "" } = await execa("ps", ["-A", "-o", "pid=", "-o", "ppid="], { reject: false });
-  const rows = stdout.split("\n").map((line) => line.trim().split(/\s+/).map(Number));
-  const tree = new Set([root]);
-  for (const parent of tree) {
-    for (const [pid, ppid] of rows) if (pid && ppid === parent) tree.add(pid);
-  }
-  return [...tree].slice(1);
 }
 
 function send(target: number, signal: NodeJS.Signals): void {

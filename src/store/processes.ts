@@ -10,9 +10,9 @@ export function isAlive(pid: number): boolean {
   return procFields(pid)?.[0] !== "Z";
 }
 
-/** Whether this process was started, however indirectly, by `pid`. Past the parent it is known only on Linux. */
-export function descendsFrom(pid: number): boolean {
-  for (let parent = process.ppid; parent > 1; parent = Number(procFields(parent)?.[1] ?? 0)) {
+/** Whether this process was started, however indirectly, by `pid`. On Windows only its parent is known. */
+export function descendsFrom(pid: number, fields = procFields): boolean {
+  for (let parent = process.ppid; parent > 1; parent = Number(fields(parent)?.[1] ?? ps(parent, "ppid"))) {
     if (parent === pid) return true;
   }
   return false;
@@ -35,13 +35,18 @@ export function pidSpace(): string {
 /** For systems with no /proc: whether `ps` shows a zombie, or a process too young to have had `pid` at `time`. */
 export function hasEndedSince(pid: number, time: number): boolean {
   const asked = Date.now();
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { stdout } = spawnSync("/bin/ps", ["-o", "stat=", "-o", "etime=", "-p", `${pid}`], { encoding: "utf8" });
   const [, state, days = 0, hours = 0, minutes, seconds] =
-    /^\s*(\S+)\s+(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)\s*$/.exec(stdout ?? "") ?? [];
+    /^\s*(\S+)\s+(?:(\d+)-)?(?:(\d+):)?(\d+):(\d+)\s*$/.exec(ps(pid, "stat", "etime")) ?? [];
   const lived = ((Number(days) * 24 + Number(hours)) * 60 + Number(minutes)) * 60 + Number(seconds);
   // `ps` rounds down, and so may a file's time.
   return state?.startsWith("Z") || asked - (lived + 3) * 1000 > time;
+}
+
+/** Empty if there is no such process, or no `ps`. */
+function ps(pid: number, ...columns: string[]): string {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const args = [...columns.flatMap((column) => ["-o", `${column}=`]), "-p", `${pid}`];
+  return spawnSync("/bin/ps", args, { encoding: "utf8" }).stdout ?? "";
 }
 
 function procFields(pid: number): string[] | null {
