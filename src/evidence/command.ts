@@ -2,6 +2,7 @@ import type { CommandRun } from "../protocol/command.ts";
 import { LONGEST_TIMER_MS } from "../protocol/time.ts";
 import { userEnvironment } from "./environment.ts";
 import { openOutput } from "./output.ts";
+import { commandShell, shellArguments } from "./shell.ts";
 import { PYTEST_REPORTS, withReportFlags } from "./tests/pytest-flag.ts";
 
 export { excerpt } from "./output.ts";
@@ -20,6 +21,9 @@ export interface CommandOptions {
   onStart?: ((group: number) => void) | undefined;
 }
 
+/** Waits for a word from us, so that no command runs before its warden is posted. */
+const ON_OUR_WORD = 'read -r _ || exit 1; exec "$0" "$@" 2>&1 </dev/null';
+
 /** Runs a shell command with nothing on stdin. What it started ends with it. */
 export async function runCommand(command: string, options: CommandOptions): Promise<CommandRun> {
   const [{ execa }, { POSIX, superviseTree }] = await Promise.all([import("execa"), import("./process-tree.ts")]);
@@ -28,10 +32,9 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   const { [PYTEST_REPORTS]: reports, ...added } = options.env ?? {};
   const line = reports ? withReportFlags(command, reports) : command;
   const started = performance.now();
-  // One pipe keeps the order of the two streams: Cargo names a target on one and its tests on the other.
-  // The shell waits for a word from us, so that no command runs before its warden is posted.
-  const child = execa(POSIX ? `read -r _ || exit 1; exec 2>&1 </dev/null; ${line}` : line, {
-    shell: true,
+  const shell = commandShell();
+  const args = shellArguments(shell, line);
+  const child = execa(POSIX ? "/bin/sh" : shell.program, POSIX ? ["-c", ON_OUR_WORD, shell.program, ...args] : args, {
     cwd,
     env: { ...userEnvironment(process.env), ...added },
     extendEnv: false,

@@ -8,6 +8,9 @@ const SET_BY_HOST = {
   OPENCODE: ["AGENT=1"],
 };
 
+/** How a user tells each host where Git Bash is. */
+export const GIT_BASH_VARIABLES = ["CLAUDE_CODE_GIT_BASH_PATH", "OPENCODE_GIT_BASH_PATH"];
+
 /** The environment of the user's own shell: `env` without what the programs between that shell and this process added. */
 export function userEnvironment(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   const added = Object.entries(SET_BY_HOST).flatMap(([mark, settings]) => (env[mark] ? settings : []));

@@ -1,8 +1,8 @@
 // The one shell line that `access.snapshot` opens. The headless guard embeds these patterns, so they stand alone.
 
 const SESSION = String.raw`(?: +--session[ =]+["']?([\w-]+)["']?)?`;
-/** Nothing in any of the three forms means anything to a shell. */
-const LOCATION = String.raw`'([^'\r\n]+)'|"([^"$\x60\\\r\n]+)"|([\p{L}\p{M}\p{N}_.,:/?=%+@~#-]+)`;
+/** Nothing in any of the three forms means anything to a shell. PowerShell takes typographic quotes for plain ones. */
+const LOCATION = String.raw`'([^'‘’‚‛\r\n]+)'|"([^"“”„$\x60\\\r\n]+)"|([\p{L}\p{M}\p{N}_.,:/?=%+@~#-]+)`;
 
 /** Captures the session, the location in single, double or no quotes, and the session again. */
 export const SNAPSHOT_LINE = new RegExp(`^cs-scientist +snapshot${SESSION} +(?:${LOCATION})${SESSION}$`, "u");

@@ -1,6 +1,6 @@
 // pytest cannot print a report. It is asked for one by a flag, since a variable would reach the tests and what they start.
 import { join } from "node:path";
-import { shellWord } from "../../protocol/text.ts";
+import { quoted } from "../shell.ts";
 import { splitCommand } from "./shell.ts";
 
 /** The key, among a command's variables, of the folder for the reports. The command never sees it. */
@@ -11,8 +11,7 @@ const MODULE = String.raw`\S*(?:python|pypy|py|coverage)[\d.]*(?:\.exe)?(?: +[\w
 const PYTEST = new RegExp(String.raw`^[\s(]*(?:${LAUNCHER} +)*(?:${MODULE}|\S*[/\\])?py\.?test(?=[\s)]|$)`);
 
 export function reportFlag(folder: string, number: number): string {
-  const path = join(folder, `pytest-${number}.xml`);
-  return `--junitxml=${process.platform === "win32" ? `"${path}"` : shellWord(path)}`;
+  return `--junitxml=${quoted(join(folder, `pytest-${number}.xml`))}`;
 }
 
 /** Whether the command starts pytest itself, and not through a script. */

@@ -62,7 +62,7 @@ function python(has: (path: string) => boolean): string {
   if (has("poetry.lock")) return "poetry run python";
   const windows = process.platform === "win32";
   const venv = [".venv", "venv"].find((folder) => has(`${folder}/pyvenv.cfg`));
-  if (venv) return windows ? `${venv}\\Scripts\\python` : `${venv}/bin/python`;
+  if (venv) return windows ? `${venv}/Scripts/python` : `${venv}/bin/python`;
   return windows ? "python" : "python3";
 }
 

@@ -1,6 +1,7 @@
 import { createInterface } from "node:readline";
 import { execa } from "execa";
 import { POSIX, superviseTree } from "../../evidence/process-tree.ts";
+import { commandShell } from "../../evidence/shell.ts";
 
 export interface HostProcess {
   cwd: string;
@@ -28,7 +29,8 @@ const STDERR_KEPT = 4000;
 /** Runs a host to its end. When `signal` fires or this process dies, the host ends with all that it started. */
 export async function runHost(binary: string, args: string[], options: HostProcess): Promise<Exit> {
   const { cwd, input, signal } = options;
-  const env = { ...options.env, CS_SCIENTIST_AGENT: "1" };
+  // Both hosts take their shell from SHELL.
+  const env = { ...options.env, SHELL: commandShell().program, CS_SCIENTIST_AGENT: "1" };
   // A group of its own can be signalled as one, and Ctrl-C reaches it only through us.
   const child = execa(binary, args, {
     cwd,

@@ -4,8 +4,8 @@ import { type Decision, PASS } from "../vocabulary.ts";
 
 /** Options are listed because some greps have others that write files or start programs. */
 const OPTION = String.raw`-[inrlcowhHEF]+|-[ABCm] ?\d+`;
-/** No option, and nothing that a shell would expand. */
-const WORD = String.raw`'[^-'\r\n][^'\r\n]*'|"(?!-)(?:[^"$\x60\\\r\n]|\\[|.bsw()])+"|[\p{L}\p{N}_./][\p{L}\p{M}\p{N}_./-]*`;
+/** No option, and nothing that a shell would expand. PowerShell takes typographic quotes for plain ones. */
+const WORD = String.raw`'(?!-)[^'‘’‚‛\r\n]+'|"(?!-)(?:[^"“”„$\x60\\\r\n]|\\[|.bsw()])+"|[\p{L}\p{N}_./][\p{L}\p{M}\p{N}_./-]*`;
 const PLAIN_GREP = new RegExp(`^grep(?: +(?:${OPTION}|${WORD}))+$`, "u");
 
 export const HOW_TO_SEARCH =
