@@ -115,6 +115,15 @@ const start = readFileSync(join(root, "scripts/loader.cjs"), "utf8");
 for (const name of Object.keys(entries)) {
   writeFileSync(join(root, `dist/${name}.cjs`), `${start}module.exports = load("./${name}-main.cjs");\n`);
 }
+// Claude Code reads a mod's source to see what it hooks and calls, so it is one file and is not minified.
+await build({
+  absWorkingDir: root,
+  entryPoints: ["src/hosts/claude/mod/mod.ts"],
+  bundle: true,
+  format: "esm",
+  outfile: "dist/mod.js",
+  logLevel: "warning",
+});
 const usual = Object.entries(metafile.outputs)
   .filter(([, { inputs }]) => !Object.keys(inputs).some((path) => RARELY_LOADED.test(path)))
   .map(([path]) => basename(path));

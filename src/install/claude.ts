@@ -1,6 +1,7 @@
-import { hooksConfig } from "../hosts/claude/hooks-config.ts";
+import { type HookPaths, hooksConfig } from "../hosts/claude/hooks-config.ts";
 import { allowedTools, pathHooks } from "../hosts/claude/skills.ts";
 import { toolsFor } from "../hosts/claude/tools.ts";
+import { refused } from "../protocol/fault.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";
@@ -27,19 +28,27 @@ export const claude: Target = {
     const { version, description } = source;
     const { node, stateDir, platform } = machine;
     const inPlugin = (path: string): string => pathsOf(platform).join(claude.configDir(machine), PLUGIN_DIR, path);
-    const hooks = hooksConfig({ node, hook: inPlugin("dist/hook.cjs"), stateDir, platform });
+    const paths = { node, hook: inPlugin("dist/hook.cjs"), stateDir, platform };
+    const hooks = hooksConfig(paths);
     hooks.hooks.SessionStart?.push(...pathHooks(inPlugin("bin"), platform));
     return [
       ...source.program,
       ...launchers(machine),
       recordedPathsFile(machine),
       ...source.agents.map(agentFile),
+      modFile(source, paths),
       jsonFile("hooks/hooks.json", hooks),
       ...source.skills.map(commandFile),
       jsonFile(".claude-plugin/plugin.json", { name: "cs-scientist", version, description }),
     ].map((file) => ({ ...file, path: `${PLUGIN_DIR}/${file.path}` }));
   },
 };
+
+function modFile({ program }: Source, paths: HookPaths): RenderedFile {
+  const bundle = program.find(({ path }) => path === "dist/mod.js");
+  if (!bundle) throw refused("dist/mod.js is missing. Install the package again, or run `npm run build` in a clone.");
+  return { path: "hooks/mod.js", content: `const INSTALLED = ${JSON.stringify(paths)};\n${bundle.content}` };
+}
 
 function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
   const tools = toolsFor(capabilities);

@@ -23,6 +23,7 @@ export interface HookCommand {
 }
 
 export interface HooksConfig {
+  modules: string[];
   hooks: Record<string, { matcher?: string; hooks: HookCommand[] }[]>;
 }
 
@@ -33,6 +34,7 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
   const { always, whenBound, onMessage, guard } =
     paths.platform === "win32" ? withoutShell(paths) : behindShellTests(paths);
   return {
+    modules: ["./mod.js"],
     hooks: {
       UserPromptExpansion: [
         ...Object.keys(RUNTIME_COMMANDS).map((name) => ({ matcher: `cs-scientist:${name}`, hooks: [always] })),
@@ -41,13 +43,6 @@ export function hooksConfig(paths: HookPaths): HooksConfig {
       UserPromptSubmit: [{ hooks: [onMessage] }],
       SessionStart: [{ hooks: [whenBound] }],
       PreToolUse: [{ hooks: [guard] }],
-      PostToolUse: [{ matcher: "Agent|SendMessage|AskUserQuestion", hooks: [whenBound] }],
-      PostToolUseFailure: [{ matcher: "Agent|SendMessage", hooks: [whenBound] }],
-      SubagentStart: [{ hooks: [whenBound] }],
-      SubagentStop: [{ hooks: [whenBound] }],
-      StopFailure: [{ hooks: [whenBound] }],
-      MessageDisplay: [{ hooks: [whenBound] }],
-      Stop: [{ hooks: [whenBound] }],
       SessionEnd: [{ hooks: [whenBound] }],
     },
   };

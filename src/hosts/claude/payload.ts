@@ -1,9 +1,11 @@
-/** The fields of Claude Code's hook input that the adapter reads. */
+import type { HostEvent, Report } from "../conversation/vocabulary.ts";
+
+/** The fields of Claude Code's hook input that the adapter reads, and two that the mod adds. */
 export interface Payload {
   hook_event_name: string;
   session_id: string;
-  transcript_path?: string;
   cwd: string;
+  permission_mode?: string;
   /** Set only inside a sub-agent. */
   agent_id?: string;
   agent_type?: string;
@@ -14,20 +16,23 @@ export interface Payload {
   tool_name?: string;
   tool_use_id?: string;
   tool_input?: Record<string, unknown>;
-  tool_response?: ToolResponse;
-  last_assistant_message?: string;
-  /** The lines of a message that are about to be drawn, and whether they are its last. */
-  delta?: string;
-  final?: boolean;
-  background_tasks?: { id: string; type: string; status: string }[];
+  seen_by_mod?: boolean;
+  mod_request?: ModRequest;
 }
 
-interface ToolResponse {
-  agentId?: string;
-  success?: boolean;
-  questions?: { question: string; options: { label: string }[] }[];
-  answers?: Record<string, string>;
-}
+export type ModRequest =
+  { kind: "take" } | { kind: "report"; id: string; report: Report } | { kind: "decide"; event: HostEvent };
 
 /** Claude Code puts the plugin's name before those of its agents and commands. */
 export const PREFIX = "cs-scientist:";
+
+export const DIALOG_HEADER = "cs-scientist";
+
+/** The terminal UI wraps a long paste in this, with blank lines before it. */
+const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n?<\/pasted_content id="\1">\n?/gs;
+
+export function unwrapPastes(typed: string): string {
+  return typed.replace(PASTE, (whole, _id, pasted, at) => {
+    return `${at > 0 ? "\n" : ""}${pasted}${at + whole.length < typed.length ? "\n" : ""}`;
+  });
+}
