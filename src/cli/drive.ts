@@ -2,8 +2,8 @@ import type { AskPerson, Cycle } from "../hosts/headless/cycle.ts";
 import { drive } from "../hosts/headless/loop.ts";
 import { printEnding, printFailure } from "./ending.ts";
 import { whileInterruptible } from "./interruption.ts";
-import { askAtTerminal } from "./person.ts";
 import { openDisplay } from "./progress.ts";
+import { personAtTerminal } from "./question.ts";
 
 export interface DriveOptions extends Pick<Cycle, "place" | "driver" | "callAgent"> {
   /** By default, whoever is at the terminal. */
@@ -27,11 +27,11 @@ async function driveUntil(
       place,
       driver,
       callAgent,
-      askPerson: askPerson ?? askAtTerminal(interrupt),
+      askPerson: askPerson ?? personAtTerminal({ place, driver, callAgent, report: display.report }, interrupt),
       report: display.report,
       signal,
     }).finally(display.close);
-    const code = printEnding(place, ending, { json });
+    const code = await printEnding(place, ending, { json });
     return ending.kind === "interrupted" ? signal.reason : code;
   } catch (error) {
     return printFailure(place, error, { json });

@@ -45,8 +45,8 @@ export async function interactiveCommand(): Promise<number> {
   const { runCommand } = await import("./run.ts");
   const file = topic.trim();
   return existsSync(file) && statSync(file).isFile()
-    ? runCommand(mode, undefined, { file, checked: true })
-    : runCommand(mode, topic, { checked: true });
+    ? runCommand(mode, undefined, { file })
+    : runCommand(mode, topic, {});
 }
 
 async function chooseUnfinished(root: string): Promise<string | null> {

@@ -5,19 +5,14 @@ import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
-import { checkHealth, summaryText } from "../toolbox/health/checklist.ts";
+import { healthNews } from "../toolbox/health/news.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";
 import { notify } from "./output.ts";
 import { onTerminal } from "./person.ts";
 
-/** `checked`: the person has just seen the health check. */
-export async function runCommand(
-  mode: string,
-  topic: string | undefined,
-  options: InputOptions & { checked?: boolean },
-): Promise<number> {
+export async function runCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
   const root = findRoot(process.cwd());
   const request = await requestOf(mode, topic, options);
   const settings = resolveSettings(root, flagsOf(options));
@@ -33,7 +28,7 @@ export async function runCommand(
   await witnessApproval(root, options.allowCommand);
   if ((await loadMode(mode)).takesSources) await askAboutHosts(root);
   const place = await start(root, request, driver);
-  if (!options.checked) notify([summaryText(await checkHealth(root), "cs-scientist check")]);
+  notify(await healthNews(root, "cs-scientist check"));
   notify([`Started ${place.id} on ${host.name}.`]);
   if (mode === "learn" && options.view !== false && onTerminal())
     notify(await (await import("../viewer/server/launch.ts")).launchViewer(place));
