@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { claudeCaller } from "../../src/hosts/claude/headless.ts";
 import { HostUnusable } from "../../src/hosts/headless/agent.ts";
 import { opencodeCaller } from "../../src/hosts/opencode/headless.ts";
+import { opencode2Caller } from "../../src/hosts/opencode2/headless.ts";
 import { HOSTS } from "./support/binaries.js";
 import { fileTools } from "./support/file-tools.js";
 import { startModel } from "./support/model.js";
@@ -23,12 +24,17 @@ const ADAPTERS = {
     tools: ["edit", "glob", "grep", "read", "write"],
     unknownInstance: "ses_000000000000aaaaaaaaaaaaaa",
   },
+  opencode2: {
+    caller: opencode2Caller,
+    tools: ["edit", "glob", "grep", "read", "write"],
+    unknownInstance: "ses_000000000000aaaaaaaaaaaaaa",
+  },
 };
 
 export async function setUpCalls(host, t, handler, { env = {}, projectName, config } = {}) {
   const model = await startModel(t, handler);
   const world = makeWorld(t, { model, projectName, hosts: [host] });
-  if (host === "opencode") prepareOpencode(world, { config });
+  if (host !== "claude") prepareOpencode(world, { config });
   // The adapter passes on this process's environment.
   const outer = process.env;
   // os.homedir() reads the real one.
@@ -114,7 +120,7 @@ export function testCalls(host) {
       const { write, shell } = fileTools(request);
       if (request.calls.length === 0) return [...written, ...closed].map((name) => write(at(name), "x"));
       if (request.calls.length > written.length + closed.length) return "Done.";
-      const elsewhere = host === "opencode" ? [shell(commands[1], { workdir: at("src") })] : [];
+      const elsewhere = host === "claude" ? [] : [shell(commands[1], { workdir: at("src") })];
       return [...[...commands, ...others].map((command) => shell(command)), ...elsewhere];
     };
     await agent({ role: "cs-scientist-dev", access: { project: true, commands }, writable: [at(result)] });

@@ -1,15 +1,42 @@
 import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
+import { itSaid } from "../headless/host-words.ts";
 import { parseLine } from "../headless/parse-line.ts";
+import { isSpentCredit, usageLimitIn } from "../usage-limit.ts";
 
 const text = z.catch(z.optional(z.string()), undefined);
 const number = z.catch(z.optional(z.number()), undefined);
 
-const HostError = z.object({ name: text, data: z.optional(z.object({ message: text, statusCode: number })) });
-export type HostError = z.infer<typeof HostError>;
+export interface HostError {
+  name?: string;
+  message?: string;
+  status?: number;
+  /** When the provider said to come back. */
+  retryAt?: number;
+}
 
-/** The parts of `--format json` that matter here, and the plugin's `ready` and `retry`. */
+/** Version 1 has `name` and `data`, and version 2 the rest. */
+const HostError = z.pipe(
+  z.object({
+    name: text,
+    data: z.optional(z.object({ message: text, statusCode: number })),
+    type: text,
+    message: text,
+    status: number,
+    retryAfterMs: number,
+  }),
+  z.transform(
+    ({ name, data, type, message, status, retryAfterMs }): HostError => ({
+      name: name ?? type,
+      message: data?.message ?? message,
+      status: data?.statusCode ?? status,
+      retryAt: retryAfterMs ? Date.now() + retryAfterMs : undefined,
+    }),
+  ),
+);
+
+/** The parts of `--format json` that matter here, and the plugin's `ready`, `retry` and `lost`. */
 const Event = z.object({
   type: z.string(),
   sessionID: text,
@@ -19,7 +46,7 @@ const Event = z.object({
       reason: text,
       cost: number,
       tool: text,
-      state: z.catch(z.optional(z.object({ input: z.object({ filePath: text }) })), undefined),
+      state: z.catch(z.optional(z.object({ input: z.object({ filePath: text, path: text }) })), undefined),
     }),
   ),
   error: z.catch(z.optional(HostError), {}),
@@ -36,7 +63,7 @@ export function parseEvent(line: string): Event | undefined {
 
 export function activityOf({ type, attempt, part }: Event, root: string): string | undefined {
   if (type === "retry") return `retry ${attempt}`;
-  const path = part?.state?.input.filePath;
+  const path = part?.state?.input.filePath ?? part?.state?.input.path;
   return path ? `${part?.tool} ${relative(root, resolve(root, path))}` : part?.tool;
 }
 
@@ -73,37 +100,64 @@ export function summarise(events: Event[]): Summary {
 /** Puts the cause in place of an error that only refers to the log. */
 export function withLoggedCause(error: HostError, log: string): HostError {
   const message = / ref=err_\w+ error="((?:[^"\\]|\\.)*)"/.exec(log)?.[1];
-  return message && error.name === "UnknownError" ? { ...error, data: { message } } : error;
+  return message && error.name === "UnknownError" ? { ...error, message } : error;
 }
 
-/** A retry carries the provider's words and no status. */
-const RATE_LIMIT = /rate.?limit|too many requests|usage limit|quota/i;
-
-export function explainRetry({ message = "" }: Event): string {
-  return `opencode ${RATE_LIMIT.test(message) ? "is rate-limited" : "got an error from its API"}, and is trying again.`;
+/** The error behind a retry that is not worth waiting for. Version 1 gives only the provider's words and its own plan. */
+export function errorOfRetry({ error, message, next }: Event): HostError {
+  return error ?? { name: "APIError", message, retryAt: next };
 }
+
+function isLimit({ name = "", message = "", status }: HostError): boolean {
+  if (isSpentCredit(message)) return false;
+  return status === 429 || name.endsWith("-limit") || usageLimitIn(message) !== null;
+}
+
+export function explainRetry(event: Event): string {
+  return `opencode ${isLimit(errorOfRetry(event)) ? "is rate-limited" : "got an error from its API"}, and is trying again.`;
+}
+
+const FROM_THE_API = /^(APIError|provider\.(?!content-filter|invalid-output).*)$/;
 
 /** The cause and the cure of an error that another call would meet too; otherwise undefined. */
-export function explainError({
-  name,
-  data: { message = "", statusCode: status } = {},
-}: HostError): Trouble | undefined {
-  const said = message ? `It said: ${message}\n` : "";
+export function explainError(error: HostError): Trouble | undefined {
+  const { name = "", message = "", status, retryAt } = error;
+  const trouble = (reason: string, cure: string): Trouble => ({ reason, advice: itSaid(message) + cure });
   const logIn = "Run `opencode auth login`, or set your provider's API key.";
-  if (name === "ProviderAuthError") return { reason: "opencode is not logged in", advice: logIn };
-  if (status === 401) return { reason: "opencode's login was refused", advice: logIn };
-  if (status === 404 || /model not found|no (models|providers)/i.test(message)) {
-    return {
-      reason: "opencode cannot use the model",
-      advice: `${said}Give --model or --critic-model a PROVIDER/MODEL from \`opencode models\`. If yours is not listed, run \`opencode auth login\`.`,
-    };
+  const free = explainFreeModel(message);
+  if (free) return free;
+  if (status === 401) return trouble("opencode's login was refused", logIn);
+  if (name === "ProviderAuthError" || (name === "provider.auth" && !status)) {
+    return trouble("opencode is not logged in", logIn);
   }
-  if (name !== "APIError") return undefined;
-  if (status === 429 || RATE_LIMIT.test(message)) {
-    return { reason: "opencode is rate-limited", advice: `${said}Wait for the limit to reset.` };
+  if (
+    status === 404 ||
+    name === "provider.no-route" ||
+    /model not found|no (models|providers)|invalid model/i.test(message)
+  ) {
+    return trouble(
+      "opencode cannot use the model",
+      "Give --model or --critic-model a PROVIDER/MODEL from `opencode models`. If yours is not listed, run `opencode auth login`.",
+    );
   }
+  if (!FROM_THE_API.test(name)) return undefined;
+  if (isLimit(error)) {
+    const resetsAt = usageLimitIn(message)?.resetsAt ?? retryAt;
+    return { ...trouble("opencode is rate-limited", "Wait for the limit to reset."), resetsAt };
+  }
+  return trouble(
+    `opencode got ${status ? `HTTP ${status}` : "an error"} from its API`,
+    "Check that `opencode run hello` works.",
+  );
+}
+
+/** opencode's free models answer 403 to a request that lacks any of its usual tools, in words that blame the client. */
+export function explainFreeModel(words: string): Trouble | undefined {
+  if (!/free tier can only be used|FreeTierError/i.test(words)) return undefined;
   return {
-    reason: `opencode got ${status ? `HTTP ${status}` : "an error"} from its API`,
-    advice: `${said}Check that \`opencode run hello\` works.`,
+    reason: "opencode's free models refuse an agent that lacks the usual tools",
+    advice:
+      `${itSaid(words)}A critic has no tools, and a worker only those that its step needs. Choose a model that is ` +
+      "not one of the free ones: `opencode auth login` adds a provider, and `opencode models` lists its models.",
   };
 }

@@ -6,7 +6,8 @@ export const AGENT = "cs-scientist-headless";
 export interface PluginCall {
   rolePrompt: string;
   handoff: string;
-  /** opencode's names for what the role may do. None makes the agent clean. */
+  resume: string | null;
+  /** opencode 1's names for what the role may do. None makes the agent clean. */
   permissions: string[];
   roots: string[];
   readable: string[];
@@ -14,21 +15,53 @@ export interface PluginCall {
 }
 
 /**
+ * What the plugins for both versions begin with. `judgeTool` throws its refusal, and may change `args`. It takes a tool's
+ * name as either version has it, and `locate` makes a path absolute as that version would. It expects `PATH`, the name
+ * of the file tools' argument.
+ */
+export const PLUGIN_GUARD = String.raw`
+import fs from "node:fs";
+import path, { isAbsolute, relative, resolve, sep } from "node:path";
+${GUARD}
+const call = JSON.parse(fs.readFileSync(process.env.CS_SCIENTIST_CALL, "utf8"));
+const clean = call.permissions.length === 0;
+const among = (files, path) => files.some((file) => file.normalize() === path.normalize());
+const inProject = (path) =>
+  call.roots.map((root) => relative(root, path)).some((way) => !isAbsolute(way) && way.split(sep)[0] !== "..");
+
+function written(tool, args) {
+  if (tool === "write" || tool === "edit") return [args[PATH]];
+  if (tool !== "apply_patch" && tool !== "patch") return [];
+  const headers = args.patchText.matchAll(/(?:^|\n)\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/g);
+  return [...headers].map(([, path]) => path.trim());
+}
+
+function judgeTool(tool, args, locate) {
+  const refusals = written(tool, args).map((name) => refuseWrite(call.leave, locate(name)));
+  if (tool === "bash" || tool === "shell") {
+    const atRoot = among(call.roots, locate(args.workdir ?? "."));
+    const { refusal, input } = judgeCommand(call.leave, args.command);
+    refusals.push(refusal, atRoot ? null : "Commands run in the project's root only.");
+    Object.assign(args, input);
+  }
+  if (refusals.some(Boolean)) throw new Error(refusals.find(Boolean));
+  if (!["read", "glob", "grep"].includes(tool)) return;
+  const path = locate(args[tool === "read" ? PATH : "path"] ?? ".");
+  // Given a file, grep searches the folder around it.
+  if (inProject(path) || (tool === "read" && among([...call.readable, ...call.leave.files], path))) return;
+  throw new Error(path + " is outside the project. There, you can only read the files that your task names.");
+}
+`;
+
+/**
  * A plugin for one call, given as source so that it needs no install. It defines the agent, so the agent never runs
  * without its guards. Settings alone would not do: their patterns cannot escape `*` or `?`, miss the target of a patch's
  * move, and override the user's deny rules; and the switches that clean a prompt also hide providers and login plugins.
  */
-export const PLUGIN = String.raw`
-import fs, { readFileSync, writeSync } from "node:fs";
-import path, { isAbsolute, relative, resolve, sep } from "node:path";
-${GUARD}
-const call = JSON.parse(readFileSync(process.env.CS_SCIENTIST_CALL, "utf8"));
-const clean = call.permissions.length === 0;
-const tell = (event) => writeSync(1, JSON.stringify(event) + "\n");
+export const PLUGIN = String.raw`${PLUGIN_GUARD}
+const PATH = "filePath";
+const tell = (event) => fs.writeSync(1, JSON.stringify(event) + "\n");
 const entries = (rules) => Object.entries(typeof rules === "string" ? { "*": rules } : (rules ?? {}));
-const among = (files, path) => files.some((file) => file.normalize() === path.normalize());
-const inProject = (path) =>
-  call.roots.map((root) => relative(root, path)).some((way) => !isAbsolute(way) && way.split(sep)[0] !== "..");
 
 // The user's rules stay, less their prompts: starting the run answers a blanket one, and any about what the
 // action may edit or run.
@@ -44,13 +77,6 @@ function rulesFor(permission, usersOwn) {
   return rules;
 }
 
-function written(tool, args) {
-  if (tool === "write" || tool === "edit") return [args.filePath];
-  if (tool !== "apply_patch") return [];
-  const headers = args.patchText.matchAll(/(?:^|\n)\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/g);
-  return [...headers].map(([, path]) => path.trim());
-}
-
 const server = async ({ directory }) => ({
   async config(config) {
     const allowed = call.permissions.map((name) => [name, rulesFor(name, config.permission)]);
@@ -64,19 +90,7 @@ const server = async ({ directory }) => ({
     if (type === "session.status" && properties.status.type === "retry") tell(properties.status);
   },
   async "tool.execute.before"({ tool }, { args }) {
-    const refusals = written(tool, args).map((name) => refuseWrite(call.leave, resolve(directory, name)));
-    if (tool === "bash") {
-      const atRoot = among(call.roots, resolve(directory, args.workdir ?? "."));
-      const { refusal, input } = judgeCommand(call.leave, args.command);
-      refusals.push(refusal, atRoot ? null : "Commands run in the project's root only.");
-      Object.assign(args, input);
-    }
-    if (refusals.some(Boolean)) throw new Error(refusals.find(Boolean));
-    if (!["read", "glob", "grep"].includes(tool)) return;
-    const path = resolve(directory, (tool === "read" ? args.filePath : args.path) ?? ".");
-    // Given a file, grep searches the folder around it.
-    if (inProject(path) || (tool === "read" && among([...call.readable, ...call.leave.files], path))) return;
-    throw new Error(path + " is outside the project. There, you can only read the files that your task names.");
+    judgeTool(tool, args, (name) => resolve(directory, name));
   },
   // This plugin is loaded last, so these undo what the user's own have added.
   async "chat.message"(_, { parts }) {
