@@ -57,6 +57,7 @@ export async function setUpCalls(host, t, handler, { env = {}, projectName, conf
       writable: [],
       readable: [],
       signal: new AbortController().signal,
+      onInstance: async () => {},
       onActivity: () => {},
       onNotice: (text) => notices.push(text),
       ...rest,

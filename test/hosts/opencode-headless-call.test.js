@@ -108,7 +108,7 @@ test("a passing API error is sat out with a notice, and a lasting one names its 
   assert.deepEqual(notices, ["opencode is rate-limited, and is trying again."]);
 
   model.handler = () => limited("3600");
-  await assert.rejects(agent(), unusable(/is rate-limited.*Wait for the limit/s));
+  await assert.rejects(agent(), unusable(/is rate-limited.*would exceed/s));
   model.handler = () => httpError(401);
   await assert.rejects(agent(), unusable(/login was refused.*opencode auth login/));
   await assert.rejects(agent({ model: "sonnet" }), unusable(/cannot use the model.*sonnet.*PROVIDER\/MODEL/s));

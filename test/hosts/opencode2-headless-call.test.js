@@ -110,7 +110,7 @@ test("a passing API error is sat out with a notice, and a lasting one gives the 
   assert.deepEqual(notices, ["opencode is rate-limited, and is trying again."]);
 
   model.handler = () => limited("7200");
-  await assert.rejects(agent(), unusable(/is rate-limited.*would exceed.*Wait for the limit/s));
+  await assert.rejects(agent(), unusable(/is rate-limited.*would exceed/s));
   model.handler = () => httpError(401, "Key revoked");
   await assert.rejects(agent(), unusable(/login was refused.*Key revoked.*opencode auth login/s));
   model.handler = () => httpError(403, "OpenCode's free tier can only be used from within OpenCode");

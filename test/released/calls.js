@@ -139,7 +139,8 @@ async function serving() {
 }
 
 function headless(caller) {
-  const project = newProject({ "bin/claude": `#!/bin/sh\nexec "${process.execPath}" "${STAND_IN}"\n` });
+  const script = `#!/bin/sh\n[ "$1" = --version ] && echo 2.99.0 && exit\nexec "${process.execPath}" "${STAND_IN}"\n`;
+  const project = newProject({ "bin/claude": script });
   chmodSync(join(project.root, "bin/claude"), 0o755);
   const call = caller(project);
   const host = (STAND_IN) => ({ env: { PATH: join(project.root, "bin"), STAND_IN } });

@@ -14,8 +14,9 @@ export function masked(callAgent: CallAgent): CallAgent {
       const returned = await callAgent({ ...call, onNotice: (notice) => call.onNotice(text(notice)) });
       return "detail" in returned ? { ...returned, detail: text(returned.detail) } : returned;
     } catch (error) {
-      if (error instanceof HostUnusable) error.message = text(error.message);
-      throw error;
+      if (!(error instanceof HostUnusable)) throw error;
+      const { reason, advice, resetsAt, costUsd } = error;
+      throw new HostUnusable({ reason, advice: text(advice), resetsAt }, costUsd);
     }
   };
 }

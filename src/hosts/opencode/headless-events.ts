@@ -143,7 +143,7 @@ export function explainError(error: HostError): Trouble | undefined {
   if (!FROM_THE_API.test(name)) return undefined;
   if (isLimit(error)) {
     const resetsAt = usageLimitIn(message)?.resetsAt ?? retryAt;
-    return { ...trouble("opencode is rate-limited", "Wait for the limit to reset."), resetsAt };
+    return { ...trouble("opencode is rate-limited", ""), resetsAt };
   }
   return trouble(
     `opencode got ${status ? `HTTP ${status}` : "an error"} from its API`,

@@ -66,7 +66,7 @@ async function callOpencode(binary: string, launch: Launch, call: AgentCall, onU
   return judge(binary, call, events, exit);
 }
 
-function judge(binary: string, call: AgentCall, events: Event[], exit: Exit): AgentReturn {
+async function judge(binary: string, call: AgentCall, events: Event[], exit: Exit): Promise<AgentReturn> {
   const { instance, reply, reason, error: reported, costUsd } = summarise(events);
   const failed = (detail: string): AgentReturn => ({ kind: "failed", detail, costUsd });
   const stderr = stripVTControlCharacters(exit.stderr).trim();
@@ -88,6 +88,8 @@ function judge(binary: string, call: AgentCall, events: Event[], exit: Exit): Ag
   if (call.action.resume && !instance && stderr.includes("Session not found")) return { kind: "lost" };
 
   const trouble = error && explainError(error);
+  // A worker that a limit cut short goes on from where it was.
+  if (trouble && instance && costUsd) await call.onInstance(instance);
   if (trouble) throw new HostUnusable(trouble, costUsd);
   const detail = error?.message ?? error?.name ?? (exit.startError || stderr || describeExit(exit));
   // An opencode that is not ours may be setting up the database, so that is worth another try.
