@@ -6,7 +6,7 @@ import type { ToolCall } from "../conversation/vocabulary.ts";
 import type { Args, Part, ToolInput } from "./api.ts";
 
 /** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */
-const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
+export const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
 
 export function callOf({ tool }: ToolInput, args: Args, cwd: string): ToolCall {
   switch (tool) {

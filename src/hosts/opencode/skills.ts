@@ -2,7 +2,7 @@ import type { Message, Part } from "./api.ts";
 import { NO_ARGUMENTS } from "./config.ts";
 
 /** Stands for the person's words until opencode has expanded the template. A model reads it only if no plugin ran. */
-const REQUEST =
+export const REQUEST =
   "(Missing, because the cs-scientist plugin did not load. Say so, name `cs-scientist doctor`, and stop.)";
 
 const MARK = "cs-scientist-skill";
