@@ -1,5 +1,5 @@
+import { awakeTimer } from "../protocol/awake-timer.ts";
 import type { CommandRun } from "../protocol/command.ts";
-import { LONGEST_TIMER_MS } from "../protocol/time.ts";
 import { userEnvironment } from "./environment.ts";
 import { openOutput } from "./output.ts";
 import { commandShell, shellArguments } from "./shell.ts";
@@ -51,14 +51,11 @@ export async function runCommand(command: string, options: CommandOptions): Prom
     child.stderr.on("data", output.write);
     const stop = new AbortController();
     const abort = () => stop.abort();
-    const timer = setTimeout(
-      () => {
-        timedOut = !stop.signal.aborted;
-        abort();
-      },
-      Math.min(options.timeoutMs, LONGEST_TIMER_MS),
-    );
-    child.once("exit", () => clearTimeout(timer));
+    const timer = awakeTimer(options.timeoutMs, () => {
+      timedOut = !stop.signal.aborted;
+      abort();
+    });
+    child.once("exit", timer.clear);
     options.signal?.addEventListener("abort", abort);
     if (options.signal?.aborted) abort();
     const supervised = superviseTree(child, child.pid, stop.signal);

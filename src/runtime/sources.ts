@@ -25,8 +25,11 @@ import { allowedHosts } from "./config.ts";
 import { projectPath } from "./intake.ts";
 import { locateSources } from "./locate-sources.ts";
 import { maskerFor } from "./secrets.ts";
+import { canCommit, type Found, offer, watchOffers } from "./source-offers.ts";
 import { transact } from "./transact.ts";
-import { sceneOf } from "./world.ts";
+import { readUpTo, sceneOf } from "./world.ts";
+
+const STORED_TEXT = /^sources\/\w+\.txt$/;
 
 interface Reader {
   root: string;
@@ -40,7 +43,7 @@ interface Reader {
 
 interface Read {
   locations: string[];
-  found: (StoredSnapshot | FailedSource)[];
+  found: Found[];
 }
 
 /** Reads what the person gave. A source that cannot be had is dropped with its reason. */
@@ -84,12 +87,29 @@ export async function snapshot(place: Place, named: string, cwd?: string): Promi
     settings: state.settings,
     given: false,
   });
-  if (!("reason" in found)) {
-    backUpFile(place, found.text.path);
-    return (await transact(place, (turn) => addSource(turn, found))).value;
-  }
-  await transact(place, (turn) => addFailedSource(turn, location, found.reason));
-  throw unusable(found);
+  await (canCommit(place) ? record(place, found) : offer(place, found));
+  if ("reason" in found) throw unusable(found);
+  const source = findSource(sceneOf(place, peek(place)), location);
+  if (!source) throw refused(`${named} was read, and the session did not record it. Try again.`);
+  return source;
+}
+
+/** Records the snapshots that workers take in a sandbox, until the returned function is called. */
+export function acceptSnapshots(place: Place): () => Promise<void> {
+  return watchOffers(place, async (found) => {
+    if (onlyThePersonMayGive(found.location)) return;
+    if ("reason" in found) return record(place, found);
+    const path = STORED_TEXT.test(found.text.path) && join(sessionDir(place), found.text.path);
+    const text = path && readUpTo(path, Number.POSITIVE_INFINITY);
+    if (text && hashOf(text) === found.text.hash) await record(place, { ...found, given: false });
+  });
+}
+
+async function record(place: Place, found: Found): Promise<void> {
+  if (!("reason" in found)) backUpFile(place, found.text.path);
+  await transact(place, (turn) =>
+    "reason" in found ? addFailedSource(turn, found.location, found.reason) : addSource(turn, found),
+  );
 }
 
 /** A worker's own result file must not become its evidence, nor a hidden file such as .env be copied where it can read it. */

@@ -39,7 +39,8 @@ export function readJsonIfSound<T>(path: string): T | null {
  */
 export function writeWhole(path: string, content: string | Uint8Array, { durable = false, locked = false } = {}): void {
   if (!existsSync(dirname(path))) mkdirSync(dirname(path), { recursive: true });
-  const draft = `${path}.${locked ? "draft" : process.pid}.tmp`;
+  // Commands in sandboxes of their own all have the same process id.
+  const draft = `${path}.${locked ? "draft" : Math.floor(Math.random() * 2 ** 48)}.tmp`;
   try {
     writeDraft(draft, content, durable);
     rename(draft, path);

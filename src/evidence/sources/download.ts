@@ -2,7 +2,7 @@ import type { LookupAddress } from "node:dns";
 import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { isIP } from "node:net";
-import { Client } from "undici";
+import { Client, ProxyAgent } from "undici";
 import { howToRaise } from "../../protocol/settings.ts";
 import { isAllowed, restrictionOf } from "./address.ts";
 import { readBody } from "./body.ts";
@@ -19,11 +19,16 @@ const HEADERS = {
 
 type Resolve = (host: string) => Promise<LookupAddress[]>;
 
-export async function download(
-  location: string,
-  options: SnapshotOptions,
-  resolve: Resolve = (host) => lookup(host, { all: true }),
-): Promise<RawDocument> {
+/**
+ * A host's sandbox has one way out, a proxy that lets through the hosts that the user allows. Names are resolved beyond
+ * it, so one that has no address here is left to the proxy.
+ */
+const sandboxProxy = (): string | undefined => process.env.SANDBOX_RUNTIME && process.env.HTTPS_PROXY;
+
+const lookUp: Resolve = (host) =>
+  lookup(host, { all: true }).catch((error) => (sandboxProxy() ? [] : Promise.reject(error)));
+
+export async function download(location: string, options: SnapshotOptions, resolve = lookUp): Promise<RawDocument> {
   const deadline = new AbortController();
   const stop = (): void => deadline.abort();
   const timer = setTimeout(stop, Math.min(options.timeoutMs, 2 ** 31 - 1));
@@ -102,21 +107,24 @@ async function get(
   maxBytes: number,
   signal: AbortSignal,
 ): Promise<RawDocument | string> {
-  const client = new Client(url.origin, {
-    // The one deadline covers all of these.
-    headersTimeout: 0,
-    bodyTimeout: 0,
-    maxHeaderSize: 2 ** 17,
-    autoSelectFamily: true,
-    connect: {
-      timeout: 0,
-      signal,
-      // A second lookup could give another address than those checked.
-      lookup: (_host, _options, done) => process.nextTick(done, null, addresses),
-    },
-  });
+  // The one deadline covers every wait.
+  const limits = { headersTimeout: 0, bodyTimeout: 0, maxHeaderSize: 2 ** 17 };
+  const proxy = sandboxProxy();
+  const client = proxy
+    ? new ProxyAgent({ ...limits, uri: proxy })
+    : new Client(url.origin, {
+        ...limits,
+        autoSelectFamily: true,
+        connect: {
+          timeout: 0,
+          signal,
+          // A second lookup could give another address than those checked.
+          lookup: (_host, _options, done) => process.nextTick(done, null, addresses),
+        },
+      });
   try {
     const { statusCode, headers, body } = await client.request({
+      origin: url.origin,
       method: "GET",
       path: url.pathname + url.search,
       headers: HEADERS,

@@ -14,6 +14,8 @@ export function explainStatus(status: number): string {
 
 export function explainFailure(error: unknown): string {
   const code = String(errorCode(error) ?? "");
+  if (String(error).includes("Proxy response (403)"))
+    return "the host's sandbox does not allow that site. The person can add it to sandbox.network.allowedDomains.";
   if (/^(?:ENOTFOUND|EAI_)/.test(code)) return "its host name was not found. Check the address and the network.";
   if (code === "ECONNREFUSED") return "the server refuses connections. Check the address, or try again later.";
   if (/UNREACH|ETIMEDOUT/.test(code))

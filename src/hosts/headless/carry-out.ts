@@ -7,7 +7,9 @@ import { isToolless } from "../../protocol/roles.ts";
 import { visible } from "../../protocol/text.ts";
 import { assign, claim, fail, loseInstance, postpone, refuse, submit } from "../../runtime/index.ts";
 import { maskerFor } from "../../runtime/secrets.ts";
+import { acceptSnapshots } from "../../runtime/sources.ts";
 import type { Place } from "../../store/project.ts";
+import { maySnapshot } from "../access.ts";
 import { isSpentCredit, type UsageLimit, usageLimitIn } from "../usage-limit.ts";
 import { type AgentReturn, HostUnusable, type Trouble } from "./agent.ts";
 import type { Calling, Result } from "./cycle.ts";
@@ -43,6 +45,7 @@ export async function carryOut(
   const cancel = () => call.abort();
   const timer = awakeTimer(timeoutMs, cancel);
   stop.addEventListener("abort", cancel);
+  const stopAccepting = maySnapshot(action) ? acceptSnapshots(place) : null;
   let returned: AgentReturn | Unserved;
   try {
     if (stop.aborted) return ended("stopped");
@@ -71,6 +74,7 @@ export async function carryOut(
   } finally {
     timer.clear();
     stop.removeEventListener("abort", cancel);
+    await stopAccepting?.();
   }
 
   if (stop.aborted) return ended("stopped");

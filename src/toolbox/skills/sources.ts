@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto";
 import { cpSync, existsSync, linkSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { FailedSource, Source, StoredSnapshot } from "../../engine/sources.ts";
@@ -83,7 +84,7 @@ export function sourceLabel({ id, title, location }: Omit<Source, "text">, about
 
 /** A link appears whole and fails if its name is taken, so agents that run at once need no lock to share the ids. */
 function register(job: Job, snapshot: StoredSnapshot): Source {
-  const draft = join(job.dir, FOLDER, `${process.pid}.new`);
+  const draft = join(job.dir, FOLDER, `${randomUUID()}.new`);
   for (let number = 1; ; number++) {
     const source = { ...snapshot, id: `S${number}` };
     const file = recordFile(job, source.id);
