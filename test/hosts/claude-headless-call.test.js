@@ -73,6 +73,42 @@ test("an agent is marked as one, and does not pass for the conversation that sta
   assert.match(seen, /^USERS_OWN=kept$/m);
 });
 
+test("the installed plugin's hooks and mod stay out of an agent", async (t) => {
+  const { world, agent } = await setUp(t, () => "Done.");
+  const plugin = join(world.home, ".claude/skills/cs-scientist");
+  put(join(plugin, ".claude-plugin/plugin.json"), { name: "cs-scientist", version: "1.0.0" });
+  put(join(plugin, "hooks/hooks.json"), { modules: ["./mod.js"], ...hook("SessionStart", 'touch "$HOME/hook"') });
+  const touch = `await $.process.run(["touch", ${JSON.stringify(join(world.home, "mod"))}]); return next(e);`;
+  put(
+    join(plugin, "hooks/mod.js"),
+    `export function register(on) { on("session.start", async ($, e, next) => { ${touch} }); }`,
+  );
+  const loaded = () => ["hook", "mod"].filter((name) => existsSync(join(world.home, name)));
+  await Promise.all([agent(), agent({ role: "cs-scientist-critic" })]);
+  assert.deepEqual(loaded(), []);
+  await world.run("claude", ["-p", "hello"]);
+  assert.deepEqual(loaded(), ["hook", "mod"]);
+});
+
+test("a subscription's limit gives its words and its reset time, and the worker that it cut short is kept", async (t) => {
+  const reset = Math.floor(Date.now() / 1000) + 7200;
+  const limited = httpError(429, "Limited", {
+    "anthropic-ratelimit-unified-status": "rejected",
+    "anthropic-ratelimit-unified-reset": reset,
+    "anthropic-ratelimit-unified-representative-claim": "five_hour",
+  });
+  const script = ({ calls }) => (calls.length > 0 ? limited : call("Glob", { pattern: "*" }));
+  const { model, agent } = await setUp(t, script, { env: { CLAUDE_CODE_OAUTH_TOKEN: "sk-ant-oat01-made-up" } });
+  delete process.env.ANTHROPIC_API_KEY;
+  const kept = [];
+  await assert.rejects(agent({ onInstance: (instance) => kept.push(instance) }), {
+    reason: "Claude Code is rate-limited",
+    advice: /You've hit your 5-hour limit/,
+    resetsAt: reset * 1000,
+  });
+  assert.deepEqual(kept, [model.requests[0].session]);
+});
+
 test("stopping a call ends what the host started, even a process that ignores SIGTERM", async (t) => {
   const { world, agent } = await setUp(t, hang);
   const pids = join(world.home, "pids");
@@ -94,7 +130,7 @@ test("a passing API error is sat out with a notice, and a lasting one names its 
   assert.deepEqual(notices, ["Claude Code is rate-limited, and is trying again."]);
 
   model.handler = () => httpError(401);
-  await assert.rejects(agent(), unusable(/login was refused.*claude auth login/));
+  await assert.rejects(agent(), unusable(/login was refused.*claude auth login/s));
   model.handler = () => httpError(404);
   await assert.rejects(agent({ model: "no-such-model" }), unusable(/no-such-model.*--model/s));
   await assert.rejects(agent({ binary: join(world.dir, "gone") }), unusable(/did not start.*ENOENT/));

@@ -156,7 +156,7 @@ test("a host that cannot work pauses the session with its cure, and the session 
   model.handler = playLearn(world);
   assert.equal((await cli(["answer", "a2", "retry"])).code, 0);
   assert.equal((await cli(["answer", "a3", "Just try again."])).code, 0);
-  await expectStop(cli(["resume", "--budget-usd", "0.001"]), 1, /question-planner: done/, /higher --budget-usd/);
+  await expectStop(cli(["resume", "--budget-usd", "0.001"]), 1, /Planning your study pack/, /higher --budget-usd/);
 
   model.handler = hang;
   const requests = model.requests.length;

@@ -9,7 +9,7 @@ import { opencodeCaller } from "../../src/hosts/opencode/headless.ts";
 import { opencode2Caller } from "../../src/hosts/opencode2/headless.ts";
 import { HOSTS } from "./support/binaries.js";
 import { fileTools } from "./support/file-tools.js";
-import { startModel } from "./support/model.js";
+import { call, startModel } from "./support/model.js";
 import { prepareOpencode } from "./support/opencode.js";
 import { makeWorld } from "./support/world.js";
 
@@ -134,6 +134,30 @@ export function testCalls(host) {
     assert.deepEqual(inputs(results.filter(({ isError }) => !isError)), commands.slice(0, 2));
     assert.deepEqual(inputs(results.filter(({ text }) => /Nobody approved/.test(text))), others.sort());
     assert.deepEqual([readFileSync(at("ran"), "utf8"), existsSync(at("approved*"))], ["$(a)*\n", true]);
+  });
+
+  test("a worker can neither read nor search a .env file, and can read an example or a folder of that name", async (t) => {
+    const { model, world, agent } = await setUpCalls(host, t, null, { config: { permission: { "*": "allow" } } });
+    put(join(world.home, ".claude/settings.json"), { permissions: { allow: ["Read", "Grep"] } });
+    const barred = [".env", ".env.local", "api/prod.env"];
+    const open = [".env.example", "py/.env/site.py", "src/env.js"];
+    for (const name of [...barred, ...open]) put(join(world.project, name), `KEY=<${name}>\n\nKEY2=<${name}>\n`);
+    const grep = (more) =>
+      host === "claude"
+        ? call("Grep", { pattern: "KEY", output_mode: "content", ...more })
+        : call("grep", { pattern: "KEY", ...more });
+    model.handler = (request) => {
+      if (request.calls.length > 0) return "Done.";
+      const reads = [...barred, ...open].map((name) => fileTools(request).read(join(world.project, name)));
+      return [...reads, grep(), grep({ path: ".env" }), grep({ [host === "claude" ? "glob" : "include"]: "*.env" })];
+    };
+    await agent();
+    const seenBy = (tool) => {
+      const texts = model.requests[1].toolResults.filter(({ name }) => tool.test(name)).map(({ text }) => text);
+      return [...barred, ...open].filter((name) => texts.join().includes(`=<${name}>`));
+    };
+    // Claude Code's search knows no exceptions to a rule.
+    assert.deepEqual([seenBy(/read/i), seenBy(/grep/i)], [open, host === "claude" ? ["src/env.js"] : open]);
   });
 
   test("a resumed instance keeps its history and is charged for the new call only; an unknown one is lost", async (t) => {

@@ -107,14 +107,16 @@ test("a passing API error is sat out with a notice, and a lasting one names its 
   assert.equal((await agent()).reply, "Done.");
   assert.deepEqual(notices, ["opencode is rate-limited, and is trying again."]);
 
-  model.handler = () => limited("3600");
-  await assert.rejects(agent(), unusable(/is rate-limited.*would exceed/s));
+  model.handler = () => limited("7200");
+  const { advice, resetsAt } = await agent().catch((error) => error);
+  assert.match(advice, /would exceed your rate limit/);
+  assert.equal(Math.round((resetsAt - Date.now()) / 600_000), 12);
   model.handler = () => httpError(401);
-  await assert.rejects(agent(), unusable(/login was refused.*opencode auth login/));
+  await assert.rejects(agent(), unusable(/login was refused.*Scripted error.*opencode auth login/s));
   await assert.rejects(agent({ model: "sonnet" }), unusable(/cannot use the model.*sonnet.*PROVIDER\/MODEL/s));
   await assert.rejects(agent({ binary: join(world.dir, "gone") }), unusable(/did not start.*ENOENT/));
   delete process.env.ANTHROPIC_API_KEY;
-  await assert.rejects(agent(), unusable(/not logged in.*opencode auth login/));
+  await assert.rejects(agent(), unusable(/not logged in.*opencode auth login/s));
   process.env.OPENCODE_CONFIG_CONTENT = "{";
   await assert.rejects(agent(), unusable(/OPENCODE_CONFIG_CONTENT is not plain JSON/));
 });

@@ -110,7 +110,9 @@ test("a passing API error is sat out with a notice, and a lasting one gives the 
   assert.deepEqual(notices, ["opencode is rate-limited, and is trying again."]);
 
   model.handler = () => limited("7200");
-  await assert.rejects(agent(), unusable(/is rate-limited.*would exceed/s));
+  const { advice, resetsAt } = await agent().catch((error) => error);
+  assert.match(advice, /would exceed your rate limit/);
+  assert.equal(Math.round((resetsAt - Date.now()) / 600_000), 12);
   model.handler = () => httpError(401, "Key revoked");
   await assert.rejects(agent(), unusable(/login was refused.*Key revoked.*opencode auth login/s));
   model.handler = () => httpError(403, "OpenCode's free tier can only be used from within OpenCode");

@@ -35,6 +35,9 @@ if (refusal) {
   console.log(JSON.stringify({ hookSpecificOutput }));
 }`;
 
+/** The files that opencode bars, as gitignore patterns. A folder called .env is a Python environment. */
+const SECRET_FILES = ["*.env", "*.env.*", "!*.env.example", "!*.env/"];
+
 /** The arguments and environment of one call. */
 export function commandFor(
   call: AgentCall,
@@ -56,6 +59,8 @@ export function commandFor(
       : ["--settings", file("settings.json", JSON.stringify(settings(call, leave, file)))]),
   ];
   const env = {
+    // With these few, Claude Code gives up within RETRY_PATIENCE_MS by itself. Only then does it say what the API said.
+    CLAUDE_CODE_MAX_RETRIES: "7",
     ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !PARENT_IDENTITY.test(name))),
     // Otherwise an @path in an artifact or in a person's words would pull that file into the prompt.
     CLAUDE_CODE_DISABLE_ATTACHMENTS: "1",
@@ -86,7 +91,12 @@ function settings({ action, readable }: AgentCall, { files, project }: Leave, fi
     ...(mayUseWeb(action) ? toolsFor(["web"]) : []),
   ];
   const matcher = toolsFor(["write", "edit", "shell"]).join("|");
-  return { permissions: { allow }, hooks: { PreToolUse: [{ matcher, hooks: [guard] }] } };
+  return {
+    permissions: { allow, deny: SECRET_FILES.map((pattern) => `Read(${pattern})`) },
+    hooks: { PreToolUse: [{ matcher, hooks: [guard] }] },
+    // The installed plugin is for conversations.
+    enabledPlugins: { "cs-scientist@skills-dir": false },
+  };
 }
 
 /** Escaped twice: as a gitignore pattern, then as a rule. The host has no escape for `?`, which matches itself anyway. */

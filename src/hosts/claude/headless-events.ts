@@ -1,6 +1,7 @@
 import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
+import { itSaid } from "../headless/host-words.ts";
 import { parseLine } from "../headless/parse-line.ts";
 
 const text = z.optional(z.string());
@@ -20,7 +21,9 @@ const Event = z.object({
   ),
   attempt: number,
   retry_delay_ms: number,
+  error: z.catch(text, undefined),
   error_status: status,
+  rate_limit_info: z.catch(z.optional(z.object({ status: text, resetsAt: number })), undefined),
   is_error: z.optional(z.boolean()),
   result: text,
   errors: z.optional(z.array(z.string())),
@@ -59,28 +62,30 @@ export function explainRetry({ error_status: status }: Event): string {
   return `Claude Code ${status ? `got HTTP ${status} from` : "cannot reach"} its API, and is trying again.`;
 }
 
-/** The cause and the cure, from a failed result or from a retry that is not worth waiting for. */
-export function explainApiError(event: Event): Trouble {
+/**
+ * The cause and the cure, from a failed result or from a retry that is not worth waiting for. A retry has only a word
+ * for its error. `limit` is the last event about a subscription's limits.
+ */
+export function explainApiError(event: Event, limit?: Event): Trouble {
   const status = event.api_error_status ?? event.error_status;
-  const said = event.result ? `It said: ${event.result}\n` : "";
+  const trouble = (reason: string, cure: string) => ({ reason, advice: itSaid(event.result ?? event.error) + cure });
   if (event.api_error === "no_credential") {
-    return { reason: "Claude Code is not logged in", advice: "Run `claude auth login`, or set ANTHROPIC_API_KEY." };
+    return trouble("Claude Code is not logged in", "Run `claude auth login`, or set ANTHROPIC_API_KEY.");
   }
   if (status === 401) {
-    return {
-      reason: "Claude Code's login was refused",
-      advice: "Run `claude auth login`, or check ANTHROPIC_API_KEY.",
-    };
+    return trouble("Claude Code's login was refused", "Run `claude auth login`, or check ANTHROPIC_API_KEY.");
   }
-  if (status === 429) return { reason: "Claude Code is rate-limited", advice: `${said}Wait for the limit to reset.` };
-  if (status === 404) {
-    return {
-      reason: "Claude Code cannot use the model",
-      advice: `${said}Choose another with --model or --critic-model.`,
-    };
-  }
-  return {
-    reason: `Claude Code got ${status ? `HTTP ${status}` : "no answer"} from its API`,
-    advice: `${said}Check that \`claude -p hello\` works.`,
-  };
+  if (status === 429) return { ...trouble("Claude Code is rate-limited", ""), resetsAt: resetOf(event, limit) };
+  if (status === 404)
+    return trouble("Claude Code cannot use the model", "Choose another with --model or --critic-model.");
+  return trouble(
+    `Claude Code got ${status ? `HTTP ${status}` : "no answer"} from its API`,
+    "Check that `claude -p hello` works.",
+  );
+}
+
+function resetOf({ retry_delay_ms: delay }: Event, limit: Event | undefined): number | undefined {
+  const { status, resetsAt } = limit?.rate_limit_info ?? {};
+  if (status === "rejected" && resetsAt) return resetsAt * 1000;
+  return delay === undefined ? undefined : Date.now() + delay;
 }

@@ -26,13 +26,15 @@ async function callClaude(
   const instance = call.action.resume ?? randomUUID();
   const { args, env } = commandFor(call, instance, file);
   const stop = new AbortController();
-  const seen: { started?: true; result?: Event; hopeless?: Event } = {};
+  const seen: { started?: true; result?: Event; hopeless?: Event; limit?: Event; worked?: true } = {};
   let waitedMs = 0;
   const onLine = (line: string) => {
     const event = parseEvent(line);
     if (!event) return;
     seen.started = true;
     if (event.type === "result") seen.result = event;
+    if (event.type === "rate_limit_event") seen.limit = event;
+    if (event.type === "user") seen.worked = true;
     const activity = activityOf(event, call.place.root);
     if (activity) call.onActivity(activity);
     if (event.subtype === "model_fallback" && event.content) call.onNotice(`Claude Code: ${event.content}`);
@@ -58,13 +60,18 @@ async function callClaude(
   const { result, hopeless } = seen;
   const costUsd = result && costOf(result, call.action.resume ? totals.get(instance) : 0);
   if (result?.total_cost_usd !== undefined) totals.set(instance, result.total_cost_usd);
-  if (hopeless) throw new HostUnusable(explainApiError(hopeless), costUsd);
+  const unusable = async (event: Event) => {
+    // A worker that a limit cut short goes on from where it was.
+    if (seen.worked) await call.onInstance(instance);
+    return new HostUnusable(explainApiError(event, seen.limit), costUsd);
+  };
+  if (hopeless) throw await unusable(hopeless);
   if (result && !result.is_error) return { kind: "replied", instance, reply: result.result ?? "", costUsd };
   if (call.signal.aborted) return { kind: "failed", detail: "It was stopped.", costUsd };
 
   const said = exit.startError ?? (result?.result || result?.errors?.join(" ") || exit.stderr.trim());
   if (call.action.resume && said.includes("No conversation found")) return { kind: "lost" };
-  if (result?.terminal_reason === "api_error") throw new HostUnusable(explainApiError(result), costUsd);
+  if (result?.terminal_reason === "api_error") throw await unusable(result);
   const detail = said || describeExit(exit);
   if (!seen.started) {
     const advice = `${binary}: ${detail}\nCheck that \`claude -p hello\` works, or run \`claude update\`.`;

@@ -5,7 +5,6 @@ import { badInput, type Fault, refused } from "../../protocol/fault.ts";
 import { onPath } from "../on-path.ts";
 import { askVersion, type HostName, howToGet } from "../versions.ts";
 import type { CallAgent } from "./agent.ts";
-import { masked } from "./host-words.ts";
 
 /** Keyed by the command's name, in order of preference. */
 const ADAPTERS: Record<HostName, (binary: string, major: number) => Promise<CallAgent>> = {
@@ -39,7 +38,7 @@ export function findHost(wanted: string | null = null): HeadlessHost | null {
 async function load(name: HostName, binary: string): Promise<CallAgent> {
   const { major, standing, message, fix } = await askVersion(name, binary);
   if (standing === "broken" || standing === "unknown") throw refused(`${message}\n${fix}`);
-  const callAgent = masked(await ADAPTERS[name](binary, major));
+  const callAgent = await ADAPTERS[name](binary, major);
   let told = standing !== "older";
   return (call) => {
     if (!told) call.onNotice(`${message} ${fix}`);

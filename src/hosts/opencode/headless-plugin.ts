@@ -51,6 +51,10 @@ function judgeTool(tool, args, locate) {
   if (inProject(path) || (tool === "read" && among([...call.readable, ...call.leave.files], path))) return;
   throw new Error(path + " is outside the project. There, you can only read the files that your task names.");
 }
+
+// A search lists each file's path, then its lines, and the rules that bar reading .env files do not hold for it.
+const withoutSecrets = (found) =>
+  found.replace(/^(\S.*\.env(?!\.example:$)(?:\.[^\\/\n]*)?):\n(?:\n* {2}Line \d+: [^\n]*\n?)+/gm, "$1: you may not read this file.\n");
 `;
 
 /**
@@ -91,6 +95,9 @@ const server = async ({ directory }) => ({
   },
   async "tool.execute.before"({ tool }, { args }) {
     judgeTool(tool, args, (name) => resolve(directory, name));
+  },
+  async "tool.execute.after"({ tool }, result) {
+    if (tool === "grep") result.output = withoutSecrets(result.output);
   },
   // This plugin is loaded last, so these undo what the user's own have added.
   async "chat.message"(_, { parts }) {

@@ -43,6 +43,11 @@ async function setup(ctx) {
     // The run would end before a command in the background.
     delete input.background;
   });
+  await ctx.tool.hook("execute.after", (done) => {
+    if (done.tool !== "grep" || done.status !== "completed") return;
+    const texts = [done.result.content].flat().map((part) => part.text ?? part);
+    done.result = { ...done.result, content: withoutSecrets(texts.join("\n")) };
+  });
   // The user's rules stay, less their prompts: starting the run answers a blanket one, and any about what the
   // action may edit or run. No blanket rule undoes a narrow one, such as opencode's own about .env files.
   await ctx.permission.hook("evaluate", async (asked) => {
