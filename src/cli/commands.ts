@@ -4,6 +4,7 @@ import {
   askFlags,
   type Flag,
   flag,
+  headlessFlags,
   hostFlags,
   inputFlags,
   installFlags,
@@ -27,7 +28,7 @@ export const COMMANDS: Definition[] = [
   {
     usage: "run <mode> [topic]",
     about: `run a session to its end with no conversation (${MODES.join(", ")})`,
-    flags: () => [...inputFlags(), flag("--no-view", "do not start the viewer for a learn run")],
+    flags: () => [...inputFlags(), ...headlessFlags(), flag("--no-view", "do not start the viewer for a learn run")],
     run: async (mode, topic, options) => (await import("./run.ts")).runCommand(mode, topic, options),
   },
   {
@@ -39,7 +40,12 @@ export const COMMANDS: Definition[] = [
   {
     usage: "resume",
     about: "take a session over and run it to its end",
-    flags: () => [...sessionFlags(), ...settingFlags(), flag("--manual", "only hand it to the manual cycle")],
+    flags: () => [
+      ...sessionFlags(),
+      ...settingFlags(),
+      ...headlessFlags(),
+      flag("--manual", "only hand it to the manual cycle"),
+    ],
     run: async (options) => (await import("./resume.ts")).resumeCommand(options),
   },
   {

@@ -1,4 +1,5 @@
 import type { AskPerson, Cycle } from "../hosts/headless/cycle.ts";
+import { sleepUntil } from "../hosts/headless/limit-wait.ts";
 import { drive } from "../hosts/headless/loop.ts";
 import { printEnding, printFailure } from "./ending.ts";
 import { whileInterruptible } from "./interruption.ts";
@@ -9,6 +10,8 @@ export interface DriveOptions extends Pick<Cycle, "place" | "driver" | "callAgen
   /** By default, whoever is at the terminal. */
   askPerson?: AskPerson;
   json?: boolean;
+  /** False pauses at a usage limit. */
+  wait?: boolean;
 }
 
 /** Drives a session that the driver holds, showing its progress and its ending. Returns the exit code. */
@@ -19,7 +22,7 @@ export function driveSession(options: DriveOptions): Promise<number> {
 async function driveUntil(
   signal: AbortSignal,
   interrupt: () => void,
-  { place, driver, callAgent, askPerson, json }: DriveOptions,
+  { place, driver, callAgent, askPerson, json, wait = true }: DriveOptions,
 ): Promise<number> {
   const display = await openDisplay(place);
   try {
@@ -30,6 +33,7 @@ async function driveUntil(
       askPerson: askPerson ?? personAtTerminal({ place, driver, callAgent, report: display.report }, interrupt),
       report: display.report,
       signal,
+      waitUntil: wait ? sleepUntil : undefined,
     }).finally(display.close);
     const code = await printEnding(place, ending, { json });
     return ending.kind === "interrupted" ? signal.reason : code;

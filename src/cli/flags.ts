@@ -41,6 +41,13 @@ export function settingFlags(): Flag[] {
   ];
 }
 
+export function headlessFlags(): Flag[] {
+  return [
+    flag("--critic-host <name>", "the host that runs the critics"),
+    flag("--no-wait", "at a usage limit, pause instead of waiting for its reset"),
+  ];
+}
+
 export function askFlags(): Flag[] {
   const chosen = settingFlags().filter(({ spelling }) => /^--(?:host|model) /.test(spelling));
   return [...sessionFlags(), ...chosen];

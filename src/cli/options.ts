@@ -15,6 +15,9 @@ export interface SettingOptions {
   host?: string;
   model?: string;
   criticModel?: string;
+  criticHost?: string;
+  /** False pauses at a usage limit. */
+  wait?: boolean;
   budgetUsd?: number;
   maxCalls?: number;
   yes?: boolean;
@@ -46,8 +49,18 @@ export function placeToSteer(options: SessionOptions, command: string): Place {
   return place;
 }
 
-export function flagsOf({ depth, host, model, criticModel, budgetUsd, maxCalls, yes }: SettingOptions): Flags {
-  return { depth, host, model, critic_model: criticModel, budget_usd: budgetUsd, max_calls: maxCalls, yes };
+export function flagsOf(options: SettingOptions): Flags {
+  const { depth, host, model, criticHost, criticModel, budgetUsd, maxCalls, yes } = options;
+  return {
+    depth,
+    host,
+    model,
+    critic_host: criticHost,
+    critic_model: criticModel,
+    budget_usd: budgetUsd,
+    max_calls: maxCalls,
+    yes,
+  };
 }
 
 export async function requestOf(mode: string, topic: string | undefined, options: InputOptions): Promise<StartRequest> {

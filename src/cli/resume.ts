@@ -1,13 +1,15 @@
 import { mustBeUnfinished } from "../engine/lifecycle.ts";
 import { emptyState } from "../engine/state.ts";
-import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
+import { findHost, noHost } from "../hosts/headless/hosts.ts";
+import { loadHosts } from "../hosts/headless/run-hosts.ts";
 import { loadMode } from "../modes/index.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { allowCommands } from "../runtime/allow-commands.ts";
 import { mustBePerson } from "../runtime/authority.ts";
-import { givenOnly, resolveSettings } from "../runtime/config.ts";
+import { chosenCriticHost, givenOnly, resolveSettings } from "../runtime/config.ts";
 import { resume } from "../runtime/index.ts";
+import { transact } from "../runtime/transact.ts";
 import { witness, witnessApproval } from "../runtime/witness.ts";
 import { peek } from "../store/load.ts";
 import { hasJournal, type Place } from "../store/project.ts";
@@ -27,20 +29,21 @@ export async function resumeCommand(options: ResumeOptions): Promise<number> {
   if ((await loadMode(peek(place).mode)).takesSources) await askAboutHosts(place.root);
   if (options.manual) return handOver(place, options);
 
-  const state = peek(place);
-  mustBeUnfinished(state);
+  // If the session came with the project, this turn drops the flags that only the person may give.
+  const { state, notices } = await transact(place, (turn) => mustBeUnfinished(turn.state));
+  notify(notices);
   const flags = flagsOf(options);
-  const wanted = resolveSettings(place.root, { ...state.flags, ...givenOnly(flags) }).host;
+  const standing = { ...state.flags, ...givenOnly(flags) };
+  const wanted = resolveSettings(place.root, standing).host;
   const host = findHost(wanted);
   if (!host) {
     if (!options.host && (state.driver ?? state.lastDriver)?.kind === "manual") return handOver(place, options);
     throw noHost(wanted);
   }
-  const callAgent = await host.load();
-  const driver = headlessDriver(host);
+  const { driver, callAgent, names } = await loadHosts(host, chosenCriticHost(standing));
   await resume(place, driver, flags);
-  notify([`Resumed ${place.id} on ${host.name}.`]);
-  return driveSession({ place, driver, callAgent, json: options.json });
+  notify([`Resumed ${place.id} on ${names}.`]);
+  return driveSession({ place, driver, callAgent, json: options.json, wait: options.wait });
 }
 
 async function placeToResume(options: ResumeOptions): Promise<Place> {

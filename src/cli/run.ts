@@ -1,6 +1,7 @@
-import { findHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
+import { findHost, noHost } from "../hosts/headless/hosts.ts";
+import { loadHosts } from "../hosts/headless/run-hosts.ts";
 import { loadMode } from "../modes/index.ts";
-import { resolveSettings } from "../runtime/config.ts";
+import { chosenCriticHost, resolveSettings } from "../runtime/config.ts";
 import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
 import { witnessApproval } from "../runtime/witness.ts";
@@ -23,14 +24,13 @@ export async function runCommand(mode: string, topic: string | undefined, option
     await readIntake(root, request, settings);
     throw noHost(settings.host);
   }
-  const callAgent = await host.load();
-  const driver = headlessDriver(host);
+  const { driver, callAgent, names } = await loadHosts(host, chosenCriticHost(flagsOf(options)));
   await witnessApproval(root, options.allowCommand);
   if ((await loadMode(mode)).takesSources) await askAboutHosts(root);
   const place = await start(root, request, driver);
   notify(await healthNews(root, "cs-scientist check"));
-  notify([`Started ${place.id} on ${host.name}.`]);
+  notify([`Started ${place.id} on ${names}.`]);
   if (mode === "learn" && options.view !== false && onTerminal())
     notify(await (await import("../viewer/server/launch.ts")).launchViewer(place));
-  return driveSession({ place, driver, callAgent, json: options.json });
+  return driveSession({ place, driver, callAgent, json: options.json, wait: options.wait });
 }

@@ -1,5 +1,5 @@
 import type { AgentAction, Driver } from "../protocol/action.ts";
-import { slotOf } from "../protocol/action.ts";
+import { scopeFor, slotOf } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
@@ -51,7 +51,7 @@ export function assign(turn: Turn, action: AgentAction, instance: string, driver
       `${id} needs a new ${action.role}, and ${instance} has worked in this session. Start a new instance.`,
     );
   }
-  if (!action.instance) turn.emit({ type: "instance_assigned", id, instance, scope: driver.scope });
+  if (!action.instance) turn.emit({ type: "instance_assigned", id, instance, scope: scopeFor(driver, action.role) });
 }
 
 /** `detail` is what the host said. */

@@ -1,3 +1,4 @@
+import { scopeFor } from "../protocol/action.ts";
 import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { advanceFanOut } from "./fan-out.ts";
 import { askAboutChanges, askAboutInterjection, loseInstance } from "./interruptions.ts";
@@ -33,7 +34,8 @@ function advance(turn: Turn, mode: Mode): boolean {
 
   const [interjection] = state.interjections;
   const foreign = agents.find(
-    ({ resume }) => resume && state.driver && scopeOfInstance(state.roster, resume) !== state.driver.scope,
+    ({ resume, role }) =>
+      resume && state.driver && scopeOfInstance(state.roster, resume) !== scopeFor(state.driver, role),
   );
   const spent = spentBudget(state);
   if (interjection) askAboutInterjection(turn, interjection);

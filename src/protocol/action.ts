@@ -1,4 +1,4 @@
-import type { Role } from "./roles.ts";
+import { CRITIC, type Role } from "./roles.ts";
 
 /** A file in the session folder, named by its path there and its hash. */
 export interface Ref {
@@ -17,6 +17,12 @@ export interface Driver {
   scope: string;
   /** The process that lives as long as the driver does, where known. */
   pid?: number;
+  /** Set when its critics run on another host than its other agents. */
+  critics?: { host: string; scope: string };
+}
+
+export function scopeFor({ scope, critics }: Driver, role: Role): string {
+  return critics && role === CRITIC ? critics.scope : scope;
 }
 
 /** Text that the next worker must read, such as a critic's failures. */

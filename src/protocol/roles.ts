@@ -1,6 +1,8 @@
 /** What a role may do, in host-neutral words. `write` covers only the files that its action names; the others reach as far as the action's `access`. */
 export type Capability = "read" | "write" | "edit" | "shell" | "web";
 
+export const CRITIC = "cs-scientist-critic";
+
 export const GUIDE = "cs-scientist-guide";
 
 /** A role's prompt is agents/NAME.md. */

@@ -1,3 +1,4 @@
+import type { Driver } from "./action.ts";
 import type { Role } from "./roles.ts";
 
 export const DEPTHS = ["quick", "standard", "deep"] as const;
@@ -28,6 +29,8 @@ export interface Settings {
   host: string | null;
   model: string | null;
   critic_model: string | null;
+  /** The host that the critics' model is named for. A project's file only asks for it: `chosenCriticHost` decides. */
+  critic_host?: string | null;
   models: Partial<Record<Role, string>>;
   budget_usd: number | null;
   max_calls: number;
@@ -58,3 +61,8 @@ export const DEFAULTS: Settings = {
   allow_hosts: [],
   limits: LIMITS,
 };
+
+/** The critics' host in the settings, if this driver runs its critics somewhere else. */
+export function unusedCriticHost({ critic_host }: Settings, { host, critics }: Driver): string | null {
+  return critic_host && critic_host !== (critics?.host ?? host) ? critic_host : null;
+}

@@ -56,13 +56,16 @@ function dropWideningFlags({ root }: Place, turn: Turn): void {
   const own = resolveSettings(root, {});
   const widens = {
     yes: settings.yes || flags.yes,
+    critic_host: flags.critic_host,
+    // It is named for that host.
+    critic_model: flags.critic_host && flags.critic_model,
     max_calls: (flags.max_calls ?? 0) > own.max_calls,
     budget_usd: flags.budget_usd !== undefined && (flags.budget_usd ?? Infinity) > (own.budget_usd ?? Infinity),
   };
-  const dropped = (["yes", "max_calls", "budget_usd"] as const).filter((key) => widens[key]);
+  const dropped = (Object.keys(widens) as (keyof typeof widens)[]).filter((key) => widens[key]);
   if (dropped.length === 0) return;
   const kept = Object.fromEntries(Object.entries(flags).filter(([key]) => !dropped.some((each) => each === key)));
-  const mine = Object.fromEntries(dropped.map((key) => [key, own[key]]));
+  const mine = Object.fromEntries(dropped.map((key) => [key, own[key] ?? null]));
   turn.emit({ type: "settings_changed", settings: { ...settings, ...mine }, flags: kept });
   const spelled = dropped.map((key) => `--${key.replace("_", "-")}`).join(", ");
   turn.announce(

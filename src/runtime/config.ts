@@ -26,6 +26,7 @@ export function resolveSettings(root: string, flags: Flags): Settings {
     ...user,
     ...project,
     ...usersCeilings(user, project),
+    ...(user.critic_host && { critic_host: user.critic_host }),
     ...givenOnly(flags),
     models: { ...user.models, ...project.models },
     limits: { ...LIMITS, ...user.limits, ...project.limits },
@@ -43,6 +44,11 @@ function usersCeilings(user: Config, project: Config): Config {
 /** The private hosts that may be fetched. Nothing in the project, its config or a journal, has a say. */
 export function allowedHosts(root: string): string[] {
   return [...new Set([...(readConfig(userConfigFile()).allow_hosts ?? []), ...projectHosts(root)])];
+}
+
+/** A second host gets the work and runs the project's plugins, so only the person can bring one in. */
+export function chosenCriticHost(flags: Flags): string | null {
+  return flags.critic_host ?? readConfig(userConfigFile()).critic_host ?? null;
 }
 
 export function givenOnly(flags: Flags): Flags {
@@ -73,6 +79,7 @@ function configSchema(): z.ZodMiniType<Config> {
       depth: z.enum(DEPTHS),
       host: z.nullable(words()),
       model: z.nullable(words()),
+      critic_host: z.nullable(words()),
       critic_model: z.nullable(words()),
       models: z.partialRecord(z.enum(Object.keys(ROLES) as Role[]), words()),
       budget_usd: z.nullable(z.number().check(z.positive())),

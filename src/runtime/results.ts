@@ -10,8 +10,8 @@ import { submit as decideResult, type Submission } from "../engine/submit.ts";
 import type { Turn } from "../engine/turn.ts";
 import { type AgentAction, type Ask, type Driver, isAskId } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
-import type { Role } from "../protocol/roles.ts";
-import type { Settings } from "../protocol/settings.ts";
+import { CRITIC, type Role } from "../protocol/roles.ts";
+import { type Settings, unusedCriticHost } from "../protocol/settings.ts";
 import type { Place } from "../store/project.ts";
 import { maskReply, maskResultFile, refusingSecrets } from "./agents-text.ts";
 import { askAbout, heldAsk } from "./ask.ts";
@@ -47,7 +47,12 @@ export async function claim(place: Place, id: string, driver: Driver): Promise<C
     const action = commands ? { ...claimed, access: { ...claimed.access, commands } } : claimed;
     const { settings } = turn.state;
     const timeoutMs = settings.limits.agent_seconds * 1000;
-    return { action, ...splitPrompt(turn.read(action.prompt)), model: modelFor(action.role, settings), timeoutMs };
+    return {
+      action,
+      ...splitPrompt(turn.read(action.prompt)),
+      model: modelFor(action.role, settings, driver),
+      timeoutMs,
+    };
   });
   return value;
 }
@@ -184,6 +189,9 @@ function addCost(turn: Turn, id: string, usd: number | undefined): void {
   if (usd !== undefined && Number.isFinite(usd) && usd >= 0) turn.emit({ type: "cost_added", id, usd });
 }
 
-function modelFor(role: Role, settings: Settings): string | null {
-  return (role === "cs-scientist-critic" ? settings.critic_model : null) ?? settings.models[role] ?? settings.model;
+/** Each host names models in its own way, so no host is given a name that was meant for another. */
+function modelFor(role: Role, settings: Settings, driver: Driver): string | null {
+  if (role !== CRITIC) return settings.models[role] ?? settings.model;
+  if (unusedCriticHost(settings, driver)) return settings.model;
+  return settings.critic_model ?? settings.models[role] ?? (driver.critics ? null : settings.model);
 }

@@ -8,6 +8,7 @@ import type { Status } from "../protocol/events.ts";
 import { shortHash } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import type { Goal, LogEntry } from "../protocol/records.ts";
+import { unusedCriticHost } from "../protocol/settings.ts";
 import { oneLine, plural } from "../protocol/text.ts";
 import { readIfThere } from "../store/files.ts";
 import { peek } from "../store/load.ts";
@@ -24,6 +25,7 @@ export interface StatusReport {
   goals: Pick<Goal, "text" | "priority" | "phase" | "status">[];
   recent: LogEntry[];
   driver: { kind: string; host: string | null } | null;
+  critic_host: string | null;
   calls: number;
   cost_usd: number | null;
   on_callers_word: number;
@@ -69,6 +71,7 @@ export function statusJson(place: Place): StatusReport {
     goals: state.goals.map(({ text, priority, phase, status }) => ({ text, priority, phase, status })),
     recent: state.recent,
     driver: state.driver && { kind: state.driver.kind, host: state.driver.host ?? null },
+    critic_host: (state.driver ?? state.lastDriver)?.critics?.host ?? null,
     calls: state.calls,
     cost_usd: state.costUsd,
     on_callers_word: state.onCallersWord,
@@ -92,6 +95,7 @@ export function statusText(place: Place): string {
     ["Blocked", blocked_reason],
     ["Gates", gates.join(", ")],
     ["Driver", driverText(state)],
+    ["Critics", criticsText(state)],
     ["Calls", `${state.calls} of ${state.settings.max_calls}, ${cost}`],
     ["Manual", state.onCallersWord > 0 && `${plural(state.onCallersWord, "result")} taken on the caller's word`],
     ["Caveats", caveatsOf(state).join("; ")],
@@ -134,6 +138,13 @@ function load(place: Place): State {
   const state = peek(place);
   mustHaveIronRuleFiles(place);
   return state;
+}
+
+function criticsText({ driver, lastDriver, settings }: State): string | null {
+  const latest = driver ?? lastDriver;
+  const unused = latest && unusedCriticHost(settings, latest);
+  if (unused) return `not on ${unused}; that takes: cs-scientist resume --critic-host ${unused}`;
+  return latest?.critics ? `on ${latest.critics.host}` : null;
 }
 
 function driverText(state: State): string | null {

@@ -32,7 +32,8 @@ export async function readApart(job: Job, options: SnapshotOptions): Promise<Rea
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: mib },
   });
-  let lastHeard = performance.now();
+  // Counted in ticks, which leaves out the time that the machine sleeps.
+  let silentTicks = 0;
   let watch: NodeJS.Timeout | undefined;
   try {
     return await new Promise<Reading>((resolve, reject) => {
@@ -40,10 +41,10 @@ export async function readApart(job: Job, options: SnapshotOptions): Promise<Rea
         if (signal?.aborted) reject(signal.reason);
         // The heap's limit leaves out buffers, and those are what a compressed page inflates into.
         else if (process.memoryUsage.rss() > mostRss) reject(tooHeavy);
-        else if (performance.now() - lastHeard > timeoutMs) reject(tooSlow);
+        else if (++silentTicks * WATCH_MS > timeoutMs) reject(tooSlow);
       }, WATCH_MS);
       thread.on("message", (message: Message) => {
-        lastHeard = performance.now();
+        silentTicks = 0;
         if (signal?.aborted) reject(signal.reason);
         else if ("reading" in message) resolve(message.reading);
         else if ("reason" in message) reject(new Unreadable(message.reason));

@@ -23,7 +23,7 @@ export function hostCaller(host: Host): CallAgent {
     const id = `${call.action.id}-${randomUUID().slice(0, 8)}`;
     const label = `${call.action.id} ${step}`;
     postOrder(host, { kind: "call", id, role, label, prompt: promptOf(host, call), model: call.model, resume });
-    let giveUpAt: number | undefined;
+    let pollsSinceStop = 0;
     for (; host.pid === undefined || isAlive(host.pid); await sleep(POLL_MS)) {
       for (const report of takeReports(host, id)) {
         if (report.kind === "started") await call.onInstance(report.instance);
@@ -31,11 +31,8 @@ export function hostCaller(host: Host): CallAgent {
         else if (report.kind === "unusable") throw new HostUnusable(report);
         else return call.signal.aborted ? STOPPED : report;
       }
-      if (call.signal.aborted && !giveUpAt) {
-        postOrder(host, { kind: "stop", id });
-        giveUpAt = Date.now() + STOP_PATIENCE_MS;
-      }
-      if (giveUpAt && Date.now() > giveUpAt) {
+      if (call.signal.aborted && pollsSinceStop++ === 0) postOrder(host, { kind: "stop", id });
+      if (pollsSinceStop * POLL_MS > STOP_PATIENCE_MS) {
         writeWhole(scratchPath(host, STRAY_AGENT), id);
         return STOPPED;
       }

@@ -4,6 +4,8 @@ import { dueActions, spentBudget } from "../../engine/actions.ts";
 import { isFinished, type State } from "../../engine/state.ts";
 import type { Driver, HumanAction, RuntimeAction } from "../../protocol/action.ts";
 import { Fault, refused } from "../../protocol/fault.ts";
+import { unusedCriticHost } from "../../protocol/settings.ts";
+import { visible } from "../../protocol/text.ts";
 import { answer, look, pause, release } from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { sessionDir } from "../../store/project.ts";
@@ -51,6 +53,7 @@ export async function drive(cycle: Cycle): Promise<Ending> {
   if (signal.aborted) halt();
 
   try {
+    noteUnusedCriticHost(cycle);
     while (!stop.signal.aborted && !endingOf(peek(place), driver)) {
       for (const text of (await look(place)).notices) cycle.report({ kind: "notice", text });
       const state = peek(place);
@@ -124,6 +127,17 @@ async function observe({ place, report }: Cycle, action: RuntimeAction, signal: 
   });
   report({ kind: "ended", action, result: signal.aborted ? "stopped" : "accepted", problems: [] });
   for (const text of notices) report({ kind: "notice", text });
+}
+
+/** Said once to a driver that has just taken the session, and not again after each of its questions. */
+function noteUnusedCriticHost({ place, driver, report }: Cycle): void {
+  const { settings, recent } = peek(place);
+  const host = unusedCriticHost(settings, driver);
+  if (!host || recent.at(-1)?.action_type === "human_answer") return;
+  const how =
+    driver.kind === "headless" ? "a project's config.json cannot choose that" : "only a headless run does that";
+  const text = `The critics do not run on ${host}: ${how}. To have it: cs-scientist resume --critic-host ${host}`;
+  report({ kind: "notice", text: visible(text) });
 }
 
 async function sitOut(cycle: Cycle, limit: UsageLimit, waits: number, signal: AbortSignal): Promise<void> {

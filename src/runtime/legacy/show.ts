@@ -53,6 +53,7 @@ function reportOf({ place, state, goals, log, claims, remarks }: Folder): Folder
     })),
     recent: log.slice(-RECENT_ENTRIES),
     driver: null,
+    critic_host: null,
     calls: 0,
     cost_usd: null,
     on_callers_word: 0,

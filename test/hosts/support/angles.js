@@ -27,7 +27,7 @@ export async function openAtAngles({ limits, ...config } = {}) {
 }
 
 /** Runs the real loop until the branches have joined. `work(call)` is each call's time, and may change what it returns. */
-export async function driveAngles(session, work, changes) {
+export async function driveAngles(session, work, changes, more) {
   const { place } = session;
   const driver = { kind: "headless", host: "stand-in", token: "run", scope: "headless:stand-in", pid: process.pid };
   const joined = new AbortController();
@@ -46,5 +46,6 @@ export async function driveAngles(session, work, changes) {
       session.write(resultPath(place.id, id), resultFor(branch));
       return { kind: "replied", instance: resume ?? `instance-${id}`, reply: "Done.", ...instead };
     },
+    ...more,
   });
 }

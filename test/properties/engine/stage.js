@@ -59,6 +59,8 @@ const AGREEMENTS = [
   "A",
   "yes",
   "pass",
+  // Offered when the author stands by the same work, as a scripted one may.
+  "rejudge",
   "retry",
 ];
 
