@@ -71,8 +71,8 @@ export function bind(host: Host, binding: Binding): void {
 }
 
 export function unbind(host: Host): void {
-  rmSync(bindingPath(host), { force: true });
-  rmSync(scratchPath(host, ""), { recursive: true, force: true });
+  for (const path of [bindingPath(host), scratchPath(host, "")])
+    rmSync(path, { recursive: true, force: true, maxRetries: 5 });
 }
 
 /** Only a missing file reads as absent: anything else in a binding's place must keep the guard closed. */

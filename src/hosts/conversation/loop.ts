@@ -12,7 +12,7 @@ import { progressLines } from "../progress-lines.ts";
 import { isBound, readBinding } from "./binding.ts";
 import { ending } from "./ending.ts";
 import { hostCaller } from "./host-caller.ts";
-import { type LoopJob, signOff } from "./loops.ts";
+import { type LoopJob, signOff, signOn } from "./loops.ts";
 import { POLL_MS, postOrder } from "./mailbox.ts";
 import { problemText } from "./problem.ts";
 import { openQuestion, questionOf } from "./question.ts";
@@ -34,6 +34,7 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
     void leaveIfStillIn(host).finally(() => stop.abort());
   }, WATCH_MS);
   try {
+    await signOn(host);
     while (after.some(isAlive)) await sleep(POLL_MS);
     const linesOf = await progressLines(place);
     const calling: Calling = {

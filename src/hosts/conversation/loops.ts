@@ -1,7 +1,9 @@
 // The processes that turn the cycle for a conversation. One lives from a start, resume or answer to the next question.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
+import { rename } from "../../protocol/rename.ts";
 import { ownCommand } from "../../runtime/own-command.ts";
 import { isAlive } from "../../store/processes.ts";
 import type { Place } from "../../store/project.ts";
@@ -37,7 +39,7 @@ export async function startLoop({ env, ...host }: Host, place: Place, ask?: stri
     });
     await once(child, "spawn");
     child.unref();
-    renameSync(draft, logOf(host, child.pid ?? 0));
+    rename(draft, logOf(host, child.pid ?? 0));
   } finally {
     closeSync(log);
   }
@@ -45,6 +47,11 @@ export async function startLoop({ env, ...host }: Host, place: Place, ask?: stri
 
 export function isAtWork(host: Host): boolean {
   return loopIds(host).some(isAlive);
+}
+
+/** The log gets its name just after the spawn. A loop that ended before that would be taken for one that died. */
+export async function signOn(host: Host): Promise<void> {
+  for (let waited = 0; waited < 5000 && !existsSync(logOf(host, process.pid)); waited += 10) await sleep(10);
 }
 
 export function signOff(host: Host): void {

@@ -1,5 +1,5 @@
 // Orders and reports pass between the loop's process and the host as files, since a hook or a mod can hold no pipe open.
-import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { errorCode } from "../../protocol/fault.ts";
 import { readJsonIfSound, writeWhole } from "../../store/files.ts";
@@ -33,16 +33,17 @@ function post(folder: string, letter: object): void {
 function take<Letter>(folder: string): Letter[] {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   return names.sort().flatMap((name) => {
-    const taken = join(folder, `${name}.${process.pid}`);
+    const [file, claim] = [join(folder, name), join(folder, `${name}.taken`)];
     try {
-      renameSync(join(folder, name), taken);
+      // A rename would not do: on Windows two readers can both succeed at one.
+      mkdirSync(claim);
     } catch (error) {
-      // Another reader has it.
-      if (errorCode(error) === "ENOENT") return [];
+      // Another reader has it, or the conversation has been handed back.
+      if (["EEXIST", "ENOENT"].includes(errorCode(error) ?? "")) return [];
       throw error;
     }
-    const letter = readJsonIfSound<Letter>(taken);
-    rmSync(taken, { force: true });
-    return letter ?? [];
+    const letter = readJsonIfSound<Letter>(file);
+    for (const path of [file, claim]) rmSync(path, { recursive: true, force: true, maxRetries: 5 });
+    return letter ? [letter] : [];
   });
 }
