@@ -4,7 +4,7 @@ import type { Readable, Writable } from "node:stream";
 const HOW = "Your answer (as many lines as you like; an empty line sends it):";
 const EMPTY = "Nothing is written yet. Type your answer, or press Ctrl-C to stop for now.";
 /** Nobody adds a second line to these, so they need no second Enter. */
-const WHOLE_ANSWER = /^\s*(?:next|skip|stop)\s*$/i;
+const WHOLE_ANSWER = /^\s*(?:next|skip|stop|retry|pause)\s*$/i;
 const MARK_PASTES = { on: "\x1b[?2004h", off: "\x1b[?2004l" };
 
 interface Manner {

@@ -1,6 +1,3 @@
-/** Node fires a longer timer at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
-
 /** ISO 8601 with the local offset, so that local times can be read from the journal with no clock or time zone. */
 export function localIso(date: Date): string {
   const offset = -date.getTimezoneOffset();

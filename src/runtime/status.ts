@@ -140,9 +140,9 @@ function load(place: Place): State {
   return state;
 }
 
-function criticsText({ driver, lastDriver, settings }: State): string | null {
-  const latest = driver ?? lastDriver;
-  const unused = latest && unusedCriticHost(settings, latest);
+function criticsText(state: State): string | null {
+  const latest = state.driver ?? state.lastDriver;
+  const unused = latest && !isFinished(state) && unusedCriticHost(state.settings, latest);
   if (unused) return `not on ${unused}; that takes: cs-scientist resume --critic-host ${unused}`;
   return latest?.critics ? `on ${latest.critics.host}` : null;
 }

@@ -3,6 +3,7 @@ import { lookup } from "node:dns/promises";
 import { once } from "node:events";
 import { isIP } from "node:net";
 import { Client, ProxyAgent } from "undici";
+import { awakeTimer } from "../../protocol/awake-timer.ts";
 import { howToRaise } from "../../protocol/settings.ts";
 import { isAllowed, restrictionOf } from "./address.ts";
 import { readBody } from "./body.ts";
@@ -31,7 +32,7 @@ const lookUp: Resolve = (host) =>
 export async function download(location: string, options: SnapshotOptions, resolve = lookUp): Promise<RawDocument> {
   const deadline = new AbortController();
   const stop = (): void => deadline.abort();
-  const timer = setTimeout(stop, Math.min(options.timeoutMs, 2 ** 31 - 1));
+  const timer = awakeTimer(options.timeoutMs, stop);
   options.signal?.addEventListener("abort", stop);
   try {
     let url = parseUrl(location);
@@ -56,7 +57,7 @@ export async function download(location: string, options: SnapshotOptions, resol
         : explainFailure(error),
     );
   } finally {
-    clearTimeout(timer);
+    timer.clear();
     options.signal?.removeEventListener("abort", stop);
   }
 }

@@ -133,7 +133,7 @@ async function observe({ place, report }: Cycle, action: RuntimeAction, signal: 
 function noteUnusedCriticHost({ place, driver, report }: Cycle): void {
   const { settings, recent } = peek(place);
   const host = unusedCriticHost(settings, driver);
-  if (!host || recent.at(-1)?.action_type === "human_answer") return;
+  if (!host || driver.kind === "replay" || recent.at(-1)?.action_type === "human_answer") return;
   const how =
     driver.kind === "headless" ? "a project's config.json cannot choose that" : "only a headless run does that";
   const text = `The critics do not run on ${host}: ${how}. To have it: cs-scientist resume --critic-host ${host}`;
