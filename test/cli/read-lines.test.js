@@ -44,3 +44,11 @@ test("prose is broken between words, under its list mark or quote mark, and code
     `one two\nthree four\n1. one two\n   three\n> one two\n> three\n${code}`,
   );
 });
+
+test("an indented command, code in backticks and a formula are never broken", () => {
+  assert.equal(wrap("  node --test 'src/__tests__/*.mjs'", 12), "  node --test 'src/__tests__/*.mjs'");
+  assert.equal(
+    wrap("so run `a  * b * c` and $x_1 + y_2 = z$ now", 12),
+    "so run\n`a  * b * c`\nand\n$x_1 + y_2 = z$\nnow",
+  );
+});

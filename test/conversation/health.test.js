@@ -43,3 +43,9 @@ test("a session starts at once, and a check leaves its guard in place", async ()
   assert.match((await talk.command("check")).text, /missing +README\.md.*\/cs-scientist pause/s);
   assert.equal((await talk.tool({ kind: "other" })).kind, "deny");
 });
+
+test("the menu says what each mode is for, and gives the health check once", async () => {
+  const talk = converse();
+  assert.match((await talk.command("")).text, /^Health check: .*1\. learn: turn a question into a study pack/s);
+  assert.match((await talk.command("")).text, /^What should cs-scientist do/);
+});

@@ -159,7 +159,16 @@ test("off a terminal, check and start report, ask nothing and write nothing, wha
   assert.deepEqual(project.cli(["check", "--json"]).json().offers, ["ignore", "agents"]);
   const start = project.cli(["start", "learn", "Why do caches expire?", "--yes"], { input: "yes\n" });
   assert.match(start.stdout, /^\S+_learn_\d{8}\n$/);
-  assert.match(start.stderr, /^Health check: missing AGENTS\.md.*cs-scientist check\n/);
+  assert.doesNotMatch(start.stderr, /Health check/, "check has just shown it");
   assert.deepEqual([project.has(".gitignore"), project.has("AGENTS.md")], [false, false]);
   assert.deepEqual(newOffers(await checkHealth(project.root)), ["ignore", "agents"]);
+});
+
+test("a start gives the health check once, and again when what the project lacks has changed", () => {
+  const project = repository({ "src/a.py": "" });
+  const start = () => project.cli(["start", "learn", "Why do caches expire?"]).stderr;
+  assert.match(start(), /CLAUDE\.md, README\.md/);
+  assert.doesNotMatch(start(), /Health check/);
+  project.write("README.md", "# A shop");
+  assert.match(start(), /CLAUDE\.md, \.gitignore/);
 });

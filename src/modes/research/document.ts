@@ -2,7 +2,7 @@ import { gateSteps, gateVerdicts } from "../../engine/gate.ts";
 import { setCaveat } from "../../engine/lifecycle.ts";
 import { kept } from "../../engine/memory.ts";
 import { type Steps, worker } from "../../engine/mode.ts";
-import { piecesOf } from "../../evidence/prose/citations.ts";
+import { type Citation, piecesOf } from "../../evidence/prose/citations.ts";
 import { plain } from "../../protocol/markdown.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { fenced, oneLine } from "../../protocol/text.ts";
@@ -21,6 +21,7 @@ import {
 } from "./memory.ts";
 import { criterionText } from "./metric.ts";
 import { earlierTrials, recordOf } from "./record.ts";
+import { citables, WEAK } from "./report/citable.ts";
 import { type Findings, Report, referencesBib, reportProblems, reportText } from "./report/index.ts";
 import { citedSentences } from "./report/shown.ts";
 import { listEntries } from "./synthesize.ts";
@@ -110,14 +111,19 @@ export function negativeResults(scene: ResearchScene): string | null {
   return trials.length > 0 ? scene.world.render("research/negative-results", { trials }) : null;
 }
 
-/** The report's answer. Its citations mean nothing away from the report, but for the mark on a refuted claim. */
+/** The report's answer. Its citations lead nowhere from here, so only their marks of weak support stay. */
 export function gist(scene: ResearchScene): string[] {
   const { title, answer } = stored(scene, "report");
+  const weak = citables(recordOf(scene)).filter(({ status }) => WEAK.includes(status));
+  const marks = (citations: Citation[]): string => {
+    const cited = weak.filter(({ id }) => citations.some((citation) => citation.id === id.toUpperCase()));
+    return cited.length > 0 ? ` (${[...new Set(cited.map(({ status }) => status))].join(", ")})` : "";
+  };
   let text = "";
   for (const piece of piecesOf(answer)) {
     if ("code" in piece) text += piece.code;
     else if ("text" in piece) text += piece.text;
-    else text = text.trimEnd() + (piece.citations.some(({ asRefuted }) => asRefuted) ? " (refuted)" : "");
+    else text = text.trimEnd() + marks(piece.citations);
   }
   // Writers open with the verdict in bold.
   return [title, text.replace(/^\*\*([^*]+)\*\*/, "$1")];

@@ -65,3 +65,6 @@ export function citableList(findings: Findings): string {
     .map(({ id, status, text }) => `- ${id} (${status}): ${oneLine(text)}`)
     .join("\n");
 }
+
+/** The statuses that are weaker than a sourced claim. */
+export const WEAK = ["hypothesis", "refuted", "inference"];

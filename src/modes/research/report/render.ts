@@ -3,7 +3,7 @@ import { strayFigures } from "../../../evidence/prose/strays.ts";
 import { codeSpan, escaped, locationText, plain } from "../../../protocol/markdown.ts";
 import { oneLine, plural } from "../../../protocol/text.ts";
 import { criterionText } from "../metric.ts";
-import { type Citable, citables, heldTexts } from "./citable.ts";
+import { type Citable, citables, heldTexts, WEAK } from "./citable.ts";
 import { type Claim, type Findings, hypothesisStatus, quotedSources, type ReportSource } from "./findings.ts";
 import type { Report } from "./result.ts";
 
@@ -61,7 +61,7 @@ function anchor(id: string): string {
 function links(ids: string[], known: Map<string, Citable>): string {
   const link = (id: string): string => {
     const status = known.get(id.toUpperCase())?.status ?? "";
-    return `[${id}${["hypothesis", "refuted", "inference"].includes(status) ? ` (${status})` : ""}](#${id.toLowerCase()})`;
+    return `[${id}${WEAK.includes(status) ? ` (${status})` : ""}](#${id.toLowerCase()})`;
   };
   return ids.length > 0 ? `\\[${ids.map(link).join(", ")}\\]` : "";
 }
