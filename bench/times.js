@@ -1,9 +1,12 @@
 // What a hook and each command of the cycle cost, as multiples of `node -e ""` in the same run.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { bind } from "../src/hosts/conversation/binding.ts";
+import { driverOf } from "../src/hosts/conversation/session.ts";
 import { MODES } from "../src/protocol/settings.ts";
-import { sessionIds } from "../src/store/project.ts";
-import { newProject } from "../test/support/project.js";
+import { resume } from "../src/runtime/index.ts";
+import { userStateDir } from "../src/store/user-state.ts";
+import { newProject, open } from "../test/support/project.js";
 import { cli, keep, NO_CAP, openDemo } from "./demo-session.js";
 import { grow } from "./grow.js";
 import { median, medians, peakMemory, run } from "./measure.js";
@@ -78,13 +81,15 @@ async function hookCases(demo) {
     tool_input: { file_path: join(root, "a.md") },
   });
   const cases = { unbound: () => hook(bare, "other", read(bare)) };
-  const command = { hook_event_name: "UserPromptExpansion", command_name: "cs-scientist:cs-scientist" };
   for (const [at, [size, lines]] of Object.entries(SIZES).entries()) {
     const project = newProject({ ".cs-scientist/config.json": JSON.stringify(NO_CAP) });
-    run(hook(project, `bound-${at}`, { ...command, command_args: "learn How do caches go stale?" }));
-    await grow({ root: project.root, id: sessionIds(project.root)[0] }, demo, lines(demo.state().seq));
+    const { place } = await open({ project });
+    const host = { name: "claude", conversation: `bound-${at}`, stateDir: userStateDir(), pid: process.pid };
+    await resume(place, driverOf(host));
+    bind(host, { stage: "session", place });
+    await grow(place, demo, lines(demo.state().seq));
     const call = hook(project, `bound-${at}`, read(project));
-    if (!/"deny".*cs-scientist next/.test(run(call).stdout)) throw new Error("The conversation was not bound.");
+    if (!/"deny".*session is running here/.test(run(call).stdout)) throw new Error("The conversation was not bound.");
     cases[`bound ${size}`] = () => call;
   }
   return cases;

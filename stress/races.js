@@ -8,10 +8,12 @@ import { takeovers } from "./races/takeovers.js";
 
 const SIZE = { size: 20, aside: 4 };
 const [C, O, CH, OH] = ["claude", "opencode", "claude headless", "opencode headless"];
-/** Between them, every driver takes over from every driver, itself included. */
+const [T, TH] = ["opencode2", "opencode2 headless"];
+/** In the first two, each of four drivers takes over from each, itself included. */
 const CHAINS = [
   [C, C, O, O, CH, CH, OH, OH, C],
   [C, CH, C, OH, O, OH, CH, O, C],
+  [T, T, TH, TH, C, T, CH, TH, T],
 ];
 const HOLDERS = { reaped: "gone", zombie: "left as a zombie", reused: "its pid in use again" };
 

@@ -5,7 +5,7 @@ import { join, resolve } from "node:path";
 import { sessionIds } from "../../src/store/project.ts";
 import { claudeHost } from "../../test/hosts/in-host/claude-host.js";
 import { opencodeHost } from "../../test/hosts/in-host/opencode-host.js";
-import { obey } from "../../test/hosts/in-host/relay-model.js";
+import { opencode2Host } from "../../test/hosts/in-host/opencode2-host.js";
 import { fileTools } from "../../test/hosts/support/file-tools.js";
 import { startModel } from "../../test/hosts/support/model.js";
 import { prepareOpencode } from "../../test/hosts/support/opencode.js";
@@ -14,11 +14,11 @@ import { makeWorld, until } from "../../test/hosts/support/world.js";
 import { learnAgent } from "../../test/support/learn-agent.js";
 import { acceptedOnce, history } from "./checks.js";
 
-const HOSTS = { claude: claudeHost, opencode: opencodeHost };
+const HOSTS = { claude: claudeHost, opencode: opencodeHost, opencode2: opencode2Host };
 const TOPIC = "Why do caches go stale?";
 const LATE = "LATE-WORK";
 
-/** `drivers` are nine of "claude", "opencode", "claude headless" and "opencode headless": a learn session has eight calls. */
+/** `drivers` are nine, as a learn session has eight calls: each a host, perhaps with " headless". One version of opencode only. */
 export async function takeovers(drivers) {
   const cleanups = [];
   // Hosts run in groups of their own, which Ctrl-C does not reach.
@@ -35,9 +35,9 @@ export async function takeovers(drivers) {
 
 async function passAlong(t, [first, ...others]) {
   const model = await startModel(t);
-  const world = makeWorld(t, { model, hosts: Object.keys(HOSTS) });
+  const world = makeWorld(t, { model, hosts: [...new Set([first, ...others].map((name) => name.split(" ")[0]))] });
   prepareOpencode(world);
-  const { bin } = installPacked(world, { hosts: Object.keys(HOSTS) });
+  const { bin } = installPacked(world, { hosts: ["claude", "opencode"] });
   const held = [];
   model.handler = holdingAgents(world, held);
   const nextCall = (driver) => until(() => held.shift() ?? driver.mustBeRunning());
@@ -75,12 +75,11 @@ function drive(world, bin, name, starting) {
   const [host, headless] = name.split(" ");
   const ended = headless
     ? world
-        .run(bin, [...(starting ? ["run", "learn", TOPIC] : ["resume"]), "--host", host])
+        .run(bin, [...(starting ? ["run", "learn", TOPIC] : ["resume"]), "--host", host.replace(/2$/, "")])
         .then(({ code, stdout, stderr }) => ({ code, words: stdout + stderr }))
-    : HOSTS[host]
-        .converse(world)
-        .say(`/cs-scientist ${starting ? `learn ${TOPIC}` : "resume"}`)
-        .then(({ reply, shown }) => ({ words: `${shown}\n${reply}` }));
+    : Promise.resolve(HOSTS[host].converse(world))
+        .then(({ say }) => say(`/cs-scientist ${starting ? `learn ${TOPIC}` : "resume"}`))
+        .then((words) => ({ words }));
   let last;
   const note = (outcome) => (last = outcome.words ?? outcome.message);
   ended.then(note, note);
@@ -97,13 +96,11 @@ function drive(world, bin, name, starting) {
   };
 }
 
-/** Relays obey. An agent's first request waits in `held` until it is released, with a mark to put in its work. */
+/** An agent's first request waits in `held` until it is released, with a mark to put in its work. */
 function holdingAgents(world, held) {
   const agent = learnAgent();
   const turns = new Map();
   return async (request) => {
-    if (request.tools.includes("Agent")) return obey(claudeHost, request);
-    if (request.tools.includes("task")) return obey(opencodeHost, request);
     if (request.toolResults.length > 0) return turns.get(request.session).shift();
     const handoff = request.prompts.findLast((text) => /^## Action a\d+|\[DISPATCH → /m.test(text));
     if (!handoff) return "A title.";
