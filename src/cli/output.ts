@@ -5,7 +5,8 @@ import { jsonDocument } from "../protocol/text.ts";
 const NO_ACCESS = "Check that you may read and write there, then try again.";
 const IN_THE_WAY = "A file stands where a folder is needed. Move it and try again.";
 const REMEDIES: Record<string, string> = {
-  EROFS: "That file system is read-only. Work in a folder that you can write to.",
+  EROFS:
+    "That file system is read-only. Work in a folder that you can write to. A host's sandbox writes only below where the host was started, so start it in the project's root.",
   EACCES: NO_ACCESS,
   EPERM: NO_ACCESS,
   ENOTDIR: IN_THE_WAY,

@@ -1,4 +1,4 @@
-import { existsSync, realpathSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { isAbsolute, join } from "node:path";
 import { listFiles } from "../../../evidence/project/list.ts";
 import { nameOf } from "../../../evidence/project/paths.ts";
@@ -22,6 +22,7 @@ export interface Repository {
 
 export async function openRepository(folder: string): Promise<Repository> {
   const files = (await listFiles(folder)).files
+    .filter((path) => !isStandIn(join(folder, path)))
     .map((path) => ({ path, depth: path.split("/").length }))
     .sort((a, b) => a.depth - b.depth || (a.path < b.path ? -1 : 1))
     .map(({ path }) => path);
@@ -38,6 +39,11 @@ export async function openRepository(folder: string): Promise<Repository> {
       return texts.get(path) ?? null;
     },
   };
+}
+
+/** A host's sandbox mounts /dev/null at each name that a command must not create, such as .bashrc. */
+function isStandIn(file: string): boolean {
+  return existsSync(file) && lstatSync(file).isCharacterDevice();
 }
 
 function textAt(folder: string, path: string): string | null {
