@@ -75,7 +75,7 @@ function remarksOn(mode: Mode, scene: Scene, { action, result, problems }: Ended
   if (result === "stopped") return problems;
   // What a check or a critic says of an exercise can give its answer away.
   if (withholdsKeys(scene.state)) return [];
-  if (result === "rejected") return firstOf("The result was refused", problems);
+  if (result === "rejected") return firstOf("The result was refused, and the agent is told", problems);
   const step = mode.steps[action.step];
   const reply = scene.state.results[slotOf(action)];
   if (result !== "accepted" || step?.kind !== "judge" || !step.gate || !reply) return [];
