@@ -13,7 +13,7 @@ export interface PluginPaths {
 
 const CURE = "Run `cs-scientist install` in a terminal and restart opencode.";
 const CLOSED = `cs-scientist is not installed whole, so this conversation's tools are closed. ${CURE}`;
-const NOT_RUN = `cs-scientist is not installed whole, so that command did nothing. ${CURE}`;
+const NOT_RUN = `cs-scientist is not installed whole, so this command does nothing. ${CURE}`;
 
 /**
  * The text of plugins/cs-scientist.js. It goes past the loader, whose bytecode is V8's while opencode runs
@@ -33,17 +33,27 @@ const asks = new RegExp(${JSON.stringify(patternOf("ask"))}, "i");
 const load = (program) => createRequire(program)(program);
 const isBound = (sessionID) => existsSync(${JSON.stringify(binding)}.join(sessionID));
 const [NOT_SAVED, CLOSED, NOT_RUN] = ${JSON.stringify([NOT_SAVED, CLOSED, NOT_RUN])};
+const commands = ${JSON.stringify(Object.keys(RUNTIME_COMMANDS))};
+
+// \`opencode run\` hands its argument on in quotes.
+function refusalOf(typed) {
+  const text = typed.replace(/^"/, "");
+  return asks.test(text) ? NOT_SAVED : commands.includes(/^\\s*\\/([\\w-]+)/.exec(text)?.[1]) && NOT_RUN;
+}
 
 // opencode 1
 async function server(context) {
+  // A headless run's agent has a guard of its own.
+  if (process.env.CS_SCIENTIST_CALL) return {};
   try {
     return load(programs[0]).hooks(context, paths);
   } catch (cause) {
     return {
       async "chat.message"(_, { parts }) {
-        if (!parts.some(({ text, synthetic }) => !synthetic && asks.test((text ?? "").replace(/^"/, "")))) return;
-        await context.client.tui.showToast({ body: { message: NOT_SAVED, variant: "error" } }).catch(() => {});
-        throw new Error(NOT_SAVED, { cause });
+        const message = parts.map(({ text, synthetic }) => !synthetic && refusalOf(text ?? "")).find(Boolean);
+        if (!message) return;
+        await context.client.tui.showToast({ body: { message, variant: "error" } }).catch(() => {});
+        throw new Error(message, { cause });
       },
       async "tool.execute.before"({ sessionID }) {
         if (isBound(sessionID)) throw new Error(CLOSED, { cause });
@@ -58,8 +68,10 @@ async function setup(context) {
   try {
     return await load(programs[1]).setup(context, paths);
   } catch (cause) {
-    const notRun = \`\${NOT_RUN} The cause: \${String(cause?.message).split("\\n")[0]}\`;
-    const refuse = async (sessionID, description) => {
+    // The person is not shown what a hook throws.
+    const refuse = async (sessionID, words) => {
+      const why = String(cause?.message).split("\\n")[0];
+      const description = \`\${words} To restart opencode 2, run \\\`opencode service restart\\\`. The cause: \${why}\`;
       await context.session.synthetic({ sessionID, text: "", description, resume: false });
       throw new Error(description);
     };
@@ -68,12 +80,11 @@ async function setup(context) {
         if (isBound(id)) throw new Error(CLOSED, { cause });
     });
     await context.session.hook("prompt", async ({ sessionID, prompt }) => {
-      if (asks.test(prompt.text.replace(/^"/, ""))) await refuse(sessionID, NOT_SAVED);
-      if (/^"?\\/cs-scientist(\\s|$)/.test(prompt.text)) await refuse(sessionID, notRun);
+      if (refusalOf(prompt.text)) await refuse(sessionID, refusalOf(prompt.text));
     });
-    await context.command.transform((commands) => {
-      for (const [name, description] of ${JSON.stringify(Object.entries(RUNTIME_COMMANDS))})
-        commands.add({ name, description, execute: ({ sessionID }) => refuse(sessionID, notRun) });
+    await context.command.transform((list) => {
+      for (const name of commands)
+        list.add({ name, description: NOT_RUN, execute: ({ sessionID }) => refuse(sessionID, NOT_RUN) });
     });
   }
 }

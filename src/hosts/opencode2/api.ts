@@ -38,6 +38,7 @@ export interface HostError {
   type: string;
   message: string;
   status?: number;
+  retryAfterMs?: number;
 }
 
 /** One item of a session's history. An `idle` one ends each turn. */
@@ -69,6 +70,7 @@ export type Request = Of<{
   result?: string;
 }>;
 
+export type Retry = Of<{ decision: { retry: boolean; delay?: number } }>;
 export type ToolUse = Of<{ tool: string; id: string; input: Record<string, unknown> }>;
 export type Evaluation = Of<{ source?: { id: string }; effect: Rule["effect"] }>;
 
@@ -95,7 +97,9 @@ type Hook<Events> = <Name extends keyof Events>(name: Name, on: (event: Events[N
 export interface Context {
   location: { directory: string };
   agent: { get(input: { agentID: string }): Promise<{ data: AgentInfo }> };
-  command: { transform(edit: (commands: { add(command: Command): void }) => void): Promise<unknown> };
+  command: {
+    transform(edit: (commands: { add(command: Command): void }) => void): Promise<{ dispose(): Promise<void> }>;
+  };
   event: { subscribe(options: { types: string[]; signal: AbortSignal }): AsyncIterable<BusEvent> };
   permission: { hook: Hook<{ evaluate: Evaluation }> };
   shell: { hook: Hook<{ "create.before": ShellStart }> };
@@ -104,13 +108,15 @@ export interface Context {
     list(): Promise<{ id: string; execute(input: unknown, context: unknown): Promise<unknown> }[]>;
   };
   session: {
-    hook: Hook<{ prompt: Incoming } & Record<"context" | "compaction" | "generate" | "title", Request>>;
+    hook: Hook<{ prompt: Incoming; retry: Retry } & Record<"context" | "compaction" | "generate" | "title", Request>>;
     create(input: Partial<SessionInfo> & { title: string }): Promise<SessionInfo>;
     get(input: Of): Promise<SessionInfo>;
     context(input: Of): Promise<Entry[]>;
     switchModel(input: Of<{ model: Model }>): Promise<unknown>;
     prompt(input: Of<Prompt & { metadata?: Metadata; delivery?: string }>): Promise<unknown>;
-    synthetic(input: Of<{ text: string; description: string; metadata: Metadata; resume: boolean }>): Promise<unknown>;
+    synthetic(
+      input: Of<{ text: string; description?: string; metadata?: Metadata; delivery?: string; resume: false }>,
+    ): Promise<unknown>;
     interrupt(input: Of<{ resume?: boolean }>): Promise<{ interrupted: boolean }>;
     wait(input: Of): Promise<unknown>;
   };

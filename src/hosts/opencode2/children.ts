@@ -68,7 +68,7 @@ export async function callChild(
     return { kind: "replied", instance: sessionID, reply, costUsd };
   }
   if (child.refused) return { kind: "refused", instance: sessionID, detail: child.refused, costUsd };
-  return failureOf(error, isToolless(call.role as Role), costUsd);
+  return failureOf(error, costUsd);
 }
 
 function modelNamed(name: string): Model | null {

@@ -11,6 +11,12 @@ import { environmentOf } from "./shells.ts";
 /** The rules share one process here, and a session's lock tells holders apart by process: so one event at a time. */
 let latest: Promise<unknown> = Promise.resolve();
 
+function inTurn(task: () => Promise<Decision>): Promise<Decision> {
+  const decision = latest.then(task);
+  latest = decision;
+  return decision;
+}
+
 /** One top-level opencode session, and what this process knows of it. */
 export class Conversation {
   readonly host: Host;
@@ -36,14 +42,16 @@ export class Conversation {
   async decide(event: HostEvent): Promise<Decision> {
     const { agent } = await this.context.session.get({ sessionID: this.id });
     Object.assign(this.host, { planMode: agent === "plan", env: await environmentOf(this.context, this.id) });
-    const decision = latest.then(async () => {
+    return inTurn(async () => {
       // opencode has no event for reopening a conversation: one that is bound when the person first speaks was reopened.
       if (!this.met && isBound(this.host)) await decide(this.host, { kind: "restarted" });
       this.met = true;
       return decide(this.host, event);
     });
-    latest = decision;
-    return decision;
+  }
+
+  close(): Promise<Decision> {
+    return inTurn(() => decide(this.host, { kind: "closed" }));
   }
 
   /** Once `ready`, shows the runtime's reply and serves its loop. */

@@ -1,5 +1,8 @@
 import type { CallEnd } from "../conversation/vocabulary.ts";
-import type { HostError } from "./api.ts";
+import { RETRY_PATIENCE_MS } from "../headless/agent.ts";
+import { itSaid } from "../headless/host-words.ts";
+import { explainFreeModel } from "../opencode/headless-events.ts";
+import type { HostError, Retry } from "./api.ts";
 
 export const NO_AGENT: CallEnd = {
   kind: "unusable",
@@ -16,17 +19,23 @@ export function notAModel(name: string | null): CallEnd {
 }
 
 /** How a child that did not succeed has ended. With no error, something interrupted it. */
-export function failureOf(error: HostError | undefined, toolless: boolean, costUsd: number): CallEnd {
+export function failureOf(error: HostError | undefined, costUsd: number): CallEnd {
   if (!error) return { kind: "failed", detail: "It was interrupted in opencode.", costUsd };
-  const said = `opencode said: ${error.message}`;
-  if (error.status === 403 && toolless) {
-    return {
-      kind: "unusable",
-      reason: "The provider refused an agent that has no tools, as opencode's free models do",
-      advice: `The critics have none by design. Choose a model of another provider with /models. ${said}`,
-    };
+  const { type, status, message, retryAfterMs = 0 } = error;
+  const freeModel = explainFreeModel(message);
+  if (freeModel) return { kind: "unusable", ...freeModel };
+  if (retryAfterMs > RETRY_PATIENCE_MS) {
+    const reason = "opencode's provider asks for a long wait";
+    return { kind: "unusable", reason, advice: itSaid(message), resetsAt: Date.now() + retryAfterMs };
   }
-  if (error.type === "provider.auth")
-    return { kind: "unusable", reason: "The provider refused opencode's login", advice: `Use /connect. ${said}` };
-  return { kind: "failed", detail: [error.status, error.message].filter(Boolean).join(" "), costUsd };
+  if (type === "provider.auth") {
+    const advice = `${itSaid(message)}Type /connect to log in, or /models to choose another model.`;
+    return { kind: "unusable", reason: "opencode's provider refused the request", advice };
+  }
+  return { kind: "failed", detail: status ? `HTTP ${status}: ${message}` : message, costUsd };
+}
+
+/** opencode would sleep for as long as a provider asks, with nothing on the screen. */
+export function beforeChildRetry(retry: Retry): void {
+  if ((retry.decision.delay ?? 0) > RETRY_PATIENCE_MS) retry.decision = { retry: false };
 }

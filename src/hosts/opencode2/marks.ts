@@ -10,4 +10,7 @@ export const ROLE = "cs-scientist-role";
 /** On the message that starts a prompt skill: the skill's name. */
 export const SKILL = "cs-scientist-skill";
 
+/** Stored in place of a question that no model may read. */
+export const WITHHELD = "+ask (your question is not kept here)";
+
 export const isPrivate = ({ metadata }: { metadata?: Metadata }): boolean => metadata?.[PRIVATE] === true;

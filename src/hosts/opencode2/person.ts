@@ -1,11 +1,13 @@
 // What the person types: commands, triggers and answers.
 import { isBound } from "../conversation/binding.ts";
-import { isRuntimeCommand } from "../conversation/command-names.ts";
+import { isPromptSkill, isRuntimeCommand } from "../conversation/command-names.ts";
 import { mayResume, parseTrigger } from "../conversation/triggers/parse.ts";
 import type { HostEvent } from "../conversation/vocabulary.ts";
+import { withoutRunQuotes } from "../opencode/events.ts";
 import type { Incoming } from "./api.ts";
+import { readSkill } from "./commands.ts";
 import type { Conversation } from "./conversation.ts";
-import { PRIVATE, SKILL } from "./marks.ts";
+import { PRIVATE, SKILL, WITHHELD } from "./marks.ts";
 
 /** opencode says nothing of a message that it fails to store. */
 const STORE_PATIENCE_MS = 2000;
@@ -14,24 +16,37 @@ const STORE_PATIENCE_MS = 2000;
 const awaitingStore = new Map<string, () => void>();
 
 /** A hook cannot turn a message away. So one that code has taken is marked, and turns.ts keeps it from the model. */
-export async function onMessage(conversation: Conversation, message: Incoming): Promise<void> {
-  const event = eventOf(conversation, message);
-  const decision = event && (await conversation.decide(event));
-  if (decision?.kind !== "show") return;
-  const { text } = message.prompt;
-  // What is never stored cannot reach a model, even with this plugin gone.
-  const kept = decision.withheld ? "+ask" : event?.kind === "skill" ? `/${event.name}` : text;
-  Object.assign(message, { prompt: { text: kept }, metadata: { [PRIVATE]: true }, delivery: "steer" });
-  conversation.reply(decision.text, whenStored(message.messageID));
+export async function onMessage(conversation: Conversation, message: Incoming, skillsDir: string): Promise<void> {
+  const { host, context } = conversation;
+  const text = unquoted(message.prompt.text);
+  const [, name = "", words = ""] = /^\s*\/(\S+)\s?(.*)$/s.exec(text) ?? [];
+  const skill = readSkill(skillsDir, name);
+  let event: HostEvent = { kind: "message", text };
+  if (skill) event = { kind: "skill", name };
+  else if (isRuntimeCommand(name)) event = { kind: "command", name, text: words };
+  else if (!isBound(host) && !parseTrigger(text) && !mayResume(text)) return;
+
+  const decision = await conversation.decide(event);
+  if (decision.kind === "show") {
+    // What is never stored cannot reach a model, even with this plugin gone.
+    const prompt = { text: decision.withheld ? WITHHELD : text };
+    Object.assign(message, { prompt, metadata: { [PRIVATE]: true }, delivery: "steer" });
+    conversation.reply(decision.text, whenStored(message.messageID));
+  } else if (skill) {
+    // With no description, the person sees only what they typed.
+    const { sessionID, delivery } = message;
+    message.metadata = { ...message.metadata, [SKILL]: name };
+    await context.session.synthetic({ sessionID, delivery, text: skill.filledWith(words), resume: false });
+  }
 }
 
-function eventOf({ host }: Conversation, { prompt, metadata }: Incoming): HostEvent | null {
-  const skill = metadata?.[SKILL];
-  if (typeof skill === "string") return { kind: "skill", name: skill };
-  const { text } = prompt;
-  const [, name, words = ""] = /^\s*\/(\S+)\s?(.*)$/s.exec(text) ?? [];
-  if (isRuntimeCommand(name)) return { kind: "command", name, text: words };
-  return isBound(host) || parseTrigger(text) || mayResume(text) ? { kind: "message", text } : null;
+/** `opencode run` hands an argument on in quotes, which would hide a command or a trigger and send it to the model. */
+function unquoted(typed: string): string {
+  const isOneArgument = /^"(?:[^"]|(?<=\\)")*"$/.test(typed);
+  const bare = typed.slice(1, -1).replaceAll('\\"', '"');
+  const name = /^\/(\S+)/.exec(bare)?.[1];
+  const isOurs = isRuntimeCommand(name) || isPromptSkill(name) || parseTrigger(bare) !== null || mayResume(bare);
+  return isOneArgument && isOurs ? bare : withoutRunQuotes(typed, []);
 }
 
 /** A reply must come after the message on the screen. */

@@ -3,18 +3,27 @@ import { join } from "node:path";
 import { roleOf } from "../opencode/events.ts";
 import type { BusEvent, Context, Of } from "./api.ts";
 import { beforeChildRequest, onPermission } from "./children.ts";
-import { runtimeCommands, skillCommands } from "./commands.ts";
+import { addCommands } from "./commands.ts";
+import { beforeChildRetry } from "./failures.ts";
 import { onMessage, onStored } from "./person.ts";
 import { knownConversation, locate } from "./registry.ts";
 import { beforeShell, expectShell } from "./shells.ts";
 import { afterTool, beforeTool, onEvaluate } from "./tools.ts";
 import { beforeRequest, beforeTitle, dropPrivate, onInterrupted } from "./turns.ts";
 
-const EVENTS = ["session.inbox.enqueued", "session.execution.interrupted", "permission.asked", "permission.replied"];
+const EVENTS = [
+  "plugin.updated",
+  "session.inbox.enqueued",
+  "session.execution.interrupted",
+  "session.deleted",
+  "permission.asked",
+  "permission.replied",
+];
 
 /** opencode calls this once for each folder that it is opened in, and calls the result when it unloads the plugin. */
 export async function setup(context: Context, { binDir, stateDir }: { binDir: string; stateDir: string }) {
   const { session, tool } = context;
+  const skillsDir = join(binDir, "../../commands");
   const whose = ({ sessionID }: Of) => locate(context, stateDir, sessionID);
 
   await tool.hook("execute.before", async (use) => {
@@ -28,7 +37,7 @@ export async function setup(context: Context, { binDir, stateDir }: { binDir: st
 
   await session.hook("prompt", async (message) => {
     const { conversation, agent } = await whose(message);
-    if (!agent) await onMessage(conversation, message);
+    if (!agent) await onMessage(conversation, message, skillsDir);
   });
   await session.hook("context", async (request) => {
     const { conversation, agent } = await whose(request);
@@ -37,21 +46,21 @@ export async function setup(context: Context, { binDir, stateDir }: { binDir: st
     else if (!agent) await beforeRequest(conversation, request);
   });
   await session.hook("title", async (request) => beforeTitle((await whose(request)).conversation, request));
+  await session.hook("retry", async (retry) => {
+    if ((await whose(retry)).agent?.role) beforeChildRetry(retry);
+  });
   await session.hook("compaction", dropPrivate);
   await session.hook("generate", dropPrivate);
 
-  const all = [...runtimeCommands(context), ...skillCommands(context, join(binDir, "../../commands"))];
-  await context.command.transform((commands) => {
-    for (const command of all) commands.add(command);
-  });
+  const addCommandsAgain = await addCommands(context, skillsDir);
 
   const unloaded = new AbortController();
-  void listen(context, unloaded.signal).catch(() => {});
+  async function listen(): Promise<void> {
+    for await (const event of context.event.subscribe({ types: EVENTS, signal: unloaded.signal }))
+      (event.type === "plugin.updated" ? addCommandsAgain() : onEvent(context, event)).catch(() => {});
+  }
+  listen().catch(() => {});
   return () => unloaded.abort();
-}
-
-async function listen(context: Context, signal: AbortSignal): Promise<void> {
-  for await (const event of context.event.subscribe({ types: EVENTS, signal })) onEvent(context, event).catch(() => {});
 }
 
 async function onEvent(context: Context, event: BusEvent): Promise<void> {
@@ -59,5 +68,7 @@ async function onEvent(context: Context, event: BusEvent): Promise<void> {
   if (type === "session.inbox.enqueued") return onStored(data.inboxID ?? "");
   if (type.startsWith("permission.")) return onPermission(event);
   const conversation = knownConversation(data.sessionID);
-  if (conversation?.context === context && data.reason === "user") await onInterrupted(conversation);
+  if (conversation?.context !== context) return;
+  if (type === "session.deleted") await conversation.close();
+  else if (data.reason === "user") await onInterrupted(conversation);
 }

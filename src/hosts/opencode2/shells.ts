@@ -18,8 +18,9 @@ export function beforeShell(shell: ShellStart): void {
 export async function environmentOf(context: Context, sessionID: string): Promise<Environment | undefined> {
   const command = `# ${randomUUID()}`;
   let found: Environment | undefined;
-  expected.set(command, ({ env: { OPENCODE_TERMINAL: _, ...env } }) => {
-    found = env;
+  expected.set(command, ({ env }) => {
+    // With the server's password, an agent's code could answer in the person's name.
+    found = Object.fromEntries(Object.entries(env).filter(([name]) => !/^OPENCODE_(SERVER_)?PASSWORD$/.test(name)));
     throw new Error("This shell was only asked for its environment.");
   });
   const shell = (await context.tool.list()).find(({ id }) => id === "shell");

@@ -5,14 +5,12 @@ import { asText } from "../../protocol/text.ts";
 import { isBound } from "../conversation/binding.ts";
 import { decide } from "../conversation/decide.ts";
 import type { ToolCall } from "../conversation/vocabulary.ts";
+import { PATCHED_FILE } from "../opencode/events.ts";
 import type { Evaluation, ToolUse } from "./api.ts";
 import type { Whose } from "./registry.ts";
 
 /** All that our agents may call. `execute` runs code that calls further tools, which can move a session or edit. */
 export const WORKERS_TOOLS = ["read", "glob", "grep", "write", "edit", "patch", "shell", "websearch", "webfetch"];
-
-/** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */
-const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
 
 /** The calls under way that the guard has approved. A call's id is its model's, and unique only in its session. */
 const approved = new Set<string>();
@@ -27,20 +25,21 @@ export async function beforeTool({ conversation: { host }, agent }: Whose, use: 
   if (!WORKERS_TOOLS.includes(use.tool)) throw new Error(`This role has no ${use.tool} tool.`);
   if (decision.kind === "run") use.input = { command: decision.command, timeout: decision.timeoutMs };
   if (use.input.background) throw new Error("Run it in the foreground: nothing of yours may outlast your task.");
-  if (decision.kind !== "pass") approved.add(keyOf(use.sessionID, use.id));
+  // The guard judges a command as if it ran where the agent stands.
+  if (decision.kind !== "pass" && !use.input.workdir) approved.add(keyOf(use.sessionID, use.id));
 }
 
 export function afterTool({ sessionID, id }: ToolUse): void {
   approved.delete(keyOf(sessionID, id));
 }
 
-/** opencode does not come here with what the user's rules deny. */
+/** Spares the person a prompt. opencode does not come here with what their rules deny. */
 export function onEvaluate(evaluation: Evaluation): void {
   if (approved.has(keyOf(evaluation.sessionID, evaluation.source?.id))) evaluation.effect = "allow";
 }
 
 function callOf({ tool, input }: ToolUse, cwd: string): ToolCall {
-  const pathOf = (path: unknown): string => resolve(cwd, asText(path).replace(/^~(?=\/|$)/, homedir));
+  const pathOf = (path: unknown): string => resolve(cwd, asText(path).replace(/^~(?=[\\/]|$)/, homedir));
   switch (tool) {
     case "shell":
       return { kind: "shell", command: asText(input?.command) };

@@ -4,7 +4,7 @@ import { isBound } from "../conversation/binding.ts";
 import { isAtWork } from "../conversation/loops.ts";
 import type { Entry, Request } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
-import { isPrivate, SKILL } from "./marks.ts";
+import { isPrivate, SKILL, WITHHELD } from "./marks.ts";
 
 const TITLE_LENGTH = 60;
 const RESTARTED = "opencode was restarted, which stopped the session's agents. Type /cs-scientist resume to go on.";
@@ -23,7 +23,7 @@ export function dropPrivate(request: Request): void {
 
 export async function beforeRequest(conversation: Conversation, request: Request): Promise<void> {
   conversation.usedSkill ||= request.messages.some(({ metadata }) => metadata?.[SKILL]);
-  if (!request.messages.some(isPrivate)) return;
+  if (!conversation.met && !request.messages.some(isPrivate)) return;
   dropPrivate(request);
   if (!isOnlyPrivate(await conversation.context.session.context({ sessionID: conversation.id }))) return;
   held.set(conversation, request);
@@ -68,10 +68,14 @@ export async function onInterrupted(conversation: Conversation): Promise<void> {
   if (decision.kind === "show") conversation.reply(decision.text);
 }
 
-/** A conversation that has said nothing to a model is named for its first message. */
+/** opencode would have a model name the conversation for its first message. An empty title leaves it unnamed for now. */
 export async function beforeTitle(conversation: Conversation, request: Request): Promise<void> {
   const history = await conversation.context.session.context({ sessionID: conversation.id });
   const messages = history.filter(({ type }) => type === "user");
-  if (messages.length > 0 && messages.every(isPrivate))
-    request.result = (messages[0]?.text ?? "").replace(/\s+/g, " ").slice(0, TITLE_LENGTH);
+  if (!messages[0] || !isPrivate(messages[0])) return;
+  const { text = "" } = messages.find(({ text }) => text !== WITHHELD) ?? {};
+  request.result = text
+    .replace(/^\/cs-scientist /, "")
+    .replace(/\s+/g, " ")
+    .slice(0, TITLE_LENGTH);
 }

@@ -43,10 +43,10 @@ async function serve(world) {
   };
 }
 
-/** opencode's default settings allow every tool, so `mayWrite` changes nothing. */
-async function converse(world, { cwd = world.project, agent, model } = {}) {
+/** opencode's default settings allow every tool, so `mayWrite` changes nothing. An `id` reopens that conversation. */
+async function converse(world, { cwd = world.project, agent, model, id: known } = {}) {
   const server = await serverOf(world);
-  const { id } = await server.api("POST", "/session", { location: { directory: cwd }, agent, model });
+  const id = known ?? (await server.api("POST", "/session", { location: { directory: cwd }, agent, model })).id;
   const api = (method, path, body) => server.api(method, `/session/${id}${path}`, body);
   const seen = new Set();
 
