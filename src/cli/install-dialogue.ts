@@ -2,6 +2,7 @@
 
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { howToGet } from "../hosts/versions.ts";
 import { apply, checkWritable } from "../install/apply.ts";
 import { explainFailure } from "../install/explain-failure.ts";
 import type { Plan } from "../install/plan.ts";
@@ -34,7 +35,7 @@ export function foundTargets(machine: Machine): Target[] {
   const found = TARGETS.filter((target) => isPresent(target, machine));
   if (found.length > 0) return found;
   const sought = TARGETS.map((target) => `no \`${target.id}\` on PATH and no ${target.configDir(machine)}`);
-  const titles = TARGETS.map(({ title }) => title).join(" or ");
+  const titles = TARGETS.map(({ id }) => howToGet(id)).join(" or ");
   throw refused(`No host found: ${sought.join("; ")}. Install ${titles} first, or add ${HOST_FLAGS} to go ahead.`);
 }
 

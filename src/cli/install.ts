@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { hasWorkflows, siteOf } from "../install/manifest.ts";
+import { nextStep } from "../install/next-step.ts";
 import { changesNothing, type Plan, planInstall } from "../install/plan.ts";
 import { readSource } from "../install/source.ts";
 import { filesOf, type Machine, type Target } from "../install/target.ts";
@@ -20,6 +21,7 @@ export async function installCommand(options: InstallOptions & { workflows?: boo
   const targets = await chooseTargets(options, machine);
   if (options.workflows && targets.length > 0 && !targets.some(({ runsWorkflows }) => runsWorkflows))
     throw badInput("Only Claude Code runs saved workflows. Add --claude, or leave out --workflows.");
+  let code: number = EXIT.done;
   for (const target of targets) {
     const present = isPresent(target, machine);
     const plan = carryOutPlan(target, options, () => {
@@ -29,10 +31,16 @@ export async function installCommand(options: InstallOptions & { workflows?: boo
       return planInstall(site, files, source.version, options.force ?? false, workflows);
     });
     if (plan.kept.length > 0) console.log("To replace what was kept, add --force; it makes a backup first.");
-    if (options.dryRun) console.log(`${target.title}: a dry run, so nothing was changed.`);
-    else report(plan, target, source.version, present);
+    if (options.dryRun) {
+      console.log(`${target.title}: a dry run, so nothing was changed.`);
+      continue;
+    }
+    report(plan, target, source.version);
+    const { works, lines } = await nextStep(target, machine, { present, changed: !changesNothing(plan) });
+    for (const line of lines) console.log(line);
+    if (!works) code = EXIT.refused;
   }
-  return EXIT.done;
+  return code;
 }
 
 async function chooseTargets(options: InstallOptions, machine: Machine): Promise<Target[]> {
@@ -42,7 +50,7 @@ async function chooseTargets(options: InstallOptions, machine: Machine): Promise
   return confirmTargets(found, options, (target) => `Install into ${target.title} (${target.configDir(machine)})?`);
 }
 
-function report(plan: Plan, { title, ownDir }: Target, version: string, present: boolean): void {
+function report(plan: Plan, { title, ownDir }: Target, version: string): void {
   const where = join(plan.site.configDir, ownDir);
   if (changesNothing(plan)) {
     console.log(`${title}: cs-scientist ${version} is already installed in ${where}`);
@@ -58,7 +66,4 @@ function report(plan: Plan, { title, ownDir }: Target, version: string, present:
     console.log(`${title}: an earlier run was interrupted; this one made up for it.`);
   const replaced = plan.before?.version && plan.before.version !== version ? `, replacing ${plan.before.version},` : "";
   console.log(`${title}: installed cs-scientist ${version}${replaced} in ${where}`);
-  console.log(
-    `${present ? `Start ${title} anew` : `${title} itself was not found. Install it`}, then type /cs-scientist.`,
-  );
 }

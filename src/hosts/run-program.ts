@@ -1,5 +1,5 @@
 /** opencode's first start with any plugin fetches a library, and offline it gives up after more than a minute. */
-const PATIENCE_MS = 150_000;
+export const PATIENCE_MS = 150_000;
 
 export interface Ran {
   stdout: string;

@@ -23,6 +23,10 @@ export interface HostVersion {
   fix: string;
 }
 
+export function isUsable({ standing }: HostVersion): boolean {
+  return standing !== "unknown" && standing !== "broken";
+}
+
 export function howToGet(name: HostName): string {
   const { title, tested } = HOST_VERSIONS[name];
   return `${title} (npm install -g ${tested[0].npm})`;

@@ -14,7 +14,6 @@ const PLUGIN_DIR = "skills/cs-scientist";
 export const claude: Target = {
   id: "claude",
   title: "Claude Code",
-  testedVersion: "2.1.358",
   configVariable: "CLAUDE_CONFIG_DIR",
   ownDir: PLUGIN_DIR,
   runsWorkflows: true,

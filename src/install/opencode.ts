@@ -19,7 +19,6 @@ export const PLUGIN_COMMANDS = Object.keys(RUNTIME_COMMANDS);
 export const opencode: Target = {
   id: "opencode",
   title: "opencode",
-  testedVersion: "1.19.5",
   configVariable: "XDG_CONFIG_HOME",
   ownDir: OWN_DIR,
   runsWorkflows: false,

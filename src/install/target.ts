@@ -24,8 +24,6 @@ export interface Target {
   /** Its flag, without the dashes, and the name of its program. */
   id: "claude" | "opencode";
   title: string;
-  /** The version that the tests run. */
-  testedVersion: string;
   /** The variable that moves its config folder. */
   configVariable: string;
   configDir(machine: Machine): string;

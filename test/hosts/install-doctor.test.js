@@ -12,7 +12,7 @@ import { makeWorld } from "./support/world.js";
 function setUp(t, host, model, claudeDir = ".claude") {
   const world = makeWorld(t, { model, hosts: [host] });
   world.env.CLAUDE_CONFIG_DIR = join(world.home, claudeDir);
-  const installed = installPacked(world, { hosts: [host] });
+  const installed = installPacked(world, { hosts: [host.replace(/2$/, "")] });
   async function doctor(env) {
     const { code, stdout } = await world.run(installed.bin, ["doctor", "--json"], { env });
     const { findings } = JSON.parse(stdout).hosts[0];
@@ -82,4 +82,15 @@ test("doctor hears from opencode that the plugin is loaded or skipped, or that i
   const [broken] = await doctor();
   assert.equal(broken.id, "host_broken");
   assert.match(broken.message, /for-claude\.md/);
+});
+
+test("doctor hears from opencode 2 that the plugin is loaded, switched off or refused, and starts no service", async (t) => {
+  const { world, doctor, opencodeDir } = setUp(t, "opencode2");
+  prepareOpencode(world);
+  assert.deepEqual(await doctor(), []);
+  const [off] = await doctor({ OPENCODE_CONFIG_CONTENT: '{"plugins": ["-cs-scientist"]}' });
+  assert.match(`${off.message} ${off.fix}`, /did not load \/cs-scientist, .*"-cs-scientist"/);
+  put(join(opencodeDir, "plugins/cs-scientist.js"), 'export default { id: "cs-scientist", server() {} };');
+  assert.match((await doctor()).at(-1).message, /refused the plugin: .*setup function/);
+  assert.equal((await world.run("opencode", ["service", "status"])).stdout, "stopped\n");
 });

@@ -98,7 +98,7 @@ const REFUSALS = {
     ["install", "--yes"],
     () => {},
     1,
-    /No host found.*Install Claude Code or opencode first, or add --claude/,
+    /No host found.*Install Claude Code .* or opencode \(npm install -g @opencode\/cli\) first, or add --claude/,
   ],
   "a host on PATH, no terminal and no flags": [
     ["install"],

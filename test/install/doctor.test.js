@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { HOST_VERSIONS } from "../../src/hosts/versions.ts";
 import { TARGETS } from "../../src/install/targets.ts";
 import { AWKWARD, cli, put, ROOT, scratch, snapshot } from "./support.js";
 
@@ -109,7 +110,9 @@ const OTHERS = [
   ["claude", "an agent of the person's own", ({ at }) => put(at("agents/planner.md"), "mine"), ""],
   ["opencode", "an older host", ({ script }) => script("opencode", "echo 1.9.9"), "host_older host_broken!"],
   ["opencode", "a newer host", ({ script }) => script("opencode", "echo 1.100.0"), "host_newer host_broken!"],
-  ["claude", "a host that crashes", ({ script }) => script("claude", "exit 3"), "host_broken! host_broken!"],
+  ["claude", "a host that crashes", ({ script }) => script("claude", "exit 3"), "host_broken!"],
+  ["opencode", "a later major version", ({ script }) => script("opencode", "echo opencode v3.0.0"), "host_unknown!"],
+  ["opencode", "a server that does not start", ({ script }) => script("opencode", "echo v2.2.5"), "host_broken!"],
 ];
 
 const summary = ({ findings }) =>
@@ -162,9 +165,35 @@ test("doctor and the docs name the host versions that the tests run", () => {
     JSON.parse(fs.readFileSync(join(ROOT, "test/hosts/package.json"))).optionalDependencies,
   );
   const docs = fs.readFileSync(join(ROOT, "docs/install.md"), "utf8");
-  for (const { id, title, testedVersion } of TARGETS) {
-    const versions = new Set(pinned.filter(([name]) => name.includes(id)).map(([, version]) => version));
-    assert.deepEqual([...versions], [testedVersion]);
-    assert.equal(docs.match(new RegExp(`^\\| ${title} +\\| (\\d\\S*)`, "m"))?.[1], testedVersion);
+  for (const { title, tested } of Object.values(HOST_VERSIONS)) {
+    for (const { version, npm } of tested) {
+      const ofHost = pinned.filter(([name]) => name.startsWith(npm.replace(/ai$/, "")));
+      assert.deepEqual([...new Set(ofHost.map(([, pin]) => pin))], [version]);
+      assert.match(docs, new RegExp(`^\\| ${title}[ \\d]+\\| ${version} +\\| \`${npm}\``, "m"));
+    }
   }
+});
+
+for (const [host, version, works, words] of [
+  ["opencode", "3.0.0", false, /is 3\.0\.0.* only with opencode 1 and 2\..*npm install -g @opencode\/cli@2\./s],
+  ["opencode", "1.2.3", true, /is 1\.2\.3, older than.*npm install -g opencode-ai/s],
+  ["claude", "1.0.128", false, /is 1\.0\.128.* only with Claude Code 2\..*npm install -g @anthropic-ai/s],
+]) {
+  test(`install, doctor and run all name ${host} ${version} and the next step`, (t) => {
+    const { dir, script, run } = setUp(t, host);
+    script(host, `[ "$1" = --version ] && echo ${version}`);
+    const [install, doctor, headless] = [["install", `--${host}`], ["doctor"], ["run", "learn", "Why?"]].map((args) =>
+      run(...args),
+    );
+    for (const { stdout, stderr } of [install, doctor, headless]) assert.match(stdout + stderr, words);
+    assert.deepEqual([install.code, fs.existsSync(join(dir, ".cs-scientist"))], [works ? 0 : 1, works]);
+  });
+}
+
+test("install fails where a setting keeps the host from running it", (t) => {
+  const { at, run } = setUp(t, "claude");
+  put(at("settings.json"), '{"disableAllHooks":true}');
+  const { code, stdout } = run("install", "--claude");
+  assert.match(stdout, /will not work.*Remove "disableAllHooks"/s);
+  assert.equal(code, 1);
 });

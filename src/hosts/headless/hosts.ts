@@ -3,7 +3,7 @@ import { constants } from "node:fs";
 import type { Driver } from "../../protocol/action.ts";
 import { badInput, type Fault, refused } from "../../protocol/fault.ts";
 import { onPath } from "../on-path.ts";
-import { askVersion, type HostName, howToGet } from "../versions.ts";
+import { askVersion, type HostName, howToGet, isUsable } from "../versions.ts";
 import type { CallAgent } from "./agent.ts";
 
 /** Keyed by the command's name, in order of preference. */
@@ -36,8 +36,9 @@ export function findHost(wanted: string | null = null): HeadlessHost | null {
 
 /** Refuses a version whose flags and guards are unknown. One that is merely old gets a notice, at its first call. */
 async function load(name: HostName, binary: string): Promise<CallAgent> {
-  const { major, standing, message, fix } = await askVersion(name, binary);
-  if (standing === "broken" || standing === "unknown") throw refused(`${message}\n${fix}`);
+  const version = await askVersion(name, binary);
+  const { major, standing, message, fix } = version;
+  if (!isUsable(version)) throw refused(`${message}\n${fix}`);
   const callAgent = await ADAPTERS[name](binary, major);
   let told = standing !== "older";
   return (call) => {

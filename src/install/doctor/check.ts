@@ -1,3 +1,4 @@
+import type { HostVersion } from "../../hosts/versions.ts";
 import type { Manifest } from "../manifest.ts";
 import type { Machine, Target } from "../target.ts";
 
@@ -18,8 +19,10 @@ export interface Subject {
   /** Absolute. */
   ownDir: string;
   manifest: Manifest;
-  /** The host's program, or null when it is not on PATH. */
+  /** The host's program, or null when it is not on PATH or is no version that can be asked anything. */
   program: string | null;
+  /** Null when the host is not on PATH. */
+  version: HostVersion | null;
 }
 
 /** A finding, or a sentence that says what was seen to work. */

@@ -2,10 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
 import { hooksDisabledBy } from "../../hosts/claude/settings.ts";
+import { run } from "../../hosts/run-program.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 import { parseJson } from "./parse-json.ts";
-import { run } from "./run.ts";
 
 const PLUGIN_ID = "cs-scientist@skills-dir";
 

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { onPath } from "../../hosts/on-path.ts";
+import { askVersion, isUsable } from "../../hosts/versions.ts";
 import { Fault } from "../../protocol/fault.ts";
 import { readManifest, siteOf } from "../manifest.ts";
 import { asRecorded } from "../recorded-paths.ts";
@@ -35,8 +36,18 @@ export async function examine(target: Target, machine: Machine, required: boolea
     return [problem("interrupted", "An install or uninstall stopped half way.", reinstall(target))];
 
   const ownDir = join(configDir, target.ownDir);
-  const program = onPath(target.id, machine);
-  const subject: Subject = { target, machine: asRecorded(machine, ownDir), configDir, ownDir, manifest, program };
+  const found = onPath(target.id, machine);
+  const version = found ? await askVersion(target.id, found) : null;
+  const program = version && isUsable(version) ? found : null;
+  const subject: Subject = {
+    target,
+    machine: asRecorded(machine, ownDir),
+    configDir,
+    ownDir,
+    manifest,
+    program,
+    version,
+  };
   const outcomes: Outcome[] = [];
   if (subject.machine.stateDir !== machine.stateDir) {
     const message = `The host keeps its state in ${subject.machine.stateDir}, and this shell in ${machine.stateDir}.`;

@@ -1,12 +1,13 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { run } from "../../hosts/run-program.ts";
 import { ROLES } from "../../protocol/roles.ts";
 import { OPENCODE_PLUGIN } from "../opencode.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 import { commandNames } from "./leftovers.ts";
+import { type Loaded, loadedInVersion2 } from "./opencode2.ts";
 import { parseJson } from "./parse-json.ts";
-import { run } from "./run.ts";
 
 export const OPENCODE_CHECKS: Check[] = [
   (subject) => checkGuard(subject, (conversation) => firePlugin(subject, conversation)),
@@ -15,22 +16,39 @@ export const OPENCODE_CHECKS: Check[] = [
 
 /** opencode fires a hook only for a model's call, so this plays its part: a top-level conversation calls the shell. */
 const CALLER = `
-  const [url, sessionID] = process.argv.slice(1);
-  const client = { session: { get: async () => ({ data: { id: sessionID } }) } };
-  const place = { client, directory: process.cwd(), worktree: process.cwd() };
-  const guard = (await (await import(url)).default.server(place))["tool.execute.before"];
+  const [url, sessionID, major] = process.argv.slice(1);
+  const plugin = (await import(url)).default;
+  const directory = process.cwd();
+  async function version1() {
+    const client = { session: { get: async () => ({ data: { id: sessionID } }) } };
+    const guard = (await plugin.server({ client, directory, worktree: directory }))["tool.execute.before"];
+    return () => guard?.({ tool: "bash", sessionID, callID: "doctor" }, { args: { command: "true" } });
+  }
+  async function version2() {
+    const hooks = {};
+    const location = { directory, project: { directory } };
+    const domain = {
+      hook: async (name, hook) => void (hooks[name] = hook),
+      get: async () => ({ id: sessionID, location }),
+      async transform() {},
+      async *subscribe() {},
+    };
+    await plugin.setup(new Proxy({ location }, { get: (known, name) => known[name] ?? domain }));
+    return () => hooks["execute.before"]?.({ tool: "shell", sessionID, id: "doctor", input: { command: "true" } });
+  }
+  const fire = await (major === "1" ? version1 : version2)();
   let answer = { kind: "passed" };
   try {
-    await guard?.({ tool: "bash", sessionID, callID: "doctor" }, { args: { command: "true" } });
+    await fire();
   } catch (error) {
     answer = { kind: "denied", reason: error.message };
   }
   process.stdout.write(JSON.stringify(answer), () => process.exit());
 `;
 
-async function firePlugin({ configDir }: Subject, conversation: string): Promise<Answer> {
+async function firePlugin({ configDir, version }: Subject, conversation: string): Promise<Answer> {
   const url = pathToFileURL(join(configDir, OPENCODE_PLUGIN)).href;
-  const args = ["--no-warnings", "--input-type=module", "--eval", CALLER, url, conversation];
+  const args = ["--no-warnings", "--input-type=module", "--eval", CALLER, url, conversation, `${version?.major}`];
   const { stdout, failure } = await run(process.execPath, args);
   return parseJson<Answer>(stdout) ?? { kind: "failed", reason: failure ?? "it gave no answer." };
 }
@@ -40,22 +58,36 @@ interface Config {
   agent?: Record<string, { disable?: boolean }>;
 }
 
-async function checkLoaded({ target, program, manifest }: Subject): Promise<Outcome[]> {
-  if (!program) return [];
+async function loadedInVersion1(program: string): Promise<Loaded | string> {
   // The answer can hold API keys: none of it is shown.
   const { stdout, failure } = await run(program, ["debug", "config"]);
   const config = parseJson<Config>(stdout);
-  if (!config) {
-    const message = `\`opencode debug config\` failed: ${failure ?? "it printed no config"}`;
-    return [problem("host_broken", message, "Correct the file that it names, or update opencode.")];
-  }
+  if (!config) return `\`opencode debug config\` failed: ${failure ?? "it printed no config"}`;
+  const { command = {}, agent = {} } = config;
+  return { commands: Object.keys(command), agents: Object.keys(agent).filter((name) => !agent[name]?.disable) };
+}
+
+async function checkLoaded({ target, program, version, manifest, configDir }: Subject): Promise<Outcome[]> {
+  if (!program) return [];
+  const isVersion1 = version?.major === 1;
+  const loaded = await (isVersion1
+    ? loadedInVersion1(program)
+    : loadedInVersion2(program, join(configDir, OPENCODE_PLUGIN)));
+  if (typeof loaded === "string") return [problem("host_broken", loaded, "Correct what it names, or update opencode.")];
+  if (loaded.error)
+    return [problem("not_loaded", `opencode refused the plugin: ${loaded.error}`, reinstall(target, true))];
+
   const commands = commandNames(Object.keys(manifest.files));
   const agents = Object.keys(ROLES);
   const absent = [
-    ...commands.filter((name) => !config.command?.[name]).map((name) => `/${name}`),
-    ...agents.filter((name) => !config.agent?.[name] || config.agent[name].disable),
+    ...commands.filter((name) => !loaded.commands.includes(name)).map((name) => `/${name}`),
+    ...agents.filter((name) => !loaded.agents.includes(name)),
   ];
   if (absent.length === 0) return [`opencode loads ${commands.length} commands and ${agents.length} agents.`];
-  const fix = `Unset OPENCODE_PURE, and take any "disable" for them out of opencode's config. ${reinstall(target, true)}`;
-  return [problem("not_loaded", `opencode did not load ${absent.join(", ")}.`, fix)];
+  const switchedOff = isVersion1
+    ? `Unset OPENCODE_PURE, and take any "disable" for them out of opencode's config.`
+    : `In opencode's config, take "-cs-scientist" out of the plugins, and take out any "disable" for them.`;
+  return [
+    problem("not_loaded", `opencode did not load ${absent.join(", ")}.`, `${switchedOff} ${reinstall(target, true)}`),
+  ];
 }

@@ -1,34 +1,20 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { onPath } from "../../hosts/on-path.ts";
+import { run } from "../../hosts/run-program.ts";
+import { howToGet, isOlder, isUsable, versionIn } from "../../hosts/versions.ts";
 import { type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
-import { run } from "./run.ts";
 
 const OLDEST_NODE = "20.19.0";
 
-export async function checkHostVersion({ target, program }: Subject): Promise<Outcome[]> {
-  const { id, title, testedVersion } = target;
-  if (!program) {
+export function checkHostVersion({ target: { id }, version }: Subject): Outcome[] {
+  if (!version) {
     const message = `\`${id}\` is not on PATH, so it was not asked what it loaded, and headless runs cannot use it.`;
-    return [warning("host_not_found", message, `Install ${title}, or add its folder to PATH.`)];
+    return [warning("host_not_found", message, `Install ${howToGet(id)}, or add its folder to PATH.`)];
   }
-  const { stdout, failure } = await run(program, ["--version"]);
-  const version = versionIn(stdout);
-  if (failure || !version) {
-    const message = `\`${program} --version\` failed: ${failure ?? "it printed no version"}`;
-    return [problem("host_broken", message, `Install ${title} again.`)];
-  }
-  if (version === testedVersion) return [`${title} is ${version}, the tested version.`];
-  const message = `${title} is ${version}, and cs-scientist was tested with ${testedVersion}.`;
-  return isOlder(version, testedVersion)
-    ? [warning("host_older", message, `Update ${title}.`)]
-    : [
-        warning(
-          "host_newer",
-          message,
-          `Nothing while sessions work. If not, update cs-scientist or use ${testedVersion}.`,
-        ),
-      ];
+  const { standing, message, fix } = version;
+  if (standing === "tested") return [message];
+  return [(isUsable(version) ? warning : problem)(`host_${standing}`, message, fix)];
 }
 
 export async function checkNode({ target, machine }: Subject): Promise<Outcome[]> {
@@ -56,12 +42,4 @@ export async function checkLauncher({ target, machine, ownDir, manifest }: Subje
   if (stdout.trim() === manifest.version) return ["The host's copy of the command runs."];
   const message = `${launcher} does not run: ${failure ?? `it printed "${stdout.trim()}" for its version`}`;
   return [problem("launcher_broken", message, reinstall(target, true))];
-}
-
-function versionIn(text: string): string | undefined {
-  return text.match(/\d+\.\d+\.\d+/)?.[0];
-}
-
-function isOlder(version: string, than: string): boolean {
-  return version.localeCompare(than, "en", { numeric: true }) < 0;
 }

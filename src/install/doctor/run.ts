@@ -1,1 +1,0 @@
-export { run } from "../../hosts/run-program.ts";
