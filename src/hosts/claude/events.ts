@@ -18,14 +18,14 @@ export function eventOf(payload: Payload): HostEvent | null {
       return { kind: "command", name, text: unwrapPastes(payload.command_args ?? "") };
     }
     case "UserPromptSubmit": {
-      if (agent || !payload.prompt || payload.seen_by_mod) return null;
+      if (agent || !payload.prompt) return null;
       const typed = unwrapPastes(payload.prompt);
       // A question may quote the host's own markers, and must still be withheld.
       if (NOT_TYPED_TEXT.test(payload.prompt) && !isWithheld(parseTrigger(typed))) return null;
       return { kind: "message", text: typed };
     }
     case "SessionStart":
-      return agent || payload.seen_by_mod || payload.source === "compact" ? null : { kind: "restarted" };
+      return agent || payload.source === "compact" ? null : { kind: "restarted" };
     case "SessionEnd":
       return agent ? null : { kind: "closed" };
     case "PreToolUse":
@@ -57,6 +57,7 @@ function callOf({ tool_name, tool_input: input = {}, cwd }: Payload): ToolCall {
       return { kind: "resume", instance: asText(input.to) };
     case "AskUserQuestion":
       return { kind: "ask" };
+    // The mod stops an agent with the first of these.
     case "TaskStop":
     case "ToolSearch":
     case "SubagentHandback":

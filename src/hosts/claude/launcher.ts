@@ -7,7 +7,8 @@ import { shellWord } from "../../protocol/text.ts";
  */
 export function launcherOf(pluginDir: string, tool: string | undefined, platform: NodeJS.Platform): string {
   if (platform !== "win32") return shellWord(posix.join(pluginDir, "bin/cs-scientist"));
-  const path = win32.join(pluginDir, "bin/cs-scientist");
-  // PowerShell takes typographic quotes for plain ones.
-  return tool === "PowerShell" ? `& '${path.replace(/['‘’‚‛]/g, "$&$&")}.cmd'` : shellWord(path.replaceAll("\\", "/"));
+  if (tool !== "PowerShell") return shellWord(win32.join(pluginDir, "bin/cs-scientist").replaceAll("\\", "/"));
+  // Not through the .cmd file, where cmd would read the & and % of a URL. PowerShell takes typographic quotes for plain ones.
+  const words = [process.execPath, win32.join(pluginDir, "dist/start.cjs")];
+  return `& ${words.map((word) => `'${word.replace(/['‘’‚‛]/g, "$&$&")}'`).join(" ")}`;
 }

@@ -1,7 +1,9 @@
 import type { Decision } from "../conversation/vocabulary.ts";
 
+const PUT_BACK = "Claude Code has put your message back in the input box. Ctrl+C clears it.";
+
 /** What the hook prints for a decision. */
-export function outputOf(hookEventName: string, decision: Decision): object {
+export function outputOf(hookEventName: string, decision: Decision, isTypedOnScreen = false): object {
   const specific = (fields: object): object => ({ hookSpecificOutput: { hookEventName, ...fields } });
   switch (decision.kind) {
     case "pass":
@@ -15,8 +17,14 @@ export function outputOf(hookEventName: string, decision: Decision): object {
         permissionDecision: "allow",
         updatedInput: { command: decision.command, timeout: decision.timeoutMs },
       });
-    case "show":
-      if (hookEventName === "SessionStart") return { systemMessage: decision.text };
-      return { decision: "block", reason: decision.text };
+    case "show": {
+      const { text, withheld } = decision;
+      if (hookEventName === "SessionStart") return { systemMessage: text };
+      const isPutBack = isTypedOnScreen && hookEventName === "UserPromptSubmit";
+      // A blocked message would run into the person's next one. But only a block keeps it from the model for good.
+      if (isPutBack && !withheld) return { continue: false, stopReason: text };
+      const reason = isPutBack ? `${text}\n${PUT_BACK}` : text;
+      return { decision: "block", reason, ...specific({ suppressOriginalPrompt: true }) };
+    }
   }
 }

@@ -1,6 +1,6 @@
 import type { HostEvent, Report } from "../conversation/vocabulary.ts";
 
-/** The fields of Claude Code's hook input that the adapter reads, and two that the mod adds. */
+/** The fields of Claude Code's hook input that the adapter reads, and the one in which the mod sends its requests. */
 export interface Payload {
   hook_event_name: string;
   session_id: string;
@@ -14,9 +14,7 @@ export interface Payload {
   command_name?: string;
   command_args?: string;
   tool_name?: string;
-  tool_use_id?: string;
   tool_input?: Record<string, unknown>;
-  seen_by_mod?: boolean;
   mod_request?: ModRequest;
 }
 
@@ -26,7 +24,8 @@ export type ModRequest =
 /** Claude Code puts the plugin's name before those of its agents and commands. */
 export const PREFIX = "cs-scientist:";
 
-export const DIALOG_HEADER = "cs-scientist";
+/** Begins the name of a file of text that the fallback has yet to show. */
+export const NEWS = "cs-scientist-news-";
 
 /** The terminal UI wraps a long paste in this, with blank lines before it. */
 const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n?<\/pasted_content id="\1">\n?/gs;

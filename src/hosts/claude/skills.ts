@@ -2,6 +2,7 @@ import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { shellWord } from "../../protocol/text.ts";
 import { isPromptSkill } from "../conversation/command-names.ts";
 import type { HooksConfig } from "./hooks-config.ts";
+import { toolsFor } from "./tools.ts";
 
 const PLAIN_PATH = /^[\p{L}\p{N} ./_-]+$/u;
 
@@ -17,9 +18,10 @@ const READS_NO_INPUT = ["concept-explainer", "lesson-plan"];
  */
 export function allowedTools(skill: string): string[] | undefined {
   if (!isPromptSkill(skill)) return undefined;
-  if (skill === "workflow-authoring") return ["Bash(cs-scientist workflow lint *)"];
-  const begin = `Bash(cs-scientist skill begin ${skill}${READS_NO_INPUT.includes(skill) ? " *" : ""})`;
-  return [begin, "Bash(cs-scientist skill check *)", DRAFTS];
+  const [shell] = toolsFor(["shell"]);
+  if (skill === "workflow-authoring") return [`${shell}(cs-scientist workflow lint *)`];
+  const begin = `${shell}(cs-scientist skill begin ${skill}${READS_NO_INPUT.includes(skill) ? " *" : ""})`;
+  return [begin, `${shell}(cs-scientist skill check *)`, DRAFTS];
 }
 
 /** Claude Code puts a plugin's bin/ on its shell's PATH, unless the path holds a quote or the like. Then this does. */

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { readSource } from "../../../src/install/source.ts";
 import { HOSTS } from "../support/binaries.js";
 import { call } from "../support/model.js";
 import { installPacked } from "../support/packed.js";
@@ -23,8 +24,8 @@ export const claudeHost = {
   },
 
   /** Each message is one run of `claude -p`. */
-  converse(world, { mayWrite = false, cwd, mode = "manual" } = {}) {
-    const args = ["--permission-mode", mode, ...(mayWrite ? ["--allowedTools", "Bash,Write,Edit"] : [])];
+  converse(world, { mayWrite = false, cwd, mode = "manual", args: more = [] } = {}) {
+    const args = ["--permission-mode", mode, ...(mayWrite ? ["--allowedTools", "Bash,Write,Edit"] : []), ...more];
     const id = randomUUID();
     let turns = 0;
     let child;
@@ -57,4 +58,21 @@ export const claudeHost = {
     write: (file_path, content) => call("Write", { file_path, content }),
     dispatch: (role, prompt) => call("Agent", { subagent_type: `cs-scientist:${role}`, description: "work", prompt }),
   },
+};
+
+const managed = (settings) => ["--managed-settings", JSON.stringify(settings)];
+const guardOptions = (options) => ({ pluginConfigs: { "cc-plugin-sec-default@builtin": { options } } });
+
+/** The arguments under which an organisation forbids its users' mods, and under which it only watches them. */
+export const FORBID_MODS = managed(guardOptions({ allowManagedModsOnly: true }));
+export const WATCH_MODS = managed(guardOptions({ allowManagedModsOnly: false }));
+
+const rolePrompts = readSource().agents.map(({ body }) => body.trim().slice(0, 200));
+
+export const claudeFallbackHost = {
+  ...claudeHost,
+  title: "Claude Code with mods forbidden",
+  headlessAgents: true,
+  converse: (world, options) => claudeHost.converse(world, { ...options, args: FORBID_MODS }),
+  isAgent: ({ system }) => rolePrompts.some((prompt) => system.includes(prompt)),
 };

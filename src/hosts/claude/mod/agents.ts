@@ -2,27 +2,35 @@
 import type { Services } from "../../conversation/serve.ts";
 import type { Call, CallEnd } from "../../conversation/vocabulary.ts";
 import { PREFIX } from "../payload.ts";
-import type { Engine } from "./engine.ts";
+import type { Engine, ToolResult, ToolUse, TurnEnd } from "./engine.ts";
 
 type Tell = Parameters<Services["callAgent"]>[1];
 
 /** One call, from its start to the end of its agent's turn. */
 export interface Run {
-  conversation: string;
+  instance: string;
   tell: Tell;
+  ended: Promise<CallEnd>;
   end(end: CallEnd): void;
-  waiting?: boolean;
+  /** Refuses its further tools, and stops it. */
+  stop(): void;
+  isStopped: boolean;
+  toolsInUse: number;
+  waiting: boolean;
   /** In auto mode an agent hands its reply back through a tool. */
   handedBack?: string;
   /** What the person refused it. */
   refused?: string;
-  failure?: { error: string; words: string };
 }
 
 /** By agent id. An agent that has ended stays, as null, so that its late report is still known for ours. */
 const runs = new Map<string, Run | null>();
 /** An agent's first events can come before the call that starts it has named it. */
 const starting = new Set<Promise<unknown>>();
+/** Settles once the runtime knows that the conversation is closed. An agent's end before that would be its failure. */
+let closing: Promise<unknown> = Promise.resolve();
+
+const atWork = (): Run[] => [...runs.values()].filter((run) => run !== null);
 
 export async function runOf(agentId: string | undefined): Promise<Run | null | undefined> {
   if (agentId === undefined) return undefined;
@@ -30,71 +38,106 @@ export async function runOf(agentId: string | undefined): Promise<Run | null | u
   return runs.get(agentId);
 }
 
-export async function callAgent(
-  $: Engine,
-  conversation: string,
-  call: Call,
-  tell: Tell,
-  stopped: Promise<void>,
-): Promise<CallEnd> {
-  const run: Run = { conversation, tell, end() {} };
-  const ended = new Promise<CallEnd>((end) => {
-    run.end = end;
-  });
-  const start = call.resume ? resumeAgent($, call.resume, call.prompt, run) : spawnAgent($, call, run);
+/** Whether a notification is about our agents and no others. */
+export function isAboutOurAgents(notification: string): boolean {
+  const ids = [...notification.matchAll(/<task-id>(.*?)<\/task-id>/g)];
+  return ids.length > 0 && ids.every(([, id = ""]) => runs.has(id));
+}
+
+export async function callAgent($: Engine, call: Call, tell: Tell, stopped: Promise<void>): Promise<CallEnd> {
+  let end: Run["end"] = () => {};
+  const run: Run = {
+    instance: call.resume ?? "",
+    tell,
+    ended: new Promise((resolve) => {
+      end = resolve;
+    }),
+    end,
+    stop() {
+      if (run.isStopped || runs.get(run.instance) !== run) return;
+      run.isStopped = true;
+      // It fails for an agent that has just ended by itself.
+      $.tool.call({ tool: "TaskStop", task_id: run.instance }).catch(() => {});
+    },
+    isStopped: false,
+    toolsInUse: 0,
+    waiting: false,
+  };
+  const start = call.resume ? resumeAgent($, call, run) : spawnAgent($, call, run);
   starting.add(start);
-  const instance = await start.finally(() => starting.delete(start));
-  if (instance === null) return { kind: "lost" };
-  await tell({ kind: "started", instance });
-  if (!(await Promise.race([ended, stopped]))) await stopAgent($, instance);
-  return ended.finally(() => runs.set(instance, null));
+  if (!(await start.finally(() => starting.delete(start)))) return { kind: "lost" };
+  void stopped.then(run.stop);
+  await tell({ kind: "started", instance: run.instance });
+  const result = await run.ended;
+  runs.set(run.instance, null);
+  await closing;
+  return result;
 }
 
-async function spawnAgent($: Engine, { role, prompt, label, model }: Call, run: Run): Promise<string> {
-  const { agentId, deny } = await $.agent.spawn({
-    subagentType: PREFIX + role,
-    prompt,
-    description: label,
-    ...(model && { model }),
-  });
+async function spawnAgent($: Engine, { role, prompt, label, model }: Call, run: Run): Promise<boolean> {
+  const subagentType = PREFIX + role;
+  const { agentId, deny } = await $.agent.spawn({ subagentType, prompt, description: label, ...(model && { model }) });
   if (!agentId) throw new Error(deny);
+  run.instance = agentId;
   runs.set(agentId, run);
-  return agentId;
+  return true;
 }
 
-async function resumeAgent($: Engine, agentId: string, text: string, run: Run): Promise<string | null> {
-  runs.set(agentId, run);
-  const { isDelivered } = await $.session.send({ to: { agentId }, text });
-  if (!isDelivered) runs.delete(agentId);
-  return isDelivered ? agentId : null;
+async function resumeAgent($: Engine, { prompt }: Call, run: Run): Promise<boolean> {
+  runs.set(run.instance, run);
+  const sent = await $.session.send({ to: { agentId: run.instance }, text: prompt }).catch(() => null);
+  if (!sent?.isDelivered) runs.set(run.instance, null);
+  return sent?.isDelivered === true;
 }
 
-export async function stopAgent($: Engine, agentId: string): Promise<void> {
-  // It fails for an agent that has just ended by itself.
-  await $.tool.call({ tool: "TaskStop", task_id: agentId }).catch(() => {});
+/** Stops every agent. Resolves once they have ended, to whether there were any. */
+export async function withdrawAgents(closed: Promise<unknown>): Promise<boolean> {
+  closing = closed.catch(() => {});
+  await Promise.allSettled(starting);
+  const stopping = atWork();
+  for (const run of stopping) run.stop();
+  await Promise.all([closing, ...stopping.map(({ ended }) => ended)]);
+  return stopping.length > 0;
 }
 
-export async function setWaiting(run: Run | null | undefined, waiting: boolean): Promise<void> {
-  if (!run || Boolean(run.waiting) === waiting) return;
-  run.waiting = waiting;
-  await run.tell({ kind: "waiting", waiting });
+/** What an agent reads when the person says no at its prompt, and adds no words of their own. */
+const REFUSED = /^(?!.*user said:)[^\n]*The tool use was rejected/s;
+
+export async function watchTool(run: Run, use: ToolUse, proceed: () => Promise<ToolResult>): Promise<ToolResult> {
+  if (run.isStopped) return { deny: "Your task was withdrawn. End your turn now." };
+  if (use.tool === "SubagentHandback") run.handedBack = use.message;
+  run.toolsInUse++;
+  const result = await proceed().finally(() => run.toolsInUse--);
+  if (result.isError && !run.isStopped && REFUSED.test(result.text ?? "")) {
+    run.refused = `${use.tool} ${use.file_path ?? use.command ?? ""}`.trim();
+    run.stop();
+  }
+  return result;
 }
 
-const LOG_IN = "Type /login, or check ANTHROPIC_API_KEY.";
-const UNUSABLE: Record<string, [reason: string, advice: string]> = {
-  authentication_failed: ["Claude Code's login was refused", LOG_IN],
-  oauth_org_not_allowed: ["Claude Code's login was refused", LOG_IN],
-  cloud_credential_error: ["Claude Code's login was refused", "Renew your cloud provider's credentials."],
-  model_not_found: ["Claude Code cannot use the model", "Choose another with /model, or in the project's settings."],
-};
+/** Claude Code says that a prompt is open, and not whose. */
+export function noteWaiting(isPromptOpen: boolean): void {
+  for (const run of atWork()) {
+    const waiting = isPromptOpen && run.toolsInUse > 0;
+    if (waiting === run.waiting) continue;
+    run.waiting = waiting;
+    run.tell({ kind: "waiting", waiting }).catch(() => {});
+  }
+}
 
-export function endOf(run: Run, instance: string, reason: string, answer: string): CallEnd {
-  if (run.refused) return { kind: "refused", instance, detail: run.refused };
+const NO_LOGIN = /^Failed to authenticate|^Not logged in|^Invalid API key|run \/login/i;
+
+export async function endOf($: Engine, run: Run, { reason, answer }: TurnEnd): Promise<CallEnd> {
+  const { instance, refused } = run;
+  if (refused) return { kind: "refused", instance, detail: refused };
+  if (run.isStopped) return { kind: "failed", detail: "It was stopped." };
   if (reason === "answer") return { kind: "replied", instance, reply: run.handedBack ?? answer };
-  if (reason === "aborted") return { kind: "failed", detail: "It was stopped in Claude Code." };
-  const detail = run.failure?.words || answer || `Claude Code ended its turn: ${reason}.`;
-  const unusable = UNUSABLE[run.failure?.error ?? ""];
-  return unusable
-    ? { kind: "unusable", reason: unusable[0], advice: `It said: ${detail}\n${unusable[1]}` }
-    : { kind: "failed", detail };
+  if (reason === "aborted") return { kind: "unusable", reason: "You stopped the agent in Claude Code", advice: "" };
+  // Claude Code's words for a failure are the agent's last message.
+  const messages = await $.session.messages({ agentId: instance, last: 1 }).catch(() => []);
+  const last = Array.isArray(messages) ? messages.at(-1) : undefined;
+  const detail = (last?.role === "assistant" && last.text) || `Claude Code gave only this reason: ${reason}.`;
+  if (!NO_LOGIN.test(detail)) return { kind: "failed", detail };
+  const advice = `It said: ${detail}\nType /login, or check ANTHROPIC_API_KEY.`;
+  return { kind: "unusable", reason: "Claude Code's login was refused", advice };
 }

@@ -1,59 +1,85 @@
 // Takes what the person typed to the runtime, and serves the loop that may follow.
 import { type Services, serve } from "../../conversation/serve.ts";
-import { type Decision, type HostEvent, type Question, show } from "../../conversation/vocabulary.ts";
-import { DIALOG_HEADER } from "../payload.ts";
-import { callAgent } from "./agents.ts";
+import { NOT_SAVED } from "../../conversation/triggers/forms.ts";
+import { isWithheld, parseTrigger } from "../../conversation/triggers/parse.ts";
+import type { Decision, EventOf } from "../../conversation/vocabulary.ts";
+import { callAgent, withdrawAgents } from "./agents.ts";
 import type { Engine } from "./engine.ts";
 import { linkTo } from "./link.ts";
+import { draw, hasTerminal } from "./screen.ts";
 
-/** The terminal draws 2,000 characters of a row. */
-const ROW = /(.{1,1900})(?:\n|$)|(.{1,1900}) |(.{1,1900})/gsu;
+type Typed = EventOf<"command" | "message">;
 
-export function log($: Engine, text: string): void {
-  for (const [, ...row] of text.matchAll(ROW)) $.ui.log(row.join(""));
+const REMARK_MS = 100;
+const AT_WORK = "an agent is at work. Esc does not stop it: type /cs-scientist pause";
+
+/** The conversation that this process last served. */
+let served: string | null = null;
+/** Settles once the agents of a cleared conversation have ended, so that a resume starts none beside them. */
+let leaving: Promise<void> = Promise.resolve();
+let agentsAtWork = 0;
+
+/** Null if the text is none of the runtime's business. Otherwise what is left to print, where there is no terminal. */
+export async function handle($: Engine, typed: Typed, signal: AbortSignal): Promise<string | null> {
+  await leaving;
+  const conversation = await $.session.id();
+  const link = linkTo($, conversation);
+  const decision = await link.decide(typed).catch((error) => failure(typed, error));
+  if (decision.kind !== "show") return null;
+  served = conversation;
+
+  const inTerminal = await hasTerminal($);
+  const shown: string[] = [];
+  const show = async (text: string): Promise<void> => {
+    if (inTerminal) return draw($, text);
+    shown.push(text);
+    for (const line of text.split("\n")) $.ui.log(line);
+  };
+  const services: Services = {
+    show,
+    // Claude Code's dialog would stay open after a typed answer, a pause or /clear.
+    ask: ({ text, howToType }) => show(`${text}\n\n${howToType}`.trimEnd()).then(() => null),
+    async callAgent(call, tell, stopped) {
+      if (agentsAtWork++ === 0 && inTerminal) $.ui.status(AT_WORK);
+      return callAgent($, call, tell, stopped).finally(() => --agentsAtWork === 0 && $.ui.status(undefined));
+    },
+  };
+  const proceed = async (): Promise<void> => {
+    if (decision.text) await show(decision.text);
+    await serve(link, services).catch((error) => show(broken(error)));
+  };
+  if (inTerminal) {
+    // The terminal echoes only what goes to the model. Its own remark on a dropped message belongs under the echo.
+    const echo = typed.kind === "command" ? `/${typed.name} ${typed.text}` : decision.withheld ? "+ask …" : typed.text;
+    await show(`❯ ${echo}`);
+    $.clock.after(REMARK_MS, proceed);
+    return "";
+  }
+  // `claude -p` ends when this returns. An app's Stop button ends the wait, and is a wish to pause.
+  signal.addEventListener("abort", () => void link.decide({ kind: "command", name: "cs-scientist", text: "pause" }));
+  await proceed();
+  return shown.join("\n");
+}
+
+/** After /clear the process goes on under another id, by which the guard would not know the agents. */
+export function leave($: Engine, conversation: string): void {
+  if (served !== conversation) return;
+  served = null;
+  const left = withdrawAgents(linkTo($, conversation).decide({ kind: "closed" }));
+  leaving = left
+    .then(async (any) => {
+      if (any)
+        await draw($, "The session's agent was stopped with the conversation. Type /cs-scientist resume to go on.");
+    })
+    .catch(() => {});
+}
+
+function failure(typed: Typed, error: unknown): Decision {
+  const withheld = typed.kind === "message" && isWithheld(parseTrigger(typed.text));
+  return withheld ? { kind: "show", text: NOT_SAVED, withheld } : { kind: "show", text: broken(error) };
 }
 
 function broken(error: unknown): string {
   const cause = error instanceof Error ? error.message : String(error);
   return `cs-scientist could not run (${cause}). Run \`cs-scientist doctor\` in a terminal.`;
-}
-
-/** Null if the event is none of the runtime's business. Otherwise what is left to print, where there is no screen. */
-export async function handle($: Engine, conversation: string, event: HostEvent): Promise<string | null> {
-  const link = linkTo($, conversation);
-  const decision: Decision = await link.decide(event).catch((error) => show(broken(error)));
-  if (decision.kind !== "show") return null;
-  const onScreen = (await $.session.surfaces()).length > 0;
-  const shown: string[] = [];
-  const display = async (text: string): Promise<void> => {
-    shown.push(text);
-    log($, text);
-  };
-  const services: Services = {
-    callAgent: (call, tell, stopped) => callAgent($, conversation, call, tell, stopped),
-    ask: (question) => ask($, question, display, onScreen),
-    show: display,
-  };
-  if (decision.text) await display(decision.text);
-  const served = serve(link, services).catch((error) => display(broken(error)));
-  if (onScreen) return "";
-  // `claude -p` ends when this returns.
-  await served;
-  return shown.join("\n");
-}
-
-/** The dialog takes two to four options, and would draw the question as Markdown. */
-async function ask(
-  $: Engine,
-  { text, options, howToType }: Question,
-  display: Services["show"],
-  onScreen: boolean,
-): Promise<string | null> {
-  await display(text);
-  const answer =
-    onScreen && options.length >= 2 && options.length <= 4
-      ? await $.ui.ask("What is your answer?", { header: DIALOG_HEADER, options }).catch(() => null)
-      : null;
-  if (answer === null && howToType) await display(howToType);
-  return answer;
 }

@@ -9,6 +9,8 @@ export interface Engine {
       model?: string;
     }): Promise<{ agentId?: string; deny?: string }>;
   };
+  clock: { after(ms: number, work: () => unknown): unknown };
+  env: { set(name: string, value: string | undefined): Promise<unknown> };
   fs: { exists(path: string): Promise<boolean> };
   process: {
     run(
@@ -17,23 +19,30 @@ export interface Engine {
     ): Promise<{ exitCode: number; stdout: string; stderr: string }>;
     hookEnv(): Promise<Record<string, string>>;
   };
+  prompt: { fill(args: { text: string }): Promise<unknown> };
   session: {
     id(): Promise<string>;
     cwd(): Promise<string>;
     surfaces(): Promise<string[]>;
+    append(args: { message: { type: "system"; name: string; content: object[] } }): Promise<unknown>;
+    messages(args: { agentId: string; last: number }): Promise<{ role: string; text: string }[] | { deny: string }>;
     send(args: { to: { agentId: string }; text: string }): Promise<{ isDelivered: boolean; reason?: string }>;
   };
   state: { get(ref: { plugin: "engine"; key: "mode" }): Promise<{ value?: string }> };
   tool: { call(args: { tool: "TaskStop"; task_id: string }): Promise<unknown> };
   ui: {
     log(text: string): void;
+    resolve(event: object): Record<"Box" | "Text", (props: object) => object>;
     status(text: string | undefined): void;
-    ask(question: string, options: { header: string; options: string[] }): Promise<string>;
   };
 }
 
-export interface Origin {
-  kind: string;
+export interface ToolUse {
+  tool: string;
+  agentId?: string;
+  message?: string;
+  file_path?: string;
+  command?: string;
 }
 
 export interface ToolResult {
@@ -42,24 +51,28 @@ export interface ToolResult {
   text?: string;
 }
 
+export interface TurnEnd {
+  agentId?: string;
+  answer: string;
+  reason: "answer" | "aborted" | "refusal" | "error";
+}
+
 interface Events {
-  "command.run": { command: string; args: string; origin: Origin };
-  "prompt.submit": { text: string; command?: object; origin: Origin };
-  "session.end": { reason: string; sessionId: string };
-  "session.stop": object;
-  "tool.call": { tool: string; agentId?: string; message?: string; file_path?: string; command?: string };
-  "tool.run": { agentId?: string };
-  "agent.report": { agentId: string; status: string; text: string };
-  "turn.complete": { agentId?: string; answer: string; reason: "answer" | "aborted" | "refusal" | "error" };
-  "classic.SessionStart": { source: string; session_id: string };
-  "classic.UserPromptSubmit": object;
-  "classic.PermissionRequest": { agent_id?: string };
-  "classic.StopFailure": { agent_id?: string; error: string; last_assistant_message?: string };
+  "command.run": { command: string; args: string; origin: { kind: string } };
+  "prompt.submit": { text: string; command?: object; origin: { kind: string } };
+  "prompt.change": { text: string; origin: { kind: string } };
+  "ui.render": { props: { text: string } };
+  "session.end": { sessionId: string };
+  "session.state": { waitingFor?: string };
+  "tool.call": ToolUse;
+  "turn.complete": TurnEnd;
+  "agent.report": { agentId: string };
 }
 
 type Next<Event> = ((event: Event) => Promise<ToolResult>) & { signal: AbortSignal };
+type Hook<Event> = ($: Engine, event: Event, next: Next<Event>) => Promise<object>;
 
-export type On = <Name extends keyof Events>(
-  name: Name,
-  hook: ($: Engine, event: Events[Name], next: Next<Events[Name]>) => Promise<object>,
-) => void;
+export interface On {
+  <Name extends keyof Events>(name: Name, hook: Hook<Events[Name]>): void;
+  <Name extends keyof Events>(name: Name, matcher: object, hook: Hook<Events[Name]>): void;
+}

@@ -1,65 +1,89 @@
 // The mod: code that runs inside Claude Code, and so can start agents with no request by the conversation's model.
+// It has no `classic.*` hook, since those are skipped wherever an organisation manages Claude Code.
 import { isRuntimeCommand } from "../../conversation/command-names.ts";
-import { mayResume, parseTrigger } from "../../conversation/triggers/parse.ts";
+import { isWithheld, mayResume, parseTrigger } from "../../conversation/triggers/parse.ts";
+import { PASS, show } from "../../conversation/vocabulary.ts";
+import { outputOf } from "../output.ts";
 import { PREFIX, unwrapPastes } from "../payload.ts";
-import { endOf, runOf, setWaiting } from "./agents.ts";
-import { handle } from "./conversation.ts";
+import { endOf, isAboutOurAgents, noteWaiting, runOf, watchTool } from "./agents.ts";
+import { handle, leave } from "./conversation.ts";
 import type { On } from "./engine.ts";
 import { isBound } from "./link.ts";
 
 /** The prompt, Remote Control, and `claude -p` or an app. Any other origin is a model's, a timer's or a plugin's. */
 const PERSON = ["composer", "bridge", "sdk"];
 
+const FITS_A_VARIABLE = 30_000;
+const TAKEN = { drop: "cs-scientist has read it." };
+
 export function register(on: On): void {
+  // The terminal puts a dropped message back in the input box, where it would run into the next one.
+  let isPutBack = false;
+  on("prompt.change", async ($, e, next) => {
+    if (isPutBack && e.text !== "" && e.origin.kind === "engine") {
+      isPutBack = false;
+      await $.prompt.fill({ text: "" });
+    }
+    return next(e);
+  });
+
   on("command.run", async ($, e, next) => {
     const name = e.command.slice(PREFIX.length);
     if (!e.command.startsWith(PREFIX) || !isRuntimeCommand(name)) return next(e);
-    const text = await handle($, await $.session.id(), { kind: "command", name, text: unwrapPastes(e.args) });
+    // Only the person steers a session.
+    if (!PERSON.includes(e.origin.kind)) return { text: `Only you can run /${name}, by typing it.` };
+    const text = await handle($, { kind: "command", name, text: unwrapPastes(e.args) }, next.signal);
     return text ? { text, isTextDisplayOnly: true } : {};
   });
 
   on("prompt.submit", async ($, e, next) => {
-    if (e.command || !PERSON.includes(e.origin.kind)) return next(e);
-    const conversation = await $.session.id();
+    if (e.origin.kind === "task-notification" && isAboutOurAgents(e.text)) return TAKEN;
     const text = unwrapPastes(e.text);
-    if (!(parseTrigger(text) || mayResume(text) || (await isBound($, conversation)))) return next(e);
-    const rest = await handle($, conversation, { kind: "message", text });
-    return rest === null ? next(e) : { drop: rest || "cs-scientist took it" };
+    if (!(parseTrigger(text) || mayResume(text) || (await isBound($, await $.session.id())))) return next(e);
+    const rest =
+      !e.command && PERSON.includes(e.origin.kind) ? await handle($, { kind: "message", text }, next.signal) : null;
+    if (rest === "") {
+      isPutBack = true;
+      return TAKEN;
+    }
+    // With no terminal, the reason for a drop is printed as one line. That of the ordinary hook's block keeps its lines.
+    if (rest && (isWithheld(parseTrigger(text)) || rest.length > FITS_A_VARIABLE))
+      return { drop: rest.replaceAll("\n", " ") };
+    // That hook comes next, and must not act on the text itself: it cannot tell who wrote it.
+    await $.env.set("CS_SCIENTIST_HOOK_OUTPUT", JSON.stringify(outputOf("UserPromptSubmit", rest ? show(rest) : PASS)));
+    return next(e).finally(() => $.env.set("CS_SCIENTIST_HOOK_OUTPUT", undefined));
   });
 
-  on("classic.UserPromptSubmit", async (_, e, next) => next({ ...e, seen_by_mod: true }));
+  on("ui.render", { plugin: "cs-scientist", component: "text" }, async ($, e) => {
+    const { Box, Text } = $.ui.resolve(e);
+    const { text } = e.props;
+    const isEcho = text.startsWith("❯");
+    const marginTop = isEcho || text.includes("\n") ? 1 : 0;
+    return Box({ marginTop, paddingLeft: isEcho ? 0 : 2, children: Text({ children: text }) });
+  });
+
+  on("session.end", async ($, e, next) => {
+    leave($, e.sessionId);
+    return next(e);
+  });
 
   on("tool.call", async (_, e, next) => {
     const run = await runOf(e.agentId);
-    if (!run) return next(e);
-    if (e.tool === "SubagentHandback") run.handedBack = e.message;
-    const result = await next(e);
-    await setWaiting(run, false);
-    return result;
+    return run ? watchTool(run, e, () => next(e)) : next(e);
   });
 
-  on("classic.PermissionRequest", async (_, e, next) => {
-    await setWaiting(await runOf(e.agent_id), true);
+  on("session.state", async (_, e, next) => {
+    noteWaiting(e.waitingFor === "permission prompt");
     return next(e);
   });
 
-  on("tool.run", async (_, e, next) => {
-    await setWaiting(await runOf(e.agentId), false);
-    return next(e);
-  });
-
-  on("classic.StopFailure", async (_, e, next) => {
-    const run = await runOf(e.agent_id);
-    if (run) run.failure = { error: e.error, words: e.last_assistant_message ?? "" };
-    return next(e);
-  });
-
-  on("turn.complete", async (_, e, next) => {
+  on("turn.complete", async ($, e, next) => {
     const run = await runOf(e.agentId);
-    if (run && e.agentId) run.end(endOf(run, e.agentId, e.reason, e.answer));
+    if (run) run.end(await endOf($, run, e));
     return next(e);
   });
 
+  // Otherwise the end of each agent would wake the conversation's model.
   on("agent.report", async (_, e, next) =>
     (await runOf(e.agentId)) === undefined ? next(e) : { consumed: "The runtime has it." },
   );
