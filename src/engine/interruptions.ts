@@ -23,7 +23,7 @@ function interrupt(turn: Turn, interruption: Interruption, question: Omit<Questi
 export function askForInput(turn: Turn, action: AgentAction, text: string): void {
   const question = turn.keep("question.md", text);
   const blocked = `${action.role} needs an answer from the user.`;
-  interrupt(turn, { kind: "needs_input", question }, { data: { role: action.role, question: text }, blocked });
+  interrupt(turn, { kind: "needs_input", question }, { data: { question: text }, blocked });
 }
 
 /** `cause` is the runtime's own words and goes into the state; `detail` may be a model's and stays in a file. */
@@ -31,7 +31,8 @@ export function askAboutStuck(turn: Turn, action: AgentAction | RuntimeAction, c
   const [who, writes] = action.kind === "invoke_agent" ? [action.role, action.writes] : ["The runtime", []];
   if (askAboutChanges(turn, writes)) return;
   const blocked = `${who} ${cause} at ${action.id}.`;
-  interrupt(turn, { kind: "stuck" }, { data: { blocked, detail }, options: ["retry", "abort"], blocked });
+  const what = `${action.kind === "invoke_agent" ? "The agent" : who} ${cause}.`;
+  interrupt(turn, { kind: "stuck" }, { data: { what, detail }, options: ["retry", "abort"], blocked });
 }
 
 export function askAboutRefusal(turn: Turn, id: string, detail: Ref): void {
@@ -86,11 +87,7 @@ export function loseInstance(turn: Turn, mode: Mode, action: AgentAction): void 
   turn.emit({ type: "action_withdrawn", id, reason: "its instance cannot be resumed" });
   if (carried && step.kind === "worker" && step.sameInstance) {
     const blocked = `The ${role} instance ${resume} cannot be resumed.`;
-    interrupt(
-      turn,
-      { kind: "instance_lost", thread },
-      { data: { role, blocked }, options: ["replace", "stop"], blocked },
-    );
+    interrupt(turn, { kind: "instance_lost", thread }, { data: {}, options: ["replace", "stop"], blocked });
     return;
   }
   if (carried) turn.emit({ type: "thread_changed", thread, instance: null });
