@@ -6,6 +6,7 @@ import { runCommand } from "../../src/evidence/command.ts";
 import { commandLine, commandShell, shellArguments } from "../../src/evidence/shell.ts";
 import { toolsFor } from "../../src/hosts/claude/tools.ts";
 import { allowSearches } from "../../src/hosts/conversation/rules/allow-searches.ts";
+import { plainLauncher } from "../../src/hosts/conversation/rules/allow-snapshots.ts";
 import { protectTheRecord } from "../../src/hosts/conversation/rules/protect-the-record.ts";
 import { reserveSteering } from "../../src/hosts/conversation/rules/reserve-steering.ts";
 import { parseSnapshotLine } from "../../src/hosts/snapshot-line.ts";
@@ -53,6 +54,7 @@ for (const shell of [
     const script = "console.log(JSON.stringify(process.argv.slice(1))); process.exit(3)";
     const { status, stdout } = run(commandLine([process.execPath, "-e", script, ...words], shell.syntax));
     assert.deepEqual([status, JSON.parse(stdout)], [3, words]);
+    assert.match(run(`${plainLauncher("win32")} --version`).stdout, /\d+\.\d+\.\d+/);
     assert.equal(run("echo fine # a comment").status, 0);
     assert.notEqual(run("no-such-program").status, 0);
   });

@@ -1,5 +1,6 @@
 import { relative, resolve, sep } from "node:path";
 import type { AgentAction } from "../../../protocol/action.ts";
+import { ownCommand } from "../../../runtime/own-command.ts";
 import { maySnapshot } from "../../access.ts";
 import { isInside, realPath } from "../../paths.ts";
 import {
@@ -18,8 +19,13 @@ export function allowSnapshots(session: Session, action: AgentAction, line: stri
   const asked = maySnapshot(action) ? parseSnapshotLine(line, place.id) : null;
   if (!asked) return null;
   if (!WEB_ADDRESS.test(asked.location) && !isOpenFile(session, asked.location)) return deny(NOT_A_SOURCE);
-  const command = `${host.launcher ?? "cs-scientist"} snapshot ${asked.word} --session ${place.id}`;
+  const command = `${host.launcher ?? plainLauncher(process.platform)} snapshot ${asked.word} --session ${place.id}`;
   return { kind: "run", command, timeoutMs: SNAPSHOT_TIMEOUT_MS };
+}
+
+/** On Windows the bare name is a batch file, and cmd would act on a URL's `&`. These words suit bash and PowerShell. */
+export function plainLauncher(platform: NodeJS.Platform): string {
+  return platform === "win32" ? `node "${ownCommand()[1]?.replaceAll("\\", "/")}"` : "cs-scientist";
 }
 
 function isOpenFile({ host, place }: Session, location: string): boolean {
