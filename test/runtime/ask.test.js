@@ -146,7 +146,8 @@ test("a run answers the ask that was left to the driver, and a failed one does n
     report: ({ kind, text }) => kind === "notice" && notices.push(text),
     signal: new AbortController().signal,
   });
-  assert.deepEqual([called.slice(0, 3), notices], [["q1", "q2", "a1"], [ANSWER]]);
+  assert.deepEqual([called.slice(0, 3), notices.slice(1)], [["q1", "q2", "a1"], [ANSWER]]);
+  assert.match(notices[0], /^Your question q1 got no answer/);
 });
 
 test("asks leave the last five log entries and the last agent as they were", async () => {
