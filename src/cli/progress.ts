@@ -79,7 +79,9 @@ async function liveDisplay(place: Place, totals: () => string): Promise<Display>
       const remarks = narrator.remarks(progress);
       const isOver = !quiet && !sameStep(title) && progress.result !== "rejected";
       const mark = MARKS[progress.result === "accepted" && remarks.length > 0 ? "rejected" : progress.result];
-      if (isOver || remarks.length > 0) print(`${mark} ${title} (${clock(Date.now() - since)})`);
+      // A command that has run may still have failed, which the next line says.
+      const isRun = progress.action.kind !== "invoke_agent" && progress.result === "accepted";
+      if (isOver || remarks.length > 0) print(`${isRun ? "•" : mark} ${title} (${clock(Date.now() - since)})`);
       remarks.forEach(print);
     } else {
       spinner.stop();

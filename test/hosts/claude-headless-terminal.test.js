@@ -50,7 +50,7 @@ test("the bare command makes its offers once, asks, shows progress, pauses on Ct
   assert.deepEqual(readdirSync(world.project), [".git"]);
 
   launch();
-  assert.doesNotMatch(await shows(/missing +README\.md.*Mode:.*learn/s), /Your choice/);
+  assert.doesNotMatch(await shows(/Mode:.*learn/s), /Your choice|missing/);
   press("Enter");
   await shows(/Your question/);
   type("Why do caches go stale?");
