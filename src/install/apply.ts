@@ -5,12 +5,12 @@ import {
   lstatSync,
   mkdirSync,
   readdirSync,
-  renameSync,
   rmdirSync,
   rmSync,
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { rename } from "../protocol/rename.ts";
 import { formatManifest, type Manifest, PARTIAL, type Site } from "./manifest.ts";
 import { type Change, changesNothing, type Plan } from "./plan.ts";
 import type { RenderedFile } from "./target.ts";
@@ -69,14 +69,14 @@ function carryOut(site: Site, change: Change): void {
   const path = join(site.configDir, change.path);
   if (change.kind === "write") putInPlace(site, change);
   else if (change.kind === "remove") rmSync(path, { force: true });
-  else renameSync(path, join(site.configDir, change.to));
+  else rename(path, join(site.configDir, change.to));
 }
 
 function putInPlace(site: Site, { path, content, executable }: RenderedFile): void {
   const full = join(site.configDir, path);
   mkdirSync(dirname(full), { recursive: true });
   writeFileSync(full + PARTIAL, content, { mode: executable ? 0o755 : 0o644 });
-  renameSync(full + PARTIAL, full);
+  rename(full + PARTIAL, full);
 }
 
 function removeEmpty(site: Site, folders: string[]): void {

@@ -133,12 +133,17 @@ test("a host that cannot work pauses the session with its cure, and the session 
   await expectStop(
     cli(RUN, { env: { ANTHROPIC_API_KEY: undefined } }),
     1,
-    /not logged in\. Run `claude auth login`/,
+    /not logged in\. It said: .*Run `claude auth login`/s,
     /^FAILED:\S+ is paused in PLANNING: Claude Code is not logged in\. To go on: cs-scientist resume/,
   );
 
   model.handler = () => httpError(429, "Too many requests", { "retry-after": "3600" });
-  await expectStop(cli(["resume"]), 1, /Wait for the limit to reset/, /^FAILED:.*rate-limited.*cs-scientist resume/);
+  await expectStop(
+    cli(["resume", "--no-wait"]),
+    1,
+    /Too many requests/,
+    /^FAILED:.*usage limit is reached.*cs-scientist resume/,
+  );
 
   model.handler = hang;
   configure({ limits: { agent_seconds: 1 } });
@@ -163,7 +168,7 @@ test("a host that cannot work pauses the session with its cure, and the session 
   const run = cli(["resume", "--budget-usd", "5"]);
   await until(() => model.requests.length > requests);
   await cli(["abort"]);
-  await expectStop(run, 1, /cs-scientist-critic: stopped/, /^FAILED:\S+ aborted/);
+  await expectStop(run, 1, /A critic is reviewing the plan/, /^FAILED:\S+ aborted/);
 });
 
 test("with no host, run creates nothing, and resume keeps a manual session manual", async (t) => {
@@ -188,7 +193,7 @@ test("an instance corrects its own refused result; when the host has lost one, t
   const before = () => (model.requests.length === 1 ? "Done, with nothing written." : undefined);
   model.handler = playLearn(world, { failures: { task01: 1 }, before });
   const { stderr } = await cli([...RUN, "--max-calls", "5"]);
-  assert.match(stderr, /a1 question-planner: rejected.*a1 question-planner \(resumed\): done/s);
+  assert.match(stderr, /Planning your study pack.*The result was refused.*A critic/s);
   assert.equal(model.handler.calls[1].request.session, model.handler.calls[0].request.session);
 
   rmSync(join(world.home, ".claude/projects"), { recursive: true });

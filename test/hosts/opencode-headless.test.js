@@ -41,13 +41,13 @@ test("a session passes from Claude Code to opencode and back, through Ctrl-C, a 
 
   // With no flag, the session stays on the host that it was last given.
   const repaired = await cli("resume", "--max-calls", "6");
-  assert.match(repaired.stderr, /on opencode.*mastery-builder \(resumed\): done/s);
+  assert.match(repaired.stderr, /on opencode.*task 1/s);
 
   const script = model.handler;
   model.handler = hang;
   configure({ limits: { agent_seconds: 1 } });
   const timedOut = await cli("resume", "--max-calls", "7");
-  assert.match(timedOut.stderr, /learning-evaluator \(resumed\): failed.*No result within the limit of 1 s/s);
+  assert.match(timedOut.stderr, /Scoring task.*That call failed\. No result within the limit of 1 s/s);
   model.handler = script;
   configure({});
 

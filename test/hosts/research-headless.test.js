@@ -1,9 +1,13 @@
-// `cs-scientist run research` on a real host, with a scripted model. CS_TEST_HOST=opencode tries the slower one.
+// `cs-scientist run research` on a real host, with a scripted model. CS_TEST_HOST=opencode or opencode2 tries another.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import { symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { onPath } from "../../src/hosts/on-path.ts";
 import { peek } from "../../src/store/load.ts";
 import { QUESTION, researchAgent, SOURCE_FOLDER } from "../support/research-agent.js";
+import { put } from "./headless-calls.js";
 import { fileTools } from "./support/file-tools.js";
 import { hang, startModel } from "./support/model.js";
 import { prepareOpencode } from "./support/opencode.js";
@@ -12,11 +16,22 @@ import { CLI, makeWorld, until } from "./support/world.js";
 
 const host = process.env.CS_TEST_HOST ?? "claude";
 
+/** The two angles that are left then take their snapshots inside it. */
+function turnOnSandbox(t, world) {
+  const tools = ["bwrap", "socat"].map((name) => [onPath(name, process), join(world.bin, name)]);
+  const works =
+    tools.every(([path]) => path) && spawnSync("bwrap", ["--ro-bind", "/", "/", "--unshare-all", "true"]).status === 0;
+  if (!works) return t.diagnostic("bubblewrap or socat does not run here, so the sandbox stays off");
+  for (const [path, link] of tools) symlinkSync(path, link);
+  const sandbox = { enabled: true, failIfUnavailable: true, network: { allowedDomains: ["127.0.0.1"] } };
+  put(join(world.home, ".claude/settings.json"), { sandbox });
+}
+
 test(`a research run on ${host} that is killed half way through its angles resumes with no finished one repeated`, async (t) => {
   const model = await startModel(t);
   // Nothing puts cs-scientist on this world's PATH.
   const world = makeWorld(t, { model, hosts: [host] });
-  if (host === "opencode") prepareOpencode(world);
+  if (host !== "claude") prepareOpencode(world);
   const site = await serveSources(t, world);
   const act = researchAgent({ survey: true });
   const begun = [];
@@ -45,6 +60,7 @@ test(`a research run on ${host} that is killed half way through its angles resum
   process.kill(run.pid, "SIGKILL");
   await run;
 
+  if (host === "claude") turnOnSandbox(t, world);
   const { code, stdout, stderr } = await cli("resume");
   assert.equal(code, 0, stderr + stdout);
   assert.match(stdout, /^SUCCESS:/m);

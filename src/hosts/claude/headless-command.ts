@@ -23,7 +23,7 @@ const path = require("node:path");
 ${GUARD}
 const leave = JSON.parse(process.env.CS_SCIENTIST_LEAVE);
 const { cwd, tool_name, tool_input } = JSON.parse(fs.readFileSync(0, "utf8"));
-const shell = tool_name === "Bash";
+const shell = tool_name === "Bash" || tool_name === "PowerShell";
 const { refusal, input } = shell
   ? judgeCommand(leave, tool_input.command)
   : { refusal: refuseWrite(leave, path.resolve(cwd, tool_input.file_path)) };

@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
-import { itSaid } from "../headless/host-words.ts";
+import { isAboutMoneyOrLimits, itSaid } from "../headless/host-words.ts";
 import { parseLine } from "../headless/parse-line.ts";
 
 const text = z.optional(z.string());
@@ -80,7 +80,7 @@ export function explainApiError(event: Event, limit?: Event): Trouble {
     return trouble("Claude Code cannot use the model", "Choose another with --model or --critic-model.");
   return trouble(
     `Claude Code got ${status ? `HTTP ${status}` : "no answer"} from its API`,
-    "Check that `claude -p hello` works.",
+    isAboutMoneyOrLimits(event.result) ? "" : "Check that `claude -p hello` works.",
   );
 }
 

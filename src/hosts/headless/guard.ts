@@ -1,4 +1,4 @@
-import { shellWord } from "../../protocol/text.ts";
+import { commandLine } from "../../evidence/shell.ts";
 import { ownCommand } from "../../runtime/own-command.ts";
 import { CLOSED_FOLDERS, commandsOf, mayEditProject, maySnapshot } from "../access.ts";
 import {
@@ -29,7 +29,7 @@ export function leaveOf({ action, place, writable }: AgentCall): Leave {
     commands: commandsOf(action),
     snapshot: maySnapshot(action)
       ? {
-          program: ownCommand().map(shellWord).join(" "),
+          program: commandLine(ownCommand()),
           root: place.root,
           session: place.id,
           usage: snapshotUsage(place.id),

@@ -1,7 +1,7 @@
 import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
-import { itSaid } from "../headless/host-words.ts";
+import { isAboutMoneyOrLimits, itSaid } from "../headless/host-words.ts";
 import { parseLine } from "../headless/parse-line.ts";
 import { isSpentCredit, usageLimitIn } from "../usage-limit.ts";
 
@@ -147,7 +147,7 @@ export function explainError(error: HostError): Trouble | undefined {
   }
   return trouble(
     `opencode got ${status ? `HTTP ${status}` : "an error"} from its API`,
-    "Check that `opencode run hello` works.",
+    isAboutMoneyOrLimits(message) ? "" : "Check that `opencode run hello` works.",
   );
 }
 
