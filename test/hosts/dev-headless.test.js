@@ -9,11 +9,11 @@ import { startModel } from "./support/model.js";
 import { prepareOpencode } from "./support/opencode.js";
 import { CLI, makeWorld } from "./support/world.js";
 
-for (const host of ["claude", "opencode", "opencode2"]) {
+for (const host of ["claude", "opencode"]) {
   test(`an unattended dev run on ${host} makes a change, and its worker runs only the allowed command`, async (t) => {
     const model = await startModel(t);
     const world = makeWorld(t, { model, hosts: [host] });
-    if (host !== "claude") prepareOpencode(world);
+    if (host === "opencode") prepareOpencode(world);
     const play = playLearn(world, { act: devAgent({ command: COMMAND }) });
     const tried = [COMMAND, UNAPPROVED, `${COMMAND}; ${UNAPPROVED}`];
     model.handler = async (request) => {
