@@ -25,10 +25,10 @@ export async function printEnding(place: Place, ending: Ending, format: Format):
     const { action, text } = ending;
     const question = { id: action.id, gate_id: action.gateId, text, options: action.options };
     const answer = `cs-scientist answer ${action.id} ${action.options ? "CHOICE" : '"TEXT"'} --session ${id}`;
-    const outcome = `FAILED:${id} is waiting for a person in ${phase}. Answer with: ${answer}, then: ${resuming(id)}`;
+    const waiting = `${id} is waiting for a person in ${phase}. Answer with: ${answer}, then: ${resuming(id)}`;
     const choices = action.options ? [`Choices: ${action.options.join(", ")}`] : [];
-    const lines = [printable(text).trim(), ...choices, forReader(outcome)];
-    print(format, { ...documentOf(state, outcome), question }, lines.join("\n\n"));
+    const lines = [printable(text).trim(), ...choices, waiting];
+    print(format, { ...documentOf(state, `FAILED:${waiting}`), question }, lines.join("\n\n"));
     return EXIT.waiting;
   }
   const outcome =
@@ -51,7 +51,7 @@ export function printFailure(place: Place, error: unknown, format: Format): numb
   return code;
 }
 
-/** Scripts are promised a last line of SUCCESS: or FAILED:. To a person, a session that can go on has not failed. */
+/** To a person at a terminal, a session that can go on has not failed. A script gets the line whole. */
 function forReader(outcome: string): string {
   return process.stdout.isTTY ? outcome.replace(/^FAILED:/, "") : outcome;
 }

@@ -151,7 +151,7 @@ test("a host that cannot work pauses the session with its cure, and the session 
     cli(["resume"]),
     3,
     /(No result within the limit of 1 s \(limits\.agent_seconds.*){3}/s,
-    /^FAILED:.*waiting for a person.*cs-scientist answer a2 CHOICE/,
+    /^(?!FAILED)\S+ is waiting for a person.*cs-scientist answer a2 CHOICE/,
   );
   assert.match(asked, /retry.*abort/s);
   const { question } = JSON.parse((await cli(["resume", "--json"])).stdout);
