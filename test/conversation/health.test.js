@@ -38,6 +38,12 @@ test("answers given in one conversation are there in the next", async () => {
   assert.equal(second.isBound(), false);
 });
 
+test("the first start in a project says what it lacks, and the next does not", async () => {
+  const talk = converse();
+  assert.match((await talk.command("learn Why?")).text, /Health check: missing .*\/cs-scientist check/);
+  assert.doesNotMatch((await converse(talk.root).command("learn How?")).text, /Health/);
+});
+
 test("a session starts at once, and a check leaves its guard in place", async () => {
   const talk = await driving();
   assert.match((await talk.command("check")).text, /missing +README\.md.*\/cs-scientist pause/s);
