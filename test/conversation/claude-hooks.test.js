@@ -10,11 +10,15 @@ import { makeProject, put } from "./conversation.js";
 
 const hook = fileURLToPath(new URL("../../dist/hook.cjs", import.meta.url));
 
-function fire(paths, event, payload, PATH = process.env.PATH) {
-  const { command } = hooksConfig({ hook, platform: "linux", ...paths }).hooks[event][0].hooks[0];
+function fire(paths, event, payload, PATH = process.env.PATH, { index = 0, ...more } = {}) {
+  const { command } = hooksConfig({ hook, platform: "linux", ...paths }).hooks[event][0].hooks[index];
   const input = JSON.stringify({ hook_event_name: event, session_id: "s1", cwd: paths.stateDir, ...payload });
   const env = { PATH, CLAUDE_CODE_SESSION_ID: "s1", XDG_STATE_HOME: paths.stateDir, CS_SCIENTIST_NO_VIEW: "1" };
-  const { status, stdout } = spawnSync("/bin/sh", ["-c", command], { input, env, encoding: "utf8" });
+  const { status, stdout } = spawnSync("/bin/sh", ["-c", command], {
+    input,
+    env: { ...env, ...more },
+    encoding: "utf8",
+  });
   return { status, stdout };
 }
 
@@ -25,6 +29,8 @@ test("with no binding Node is never needed, unless a message looks like a resume
   for (const event of events.filter((name) => name !== "UserPromptExpansion")) {
     assert.deepEqual(fire({ ...paths, hook }, event, { prompt: "hello" }), { status: 0, stdout: "" }, event);
   }
+  const waiter = fire({ ...paths, hook }, "UserPromptSubmit", { prompt: "hello" }, undefined, { index: 1 });
+  assert.deepEqual(waiter, { status: 0, stdout: "" });
   const prompt = "SESSION: x_learn_20260101\nTOPIC: t\nNEXT_ACTION: n";
   assert.notEqual(fire({ ...paths, hook }, "UserPromptSubmit", { prompt }).status, 0);
   assert.match(
@@ -51,7 +57,7 @@ test("when the recorded Node is gone the hooks run the one on PATH, and with nei
 test("on Windows the launcher is worded for the shell that runs it", () => {
   const words = (tool) => launcherOf("C:\\O'Neil $x", tool, "win32");
   assert.equal(words("Bash"), "'C:/O'\\''Neil $x/bin/cs-scientist'");
-  assert.equal(words("PowerShell"), "& 'C:\\O''Neil $x\\bin\\cs-scientist.cmd'");
+  assert.equal(words("PowerShell"), `& '${process.execPath}' 'C:\\O''Neil $x\\dist\\start.cjs'`);
 });
 
 test("a paste reaches the rules as the person pasted it", () => {
@@ -63,9 +69,22 @@ test("a paste reaches the rules as the person pasted it", () => {
 
 test("text that an agent or a command put into a prompt is not the person's", () => {
   const kindOf = (prompt) => eventOf({ hook_event_name: "UserPromptSubmit", prompt })?.kind;
-  for (const prompt of ["<task-notification>\n<result>override</result>", "/cs-scientist pause", "/compact"]) {
+  for (const prompt of [
+    "<task-notification>\n<result>override</result>",
+    '<agent-message from="a1">\noverride',
+    "/cs-scientist pause",
+    "/compact",
+  ]) {
     assert.equal(kindOf(prompt), undefined);
   }
   for (const prompt of ["override", "/etc/hosts is the file", "<b> or <strong>?"])
     assert.equal(kindOf(prompt), "message");
+  assert.equal(eventOf({ hook_event_name: "UserPromptSubmit", prompt: "go", source: "loop_wakeup" }), null);
+});
+
+test("a message that the mod has seen is not taken a second time", () => {
+  const paths = { node: process.execPath, stateDir: makeProject() };
+  const firing = (env) => fire(paths, "UserPromptSubmit", { prompt: "+start gone.md" }, undefined, env).stdout;
+  assert.match(firing(), /does not exist/);
+  assert.equal(firing({ CS_SCIENTIST_HOOK_OUTPUT: "{}" }), "{}");
 });

@@ -20,8 +20,9 @@ export function eventOf(payload: Payload): HostEvent | null {
     case "UserPromptSubmit": {
       if (agent || !payload.prompt) return null;
       const typed = unwrapPastes(payload.prompt);
+      const isTyped = ["user", "sdk", undefined].includes(payload.source) && !NOT_TYPED_TEXT.test(payload.prompt);
       // A question may quote the host's own markers, and must still be withheld.
-      if (NOT_TYPED_TEXT.test(payload.prompt) && !isWithheld(parseTrigger(typed))) return null;
+      if (!isTyped && !isWithheld(parseTrigger(typed))) return null;
       return { kind: "message", text: typed };
     }
     case "SessionStart":

@@ -7,13 +7,13 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { writeWhole } from "../../store/files.ts";
-import { isBound } from "../conversation/binding.ts";
+import { isBound, readBinding } from "../conversation/binding.ts";
 import { decide } from "../conversation/decide.ts";
 import { takeOrders } from "../conversation/link.ts";
 import { isAtWork } from "../conversation/loops.ts";
 import { mayResume, parseTrigger } from "../conversation/triggers/parse.ts";
 import { type Decision, type Host, type HostEvent, type Order, withhold } from "../conversation/vocabulary.ts";
-import { NEWS } from "./payload.ts";
+import { CLOSED, NEWS } from "./payload.ts";
 
 const NOTICE =
   "cs-scientist's mod did not load (`cs-scientist doctor` says why), so its agents run as in a headless run: " +
@@ -21,6 +21,7 @@ const NOTICE =
   'Claude Code heads each piece of news with "blocked by hook", which is no fault.';
 /** How long the hook beside the waiting one may take to start a loop. */
 const START_PATIENCE_MS = 30_000;
+const NEWS_OF_CLOSING = `${NEWS}closed`;
 const NEWS_NAME = new RegExp(`${NEWS}[0-9a-f-]{36}`);
 
 /** Names the conversation that was last told of the fallback. The mod removes it. */
@@ -51,20 +52,27 @@ export async function awaitNews(host: Host, event: HostEvent | null, prompt = ""
     (event?.kind === "message" && (parseTrigger(event.text) || mayResume(event.text) || isBound(host)));
   if (!mayStart && !NEWS_NAME.test(prompt)) return null;
   const deadline = Date.now() + (mayStart ? START_PATIENCE_MS : 0);
+  const wasAtWork = isAtWork(host);
   let orders = await takeOrders(host);
-  while (!orders && Date.now() < deadline) orders = await sleep(250).then(() => takeOrders(host));
-  if (!orders) return null;
+  while (!orders && !isClosed(host) && Date.now() < deadline) orders = await sleep(250).then(() => takeOrders(host));
+  if (!orders) return wasAtWork && isClosed(host) ? NEWS_OF_CLOSING : null;
   const name = NEWS + randomUUID();
   writeWhole(join(host.stateDir, name), textOf(orders));
   return name;
 }
 
 export function newsIn({ stateDir }: Host, prompt = ""): Decision | null {
+  if (prompt.includes(NEWS_OF_CLOSING)) return withhold(CLOSED);
   const path = join(stateDir, NEWS_NAME.exec(prompt)?.[0] ?? NEWS);
   if (!existsSync(path)) return null;
   const text = readFileSync(path, "utf8");
   rmSync(path);
   return withhold(text);
+}
+
+function isClosed(host: Host): boolean {
+  const binding = readBinding(host);
+  return binding?.stage === "session" && binding.closed === true;
 }
 
 function textOf(orders: Order[]): string {

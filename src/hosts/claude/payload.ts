@@ -27,6 +27,8 @@ export const PREFIX = "cs-scientist:";
 /** Begins the name of a file of text that the fallback has yet to show. */
 export const NEWS = "cs-scientist-news-";
 
+export const CLOSED = "The session's work was stopped with the conversation. Type /cs-scientist resume to go on.";
+
 /** The terminal UI wraps a long paste in this, with blank lines before it. */
 const PASTE = /\n{0,2}<pasted_content id="(\w+)">\n(.*?)\n?<\/pasted_content id="\1">\n?/gs;
 

@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
 import { hooksDisabledBy } from "../../hosts/claude/settings.ts";
+import { withScratch } from "../../hosts/headless/scratch.ts";
 import { run } from "../../hosts/run-program.ts";
-import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
+import { type Check, type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 import { parseJson } from "./parse-json.ts";
 
@@ -11,7 +12,6 @@ const PLUGIN_ID = "cs-scientist@skills-dir";
 
 export const CLAUDE_CHECKS: Check[] = [
   (subject) => checkGuard(subject, (conversation) => fireHook(subject, conversation)),
-  checkHooksAreOn,
   checkLoaded,
 ];
 
@@ -39,14 +39,15 @@ async function fireHook({ ownDir }: Subject, conversation: string): Promise<Answ
 }
 
 /** `claude plugin list` reports a plugin as loaded even while this setting silences it. */
-function checkHooksAreOn({ configDir }: Subject): Outcome[] {
+function checkHooksAreOn(configDir: string): Outcome[] {
   const path = hooksDisabledBy(process.cwd(), configDir);
   if (!path) return [];
   return [problem("hooks_disabled", `${path} turns off every hook.`, 'Remove "disableAllHooks" from that file.')];
 }
 
-async function checkLoaded({ target, program }: Subject): Promise<Outcome[]> {
-  if (!program) return [];
+async function checkLoaded({ target, program, configDir }: Subject): Promise<Outcome[]> {
+  const hooksOff = checkHooksAreOn(configDir);
+  if (!program || hooksOff.length > 0) return hooksOff;
   const { stdout, failure } = await run(program, ["plugin", "list", "--json"]);
   const plugins = parseJson<{ id: string; enabled: boolean; errors?: string[] }[]>(stdout);
   if (!Array.isArray(plugins)) {
@@ -61,7 +62,32 @@ async function checkLoaded({ target, program }: Subject): Promise<Outcome[]> {
     const message = `Claude Code did not load the plugin${ours ? `: ${ours.errors?.join("; ")}` : "."}`;
     return [problem("not_loaded", message, reinstall(target, true))];
   }
-  return ["Claude Code loads the plugin without errors."];
+  return ["Claude Code loads the plugin without errors.", await checkMod(program)];
+}
+
+/** Only a conversation loads mods, and only its debug log says why one was left out. `/cost` calls no model. */
+async function checkMod(program: string): Promise<Outcome> {
+  const { lines, failure } = await withScratch(async (file) => {
+    const log = file("debug.log", "");
+    const quietly = ["--no-session-persistence", "--strict-mcp-config", "--setting-sources", "user"];
+    const { failure } = await run(program, ["--print", "/cost", "--debug-file", log, ...quietly]);
+    return { lines: readFileSync(log, "utf8").split("\n"), failure };
+  });
+  const ours = lines.filter((line) => line.includes(PLUGIN_ID) && line.includes("hooks module"));
+  const refusal = ours.find((line) => /not load|left out|refused|failed/.test(line))?.replace(/^\S+ \[\w+\] /, "");
+  if (!refusal && ours.some((line) => line.includes(`${PLUGIN_ID} loaded`))) {
+    return "Claude Code loads the mod, so agents run in the conversation.";
+  }
+  if (refusal?.includes("allowManagedHooksOnly")) {
+    const fix = "Ask whoever manages Claude Code to allow the plugin. Until then, use `cs-scientist run learn`.";
+    return problem("hooks_disabled", `No session can start in a conversation. Claude Code says: ${refusal}`, fix);
+  }
+  const why = refusal ? `Claude Code says: ${refusal}` : (failure ?? "Claude Code did not try to load it.");
+  const fix = refusal?.includes("sec-default")
+    ? "Your organisation's settings forbid it (allowManagedModsOnly). Ask whoever manages Claude Code."
+    : "Run `claude update`, and then `cs-scientist install --claude`.";
+  const fallback = "agents will run as in a headless run, with no permission prompts";
+  return warning("mod_not_loaded", `The mod does not load, so the fallback is used: ${fallback}. ${why}`, fix);
 }
 
 function readJson<T>(path: string): T | null {

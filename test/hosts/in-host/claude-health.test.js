@@ -15,8 +15,7 @@ test("in Claude Code, the health check asks and writes with no model call", asyn
     ["A café's $(till)\nin two lines", /Question 2 of 8/],
     ["done", /Wrote AGENTS\.md/],
   ]) {
-    const { reply, shown } = await say(typed);
-    assert.match(`${reply}\n${shown}`, expected);
+    assert.match(await say(typed), expected);
   }
   const read = (name) => readFileSync(join(world.project, name), "utf8");
   assert.equal(read("AGENTS.md"), "# Instructions for agents\n\n## Project\n\nA café's $(till)\nin two lines\n");

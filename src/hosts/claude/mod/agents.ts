@@ -90,14 +90,13 @@ async function resumeAgent($: Engine, { prompt }: Call, run: Run): Promise<boole
   return sent?.isDelivered === true;
 }
 
-/** Stops every agent. Resolves once they have ended, to whether there were any. */
-export async function withdrawAgents(closed: Promise<unknown>): Promise<boolean> {
+/** Stops every agent. Resolves once they have ended. */
+export async function withdrawAgents(closed: Promise<unknown>): Promise<void> {
   closing = closed.catch(() => {});
   await Promise.allSettled(starting);
   const stopping = atWork();
   for (const run of stopping) run.stop();
   await Promise.all([closing, ...stopping.map(({ ended }) => ended)]);
-  return stopping.length > 0;
 }
 
 /** What an agent reads when the person says no at its prompt, and adds no words of their own. */
@@ -105,9 +104,9 @@ const REFUSED = /^(?!.*user said:)[^\n]*The tool use was rejected/s;
 
 export async function watchTool(run: Run, use: ToolUse, proceed: () => Promise<ToolResult>): Promise<ToolResult> {
   if (run.isStopped) return { deny: "Your task was withdrawn. End your turn now." };
-  if (use.tool === "SubagentHandback") run.handedBack = use.message;
   run.toolsInUse++;
   const result = await proceed().finally(() => run.toolsInUse--);
+  if (use.tool === "SubagentHandback" && !result.isError && !result.deny) run.handedBack = use.message;
   if (result.isError && !run.isStopped && REFUSED.test(result.text ?? "")) {
     run.refused = `${use.tool} ${use.file_path ?? use.command ?? ""}`.trim();
     run.stop();

@@ -3,6 +3,7 @@ import { type Services, serve } from "../../conversation/serve.ts";
 import { NOT_SAVED } from "../../conversation/triggers/forms.ts";
 import { isWithheld, parseTrigger } from "../../conversation/triggers/parse.ts";
 import type { Decision, EventOf } from "../../conversation/vocabulary.ts";
+import { CLOSED } from "../payload.ts";
 import { callAgent, withdrawAgents } from "./agents.ts";
 import type { Engine } from "./engine.ts";
 import { linkTo } from "./link.ts";
@@ -11,10 +12,12 @@ import { draw, hasTerminal } from "./screen.ts";
 type Typed = EventOf<"command" | "message">;
 
 const REMARK_MS = 100;
+/** An agent that has not ended by then gets no further tool. */
+const STOP_PATIENCE_MS = 8000;
 const AT_WORK = "an agent is at work. Esc does not stop it: type /cs-scientist pause";
 
-/** The conversation that this process last served. */
-let served: string | null = null;
+/** One for each `serve` that is under way. */
+const serving = new Set<{ isClosed: boolean }>();
 /** Settles once the agents of a cleared conversation have ended, so that a resume starts none beside them. */
 let leaving: Promise<void> = Promise.resolve();
 let agentsAtWork = 0;
@@ -26,7 +29,7 @@ export async function handle($: Engine, typed: Typed, signal: AbortSignal): Prom
   const link = linkTo($, conversation);
   const decision = await link.decide(typed).catch((error) => failure(typed, error));
   if (decision.kind !== "show") return null;
-  served = conversation;
+  const own = { isClosed: false };
 
   const inTerminal = await hasTerminal($);
   const shown: string[] = [];
@@ -40,13 +43,16 @@ export async function handle($: Engine, typed: Typed, signal: AbortSignal): Prom
     // Claude Code's dialog would stay open after a typed answer, a pause or /clear.
     ask: ({ text, howToType }) => show(`${text}\n\n${howToType}`.trimEnd()).then(() => null),
     async callAgent(call, tell, stopped) {
+      if (own.isClosed) return stopped.then(() => ({ kind: "failed", detail: "It was stopped." }));
       if (agentsAtWork++ === 0 && inTerminal) $.ui.status(AT_WORK);
       return callAgent($, call, tell, stopped).finally(() => --agentsAtWork === 0 && $.ui.status(undefined));
     },
   };
   const proceed = async (): Promise<void> => {
     if (decision.text) await show(decision.text);
+    serving.add(own);
     await serve(link, services).catch((error) => show(broken(error)));
+    serving.delete(own);
   };
   if (inTerminal) {
     // The terminal echoes only what goes to the model. Its own remark on a dropped message belongs under the echo.
@@ -63,14 +69,12 @@ export async function handle($: Engine, typed: Typed, signal: AbortSignal): Prom
 
 /** After /clear the process goes on under another id, by which the guard would not know the agents. */
 export function leave($: Engine, conversation: string): void {
-  if (served !== conversation) return;
-  served = null;
-  const left = withdrawAgents(linkTo($, conversation).decide({ kind: "closed" }));
-  leaving = left
-    .then(async (any) => {
-      if (any)
-        await draw($, "The session's agent was stopped with the conversation. Type /cs-scientist resume to go on.");
-    })
+  if (serving.size === 0) return;
+  for (const each of serving) each.isClosed = true;
+  serving.clear();
+  const withdrawn = withdrawAgents(linkTo($, conversation).decide({ kind: "closed" }));
+  leaving = Promise.race([withdrawn, $.clock.sleep(STOP_PATIENCE_MS)])
+    .then(() => draw($, CLOSED))
     .catch(() => {});
 }
 

@@ -9,7 +9,7 @@ export interface Engine {
       model?: string;
     }): Promise<{ agentId?: string; deny?: string }>;
   };
-  clock: { after(ms: number, work: () => unknown): unknown };
+  clock: { after(ms: number, work: () => unknown): unknown; sleep(ms: number): Promise<void> };
   env: { set(name: string, value: string | undefined): Promise<unknown> };
   fs: { exists(path: string): Promise<boolean> };
   process: {
@@ -69,7 +69,9 @@ interface Events {
   "agent.report": { agentId: string };
 }
 
-type Next<Event> = ((event: Event) => Promise<ToolResult>) & { signal: AbortSignal };
+type Next<Event> = ((event: Event) => Promise<ToolResult & { review?: string; warning?: string }>) & {
+  signal: AbortSignal;
+};
 type Hook<Event> = ($: Engine, event: Event, next: Next<Event>) => Promise<object>;
 
 export interface On {

@@ -9,6 +9,7 @@ import { endOf, isAboutOurAgents, noteWaiting, runOf, watchTool } from "./agents
 import { handle, leave } from "./conversation.ts";
 import type { On } from "./engine.ts";
 import { isBound } from "./link.ts";
+import { draw } from "./screen.ts";
 
 /** The prompt, Remote Control, and `claude -p` or an app. Any other origin is a model's, a timer's or a plugin's. */
 const PERSON = ["composer", "bridge", "sdk"];
@@ -84,7 +85,11 @@ export function register(on: On): void {
   });
 
   // Otherwise the end of each agent would wake the conversation's model.
-  on("agent.report", async (_, e, next) =>
-    (await runOf(e.agentId)) === undefined ? next(e) : { consumed: "The runtime has it." },
-  );
+  on("agent.report", async ($, e, next) => {
+    if ((await runOf(e.agentId)) === undefined) return next(e);
+    // Auto mode's review of the agent would have warned that model.
+    const { review, warning } = await next(e);
+    if (review === "flagged" && warning) await draw($, warning);
+    return { consumed: "The runtime has it." };
+  });
 }
