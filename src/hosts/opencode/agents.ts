@@ -2,80 +2,78 @@
 import type { Services } from "../conversation/serve.ts";
 import type { Call, CallEnd } from "../conversation/vocabulary.ts";
 import { RETRY_PATIENCE_MS } from "../headless/agent.ts";
-import type { BusEvent, HostError, Message, UserMessage } from "./api.ts";
+import type { Message, SessionInfo, UserMessage } from "./api.ts";
+import { Child } from "./child.ts";
 import type { Conversation } from "./conversation.ts";
 import { endOnError } from "./failures.ts";
 import type { Registry } from "./registry.ts";
+import { replyOfRun } from "./run.ts";
 
-/** An abort that comes before the child's turn has begun does nothing. */
-const ABORT_AGAIN_MS = 500;
+/** opencode shows an agent's prompt only in its own conversation, so one that is left this long may be out of sight. */
+const UNSEEN_AFTER_MS = 20_000;
 
 export function agentCaller(registry: Registry, conversation: Conversation): Services["callAgent"] {
-  const { session } = registry.client;
+  const { client, listeners } = registry;
   return async (call, tell, stopped) => {
-    const instance = await childFor(registry, conversation, call);
-    if (instance === null) return { kind: "lost" };
+    const before = await sessionFor(registry, conversation, call);
+    if (!before) return { kind: "lost" };
+    const instance = before.id;
     registry.adopt(conversation, { instance, role: call.role });
     await tell({ kind: "started", instance });
 
-    const path = { id: instance };
-    const model = namedModel(call) ?? conversation.model;
-    const seen: Seen = {};
-    const prompts = new Map<string | undefined, string>();
-    let giveUp = () => {};
-    registry.listeners.set(instance, async ({ type, properties }: BusEvent) => {
-      const { id, permission, patterns = [], requestID, reply, status, error } = properties;
-      if (type === "session.error") seen.error ??= error;
-      if (type === "permission.asked") prompts.set(id, `${permission} ${patterns.join(", ")}`);
-      if (type === "permission.replied" && reply === "reject") seen.refused ??= prompts.get(requestID);
-      if (type === "permission.replied") prompts.delete(requestID);
-      if (type.startsWith("permission.")) await tell({ kind: "waiting", waiting: prompts.size > 0 });
-      if (status?.type === "retry" && (status.next ?? 0) > Date.now() + RETRY_PATIENCE_MS) {
-        seen.longWait = status;
-        giveUp();
+    const child = new Child(client, instance);
+    let limit: CallEnd | undefined;
+    let reminder: NodeJS.Timeout | undefined;
+    const remind = () => conversation.callBack("An agent waits for your permission").catch(() => {});
+    listeners.set(instance, async (event) => {
+      child.note(event);
+      if (event.type.startsWith("permission.")) {
+        const waiting = child.prompts.size > 0;
+        clearTimeout(reminder);
+        if (waiting) reminder = setTimeout(remind, UNSEEN_AFTER_MS);
+        await tell({ kind: "waiting", waiting });
+        // A run answers only for the children that it saw created, and would wait for ever on one of an earlier run.
+        const reply = call.resume && replyOfRun();
+        if (reply) await child.answerPrompts(reply);
       }
+      const { type, attempt, message, next = 0 } = event.properties.status ?? {};
+      if (type !== "retry") return;
+      if (next > Date.now() + RETRY_PATIENCE_MS) {
+        limit = {
+          kind: "unusable",
+          reason: "opencode was told to wait",
+          advice: `It said: ${message}`,
+          resetsAt: next,
+        };
+        child.stop();
+      } else if (attempt === 1) await conversation.board.show(`opencode is trying again, after this error: ${message}`);
     });
-    const parts = [{ type: "text", text: call.prompt }];
-    const turn = session.prompt({ path, body: { agent: call.role, model, variant: model?.variant, parts } });
-    let aborting: NodeJS.Timeout | undefined;
     try {
-      const stop = new Promise<void>((resolve) => {
-        giveUp = resolve;
-      });
-      if (!(await Promise.race([turn, stopped, stop]))) {
-        const abort = () => void session.abort({ path }).catch(() => {});
-        aborting = setInterval(abort, ABORT_AGAIN_MS);
-        abort();
-      }
-      const { data, error } = await turn;
-      const failure = data ? data.info.error : (seen.error ?? error);
-      if (seen.longWait) return waitTooLong(seen.longWait);
-      return data && !failure ? endOf(instance, data, seen) : endOnError(failure, call.role, model);
+      const model = namedModel(call) ?? conversation.model;
+      const parts = [{ type: "text", text: call.prompt }];
+      void stopped.then(() => child.stop());
+      const { message, error } = await child.run({ agent: call.role, model, variant: model?.variant, parts });
+      const end = limit ?? (message && !error ? endOf(instance, message, child.refused) : endOnError(error));
+      const cost = (await client.session.get({ path: { id: instance } })).data?.cost;
+      return cost === undefined ? end : Object.assign(end, { costUsd: cost - (before.cost ?? 0) });
     } finally {
-      clearInterval(aborting);
-      registry.listeners.delete(instance);
+      clearTimeout(reminder);
+      listeners.delete(instance);
     }
   };
 }
 
-/** What only the child's events tell. */
-interface Seen {
-  /** The cause, where the server answers only that the log has it. */
-  error?: HostError;
-  refused?: string;
-  longWait?: BusEvent["properties"]["status"];
-}
-
-/** Null if the instance to resume is gone. */
-async function childFor({ client }: Registry, { host }: Conversation, call: Call): Promise<string | null> {
+/** Undefined if the instance to resume is gone. */
+async function sessionFor({ client }: Registry, { host }: Conversation, call: Call): Promise<SessionInfo | undefined> {
   const { data: known } = await client.session.get({ path: { id: call.resume ?? host.conversation } });
-  if (call.resume) return known?.parentID === host.conversation ? known.id : null;
+  if (call.resume) return known?.parentID === host.conversation ? known : undefined;
+  if (!known) throw new Error("opencode no longer has the conversation.");
   // What is forbidden to the conversation is forbidden to its agents, as with the task tool.
-  const permission = known?.permission?.filter(({ action }) => action === "deny");
-  const body = { parentID: host.conversation, title: call.label, agent: call.role, permission };
+  const permission = known.permission?.filter(({ action }) => action === "deny");
+  const body = { parentID: known.id, title: call.label, agent: call.role, permission };
   const { data, error } = await client.session.create({ body });
   if (!data) throw new Error(`opencode did not start the agent: ${error?.data?.message ?? error?.name}`);
-  return data.id;
+  return data;
 }
 
 function namedModel({ model }: Call): UserMessage["model"] | undefined {
@@ -83,16 +81,11 @@ function namedModel({ model }: Call): UserMessage["model"] | undefined {
   return providerID && modelID ? { providerID, modelID } : undefined;
 }
 
-function endOf(instance: string, { info, parts }: Message, { refused }: Seen): CallEnd {
+function endOf(instance: string, { info, parts }: Message, refused: string | undefined): CallEnd {
   // A refusal with a message goes to the agent, which works on.
   if (refused && info.finish === "tool-calls") return { kind: "refused", instance, detail: refused };
-  if (info.role !== "assistant" || ["tool-calls", "length"].includes(info.finish ?? "")) {
-    return { kind: "failed", detail: `opencode ended the agent's turn on "${info.finish}".` };
-  }
+  if (!info.finish || ["tool-calls", "length"].includes(info.finish))
+    return { kind: "failed", detail: `opencode cut the agent's turn short (${info.finish ?? "aborted"}).` };
   const texts = parts.filter(({ type }) => type === "text").map(({ text }) => text);
   return { kind: "replied", instance, reply: texts.join("\n") };
-}
-
-function waitTooLong({ message, next }: NonNullable<Seen["longWait"]>): CallEnd {
-  return { kind: "unusable", reason: "opencode was told to wait", advice: `It said: ${message}`, resetsAt: next };
 }

@@ -26,7 +26,7 @@ export interface HostError {
 }
 
 export interface Message {
-  info: { id: string; role: string; sessionID: string; finish?: string; error?: HostError };
+  info: { id: string; role: string; sessionID: string; parentID?: string; finish?: string; error?: HostError };
   parts: Part[];
 }
 
@@ -35,6 +35,8 @@ export interface SessionInfo {
   title: string;
   parentID?: string;
   agent?: string;
+  /** In dollars, for all its turns. */
+  cost?: number;
   permission?: { permission: string; action: string }[];
 }
 
@@ -53,7 +55,7 @@ export interface BusEvent {
     info?: { id: string; parentID?: string; error?: HostError };
     error?: HostError;
     /** `next` is when a retry is due. */
-    status?: { type: string; message?: string; next?: number };
+    status?: { type: string; message?: string; attempt?: number; next?: number };
     /** A permission prompt has these three, and its reply the two after them. */
     id?: string;
     permission?: string;
@@ -82,11 +84,12 @@ export interface Context {
       create: Call<{ body: object }, SessionInfo>;
       get: Call<About, SessionInfo>;
       update: Call<About>;
+      messages: Call<About & { query: { limit: number } }, Message[]>;
       prompt: Call<About, Message>;
       abort: Call<About>;
     };
     tui: { showToast: Call<{ body: { message: string; variant: string; duration: number } }> };
     /** For the server's routes that have no method here. */
-    _client: Record<"patch" | "post", Call<{ url: string; body: object }>>;
+    _client: Record<"patch" | "post" | "delete", Call<{ url: string; body?: object }>>;
   };
 }

@@ -33,8 +33,8 @@ export class Board {
     return this.inTurn(async () => {
       const { part } = this;
       if (!part || text === "") return;
-      const isBlock = [text, this.lines.at(-1)].some((line) => line?.includes("\n"));
-      this.lines.push(isBlock && this.lines.length > 0 ? `\n${text}` : text);
+      const isBlock = [text, this.lines.at(-1)].some((line) => line?.trim().includes("\n"));
+      this.lines.push(`${isBlock && this.lines.length > 0 ? "\n" : ""}${text.replace(/\n+$/, "")}`);
       await this.put({ ...part, text: this.lines.join("\n") });
       // `opencode run` prints a part whenever it is saved with an end time. The terminal UI hides this copy.
       const id = `${part.id}${String(this.lines.length).padStart(5, "0")}`;

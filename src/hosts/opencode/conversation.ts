@@ -5,6 +5,8 @@ import type { Context, UserMessage } from "./api.ts";
 import { Board } from "./board.ts";
 import { Turn } from "./turn.ts";
 
+const TOAST_MS = 10_000;
+
 /** The rules share one process here, and a session's lock tells holders apart by process: so one event at a time. */
 let latest: Promise<unknown> = Promise.resolve();
 
@@ -17,10 +19,12 @@ export class Conversation {
   model: UserMessage["model"] | undefined;
   /** Settles once the loop has ended and its orders are carried out. */
   private serving: Promise<void> | undefined;
+  private readonly client: Context["client"];
   private met = false;
 
   constructor({ client, directory }: Context, id: string, stateDir: string) {
     this.host = { name: "opencode", conversation: id, cwd: directory, stateDir, pid: process.pid };
+    this.client = client;
     this.board = new Board(client, id);
     this.turn = new Turn(client, id);
   }
@@ -59,6 +63,13 @@ export class Conversation {
         if (this.serving === serving) this.serving = undefined;
       });
     this.serving = serving;
+  }
+
+  /** For a person who may be looking at another conversation. */
+  async callBack(news: string): Promise<void> {
+    const { data } = await this.client.session.get({ path: { id: this.host.conversation } });
+    const message = `${news} in the conversation "${data?.title}". /sessions opens it.`;
+    if (data) await this.client.tui.showToast({ body: { message, variant: "info", duration: TOAST_MS } });
   }
 
   async workDone(): Promise<void> {

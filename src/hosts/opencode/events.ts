@@ -1,8 +1,8 @@
 import { resolve } from "node:path";
 import { ROLES, type Role } from "../../protocol/roles.ts";
 import { asText } from "../../protocol/text.ts";
-import { parseTrigger } from "../conversation/triggers/parse.ts";
-import type { ToolCall } from "../conversation/vocabulary.ts";
+import { isRuntimeCommand } from "../conversation/command-names.ts";
+import type { EventOf, ToolCall } from "../conversation/vocabulary.ts";
 import type { Args, Part, ToolInput } from "./api.ts";
 
 /** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */
@@ -46,18 +46,10 @@ export function typedText(parts: Part[]): string {
     .join("\n");
 }
 
-/**
- * `opencode run "+ask Why?"` hands its argument on in quotes, which would hide the trigger and send the question to the
- * model. Attached to a server, a run cannot be told from typing: there only the triggers with a plus are looked for.
- */
-export function withoutRunQuotes(typed: string, argv = process.argv): string {
-  if (!typed.startsWith('"')) return typed;
-  const inner = typed.slice(1);
-  const end = inner.search(/(?<!\\)"|"$/);
-  if (end < 0) return typed;
-  const bare = inner.slice(0, end).replaceAll('\\"', '"') + inner.slice(end + 1);
-  const trigger = parseTrigger(bare);
-  return trigger && (trigger.words.startsWith("+") || argv.includes("run")) ? bare : typed;
+/** A command that arrives as a message, as from `opencode run` without --command, must not reach the model. */
+export function eventOfText(text: string): EventOf<"command" | "message"> {
+  const [, name, words = ""] = /^\s*\/(\S+)\s*(.*)$/s.exec(text) ?? [];
+  return isRuntimeCommand(name) ? { kind: "command", name, text: words } : { kind: "message", text };
 }
 
 export function roleOf(name: unknown): Role | null {

@@ -1,9 +1,9 @@
-import { isToolless, type Role } from "../../protocol/roles.ts";
 import type { CallEnd } from "../conversation/vocabulary.ts";
-import type { HostError, UserMessage } from "./api.ts";
+import type { HostError } from "./api.ts";
+import { explainFreeModel } from "./headless-events.ts";
 
 /** An error that every other call would meet too is `unusable`, with its cure. Each keeps opencode's own words. */
-export function endOnError(error: HostError | undefined, role: string, model?: UserMessage["model"]): CallEnd {
+export function endOnError(error: HostError | undefined): CallEnd {
   const { message = error?.name ?? "opencode gave no reply.", statusCode } = error?.data ?? {};
   const unusable = (reason: string, cure: string): CallEnd => ({
     kind: "unusable",
@@ -13,12 +13,8 @@ export function endOnError(error: HostError | undefined, role: string, model?: U
   if (error?.name === "ProviderAuthError" || statusCode === 401) {
     return unusable("opencode's login is missing or was refused", "Run `opencode auth login` in a terminal.");
   }
-  if (statusCode === 403 && model?.providerID === "opencode" && isToolless(role as Role)) {
-    return unusable(
-      "opencode's free models refuse an agent that has no tools, and a critic has none",
-      "Pick another model with /models. /connect adds a provider.",
-    );
-  }
+  const free = explainFreeModel(message);
+  if (free) return { kind: "unusable", ...free };
   if (/model not found/i.test(message)) {
     return unusable(
       "opencode cannot use the model",

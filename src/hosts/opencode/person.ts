@@ -1,13 +1,14 @@
 // What the person types, and what they do to a conversation.
 import { unbind } from "../conversation/binding.ts";
 import { mayResume, parseTrigger } from "../conversation/triggers/parse.ts";
-import { type Decision, type EventOf, PASS } from "../conversation/vocabulary.ts";
+import { type Decision, type EventOf, type HostEvent, PASS } from "../conversation/vocabulary.ts";
 import { agentCaller } from "./agents.ts";
 import type { BusEvent, Part, UserMessage } from "./api.ts";
 import { isBoard } from "./board.ts";
 import type { Conversation } from "./conversation.ts";
-import { typedText, withoutRunQuotes } from "./events.ts";
+import { eventOfText, typedText } from "./events.ts";
 import type { Registry } from "./registry.ts";
+import { withoutRunQuotes } from "./run.ts";
 
 const EVENT = "cs-scientist-event";
 
@@ -34,21 +35,35 @@ export async function onMessage(registry: Registry, conversation: Conversation, 
   await board.openBelow(message);
   await board.show(decision.text);
   conversation.serve(agentCaller(registry, conversation));
+  await nameForSession(registry, conversation);
 }
 
 /** Null for a message that the person did not type. */
 async function decisionOn(conversation: Conversation, parts: Part[]): Promise<Decision | null> {
-  const command = parts.find(({ metadata }) => metadata?.[EVENT])?.metadata?.[EVENT] as EventOf<"command" | "skill">;
+  const command = parts.find(({ metadata }) => metadata?.[EVENT])?.metadata?.[EVENT] as HostEvent | undefined;
   const text = withoutRunQuotes(typedText(parts));
   if (!command && text === "") return null;
   await conversation.meet();
-  if (!command && !conversation.bound && !parseTrigger(text) && !mayResume(text)) return PASS;
-  return conversation.decide(command ?? { kind: "message", text });
+  const event = command ?? eventOfText(text);
+  if (event.kind === "message" && !conversation.bound && !parseTrigger(text) && !mayResume(text)) return PASS;
+  return conversation.decide(event);
+}
+
+/** No model is asked for a title, and the person needs one to find the conversation again. */
+async function nameForSession({ client }: Registry, { host }: Conversation): Promise<void> {
+  const path = { id: host.conversation };
+  const place = (await import("../conversation/take-session.ts")).boundPlace(host);
+  if (place && (await client.session.get({ path })).data?.title.startsWith("New session - "))
+    await client.session.update({ path, body: { title: place.id } });
 }
 
 export async function onEvent(registry: Registry, event: BusEvent): Promise<void> {
   const { info, sessionID = "" } = event.properties;
   await registry.listeners.get(sessionID)?.(event);
+  if (event.type === "session.created" && !info?.parentID) {
+    for (const other of registry.conversations.values())
+      if (other.atWork) await other.callBack("cs-scientist is still at work");
+  }
   const conversation = registry.conversations.get(sessionID);
   if (!conversation) return;
   if (event.type === "session.idle") conversation.turn.modelAtWork = false;

@@ -7,13 +7,18 @@ import { configure } from "./config.ts";
 import { roleOf } from "./events.ts";
 import { commandPart, onEvent, onMessage } from "./person.ts";
 import { Registry } from "./registry.ts";
+import { asOneArgument } from "./run.ts";
 import { fillSkill, hasUsedSkill, isSkill } from "./skills.ts";
 import { beforeTool } from "./tools.ts";
 
 type In<More = unknown> = { sessionID: string } & More;
 
+/** opencode starts its plugins anew when its settings change, while the loops and their agents go on. */
+const registries = new Map<string, Registry>();
+
 export function hooks(context: Context, { binDir, stateDir }: { binDir: string; stateDir: string }) {
-  const registry = new Registry(context, stateDir);
+  const registry = registries.get(context.directory) ?? new Registry(context, stateDir);
+  registries.set(context.directory, registry);
   let agents: Config["agent"];
 
   /** The conversations in which a skill was used. Their agents' shells need the command too. */
@@ -32,7 +37,8 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
     event: ({ event }: { event: BusEvent }) => onEvent(registry, event).catch(() => {}),
 
     async "command.execute.before"(input: In<{ command: string; arguments: string }>, { parts }: { parts: Part[] }) {
-      const { command: name, arguments: text } = input;
+      const name = input.command;
+      const text = asOneArgument(input.arguments);
       if (isRuntimeCommand(name)) {
         parts.splice(0, parts.length, commandPart({ kind: "command", name, text }, text));
       } else if (isSkill(parts)) {

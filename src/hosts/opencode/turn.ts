@@ -15,10 +15,12 @@ export class Turn {
   /** The step that comes next writes a summary. */
   compacting = false;
   private hold: Hold | undefined;
-  private readonly abort: () => Promise<unknown>;
+  private readonly client: Context["client"];
+  private readonly id: string;
 
   constructor(client: Context["client"], id: string) {
-    this.abort = () => client.session.abort({ path: { id } });
+    this.client = client;
+    this.id = id;
   }
 
   /** Resolves at once if the model has something to answer. Otherwise the turn has been ended by then. */
@@ -26,7 +28,7 @@ export class Turn {
     const { compacting } = this;
     this.compacting = false;
     const last = messages.findLast(({ info }) => info.role === "user");
-    if (compacting || !last?.parts.every(isForThePerson) || !messages.some(({ parts }) => parts.some(isBoard))) return;
+    if (compacting || !last?.parts.some(isBoard)) return;
     if (this.modelAtWork && !hasFinished(messages)) return;
     const hold = { parent: last.info.id };
     this.hold = hold;
@@ -47,16 +49,23 @@ export class Turn {
     return true;
   }
 
-  /** A throw would end the turn too, but opencode reports one as a server error. */
-  private async end(hold: Hold): Promise<void> {
-    hold.ended ??= this.abort();
-    await hold.ended;
+  private end(hold: Hold): Promise<unknown> {
+    hold.ended ??= this.abort(hold);
+    return hold.ended;
+  }
+
+  /** A throw would end the turn too, but as a server error. The empty reply goes, or it would read "interrupted". */
+  private async abort({ parent }: Hold): Promise<void> {
+    const { client, id } = this;
+    await client.session.abort({ path: { id } });
+    const [reply] = (await client.session.messages({ path: { id }, query: { limit: 1 } })).data ?? [];
+    if (reply?.info.parentID === parent && reply.parts.length === 0)
+      await client._client.delete({ url: `/session/${id}/message/${reply.info.id}` });
   }
 }
 
-const isForThePerson = ({ ignored }: Message["parts"][number]): boolean => ignored === true;
-
+/** Whether the model has answered all but what code has. */
 function hasFinished(messages: Message[]): boolean {
-  const last = messages.findLast(({ info, parts }) => info.role === "assistant" || !parts.every(isForThePerson));
-  return last?.info.finish === "stop";
+  const isCodes = ({ parts }: Message) => parts.some(isBoard) || parts.every(({ ignored }) => ignored);
+  return messages.findLast((message) => !isCodes(message))?.info.finish === "stop";
 }
