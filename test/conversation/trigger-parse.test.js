@@ -7,8 +7,8 @@ import fc from "fast-check";
 import { eventOf } from "../../src/hosts/claude/events.ts";
 import { hooksConfig } from "../../src/hosts/claude/hooks-config.ts";
 import { parseTrigger } from "../../src/hosts/conversation/triggers/parse.ts";
+import { withoutRunQuotes } from "../../src/hosts/opencode/events.ts";
 import { pluginFile } from "../../src/hosts/opencode/plugin-file.ts";
-import { withoutRunQuotes } from "../../src/hosts/opencode/run.ts";
 import { makeProject, put } from "./conversation.js";
 
 const TRIGGERS = [

@@ -7,7 +7,7 @@ import { readSource } from "../../src/install/source.ts";
 import { put } from "../install/support.js";
 import { LESSON } from "../toolbox/skill-job.js";
 import { claudeHost } from "./in-host/claude-host.js";
-import { opencodeHost, serve } from "./in-host/opencode-host.js";
+import { opencodeHost } from "./in-host/opencode-host.js";
 import { HOSTS } from "./support/binaries.js";
 import { runClaude } from "./support/claude.js";
 import { call, startModel } from "./support/model.js";
@@ -124,15 +124,13 @@ test("Claude Code lists and expands every skill beside its own, and asks before 
 test("opencode lists and expands every skill beside its own, and gives the command only to a conversation that used one", async (t) => {
   const { model, world, has } = await setUp(t, "opencode");
   prepareOpencode(world, { dir: join(world.env.XDG_CONFIG_HOME, "opencode") });
-  const { get, post } = await serve(world);
-  const converse = async () => `/session/${(await post("/session", { title: "Test" })).id}`;
-  const type = (session, command, words = "") => post(`${session}/command`, { command, arguments: words });
-  const say = (session, text) => post(`${session}/message`, { parts: [{ type: "text", text }] });
+  const converse = () => opencodeHost.converse(world);
+  const type = (conversation, command, words = "") => conversation.say(`/${command} ${words}`);
+  const first = await converse();
 
-  const listed = (await get("/command")).map(({ name }) => name);
+  const listed = (await first.api("GET", "/command")).map(({ name }) => name);
   assert.deepEqual(listed.filter((name) => ALL.includes(name)).toSorted(), ALL);
   for (const name of ["init", "review"]) assert.ok(listed.includes(name) && !ALL.includes(name), name);
-  const first = await converse();
   for (const name of PROMPT_SKILLS) {
     await type(first, name, WORDS);
     assertExpanded(model.requests, name);
@@ -152,21 +150,21 @@ test("opencode lists and expands every skill beside its own, and gives the comma
   assert.match(results[2].text, /Checked, and kept as/, JSON.stringify(results));
   assert.ok(has("lesson.md"));
 
-  // The plugin is loaded anew, and remembers nothing.
-  await post("/instance/dispose", {});
+  // The plugin is started anew, and forgets who used a skill.
+  await first.api("POST", "/instance/dispose", {});
   const unrelated = await converse();
   for (const [session, expected] of [
     [second, version],
     [unrelated, "not found"],
   ]) {
     const answers = script(model, opencodeHost, [tools.shell("cs-scientist --version")]);
-    await say(session, "Run it.");
+    await session.say("Run it.");
     assert.ok(answers[0].text.includes(expected), answers[0].text);
   }
 
   model.handler = () => "Done.";
   await type(unrelated, "cs-scientist", "learn Why do caches go stale?");
-  await type(unrelated, "lesson-plan", "Fractions");
-  assert.match(JSON.stringify(await get(`${unrelated}/message`)), BUSY);
-  assert.ok(!model.requests.at(-1).raw.includes("skill begin"));
+  const sent = model.requests.length;
+  assert.match(await type(unrelated, "lesson-plan", "Fractions"), BUSY);
+  assert.equal(model.requests.length, sent);
 });

@@ -7,7 +7,6 @@ import { Child } from "./child.ts";
 import type { Conversation } from "./conversation.ts";
 import { endOnError } from "./failures.ts";
 import type { Registry } from "./registry.ts";
-import { replyOfRun } from "./run.ts";
 
 /** opencode shows an agent's prompt only in its own conversation, so one that is left this long may be out of sight. */
 const UNSEEN_AFTER_MS = 20_000;
@@ -88,4 +87,11 @@ function endOf(instance: string, { info, parts }: Message, refused: string | und
     return { kind: "failed", detail: `opencode cut the agent's turn short (${info.finish ?? "aborted"}).` };
   const texts = parts.filter(({ type }) => type === "text").map(({ text }) => text);
   return { kind: "replied", instance, reply: texts.join("\n") };
+}
+
+/** How `opencode run` answers a permission prompt, or null outside one. */
+function replyOfRun(): "once" | "reject" | null {
+  const { argv } = process;
+  if (!argv.includes("run")) return null;
+  return ["--auto", "--yolo", "--dangerously-skip-permissions"].some((flag) => argv.includes(flag)) ? "once" : "reject";
 }

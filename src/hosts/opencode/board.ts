@@ -18,6 +18,10 @@ export class Board {
     this.session = session;
   }
 
+  get messageId(): string | undefined {
+    return this.part?.messageID;
+  }
+
   /** Begins anew below this message. It copies the agent and model, since opencode goes on with those of the last. */
   openBelow({ agent, model }: UserMessage): Promise<void> {
     return this.inTurn(async () => {

@@ -6,9 +6,8 @@ import { agentCaller } from "./agents.ts";
 import type { BusEvent, Part, UserMessage } from "./api.ts";
 import { isBoard } from "./board.ts";
 import type { Conversation } from "./conversation.ts";
-import { eventOfText, typedText } from "./events.ts";
+import { eventOfText, typedText, withoutRunQuotes } from "./events.ts";
 import type { Registry } from "./registry.ts";
-import { withoutRunQuotes } from "./run.ts";
 
 const EVENT = "cs-scientist-event";
 
@@ -68,15 +67,17 @@ export async function onEvent(registry: Registry, event: BusEvent): Promise<void
   if (!conversation) return;
   if (event.type === "session.idle") conversation.turn.modelAtWork = false;
   if (event.type === "session.deleted" && conversation.bound) await close(conversation);
-  if (event.type === "message.updated" && info?.error && conversation.turn.wasInterrupted(info.parentID)) {
-    await pause(conversation);
-  }
+  if (event.type === "message.updated" && info?.error?.name === "MessageAbortedError")
+    await onAbort(conversation, info.parentID);
 }
 
-async function pause(conversation: Conversation): Promise<void> {
+/** Esc pauses the session. */
+async function onAbort(conversation: Conversation, parent: string | undefined): Promise<void> {
+  const { board, turn } = conversation;
+  if (!parent || parent !== board.messageId || !turn.wasInterrupted(parent)) return;
   if (!conversation.atWork || !conversation.bound) return;
   const decision = await conversation.decide({ kind: "command", name: "cs-scientist", text: "pause" });
-  if (decision.kind === "show") await conversation.board.show(decision.text);
+  if (decision.kind === "show") await board.show(decision.text);
 }
 
 async function close(conversation: Conversation): Promise<void> {

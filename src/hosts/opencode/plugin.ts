@@ -4,10 +4,9 @@ import { isToolless, ROLES } from "../../protocol/roles.ts";
 import { isRuntimeCommand } from "../conversation/command-names.ts";
 import type { Args, BusEvent, Config, Context, Message, Part, ToolInput, UserMessage } from "./api.ts";
 import { configure } from "./config.ts";
-import { roleOf } from "./events.ts";
+import { asOneArgument, roleOf } from "./events.ts";
 import { commandPart, onEvent, onMessage } from "./person.ts";
 import { Registry } from "./registry.ts";
-import { asOneArgument } from "./run.ts";
 import { fillSkill, hasUsedSkill, isSkill } from "./skills.ts";
 import { beforeTool } from "./tools.ts";
 

@@ -41,11 +41,12 @@ export class Turn {
     if (this.hold) await this.end(this.hold);
   }
 
-  /** Takes the news that the turn for this message was ended. True if the person ended it while it was held. */
-  wasInterrupted(parent: string | undefined): boolean {
-    const { hold } = this;
-    if (!hold || hold.ended || hold.parent !== parent) return false;
+  /** Takes the news that the turn for this message was aborted, held or not yet. True, once, if the person did it. */
+  wasInterrupted(parent: string): boolean {
+    const hold: Hold = this.hold?.parent === parent ? this.hold : { parent };
+    if (hold.ended) return false;
     hold.ended = Promise.resolve();
+    this.hold = hold;
     return true;
   }
 
