@@ -136,7 +136,7 @@ export function testCalls(host) {
     assert.deepEqual([readFileSync(at("ran"), "utf8"), existsSync(at("approved*"))], ["$(a)*\n", true]);
   });
 
-  test("a worker can neither read nor search a .env file, and can read an example or a folder of that name", async (t) => {
+  test("only an approved command reads a .env file, and an example or a folder of that name stays open", async (t) => {
     const { model, world, agent } = await setUpCalls(host, t, null, { config: { permission: { "*": "allow" } } });
     put(join(world.home, ".claude/settings.json"), { permissions: { allow: ["Read", "Grep"] } });
     const barred = [".env", ".env.local", "api/prod.env"];
@@ -149,15 +149,27 @@ export function testCalls(host) {
     model.handler = (request) => {
       if (request.calls.length > 0) return "Done.";
       const reads = [...barred, ...open].map((name) => fileTools(request).read(join(world.project, name)));
-      return [...reads, grep(), grep({ path: ".env" }), grep({ [host === "claude" ? "glob" : "include"]: "*.env" })];
+      return [
+        ...reads,
+        fileTools(request).shell("cat .env"),
+        grep(),
+        grep({ path: ".env" }),
+        grep({ [host === "claude" ? "glob" : "include"]: "*.env" }),
+      ];
     };
-    await agent();
     const seenBy = (tool) => {
-      const texts = model.requests[1].toolResults.filter(({ name }) => tool.test(name)).map(({ text }) => text);
+      const { toolResults } = model.requests.at(-1);
+      const texts = toolResults.filter(({ name }) => tool.test(name)).map(({ text }) => text);
       return [...barred, ...open].filter((name) => texts.join().includes(`=<${name}>`));
     };
     // Claude Code's search knows no exceptions to a rule.
-    assert.deepEqual([seenBy(/read/i), seenBy(/grep/i)], [open, host === "claude" ? ["src/env.js"] : open]);
+    const expected = [open, host === "claude" ? ["src/env.js"] : open];
+    await agent({ role: "cs-scientist-dev", access: { commands: ["cat .env"] } });
+    assert.deepEqual([seenBy(/read/i), seenBy(/grep/i), seenBy(/bash|shell/i)], [...expected, [".env"]]);
+    if (host !== "claude") return;
+    // With no command, it is barred in another way.
+    await agent();
+    assert.deepEqual([seenBy(/read/i), seenBy(/grep/i)], expected);
   });
 
   test("a resumed instance keeps its history and is charged for the new call only; an unknown one is lost", async (t) => {

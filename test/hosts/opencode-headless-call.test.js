@@ -89,7 +89,7 @@ test("a critic gets its payload and nothing of the project or the user, also bes
 test("opencode's default agent never stands in, and a run that a permission prompt ends has failed", async (t) => {
   const { model, world, agent } = await setUp(t, () => ["I will look.", call("read", { filePath: "a.md" })]);
   process.env.OPENCODE_PURE = "1";
-  await assert.rejects(agent(), unusable(/did not load the agent.*OPENCODE_PURE/));
+  await assert.rejects(agent(), unusable(/did not load the agent.*"cs-scientist-headless" not found.*OPENCODE_PURE/s));
   assert.equal(model.requests.length, 0);
 
   delete process.env.OPENCODE_PURE;

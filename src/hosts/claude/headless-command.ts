@@ -24,14 +24,21 @@ ${GUARD}
 const leave = JSON.parse(process.env.CS_SCIENTIST_LEAVE);
 const { cwd, tool_name, tool_input } = JSON.parse(fs.readFileSync(0, "utf8"));
 const shell = tool_name === "Bash" || tool_name === "PowerShell";
+const file = path.resolve(cwd, tool_input.file_path ?? tool_input.path ?? ".");
+function judgeRead() {
+  const secret = /\\.env(?!\\.example$)(\\..*)?$/.test(path.basename(realPath(file)));
+  if (secret && fs.statSync(file, { throwIfNoEntry: false })?.isFile()) return { refusal: "You may not read " + file };
+  return tool_name === "Grep" ? { input: { ...tool_input, glob: (tool_input.glob ?? "") + " !*.env !*.env.*" } } : {};
+}
 const { refusal, input } = shell
   ? judgeCommand(leave, tool_input.command)
-  : { refusal: refuseWrite(leave, path.resolve(cwd, tool_input.file_path)) };
+  : ["Read", "Grep"].includes(tool_name) ? judgeRead() : { refusal: refuseWrite(leave, file) };
 if (refusal) {
   console.error(refusal);
   process.exitCode = 2;
-} else if (shell) {
-  const hookSpecificOutput = { hookEventName: "PreToolUse", permissionDecision: "allow", updatedInput: input };
+} else if (shell || input) {
+  const permissionDecision = shell ? "allow" : undefined;
+  const hookSpecificOutput = { hookEventName: "PreToolUse", permissionDecision, updatedInput: input };
   console.log(JSON.stringify({ hookSpecificOutput }));
 }`;
 
@@ -82,7 +89,7 @@ function needHooks(root: string): void {
 }
 
 /** Rules go in a settings file because --allowedTools splits paths at commas and brackets. */
-function settings({ action, readable }: AgentCall, { files, project }: Leave, file: ScratchFile): object {
+function settings({ action, readable }: AgentCall, { files, project, commands }: Leave, file: ScratchFile): object {
   const guard = { type: "command", command: process.execPath, args: [file("guard.cjs", HOOK)], onFailure: "block" };
   const allow = [
     ...files.map((path) => rule("Edit", path)),
@@ -90,9 +97,11 @@ function settings({ action, readable }: AgentCall, { files, project }: Leave, fi
     ...readable.flatMap(spellings).map((path) => rule("Read", path)),
     ...(mayUseWeb(action) ? toolsFor(["web"]) : []),
   ];
-  const matcher = toolsFor(["write", "edit", "shell"]).join("|");
+  // A rule against reading binds commands too, and a project's tests may need its .env. There the hook bars it.
+  const [deny, reads] = commands.length > 0 ? [[], ["Read", "Grep"]] : [SECRET_FILES, []];
+  const matcher = [...toolsFor(["write", "edit", "shell"]), ...reads].join("|");
   return {
-    permissions: { allow, deny: SECRET_FILES.map((pattern) => `Read(${pattern})`) },
+    permissions: { allow, deny: deny.map((pattern) => `Read(${pattern})`) },
     hooks: { PreToolUse: [{ matcher, hooks: [guard] }] },
     // The installed plugin is for conversations.
     enabledPlugins: { "cs-scientist@skills-dir": false },

@@ -99,7 +99,7 @@ export function summarise(events: Event[]): Summary {
 
 /** Puts the cause in place of an error that only refers to the log. */
 export function withLoggedCause(error: HostError, log: string): HostError {
-  const message = / ref=err_\w+ error="((?:[^"\\]|\\.)*)"/.exec(log)?.[1];
+  const message = / ref=err_\w+ error="((?:[^"\\]|\\.)*)"/.exec(log)?.[1]?.replace(/\\(["\\])/g, "$1");
   return message && error.name === "UnknownError" ? { ...error, message } : error;
 }
 
