@@ -3,8 +3,10 @@ import * as fs from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { put } from "../install/support.js";
+import { FORBID_MODS } from "./in-host/claude-host.js";
+import { HOSTS } from "./support/binaries.js";
 import { runClaude } from "./support/claude.js";
-import { call, startModel } from "./support/model.js";
+import { startModel } from "./support/model.js";
 import { prepareOpencode } from "./support/opencode.js";
 import { installPacked } from "./support/packed.js";
 import { makeWorld } from "./support/world.js";
@@ -58,15 +60,29 @@ test("what doctor calls shadowed or disabled does keep /session-status from the 
   }
 });
 
-test("the relay runs the installed copy, with a quote in its path and another cs-scientist on PATH", async (t) => {
-  const shell = call("Bash", { command: "cs-scientist next" });
-  const model = await startModel(t, ({ calls }) => (calls.length > 0 ? "Done." : shell));
+test("a session runs the installed copy, with a quote in its path and another cs-scientist on PATH", async (t) => {
+  const model = await startModel(t, () => "Done.");
   const { world, doctor } = setUp(t, "claude", model, `o'neil "$x"`);
   assert.deepEqual(await doctor(), []);
   fs.writeFileSync(join(world.bin, "cs-scientist"), "#!/bin/sh\necho another version", { mode: 0o755 });
-  await runClaude(world, "/cs-scientist learn Why?", { args: ["--permission-mode", "manual"] });
-  const [{ text }] = model.requests.flatMap(({ toolResults }) => toolResults);
-  assert.match(text, /Call Agent with .*question-planner/);
+  const { json } = await runClaude(world, "/cs-scientist learn Why?", { args: ["--permission-mode", "manual"] });
+  assert.match(json.result, /Planning your study pack.*retry/s);
+});
+
+test("doctor says when an organisation forbids the mod, and when it forbids the hooks too", async (t) => {
+  const model = await startModel(t, () => "Unused.");
+  const { world, bin } = setUp(t, "claude", model);
+  async function findingsUnder(settings) {
+    const script = `#!/bin/sh\nexec '${HOSTS.claude.binary}' --managed-settings '${settings}' "$@"`;
+    fs.rmSync(join(world.bin, "claude"));
+    fs.writeFileSync(join(world.bin, "claude"), script, { mode: 0o755 });
+    return JSON.parse((await world.run(bin, ["doctor", "--json"])).stdout).hosts[0].findings;
+  }
+  const findings = await findingsUnder(FORBID_MODS[1]);
+  assert.deepEqual(ids(findings), ["mod_not_loaded"]);
+  assert.match(`${findings[0].message} ${findings[0].fix}`, /the fallback is used.*allowManagedModsOnly/);
+  assert.deepEqual(ids(await findingsUnder('{"allowManagedHooksOnly": true}')), ["hooks_disabled"]);
+  assert.deepEqual(model.requests, []);
 });
 
 test("doctor hears from opencode that the plugin is loaded or skipped, or that it cannot start", async (t) => {

@@ -19,8 +19,12 @@ test("in plan mode nothing is written, with the mod or without", async (t) => {
 });
 
 test("under an organisation's settings a failure keeps Claude Code's words, and a refused login pauses", async (t) => {
-  const errors = [400, 401].map((status) => httpError(status, `Words for ${status}`, { "x-should-retry": "false" }));
-  const stage = await setStage(t, claudeHost, { agent: () => (errors.length > 1 ? errors.shift() : errors[0]) });
+  const stage = await setStage(t, claudeHost, {
+    agent() {
+      const status = stage.sessionFile("journal.jsonl").includes("action_released") ? 401 : 400;
+      return httpError(status, `Words for ${status}`, { "x-should-retry": "false" });
+    },
+  });
   const shown = await claudeHost.converse(stage.world, { args: WATCH_MODS }).say("/cs-scientist learn Why?");
   assert.match(shown, /Words for 400.*login was refused.*Words for 401/s);
   assert.deepEqual([stage.state().status, stage.mainRequests.length], ["paused", 0]);
