@@ -18,7 +18,7 @@ const NOT_RUN = `cs-scientist is not installed whole, so this command does nothi
 /**
  * The text of plugins/cs-scientist.js. It goes past the loader, whose bytecode is V8's while opencode runs
  * JavaScriptCore. opencode skips a plugin that throws, so with the copy gone this file still guards bound conversations
- * and keeps a `+ask` from the model.
+ * and keeps a `+ask` or a command from the model.
  */
 export function pluginFile({ copy, stateDir, platform }: PluginPaths): string {
   const { join } = platform === "win32" ? win32 : posix;
@@ -68,23 +68,34 @@ async function setup(context) {
   try {
     return await load(programs[1]).setup(context, paths);
   } catch (cause) {
-    // The person is not shown what a hook throws.
-    const refuse = async (sessionID, words) => {
-      const why = String(cause?.message).split("\\n")[0];
-      const description = \`\${words} To restart opencode 2, run \\\`opencode service restart\\\`. The cause: \${why}\`;
-      await context.session.synthetic({ sessionID, text: "", description, resume: false });
-      throw new Error(description);
-    };
+    const { session } = context;
+    const more = \`To restart opencode 2, run \\\`opencode service restart\\\`. The cause: \${cause?.message}\`.split("\\n")[0];
     await context.tool.hook("execute.before", async ({ sessionID }) => {
-      for (let id = sessionID; id; id = (await context.session.get({ sessionID: id })).parentID)
+      for (let id = sessionID; id; id = (await session.get({ sessionID: id })).parentID)
         if (isBound(id)) throw new Error(CLOSED, { cause });
     });
-    await context.session.hook("prompt", async ({ sessionID, prompt }) => {
-      if (refusalOf(prompt.text)) await refuse(sessionID, refusalOf(prompt.text));
+    // A throw would tell the person nothing. So only a message's first word is kept, and its turn is ended.
+    const refused = new Map();
+    await session.hook("prompt", async (message) => {
+      const { sessionID, prompt } = message;
+      const words = refusalOf(prompt.text);
+      if (!words) return;
+      refused.set(sessionID, "due");
+      message.prompt = { text: /[+/][\\w-]+/.exec(prompt.text)[0] };
+      await session.synthetic({ sessionID, text: "", description: \`\${words} \${more}\`, resume: false });
+    });
+    await session.hook("title", (request) => {
+      if (refused.has(request.sessionID)) request.result = "";
+    });
+    await session.hook("context", async ({ sessionID }) => {
+      if (refused.get(sessionID) !== "due") return;
+      refused.set(sessionID, "done");
+      await session.interrupt({ sessionID });
+      await new Promise(() => {});
     });
     await context.command.transform((list) => {
       for (const name of commands)
-        list.add({ name, description: NOT_RUN, execute: ({ sessionID }) => refuse(sessionID, NOT_RUN) });
+        list.add({ name, description: NOT_RUN, execute: ({ sessionID }) => session.prompt({ sessionID, text: \`/\${name}\` }) });
     });
   }
 }

@@ -8,7 +8,7 @@ import { until } from "../support/world.js";
 import { opencode2Host, serverOf } from "./opencode2-host.js";
 import { setStage } from "./stage.js";
 
-const TOPIC = "How do caches expire, given @secret.txt and !`touch pwned` as words?";
+const TOPIC = "Is @secret.txt or !`touch pwned` a word?";
 const SECRET = "zq7secret";
 const LITERAL = "No src/__tests__/*.mjs or **2*3**";
 const skip = !hasTmux && "tmux is not installed";
@@ -34,7 +34,7 @@ test("in opencode 2's terminal UI a person stops an agent, resumes and answers a
     await terminal.waitFor(/is paused/);
 
     reply = httpError(400, LITERAL);
-    await terminal.type("/cs-scientist resume ");
+    await terminal.type("/cs-scientist resume");
     await terminal.waitFor(/Type one of/);
     assert.ok(terminal.screen().includes(LITERAL), terminal.screen());
     await terminal.type("abort");

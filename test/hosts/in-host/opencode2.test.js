@@ -225,11 +225,13 @@ test("in opencode 2, with the installed copy gone", async (t) => {
   await t.test("a +ask and a command reach no model, and the person is told why", async () => {
     const sent = stage.model.requests.length;
     const conversation = await host.converse(world);
-    await assert.rejects(conversation.send(`+ask ${SECRET}`));
-    assert.match(await conversation.shown(), /neither saved nor sent/);
-    await assert.rejects(conversation.send(LEARN), /not installed whole.*cs-scientist install.*opencode2-main/s);
-    await assert.rejects(conversation.api("POST", "/prompt", { text: LEARN }));
+    assert.match(await conversation.say(`+ask ${SECRET}`), /neither saved nor sent/);
+    assert.match(await conversation.say(LEARN), /not installed whole.*cs-scientist install.*opencode2-main/s);
+    await conversation.api("POST", "/prompt", { text: `"${LEARN}"` });
+    assert.match(await conversation.idle(), /not installed whole/);
     assert.equal(stage.model.requests.length, sent);
+    assert.equal(await conversation.say("Hello"), ORDINARY_REPLY);
+    assert.doesNotMatch(mainRequests.at(-1).raw, new RegExp(`${SECRET}|caches`));
   });
 
   await t.test("against no install at all, an unrelated request had hardly grown", async (t) => {
