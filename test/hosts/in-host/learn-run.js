@@ -117,7 +117,7 @@ export async function interruptedRun(t, host) {
   });
 
   const running = first.say("Mind the 'Vary' header.");
-  await Promise.race([until(() => hung, "the second builder"), running]);
+  await Promise.race([until(() => hung && stage.state().actions[0]?.instance, "the second builder"), running]);
 
   await t.test("a refused result goes back to the same critic or builder for correction", () => {
     for (const { request } of stage.handoffs.slice(1, 3)) assert.ok(request.raw.includes("All done, as"));
