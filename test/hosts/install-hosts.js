@@ -12,7 +12,7 @@ const missing = () =>
   );
 
 if (missing().length > 0) {
-  console.error("Installing Claude Code, opencode 1 and opencode 2 for the tests (about 900 MB, once).");
+  console.error("Installing Claude Code, opencode 1 and opencode 2 for the tests (about 800 MB, once).");
   // No lock file: the versions are exact, and `npm ci` fails if any other platform's package cannot be found.
   npm(
     [
