@@ -124,7 +124,12 @@ test("Claude Code lists and expands every skill beside its own, and asks before 
 test("opencode lists and expands every skill beside its own, and gives the command only to a conversation that used one", async (t) => {
   const { model, world, has } = await setUp(t, "opencode");
   prepareOpencode(world, { dir: join(world.env.XDG_CONFIG_HOME, "opencode") });
-  const converse = () => opencodeHost.converse(world);
+  async function converse() {
+    const conversation = await opencodeHost.converse(world);
+    // With no title, opencode would ask the model for one.
+    await conversation.api("PATCH", `/session/${conversation.id}`, { title: "Test" });
+    return conversation;
+  }
   const type = (conversation, command, words = "") => conversation.say(`/${command} ${words}`);
   const first = await converse();
 
