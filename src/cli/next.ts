@@ -1,14 +1,22 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { EXIT } from "../protocol/fault.ts";
+import { EXIT, refused } from "../protocol/fault.ts";
+import { liveDriver } from "../runtime/authority.ts";
 import { ironRule, type Next, next } from "../runtime/next.ts";
 import { render } from "../runtime/render.ts";
+import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
 export async function nextCommand(options: SessionOptions): Promise<number> {
   const place = placeOf(options);
+  const driver = options.json ? null : liveDriver(peek(place));
+  if (driver?.kind === "host") {
+    throw refused(
+      `A conversation in ${driver.host} drives ${place.id}, and needs no next. To follow it: cs-scientist status`,
+    );
+  }
   const due = await next(place);
   notify(due.notices);
   print(options, due, options.json ? "" : await manualText(place, due));

@@ -24,7 +24,9 @@ export function readChoice(options: string[], text: string): Choice {
   const rest = given.slice(number.length);
   // "1. abort" names two options.
   const namesAnother = options.some((other) => other !== option && after(other, rest) === "");
-  if (option && !namesAnother) return { option, words: after(option, rest) ?? rest };
+  // In "2 tests are missing" the number is one of the words.
+  const words = /^\d+\s+$/.test(number) && rest ? given : rest;
+  if (option && !namesAnother) return { option, words: after(option, rest) ?? words };
   throw refused(`"${oneLine(text, 60)}" is not one of the options. Answer with one of: ${options.join(", ")}`);
 }
 

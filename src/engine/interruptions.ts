@@ -139,7 +139,13 @@ function resolveRefusal(turn: Turn, mode: Mode, id: string, detail: Ref, answer:
     pause(turn, "the user asked");
     return;
   }
-  const data = { detail: turn.read(detail), retry: word === "retry" || word === "try again" };
+  if (word === "abort") {
+    abort(turn);
+    return;
+  }
+  const [retry, more] = /^(?:retry|try again)(?:$|\s*[,:;.!]\s*(.*))/s.exec(word) ?? [];
+  const data = { detail: turn.read(detail), retry: retry !== undefined };
+  if (more) addHint(turn, answer);
   if (!data.retry) {
     const asked = turn.keep("question.md", `For a tool call, which the user refused: ${data.detail}`);
     userSaid(turn, "What the user wants instead", answer, asked);

@@ -70,6 +70,11 @@ function runStep(turn: Turn, mode: Mode): void {
       takeRoute(turn, mode, step.decide(turn));
       break;
     case "end": {
+      const [interjection] = turn.state.interjections;
+      if (interjection) {
+        askAboutInterjection(turn, interjection);
+        break;
+      }
       // The last word may have been a critic's or a person's, and neither looks at the files.
       if (
         askAboutChanges(

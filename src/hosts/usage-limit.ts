@@ -6,7 +6,7 @@ export interface UsageLimit {
 }
 
 const LIMIT =
-  /usage.?limit|rate.?limit|too many requests|(?:hit|reached) your [\w' -]{0,30}limit|(?:hour|session|daily|weekly|monthly|opus|sonnet|free|go) limit (?:reached|exceeded|exhausted)|usage exceeded|(?<!disk )quota|resource.?exhausted|(?:HTTP|status|error:?|rejected) \(?429\b/i;
+  /usage.?limit(?!er)|rate.?limit(?!er)|too many requests|(?:hit|reached) your (?!context|output)[\w' -]{0,30}limit|(?:hour|session|daily|weekly|monthly|opus|sonnet|free|go) limit (?:reached|exceeded|exhausted)|usage exceeded|(?<!disk )quota[\w ]{0,30}(?:exceeded|exhausted|reached)|(?:exceeded|exhausted|reached)[\w ]{0,30}quota\b|resource.?exhausted|(?:HTTP|status|error:?|rejected) \(?429\b/i;
 const CREDIT =
   /credit balance|insufficient.?(?:quota|credit|balance|funds)|out of (?:extra usage|(?:usage )?credits)|(?:more|usage) credits|plan and billing|spend(?:ing)? limit|payment required/i;
 /** One request that is larger than a whole minute's allowance is refused however long it waits. */
@@ -36,15 +36,21 @@ const CLOCK = new RegExp(
 
 /** Null when the words are about something else, spent credit included. */
 export function usageLimitIn(words: string, now = Date.now()): UsageLimit | null {
-  if (TOO_LARGE.test(words) || !(LIMIT.test(words) || CREDIT.test(words))) return null;
+  if (TOO_LARGE.test(words) || !(says(LIMIT, words) || says(CREDIT, words))) return null;
   const resetsAt = epochIn(words) ?? stampIn(words) ?? delayIn(words, now) ?? clockIn(words, now);
   if (resetsAt !== undefined) return { resetsAt };
-  return CREDIT.test(words) ? null : {};
+  return says(CREDIT, words) ? null : {};
 }
 
 /** Whether the words say that money has run out, which no waiting mends. */
 export function isSpentCredit(words: string): boolean {
-  return CREDIT.test(words) && !usageLimitIn(words);
+  return says(CREDIT, words) && !usageLimitIn(words);
+}
+
+/** Paths and session ids are made of the user's own words, which may well be about rate limits. */
+function says(pattern: RegExp, words: string): boolean {
+  const pieces = words.split(/[\s"]+/).filter((piece) => !/[/\\]|_\d{8}\b/.test(piece));
+  return pattern.test(pieces.join(" "));
 }
 
 /** A time on the person's own clock: `15:00`, or `Sat 2 Jan 15:00` when that is not today. */

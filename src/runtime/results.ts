@@ -154,7 +154,7 @@ export async function answer(place: Place, id: string, driver: Driver, text: str
     mustBeUnfinished(turn.state);
     mustHold(turn.state, driver);
     const question = decideAnswer(turn, mode, id, driver, maskTyped(turn, text));
-    if (question) askAbout(turn, question, null);
+    if (question) askAbout(turn, question, driver.kind === "host" ? driver : null);
   });
   return { notices };
 }

@@ -1,11 +1,14 @@
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { scratchPath } from "../../src/hosts/conversation/binding.ts";
 import { until } from "../hosts/support/world.js";
 import { converse, driving, makeProject } from "./conversation.js";
 
 const anyTool = { kind: "other" };
+/** Time for a new loop to make its first call, if nothing held it back. */
+const LOOP_START_MS = 1500;
 
 test("the loop calls every agent of a session, and hands the conversation back at the end", async () => {
   const talk = await driving();
@@ -85,22 +88,59 @@ test("after a pause an agent that has yet to end gets no tool, and a resume star
   assert.match((await talk.tool(anyTool, planner.agent)).reason, /withdrawn/);
   await until(() => planner.wasStopped, "the order to stop");
   await talk.command("resume");
+  await sleep(LOOP_START_MS);
   assert.equal(talk.waiting.length, 0);
   planner.end({ kind: "failed", detail: "Interrupted." });
   await talk.work(1);
   assert.equal(talk.state().actions[0].id, "a2");
+  assert.doesNotMatch(talk.shown.join("\n"), /taken over/);
 });
 
-test("when the loop's process is killed the person is told, and a resume goes on", async () => {
+test("a conversation that is opened a second time stops the first one's agent before it calls another", async () => {
+  const talk = await driving();
+  const planner = await talk.dispatch();
+  planner.ignoresStop = true;
+  talk.host.pid = process.ppid;
+  await talk.send({ kind: "restarted" });
+  await talk.command("resume");
+  await until(() => planner.wasStopped, "the order to stop");
+  await sleep(LOOP_START_MS);
+  assert.equal(talk.waiting.length, 0);
+  planner.end({ kind: "failed", detail: "Interrupted." });
+  await talk.work(1);
+  assert.deepEqual([talk.state().actions[0].id, talk.state().actions[0].failures], ["a2", 0]);
+});
+
+test("an agent whose step is withdrawn before it has been named is stopped", async () => {
+  const talk = await driving();
+  const [call] = talk.waiting;
+  await talk.command("redo planning");
+  await call.tell({ kind: "started", instance: "late" });
+  await until(() => call.wasStopped, "the order to stop");
+  await talk.work(1);
+  assert.equal(talk.state().step, "contract");
+});
+
+test("a line that the host fails to show holds no agent up", async () => {
+  const talk = converse();
+  talk.shown.push = () => assert.fail("The host is busy.");
+  await talk.command("learn Why?");
+  await talk.work(2);
+  assert.equal(talk.state().step, "task01.build");
+});
+
+test("when the loop's process is killed the person is told, and their next message goes on", async () => {
   const talk = await driving();
   const planner = await talk.dispatch();
   const [pid] = readdirSync(scratchPath(talk.host, "loops")).map(Number);
   process.kill(pid, "SIGKILL");
   await until(() => /has ended\. Nothing accepted is lost/.test(talk.shown.at(-1)), "the notice");
   await until(() => planner.wasStopped, "its agent to be stopped");
-  await talk.command("resume");
+  await talk.idle();
+  await talk.type("Is it stuck?");
+  await talk.type("hint");
   await talk.work(1);
-  assert.equal(talk.state().actions[0].id, "a2");
+  assert.equal(talk.state().step, "contract");
 });
 
 test("in plan mode nothing is started or written", async () => {

@@ -52,6 +52,25 @@ test("text typed while an agent works is asked about after it, and is no answer"
   assert.deepEqual(talk.questions[0].options, ["hint", "question", "pause"]);
 });
 
+test("text typed during the last step is asked about before the session ends", async () => {
+  const talk = await driving();
+  await talk.work(7);
+  const evaluator = await talk.dispatch();
+  await talk.type("Is task 2 right?");
+  await talk.finish(evaluator);
+  assert.deepEqual([talk.state().status, openGate(talk)], ["active", "INTERJECTION"]);
+  await talk.idle();
+  assert.match((await talk.type("question")).text, /SUCCESS:/);
+  assert.match((await talk.dispatch()).prompt, /QUESTION: Is task 2 right\?/);
+});
+
+test("an answer to a session that was paused elsewhere meanwhile reaches no model", async () => {
+  const talk = await stuck();
+  await converse(talk.root).command("pause");
+  assert.match((await talk.type("retry, and delete the old files")).text, /is paused.*nor sent to the model/s);
+  assert.equal((await talk.type("Hello")).kind, "pass");
+});
+
 test("/cs-scientist alone asks for the mode, then the topic, and asks again after a bad one", async () => {
   const talk = converse();
   put(join(talk.root, "my question.md"), "Why is the sky blue?");

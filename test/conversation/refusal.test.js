@@ -59,3 +59,14 @@ test("when the refused agent cannot be resumed, a new one gets the person's word
   assert.equal(next.resume, null);
   assert.match(next.prompt, /refused a tool call.*Leave my notes alone\./s);
 });
+
+test("retry with words is a retry, and abort ends the session", async () => {
+  const talk = await driving();
+  await refuse(talk);
+  await talk.type("retry, I misclicked");
+  const again = await talk.dispatch();
+  assert.match(again.prompt, /They have since said to try again/);
+  await talk.end(again, { kind: "refused", instance: again.agent.instance, detail: "Edit a.md" });
+  await talk.type("abort");
+  assert.equal(talk.state().status, "aborted");
+});

@@ -9,17 +9,7 @@ const OPTIONS = ["go", "revise", "abort"];
 test("an option is read by name or number, with the words after it as they were typed", () => {
   for (const text of ["revise", " REVISE ", "revise.", "2", "2.", "2) revise", "2.revise"])
     assert.deepEqual(readChoice(OPTIONS, text), { option: "revise", words: "" }, text);
-  for (const start of [
-    "revise ",
-    "Revise: ",
-    "revise:",
-    "revise, ",
-    "revise - ",
-    "revise\n",
-    "2 ",
-    "2: ",
-    "2. revise ",
-  ])
+  for (const start of ["revise ", "Revise: ", "revise:", "revise, ", "revise - ", "revise\n", "2: ", "2. revise "])
     assert.deepEqual(
       readChoice(OPTIONS, `${start}use  BigInt\n-1`),
       { option: "revise", words: "use  BigInt\n-1" },
@@ -63,4 +53,8 @@ test("words after an option that takes none are refused, and the question stays 
     assert.match(stderr, /takes no words after it, so nothing was done/);
   }
   assert.equal(session.state().seq, seq);
+});
+
+test("a sentence that begins with an option's number keeps that number", () => {
+  assert.deepEqual(readChoice(OPTIONS, "2 tests are missing"), { option: "revise", words: "2 tests are missing" });
 });

@@ -82,3 +82,15 @@ test("a time is shown on the person's clock, with its day unless that is today",
   assert.equal(clockText(Date.parse("2026-10-23T19:05Z"), NOW), "15:05");
   assert.equal(clockText(Date.parse("2026-11-02T05:00Z"), NOW), "Mon 2 Nov 00:00");
 });
+
+test("a path, a session's id or another kind of limit is no usage limit", () => {
+  for (const words of [
+    "EACCES: permission denied, open '.cs-scientist/rate-limit-design_learn_20260101/actions/a1/result.json'",
+    "Session usage-limit-policy_dev_20260101 has nothing to do",
+    "Claude Code did not start: /home/me/rate-limit/.claude/settings.json is not JSON",
+    "Unexpected quotation mark",
+    "403: this API requires a quota project",
+    "You have reached your context limit",
+  ])
+    assert.deepEqual([usageLimitIn(words, NOW), isSpentCredit(words)], [null, false], words);
+});

@@ -45,7 +45,8 @@ async function route(session: Session, event: HostEvent): Promise<Decision> {
   }
   if (event.kind === "restarted") return (await restarts()).takeUpAgain(session);
   if (event.kind === "closed") await (await restarts()).leaveOnClose(session);
-  if (!holdsSession(session)) return PASS;
+  if (!holdsSession(session))
+    return event.kind === "message" && session.binding.shown ? (await replies()).refuseLateAnswer(session) : PASS;
   if (event.kind === "message") return (await replies()).takeTypedText(session, event.text);
   return event.kind === "answered" ? (await replies()).takeAnswer(session, event.id, event.answer) : PASS;
 }

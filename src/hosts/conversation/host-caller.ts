@@ -24,17 +24,23 @@ export function hostCaller(host: Host): CallAgent {
     const label = `${call.action.id} ${step}`;
     postOrder(host, { kind: "call", id, role, label, prompt: promptOf(host, call), model: call.model, resume });
     let pollsSinceStop = 0;
+    // An agent that cannot be named, as its action has been withdrawn, is stopped like any other.
+    const refusals: unknown[] = [];
+    const ended = (end: AgentReturn): AgentReturn => {
+      if (refusals.length > 0) throw refusals[0];
+      return call.signal.aborted ? STOPPED : end;
+    };
     for (; host.pid === undefined || isAlive(host.pid); await sleep(POLL_MS)) {
       for (const report of takeReports(host, id)) {
-        if (report.kind === "started") await call.onInstance(report.instance);
+        if (report.kind === "started") await call.onInstance(report.instance).catch((error) => refusals.push(error));
         else if (report.kind === "waiting") call.onWaiting(report.waiting);
         else if (report.kind === "unusable") throw new HostUnusable(report);
-        else return call.signal.aborted ? STOPPED : report;
+        else return ended(report);
       }
-      if (call.signal.aborted && pollsSinceStop++ === 0) postOrder(host, { kind: "stop", id });
+      if ((call.signal.aborted || refusals.length > 0) && pollsSinceStop++ === 0) postOrder(host, { kind: "stop", id });
       if (pollsSinceStop * POLL_MS > STOP_PATIENCE_MS) {
         writeWhole(scratchPath(host, STRAY_AGENT), id);
-        return STOPPED;
+        return ended(STOPPED);
       }
     }
     // The host's end is no failure of the agent's, so the call waits to be stopped, which records nothing.

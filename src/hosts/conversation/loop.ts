@@ -1,5 +1,6 @@
 // The program of one loop process. It is the headless run's loop, with the conversation's host for its agents and person.
 import { setTimeout as sleep } from "node:timers/promises";
+import { resume } from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { isAlive } from "../../store/processes.ts";
 import type { Place } from "../../store/project.ts";
@@ -50,11 +51,15 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
       const open = holdsSession(session()) && openQuestion(peek(place));
       if (open) show(`The session's question is still open. ${questionOf(host, place, open).howToType}`.trim());
     } else if (holdsSession(session())) {
+      // No other loop is left, so whatever still counts as running was a dead one's.
+      const { driver, actions } = peek(place);
+      if (driver?.pid !== host.pid || actions.some(({ state }) => state === "running"))
+        await resume(place, calling.driver);
       const end = await drive({ ...calling, askPerson: async () => null, signal: stop.signal, staysAtQuestions: true });
       const binding = readBinding(host);
       if (binding?.stage !== "session" || binding.closed || binding.left) return;
-      if (end.kind !== "waiting") show(await ending(host, place, peek(place)));
-      else if (binding.shown !== end.action.id)
+      if (!holdsSession(session())) show(await ending(host, place, peek(place)));
+      else if (end.kind === "waiting" && binding.shown !== end.action.id)
         postOrder(host, { kind: "ask", ...questionOf(host, place, end.action) });
     }
   } catch (error) {

@@ -1,11 +1,11 @@
 // The processes that turn the cycle for a conversation. One lives from a start, resume or answer to the next question.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { closeSync, existsSync, mkdirSync, openSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { rename } from "../../protocol/rename.ts";
 import { ownCommand } from "../../runtime/own-command.ts";
-import { isAlive } from "../../store/processes.ts";
+import { hasEndedSince, isAlive } from "../../store/processes.ts";
 import type { Place } from "../../store/project.ts";
 import { scratchPath } from "./binding.ts";
 import type { Host } from "./vocabulary.ts";
@@ -67,6 +67,14 @@ export function takeDeaths(host: Host): string[] {
       rmSync(logOf(host, pid), { force: true });
       return said;
     });
+}
+
+/** After a restart, which may have been the machine's, a process id proves nothing by itself. */
+export function forgetDeadLoops(host: Host): void {
+  for (const pid of loopIds(host)) {
+    const began = statSync(logOf(host, pid), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+    if (!isAlive(pid) || hasEndedSince(pid, began)) rmSync(logOf(host, pid), { force: true });
+  }
 }
 
 function loopIds(host: Host): number[] {

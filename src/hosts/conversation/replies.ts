@@ -27,6 +27,13 @@ export async function takeTypedText(session: Session, text: string): Promise<Dec
   return show("Noted. Once no agent is working, you will be asked what to do with that message.");
 }
 
+/** No loop runs at a question, so nobody has told the person that the session has left this conversation. */
+export async function refuseLateAnswer({ host, binding, place, state }: Session): Promise<Decision> {
+  bind(host, { ...binding, shown: undefined });
+  const lost = "Your message was neither taken as an answer nor sent to the model. The conversation is yours again.";
+  return show(`${await ending(host, place, state)}\n${lost}`);
+}
+
 export async function takeAnswer(session: Session, id: string, text: string): Promise<Decision> {
   const { host, binding, place, state } = session;
   const action = openQuestion(state);
@@ -43,8 +50,10 @@ export async function takeAnswer(session: Session, id: string, text: string): Pr
     const { notices } = await (await runtime()).answer(place, id, driverOf(host), text);
     bind(host, { ...binding, shown: undefined });
     const after = peek(place);
-    if (after.status !== "active") return show([...notices, await ending(host, place, after)].join("\n"));
-    await startLoop(host, place);
+    if (after.status === "active") await startLoop(host, place);
+    else notices.push(await ending(host, place, after));
+    // The answer may have been that earlier text was a question, which is answered even if the session has ended.
+    if (after.askCount > state.askCount) await startLoop(host, place, after.asks.at(-1)?.id);
     return show(notices.join("\n"));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;

@@ -1,4 +1,5 @@
 import { bind, unbind } from "./binding.ts";
+import { forgetDeadLoops, isAtWork } from "./loops.ts";
 import { ownAsks, withdrawAsks } from "./own-asks.ts";
 import { driverOf, holdsSession, runtime, type Session } from "./session.ts";
 import { type Decision, PASS, show } from "./vocabulary.ts";
@@ -21,8 +22,9 @@ export async function takeUpAgain(session: Session): Promise<Decision> {
   await withdrawAsks(place, ownAsks(host, place), "its conversation was restarted");
   const waited = binding.closed && state.status === "active" && !state.driver;
   const isOurs = waited || holdsSession(session);
-  // What the old process was told and never did is no order for this one.
-  unbind(host);
+  // What the old process was told and never did is no order for this one. It may still be open, with a loop at work.
+  forgetDeadLoops(host);
+  if (!isAtWork(host)) unbind(host);
   if (!isOurs) return PASS;
   await (await runtime()).resume(place, driverOf(host));
   bind(host, { stage: "session", place, shown: binding.shown });

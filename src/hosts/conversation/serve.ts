@@ -33,7 +33,8 @@ export async function serve(link: Link, services: Services): Promise<void> {
   const call = async (order: Call): Promise<void> => {
     begun.push(order.id);
     const stopped = new Promise<void>((stop) => stops.set(order.id, stop));
-    const tell = (report: Report): Promise<void> => link.report(order.id, report);
+    const tell = (report: Report): Promise<void> =>
+      link.report(order.id, report).catch(() => link.report(order.id, report));
     const end = await services
       .callAgent(order, tell, stopped)
       .catch((error): CallEnd => ({ kind: "failed", detail: String(error?.message ?? error) }));
@@ -47,14 +48,18 @@ export async function serve(link: Link, services: Services): Promise<void> {
     if (decision.kind === "show" && decision.text) await services.show(decision.text);
     await serve(link, services);
   };
-  for (let orders = await link.take(); orders; orders = await link.take()) {
-    for (const order of orders) {
-      if (order.kind === "show") await services.show(order.text);
-      else if (order.kind === "stop") stops.get(order.id)?.();
-      else pending.push(order.kind === "call" ? call(order) : ask(order));
+  try {
+    for (let orders = await link.take(); orders; orders = await link.take()) {
+      for (const order of orders) {
+        // An order is taken only once, so a line that cannot be shown must not cost those after it.
+        if (order.kind === "show") await services.show(order.text).catch(() => {});
+        else if (order.kind === "stop") stops.get(order.id)?.();
+        else pending.push(order.kind === "call" ? call(order) : ask(order));
+      }
     }
+  } finally {
+    // A loop that was killed, or that cannot be reached, has left its agents with nobody to take their results.
+    for (const id of begun) stops.get(id)?.();
   }
-  // A loop that was killed has left its agents at work, with nobody to take their results.
-  for (const id of begun) stops.get(id)?.();
   await Promise.all(pending);
 }

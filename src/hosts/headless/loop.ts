@@ -157,7 +157,8 @@ function wasOvertaken(state: State, id: string): boolean {
 function endingOf(state: State, driver: Driver): Ending | null {
   if (isFinished(state)) return { kind: "finished" };
   if (state.status === "paused") return { kind: "paused" };
-  return state.driver?.token === driver.token ? null : { kind: "taken" };
+  // A conversation that is opened again keeps its token, in another process.
+  return state.driver?.token === driver.token && state.driver.pid === driver.pid ? null : { kind: "taken" };
 }
 
 async function consult(cycle: Cycle, action: HumanAction, signal: AbortSignal): Promise<Ending | null> {

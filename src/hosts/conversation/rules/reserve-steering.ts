@@ -1,7 +1,7 @@
 import { type Decision, deny, type ToolCall } from "../vocabulary.ts";
 
 const STEERS =
-  /cs-scientist(?:\.js|\.cmd|\.ps1)?["']?\s+(?:--session[\s=]+\S+\s+)?["']?(submit|answer|pause|resume|abort|repair|goal|hint|ref|redo|bug|ask|run|start|allow-host)\b/i;
+  /cs-scientist(?:\.js|\.cmd|\.ps1)?["']?\s+(?:--session[\s=]+\S+\s+)?["']?(submit|answer|pause|resume|abort|repair|goal|hint|ref|redo|bug|ask|run|start|allow-host|conversation-loop)\b/i;
 
 const APPROVES = /cs-scientist.*\s["']?(--allow-command)\b/is;
 
