@@ -12,7 +12,10 @@ export async function gistOf(place: Place, state: State): Promise<string[]> {
   if (state.status !== "completed") return [];
   const mode = await loadMode(state.mode);
   try {
-    return (mode.gist?.(sceneOf(place, state)) ?? []).map((line) => oneLine(line, LONGEST_LINE));
+    // A command's own spaces stay.
+    return (mode.gist?.(sceneOf(place, state)) ?? []).map((line) =>
+      line.length > LONGEST_LINE || /\p{Cc}/u.test(line) ? oneLine(line, LONGEST_LINE) : line.trim(),
+    );
   } catch (error) {
     // A stored file that was damaged since must not cost the person the path and the outcome.
     if (error instanceof Fault) return [error.message];
