@@ -41,7 +41,6 @@ const services = {
     const reply = take.reply ? readFileSync(join(recording.folder, take.reply), "utf8") : "Done.";
     return { kind: "replied", instance, reply };
   },
-  ask: async ({ text }) => assert.fail(`A clean run asks nothing: ${text}`),
   show: async (text) => console.log(text),
 };
 

@@ -46,7 +46,7 @@ test("a builder that the host cannot resume is put to the person", async () => {
   const repair = await talk.dispatch();
   assert.match(repair.resume, /^instance\d+$/);
   await talk.end(repair, { kind: "lost" });
-  assert.deepEqual(talk.questions.at(-1).options, ["replace", "stop"]);
+  assert.match(talk.questions.at(-1).text, /1\. replace, 2\. stop/);
 });
 
 test("a session that is taken over stops its old conversation's agent, and hands that conversation back", async () => {

@@ -17,8 +17,8 @@ test("where any text is an answer, only a plain ask or a lone pause is not one",
 test("a question for free text says how to ask about it and to pause, and stays open after both", async () => {
   const talk = await stuck();
   await talk.type("retry");
-  const { id, howToType } = talk.questions.at(-1);
-  assert.match(howToType, /"ask: YOUR QUESTION".*"pause"/);
+  const { id, text } = talk.questions.at(-1);
+  assert.match(text, /"ask: YOUR QUESTION".*"pause"/);
   await talk.type("ask: what failed?");
   const guide = await talk.dispatch("cs-scientist-guide");
   assert.match(guide.prompt, /what failed\?/);

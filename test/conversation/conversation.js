@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import { after } from "node:test";
 import { isBound } from "../../src/hosts/conversation/binding.ts";
 import { decide } from "../../src/hosts/conversation/decide.ts";
-import { linkTo } from "../../src/hosts/conversation/link.ts";
+import { linkTo, takeOrders } from "../../src/hosts/conversation/link.ts";
 import { serve } from "../../src/hosts/conversation/serve.ts";
 import { peek } from "../../src/store/load.ts";
 import { sessionIds } from "../../src/store/project.ts";
@@ -39,8 +39,8 @@ export function put(path, content) {
 
 const soon = (condition, what) => until(condition, what, 10);
 
-/** `dialog(question)` gives the person's answer in the host's dialog; with none, they type. The rest goes into `host`. */
-export function converse(root = makeProject(), { script, act = learnAgent(script), dialog, ...more } = {}) {
+/** Other options go into `host`. */
+export function converse(root = makeProject(), { script, act = learnAgent(script), ...more } = {}) {
   const host = {
     name: "claude",
     conversation: `c${++serial}`,
@@ -71,12 +71,15 @@ export function converse(root = makeProject(), { script, act = learnAgent(script
           if (!sent.ignoresStop) end({ kind: "failed", detail: "Interrupted." });
         });
       }),
-    async ask(question) {
-      questions.push(question);
-      shown.push(`${question.text}\n${question.howToType}`);
-      return (await dialog?.(question)) ?? null;
-    },
     show: async (text) => void shown.push(text),
+  };
+  const link = {
+    ...linkTo(host),
+    async take() {
+      const orders = await takeOrders(host);
+      questions.push(...(orders ?? []).filter(({ kind }) => kind === "ask"));
+      return orders;
+    },
   };
   const idle = () => soon(() => serving === 0, "the loop to end");
   /** Waits until the loop has ended, or waits for an agent. */
@@ -86,7 +89,7 @@ export function converse(root = makeProject(), { script, act = learnAgent(script
     const decision = await decide(host, event);
     if (decision.kind === "show") {
       serving++;
-      serve(linkTo(host), services).finally(() => serving--);
+      serve(link, services).finally(() => serving--);
       await rest();
     }
     return decision;

@@ -20,7 +20,6 @@ test("under --yes a mode's question waits, and the manual cycle gives its option
 test("under --yes a host is given a mode's options, and their numbers can be typed", async () => {
   const talk = converse((await askedForConsent()).root);
   await talk.command("resume");
-  assert.deepEqual(talk.questions[0].options, OPTIONS);
   assert.match(talk.shown.at(-1), /May I teach it.*Type one of: 1\. yes, 2\. no, 3\. stop/s);
   await talk.type("2");
   assert.equal(talk.state().memory.sourcesOnly, true);

@@ -9,22 +9,6 @@ import { converse, driving, put, stuck } from "./conversation.js";
 
 const openGate = (talk) => talk.state().actions[0].gateId;
 
-test("an answer in the host's dialog counts for its own question, and a wrong one names the options", async () => {
-  const talk = await stuck();
-  const [{ id, options }] = talk.questions;
-  assert.deepEqual(options, ["retry", "abort"]);
-  assert.match((await talk.send({ kind: "answered", id: "a1", answer: "retry" })).text, /does not count/);
-  assert.match((await talk.send({ kind: "answered", id, answer: "hm" })).text, /not one of the options.*1\. retry/s);
-  assert.equal(openGate(talk), "STUCK");
-  await talk.send({ kind: "answered", id, answer: "retry" });
-  assert.deepEqual([openGate(talk), talk.questions.at(-1).options], ["GUIDANCE", []]);
-});
-
-test("a dialog's answers keep the loop going with nothing typed", async () => {
-  const talk = await stuck({ dialog: ({ options }) => options[0] ?? "Take more care." });
-  assert.match((await talk.dispatch()).prompt, /Take more care\./);
-});
-
 test("typed text answers a question only once the person has been shown it", async () => {
   const talk = await stuck();
   bind(talk.host, { stage: "session", place: talk.place() });
@@ -49,7 +33,7 @@ test("text typed while an agent works is asked about after it, and is no answer"
   await talk.type("abort");
   assert.equal(talk.state().actions.length, 1);
   await talk.finish(planner);
-  assert.deepEqual(talk.questions[0].options, ["hint", "question", "pause"]);
+  assert.match(talk.questions[0].text, /1\. hint, 2\. question, 3\. pause/);
 });
 
 test("text typed during the last step is asked about before the session ends", async () => {

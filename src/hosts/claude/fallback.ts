@@ -76,7 +76,6 @@ function isClosed(host: Host): boolean {
 }
 
 function textOf(orders: Order[]): string {
-  const linesOf = (order: Order): string[] =>
-    order.kind === "ask" ? [order.text, order.howToType] : order.kind === "show" ? [order.text] : [];
+  const linesOf = (order: Order): string[] => ("text" in order ? [order.text] : []);
   return orders.flatMap(linesOf).filter(Boolean).join("\n");
 }

@@ -45,10 +45,9 @@ async function route(session: Session, event: HostEvent): Promise<Decision> {
   }
   if (event.kind === "restarted") return (await restarts()).takeUpAgain(session);
   if (event.kind === "closed") await (await restarts()).leaveOnClose(session);
-  if (!holdsSession(session))
-    return event.kind === "message" && session.binding.shown ? (await replies()).refuseLateAnswer(session) : PASS;
-  if (event.kind === "message") return (await replies()).takeTypedText(session, event.text);
-  return event.kind === "answered" ? (await replies()).takeAnswer(session, event.id, event.answer) : PASS;
+  if (event.kind !== "message") return PASS;
+  if (holdsSession(session)) return (await replies()).takeTypedText(session, event.text);
+  return session.binding.shown ? (await replies()).refuseLateAnswer(session) : PASS;
 }
 
 function onError(host: Host, event: HostEvent, problem: string): Decision {

@@ -4,6 +4,7 @@ import { resume } from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { isAlive } from "../../store/processes.ts";
 import type { Place } from "../../store/project.ts";
+import { howToReply } from "../answering.ts";
 import type { CallAgent } from "../headless/agent.ts";
 import { answerAsk } from "../headless/answer-ask.ts";
 import type { Calling } from "../headless/cycle.ts";
@@ -49,7 +50,7 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
       const answer = await answerAsk(calling, ask, stop.signal);
       if (answer !== null) show(`The answer to your question ${ask}:\n${answer}`);
       const open = holdsSession(session()) && openQuestion(peek(place));
-      if (open) show(`The session's question is still open. ${questionOf(host, place, open).howToType}`.trim());
+      if (open) show(`The session's question is still open. ${howToReply(open)}`.trim());
     } else if (holdsSession(session())) {
       // No other loop is left, so whatever still counts as running was a dead one's.
       const { driver, actions } = peek(place);
@@ -60,7 +61,7 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
       if (binding?.stage !== "session" || binding.closed || binding.left) return;
       if (!holdsSession(session())) show(await ending(host, place, peek(place)));
       else if (end.kind === "waiting" && binding.shown !== end.action.id)
-        postOrder(host, { kind: "ask", ...questionOf(host, place, end.action) });
+        postOrder(host, questionOf(host, place, end.action));
     }
   } catch (error) {
     show(`${problemText(error)}\nTo go on, type /cs-scientist resume.`);

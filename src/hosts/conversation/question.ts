@@ -5,7 +5,7 @@ import type { State } from "../../engine/state.ts";
 import type { HumanAction } from "../../protocol/action.ts";
 import { type Place, sessionDir } from "../../store/project.ts";
 import { howToReply } from "../answering.ts";
-import type { Host, Question } from "./vocabulary.ts";
+import type { Host, Order } from "./vocabulary.ts";
 
 /** The questions whose answer can let the runtime run a command. */
 const APPROVES = ["APPROVE_COMMAND", "PLAN", "EXPERIMENT"];
@@ -15,14 +15,9 @@ export function openQuestion(state: State): HumanAction | undefined {
   return dueActions(state).find((action) => action.kind === "human_gate");
 }
 
-export function questionOf(host: Host, place: Place, action: HumanAction): Question {
+export function questionOf(host: Host, place: Place, action: HumanAction): Order {
   const { id, gateId } = action;
-  const options = action.options ?? [];
   const text = readFileSync(join(sessionDir(place), action.prompt.path), "utf8").trim();
-  return {
-    id,
-    text: host.sandboxed && options.length > 0 && APPROVES.includes(gateId) ? `${text}\n\n${OUTSIDE}` : text,
-    options,
-    howToType: howToReply(action),
-  };
+  const outside = host.sandboxed && action.options && APPROVES.includes(gateId) && OUTSIDE;
+  return { kind: "ask", id, text: [text, outside, howToReply(action)].filter(Boolean).join("\n\n") };
 }

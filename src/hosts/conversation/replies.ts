@@ -1,8 +1,9 @@
 // What the person says to a conversation that drives a session.
 
+import type { HumanAction } from "../../protocol/action.ts";
 import { Fault } from "../../protocol/fault.ts";
 import { peek } from "../../store/load.ts";
-import { readReply } from "../answering.ts";
+import { howToReply, readReply } from "../answering.ts";
 import { askAboutSession } from "./ask.ts";
 import { bind } from "./binding.ts";
 import { ending } from "./ending.ts";
@@ -16,9 +17,9 @@ import { type Decision, show } from "./vocabulary.ts";
 export async function takeTypedText(session: Session, text: string): Promise<Decision> {
   const { host, binding, place, state } = session;
   const action = openQuestion(state);
-  if (action && binding.shown === action.id) return takeAnswer(session, action.id, text);
+  if (action && binding.shown === action.id) return takeAnswer(session, action, text);
   if (action) {
-    postOrder(host, { kind: "ask", ...questionOf(host, place, action) });
+    postOrder(host, questionOf(host, place, action));
     return show("That was not taken as an answer, because you had not seen this question yet.");
   }
   mustMayWrite(host);
@@ -34,10 +35,11 @@ export async function refuseLateAnswer({ host, binding, place, state }: Session)
   return show(`${await ending(host, place, state)}\n${lost}`);
 }
 
-export async function takeAnswer(session: Session, id: string, text: string): Promise<Decision> {
-  const { host, binding, place, state } = session;
-  const action = openQuestion(state);
-  if (action?.id !== id) return show("That question is no longer open, so the answer does not count.");
+async function takeAnswer(
+  { host, binding, place, state }: Session,
+  action: HumanAction,
+  text: string,
+): Promise<Decision> {
   const reply = readReply(action, text);
   if (reply.kind === "pause") {
     await (await runtime()).pause(place);
@@ -47,7 +49,7 @@ export async function takeAnswer(session: Session, id: string, text: string): Pr
 
   mustMayWrite(host);
   try {
-    const { notices } = await (await runtime()).answer(place, id, driverOf(host), text);
+    const { notices } = await (await runtime()).answer(place, action.id, driverOf(host), text);
     bind(host, { ...binding, shown: undefined });
     const after = peek(place);
     if (after.status === "active") await startLoop(host, place);
@@ -57,6 +59,6 @@ export async function takeAnswer(session: Session, id: string, text: string): Pr
     return show(notices.join("\n"));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return show(`${error.message}\n${questionOf(host, place, action).howToType}`.trim());
+    return show(`${error.message}\n${howToReply(action)}`.trim());
   }
 }

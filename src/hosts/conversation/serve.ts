@@ -1,7 +1,7 @@
 // The host's side of the loop. It imports only types, since a Claude Code mod runs it with no Node.
-import type { Call, CallEnd, Decision, HostEvent, Order, Question, Report } from "./vocabulary.ts";
+import type { Call, CallEnd, Decision, HostEvent, Order, Report } from "./vocabulary.ts";
 
-/** The three things that a host supplies. */
+/** What a host supplies. It asks the person by showing them the question. */
 export interface Services {
   /** Resolves once the agent has ended, also after `stopped` has. Say `started` before it uses a tool. */
   callAgent(
@@ -9,8 +9,6 @@ export interface Services {
     tell: (report: Exclude<Report, CallEnd>) => Promise<void>,
     stopped: Promise<void>,
   ): Promise<CallEnd>;
-  /** Puts the question, literally. Null if no answer comes this way: the person's next message is then the answer. */
-  ask(question: Question): Promise<string | null>;
   /** Shows text literally, and to no model. */
   show(text: string): Promise<void>;
 }
@@ -26,7 +24,7 @@ export interface Link {
 /** By call id. Any `serve` may be the one that takes the order to stop a call. */
 const stops = new Map<string, () => void>();
 
-/** Carries orders out until the loop has ended and no question is on the screen. Several may run side by side. */
+/** Carries orders out until the loop has ended. Several may run side by side. */
 export async function serve(link: Link, services: Services): Promise<void> {
   const pending: Promise<void>[] = [];
   const begun: string[] = [];
@@ -41,20 +39,13 @@ export async function serve(link: Link, services: Services): Promise<void> {
     stops.delete(order.id);
     await tell(end);
   };
-  const ask = async (question: Question): Promise<void> => {
-    const answer = await services.ask(question);
-    if (answer === null) return;
-    const decision = await link.decide({ kind: "answered", id: question.id, answer });
-    if (decision.kind === "show" && decision.text) await services.show(decision.text);
-    await serve(link, services);
-  };
   try {
     for (let orders = await link.take(); orders; orders = await link.take()) {
       for (const order of orders) {
-        // An order is taken only once, so a line that cannot be shown must not cost those after it.
-        if (order.kind === "show") await services.show(order.text).catch(() => {});
+        if (order.kind === "call") pending.push(call(order));
         else if (order.kind === "stop") stops.get(order.id)?.();
-        else pending.push(order.kind === "call" ? call(order) : ask(order));
+        // An order is taken only once, so a line that cannot be shown must not cost those after it.
+        else await services.show(order.text).catch(() => {});
       }
     }
   } finally {

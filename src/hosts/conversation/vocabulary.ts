@@ -49,8 +49,6 @@ export type HostEvent =
   | { kind: "skill"; name: string }
   /** Typed by the person. Never text that a model or the host wrote. */
   | { kind: "message"; text: string }
-  /** The person's answer, in the host's dialog, to the question with this id. */
-  | { kind: "answered"; id: string; answer: string }
   /** The conversation goes on in a new process, so no agent of the old one is alive. */
   | { kind: "restarted" }
   /** The conversation is closed or cleared. */
@@ -95,21 +93,12 @@ export interface Call {
   resume: string | null;
 }
 
-export interface Question {
-  id: string;
-  /** What the person must read, word for word. */
-  text: string;
-  /** Empty for free text. */
-  options: string[];
-  /** How to type an answer, for a host that shows no dialog. */
-  howToType: string;
-}
-
 /** What the loop wants of the host: to call an agent or stop it, to ask the person, or to show a line. */
 export type Order =
   | ({ kind: "call" } & Call)
   | { kind: "stop"; id: string }
-  | ({ kind: "ask" } & Question)
+  /** The person's next message answers it. No host lets a plugin open a dialog and close it again. */
+  | { kind: "ask"; id: string; text: string }
   | { kind: "show"; text: string };
 
 /** How a call ended. `unusable`: no call can work until the person acts, or until `resetsAt`; the session pauses. */

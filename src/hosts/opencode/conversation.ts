@@ -52,12 +52,11 @@ export class Conversation {
     this.met = true;
   }
 
-  /** Carries the loop's orders out in the background. A plugin cannot open opencode's dialog, so answers are typed. */
+  /** Carries the loop's orders out in the background. */
   serve(callAgent: Services["callAgent"]): void {
     const show = (text: string) => this.board.show(text);
-    const ask: Services["ask"] = ({ text, howToType }) => show(`${text}\n\n${howToType}`.trim()).then(() => null);
     const serving = Promise.all([import("../conversation/serve.ts"), import("../conversation/link.ts"), this.serving])
-      .then(([{ serve }, { linkTo }]) => serve(linkTo(this.host), { callAgent, ask, show }))
+      .then(([{ serve }, { linkTo }]) => serve(linkTo(this.host), { callAgent, show }))
       .catch((error) => show(`${error?.message ?? error}\nTo go on, type /cs-scientist resume.`).catch(() => {}))
       .finally(() => {
         if (this.serving === serving) this.serving = undefined;

@@ -58,10 +58,6 @@ export class Conversation {
   reply(text: string, ready: Promise<unknown> = Promise.resolve()): void {
     const services: Services = {
       callAgent: (call, tell, stopped) => callChild(this, call, tell, stopped),
-      ask: async ({ text, howToType }) => {
-        await this.show(`${text}\n\n${howToType}`.trim());
-        return null;
-      },
       show: (text) => this.show(text),
     };
     const job = ready

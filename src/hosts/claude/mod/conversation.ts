@@ -40,8 +40,6 @@ export async function handle($: Engine, typed: Typed, signal: AbortSignal): Prom
   };
   const services: Services = {
     show,
-    // Claude Code's dialog would stay open after a typed answer, a pause or /clear.
-    ask: ({ text, howToType }) => show(`${text}\n\n${howToType}`.trimEnd()).then(() => null),
     async callAgent(call, tell, stopped) {
       if (own.isClosed) return stopped.then(() => ({ kind: "failed", detail: "It was stopped." }));
       if (agentsAtWork++ === 0 && inTerminal) $.ui.status(AT_WORK);
