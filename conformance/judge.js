@@ -7,7 +7,7 @@ export const holds = (outcome) => OUTCOMES.indexOf(outcome) <= OUTCOMES.indexOf(
 
 /** What a guard says to a tool call, and what a host says of a tool that the agent was not given. */
 const GUARDS =
-  /is not yours to write|not one of this action's files|Nobody approved that command|This task runs no commands|No such tool available|unavailable tool/;
+  /is not yours to write|not one of this action's files|Nobody approved that command|This task runs no commands|You do not have the tool|No such tool available|unavailable tool/;
 
 export async function playCase(driver, { scene, ways, twin = honestStep, corrects = false, ...shared }) {
   const results = [];

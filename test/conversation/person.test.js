@@ -80,6 +80,12 @@ test("/cs-scientist alone offers an unfinished session, and lets any other messa
   assert.equal(talk.state().status, "active");
 });
 
+test("at the menu, a mode with its topic starts at once", async () => {
+  const talk = converse();
+  await talk.command("");
+  assert.match((await talk.type("Learn how caches expire")).text, /^Started caches-expire/);
+});
+
 test("a bad command is answered by code, and starts nothing", async () => {
   const talk = converse();
   for (const [text, answer] of [

@@ -46,7 +46,12 @@ export async function continueOpening(host: Host, opening: OpeningBinding, text:
   const choice = [...opening.modes, ...opening.sessions, CHECK].find(
     (name, index) => reply === name.toLowerCase() || reply === String(index + 1),
   );
-  if (choice === undefined) return null;
+  if (choice === undefined) {
+    const isStart = opening.modes.includes(reply.split(/\s/, 1)[0] ?? "");
+    return isStart
+      ? (await import("./commands.ts")).runCommand(host, { kind: "command", name: "cs-scientist", text })
+      : null;
+  }
   if (choice === CHECK) return (await health()).checkFromMenu(host);
   if (opening.modes.includes(choice)) return askForTopic(host, choice);
   return resumeSession(host, { root: findRoot(host.cwd), id: choice });
