@@ -45,7 +45,7 @@ function checkHooksAreOn(configDir: string): Outcome[] {
   return [problem("hooks_disabled", `${path} turns off every hook.`, 'Remove "disableAllHooks" from that file.')];
 }
 
-async function checkLoaded({ target, program, configDir }: Subject): Promise<Outcome[]> {
+async function checkLoaded({ target, program, configDir, ownDir }: Subject): Promise<Outcome[]> {
   const hooksOff = checkHooksAreOn(configDir);
   if (!program || hooksOff.length > 0) return hooksOff;
   const { stdout, failure } = await run(program, ["plugin", "list", "--json"]);
@@ -62,7 +62,9 @@ async function checkLoaded({ target, program, configDir }: Subject): Promise<Out
     const message = `Claude Code did not load the plugin${ours ? `: ${ours.errors?.join("; ")}` : "."}`;
     return [problem("not_loaded", message, reinstall(target, true))];
   }
-  return ["Claude Code loads the plugin without errors.", await checkMod(program)];
+  // The check of files reports an install that is too old to have a mod.
+  const hasMod = readJson<Partial<HooksConfig>>(join(ownDir, "hooks/hooks.json"))?.modules !== undefined;
+  return ["Claude Code loads the plugin without errors.", ...(hasMod ? [await checkMod(program)] : [])];
 }
 
 /** Only a conversation loads mods, and only its debug log says why one was left out. `/cost` calls no model. */
