@@ -59,5 +59,5 @@ test("when the install breaks, its agents' tools are closed, no topic goes on, a
   assert.match(await converse().say("/cs-scientist learn Why not?"), /could not run.*doctor/);
   assert.match(await converse().say("+ask A private question"), /neither saved nor sent/);
   assert.equal(stage.mainRequests.length, 0);
-  assert.equal((await converse().say("List the files")).trim(), ORDINARY_REPLY);
+  assert.equal((await converse().say("seed the database")).trim(), ORDINARY_REPLY);
 });

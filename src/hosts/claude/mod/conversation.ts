@@ -6,7 +6,7 @@ import type { Decision, EventOf } from "../../conversation/vocabulary.ts";
 import { CLOSED } from "../payload.ts";
 import { callAgent, withdrawAgents } from "./agents.ts";
 import type { Engine } from "./engine.ts";
-import { linkTo } from "./link.ts";
+import { isBound, linkTo } from "./link.ts";
 import { draw, hasTerminal } from "./screen.ts";
 
 type Typed = EventOf<"command" | "message">;
@@ -27,7 +27,9 @@ export async function handle($: Engine, typed: Typed, signal: AbortSignal): Prom
   await leaving;
   const conversation = await $.session.id();
   const link = linkTo($, conversation);
-  const decision = await link.decide(typed).catch((error) => failure(typed, error));
+  const decision = await link
+    .decide(typed)
+    .catch(async (error) => failure(typed, error, await isBound($, conversation)));
   if (decision.kind !== "show") return null;
   const own = { isClosed: false };
 
@@ -60,8 +62,10 @@ export async function handle($: Engine, typed: Typed, signal: AbortSignal): Prom
     return "";
   }
   // `claude -p` ends when this returns. An app's Stop button ends the wait, and is a wish to pause.
-  signal.addEventListener("abort", () => void link.decide({ kind: "command", name: "cs-scientist", text: "pause" }));
+  const pause = (): void => void link.decide({ kind: "command", name: "cs-scientist", text: "pause" });
+  signal.addEventListener("abort", pause);
   await proceed();
+  signal.removeEventListener("abort", pause);
   return shown.join("\n");
 }
 
@@ -76,8 +80,11 @@ export function leave($: Engine, conversation: string): void {
     .catch(() => {});
 }
 
-function failure(typed: Typed, error: unknown): Decision {
-  const withheld = typed.kind === "message" && isWithheld(parseTrigger(typed.text));
+function failure(typed: Typed, error: unknown, bound: boolean): Decision {
+  const trigger = typed.kind === "message" ? parseTrigger(typed.text) : null;
+  // "seed the database" is most likely meant for the model.
+  if (trigger?.casual && !bound) return { kind: "pass" };
+  const withheld = isWithheld(trigger);
   return withheld ? { kind: "show", text: NOT_SAVED, withheld } : { kind: "show", text: broken(error) };
 }
 
