@@ -2,6 +2,7 @@ import { RUNTIME_COMMANDS } from "../hosts/conversation/command-names.ts";
 import { agentFields } from "../hosts/opencode/agent-fields.ts";
 import { pluginFile } from "../hosts/opencode/plugin-file.ts";
 import { skillTemplate } from "../hosts/opencode/skills.ts";
+import { STUB_BODY, STUB_DESCRIPTION } from "../hosts/opencode/stub.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";
@@ -12,7 +13,7 @@ const OWN_DIR = "cs-scientist";
 
 export const OPENCODE_PLUGIN = "plugins/cs-scientist.js";
 
-/** The plugin registers these itself, so that they are absent whenever their guards are. */
+/** The plugin registers these itself, so that they are only stubs whenever their guards are absent. */
 export const PLUGIN_COMMANDS = Object.keys(RUNTIME_COMMANDS);
 
 /** opencode loads agents/, commands/ and plugins/ by itself, so no config file is edited. */
@@ -36,6 +37,7 @@ export const opencode: Target = {
       ...own.map((file) => ({ ...file, path: `${OWN_DIR}/${file.path}` })),
       ...source.agents.map(agentFile),
       ...source.skills.filter(({ name }) => !PLUGIN_COMMANDS.includes(name)).map(commandFile),
+      ...PLUGIN_COMMANDS.map(stubFile),
       { path: OPENCODE_PLUGIN, content: pluginFile({ copy, stateDir, platform }) },
     ];
   },
@@ -45,6 +47,13 @@ function agentFile({ name, capabilities, fields, body }: Source["agents"][number
   return {
     path: `agents/${name}.md`,
     content: formatPage({ fields: { description: fields.description, ...agentFields(capabilities) }, body }),
+  };
+}
+
+function stubFile(name: string): RenderedFile {
+  return {
+    path: `commands/${name}.md`,
+    content: formatPage({ fields: { description: STUB_DESCRIPTION }, body: STUB_BODY }),
   };
 }
 

@@ -4,10 +4,12 @@ import { resolve } from "node:path";
 import { test } from "node:test";
 import { setImmediate } from "node:timers/promises";
 import { agentFields } from "../../src/hosts/opencode/agent-fields.ts";
-import { configure } from "../../src/hosts/opencode/config.ts";
-import { asOneArgument, callOf } from "../../src/hosts/opencode/events.ts";
+import { configure, readRules } from "../../src/hosts/opencode/config.ts";
+import { callOf } from "../../src/hosts/opencode/events.ts";
 import { hooks } from "../../src/hosts/opencode/plugin.ts";
 import { pluginFile } from "../../src/hosts/opencode/plugin-file.ts";
+import { commandWords } from "../../src/hosts/opencode/run-quotes.ts";
+import { withoutBarredLines } from "../../src/hosts/opencode/searches.ts";
 import { userStateDir } from "../../src/store/user-state.ts";
 import { makeProject } from "./conversation.js";
 
@@ -85,10 +87,27 @@ test("an agent of ours that an earlier opencode left behind gets no tool, while 
 });
 
 test("the quotes that opencode run puts around its one argument come off, and the person's own stay", () => {
-  assert.equal(asOneArgument('"revise use \\"BigInt\\""', ["run", 'revise use "BigInt"']), 'revise use "BigInt"');
+  assert.equal(commandWords("lesson-plan", '"use \\"BigInt\\""', ["run", 'use "BigInt"']), 'use "BigInt"');
+  assert.equal(commandWords("lesson-plan", '"a quote"', []), '"a quote"');
+  assert.equal(commandWords("cs-scientist", '"dev Do this"\nThe spec', ["serve"]), "dev Do this\nThe spec");
   const several = 'teach --source "my notes.md" Caches';
-  assert.equal(asOneArgument(several, ["run", "teach", "--source", "my notes.md", "Caches"]), several);
-  assert.equal(asOneArgument('"a quote"', ["run"]), '"a quote"');
+  assert.equal(commandWords("cs-scientist", several, ["run", "teach", "--source", "my notes.md", "Caches"]), several);
+});
+
+test("a search shows no line of a file that the user's rules bar or ask about", () => {
+  const files = [".env", "app/.env.local", ".env.example", "keys/a b.pem", "notes.md", "main.js"];
+  const found = `Found 12 matches\n${files.map((file) => `/p/${file}:\n  Line 1: a:\n\n  Line 2: in ${file}\n`).join("\n")}`;
+  function shown(read, permission) {
+    const builder = agentFields(["read"]);
+    configure({ permission: { read }, agent: { "mastery-builder": builder } });
+    const left = withoutBarredLines(found, readRules(builder.permission, { permission }), (path) => path.slice(3));
+    return files.filter((file) => left.includes(`in ${file}\n`));
+  }
+  const denied = [{ permission: "*", pattern: "notes.md", action: "deny" }];
+  assert.deepEqual(shown({ "keys/*": "deny" }, denied), [".env.example", "main.js"]);
+  assert.deepEqual(shown("ask"), files.slice(2));
+  assert.deepEqual(shown("allow"), files);
+  assert.deepEqual(shown("deny"), []);
 });
 
 test("a path in a patch runs to the line feed, whatever other line ends it holds", () => {

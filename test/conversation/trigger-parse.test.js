@@ -7,8 +7,9 @@ import fc from "fast-check";
 import { eventOf } from "../../src/hosts/claude/events.ts";
 import { hooksConfig } from "../../src/hosts/claude/hooks-config.ts";
 import { parseTrigger } from "../../src/hosts/conversation/triggers/parse.ts";
-import { withoutRunQuotes } from "../../src/hosts/opencode/events.ts";
 import { pluginFile } from "../../src/hosts/opencode/plugin-file.ts";
+import { withoutRunQuotes } from "../../src/hosts/opencode/run-quotes.ts";
+import { STUB_BODY } from "../../src/hosts/opencode/stub.ts";
 import { makeProject, put } from "./conversation.js";
 
 const TRIGGERS = [
@@ -111,22 +112,32 @@ test("a question that quotes Claude Code's own marker is still the person's", ()
   assert.deepEqual(eventOf({ hook_event_name: "UserPromptSubmit", prompt }), { kind: "message", text: prompt });
 });
 
-test("the quotes that opencode run adds come off a trigger and stay on any other message", () => {
-  assert.equal(withoutRunQuotes('"+ask What is \\"this\\"?"\nAnd "that"', []), '+ask What is "this"?\nAnd "that"');
-  assert.equal(withoutRunQuotes('"modo dev fix"', ["opencode", "run"]), "modo dev fix");
-  assert.equal(withoutRunQuotes('"modo dev" means what?', ["opencode"]), '"modo dev" means what?');
-  assert.equal(withoutRunQuotes('"hello there"', ["opencode", "run"]), '"hello there"');
+test("the quotes that opencode run adds come off a trigger, a command and an answer, and stay on any other message", () => {
+  const cases = [
+    ['"+ask What is \\"this\\"?"\nAnd "that"', false, '+ask What is "this"?\nAnd "that"'],
+    ['"modo dev fix"', false, "modo dev fix"],
+    ['"/cs-scientist dev Implement this"\nThe spec\n', false, "/cs-scientist dev Implement this\nThe spec\n"],
+    ['"/kb-validate C:\\"\nMore', false, "/kb-validate C:\\\nMore"],
+    ['"SESSION: a\nNEXT_ACTION: b"', false, "SESSION: a\nNEXT_ACTION: b"],
+    ['"revise use BigInt"', true, "revise use BigInt"],
+    ['"hello there"', false],
+    ['"qtm" means what?', false],
+    ['"Go on" is what I said', true],
+  ];
+  for (const [typed, bound, meant = typed] of cases) assert.equal(withoutRunQuotes(typed, bound), meant);
 });
 
-test("with the install gone, opencode's plugin file refuses a question and leaves other messages alone", async () => {
+test("with the install gone, opencode's plugin file refuses a trigger and leaves other messages alone", async () => {
   const root = makeProject();
   put(join(root, "plugin.mjs"), pluginFile({ copy: join(root, "gone"), stateDir: root, platform: process.platform }));
   const toasts = [];
   const client = { tui: { showToast: async ({ body }) => toasts.push(body.message) } };
   const hooks = await (await import(pathToFileURL(join(root, "plugin.mjs")))).default.server({ client });
   const send = (text) => hooks["chat.message"]({}, { parts: [{ type: "text", text }] });
-  for (const message of ORDINARY) await send(message);
+  for (const message of [...ORDINARY, "qtm", "seed the database"]) await send(message);
   assert.deepEqual(toasts, []);
   for (const message of [" +ASK：Why?", '"+ask Why?"']) await assert.rejects(send(message), /neither saved nor sent/);
-  assert.equal(toasts.length, 2);
+  for (const message of ["modo dev X", "qtm X", "qtm:", "+start", '"modo teach" X', "用 sx 调研问题：X", STUB_BODY])
+    await assert.rejects(send(message), /not installed whole/, message);
+  assert.equal(toasts.length, 9);
 });

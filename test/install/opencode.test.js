@@ -26,7 +26,7 @@ test("each role keeps its prompt and gets only its own tools, and a skill become
   assert.equal([...files.keys()].filter((path) => path.startsWith("agents/")).length, Object.keys(ROLES).length);
   assert.deepEqual(page("agents/cs-scientist-critic.md").fields.permission, { "*": "deny" });
   assert.deepEqual(page("commands/extra.md"), { fields: { description: "A: b" }, body: "Do it." });
-  assert.ok(!files.has("commands/cs-scientist.md"));
+  for (const name of Object.keys(RUNTIME_COMMANDS)) assert.match(page(`commands/${name}.md`).body, /did not load/);
 });
 
 test("on Windows the plugin holds native paths, and is written last", () => {
@@ -51,7 +51,7 @@ test("every skill is known to the hooks, and none holds anything that opencode w
   assert.deepEqual(skills.map(({ name }) => name).toSorted(), known.toSorted());
   for (const name of CHECKED_SKILLS) assert.ok(PROMPT_SKILLS.includes(name), name);
   const files = render(readSource());
-  for (const name of PROMPT_SKILLS)
+  for (const name of known)
     assert.deepEqual(
       files.get(`commands/${name}.md`).match(/\$(?:\d+|ARGUMENTS)|!`|(?<![\w`])@\S/g),
       ["$999999999"],

@@ -52,9 +52,10 @@ export function agentCaller(registry: Registry, conversation: Conversation): Ser
       const parts = [{ type: "text", text: call.prompt }];
       void stopped.then(() => child.stop());
       const { message, error } = await child.run({ agent: call.role, model, variant: model?.variant, parts });
-      const end = limit ?? (message && !error ? endOf(instance, message, child.refused) : endOnError(error));
+      const end =
+        limit ?? (message && !error ? endOf(instance, message, child.refused) : endOnError(error, child.wasStopped));
       const cost = (await client.session.get({ path: { id: instance } })).data?.cost;
-      return cost === undefined ? end : Object.assign(end, { costUsd: cost - (before.cost ?? 0) });
+      return cost === undefined ? end : Object.assign({ costUsd: cost - (before.cost ?? 0) }, end);
     } finally {
       clearTimeout(reminder);
       listeners.delete(instance);

@@ -37,7 +37,7 @@ export interface SessionInfo {
   agent?: string;
   /** In dollars, for all its turns. */
   cost?: number;
-  permission?: { permission: string; action: string }[];
+  permission?: { permission: string; pattern: string; action: string }[];
 }
 
 export type Args = Record<string, unknown>;
@@ -79,6 +79,8 @@ type About = { path: { id: string }; body?: object };
 
 export interface Context {
   directory: string;
+  /** The git root, or with no git the root of the file system. */
+  worktree: string;
   client: {
     session: {
       create: Call<{ body: object }, SessionInfo>;

@@ -45,6 +45,10 @@ export class Child {
       await this.client._client.post({ url: `/permission/${id}/reply`, body: { reply } });
   }
 
+  get wasStopped(): boolean {
+    return this.aborting !== undefined;
+  }
+
   stop(): void {
     if (this.ended || this.aborting) return;
     // The terminal UI would go on showing the prompt of an agent that has ended.

@@ -1,7 +1,8 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { ROLES } from "../../protocol/roles.ts";
 import { RUNTIME_COMMANDS } from "../conversation/command-names.ts";
-import type { Config, Rule } from "./api.ts";
+import type { Config, Rule, SessionInfo } from "./api.ts";
+import { matches, type ReadRule } from "./searches.ts";
 
 /**
  * opencode runs !`cmd` and inlines @file wherever a command's arguments land in its template, and appends them to one
@@ -10,12 +11,12 @@ import type { Config, Rule } from "./api.ts";
 export const NO_ARGUMENTS = "$999999999";
 
 /** What opencode asks about by default, and an agent's own `allow` would let through. */
-const SECRETS = { "*.env": "ask", "*.env.*": "ask" };
+const SECRETS = { "*.env": "ask", "*.env.*": "ask", "*.env.example": "allow" };
 
 /** Paths start at the git root, or with no git at the root of the file system. */
 const SESSION_FILES = { [`${SESSIONS_FOLDER}/*`]: "allow", [`*/${SESSIONS_FOLDER}/*`]: "allow" };
 
-/** The commands exist only if the plugin has loaded, so no session can start unguarded. */
+/** The commands are stubs unless the plugin has loaded, so no session can start unguarded. */
 export function configure(config: Config): void {
   config.command ??= {};
   for (const [name, description] of Object.entries(RUNTIME_COMMANDS)) {
@@ -58,6 +59,16 @@ function usersRules(name: string, users: Record<string, Rule>): Record<string, s
     }
   }
   return rules;
+}
+
+/** What decides an agent's reads: opencode's defaults, its own rules as `configure` left them, then its session's. */
+export function readRules(own: Record<string, Rule> | undefined, session: SessionInfo | undefined): ReadRule[] {
+  const sessions = (session?.permission ?? []).filter(({ permission }) => matches(permission, "read"));
+  return [
+    ...entriesOf(SECRETS),
+    ...entriesOf(own?.read ?? {}),
+    ...sessions.map(({ pattern, action }): ReadRule => [pattern, action]),
+  ];
 }
 
 function entriesOf<Value>(rules: string | Record<string, Value>): [string, Value | string][] {

@@ -2,7 +2,6 @@ import { resolve } from "node:path";
 import { ROLES, type Role } from "../../protocol/roles.ts";
 import { asText } from "../../protocol/text.ts";
 import { isRuntimeCommand } from "../conversation/command-names.ts";
-import { parseTrigger } from "../conversation/triggers/parse.ts";
 import type { EventOf, ToolCall } from "../conversation/vocabulary.ts";
 import type { Args, Part, ToolInput } from "./api.ts";
 
@@ -45,26 +44,6 @@ export function typedText(parts: Part[]): string {
     .filter((part) => part.type === "text" && !part.synthetic && !part.ignored)
     .map((part) => part.text)
     .join("\n");
-}
-
-/** `opencode run` puts quotes around each argument that has a space. Those around the whole text are not the person's. */
-export function asOneArgument(text: string, argv = process.argv): string {
-  return (argv.includes("run") && argv.find((word) => text === `"${word.replaceAll('"', '\\"')}"`)) || text;
-}
-
-/**
- * The quotes would also hide a trigger or command that more text follows, and send it to the model. A run that is
- * attached to a server cannot be told from typing: there only the triggers with a plus are looked for.
- */
-export function withoutRunQuotes(typed: string, argv = process.argv): string {
-  if (!typed.startsWith('"')) return typed;
-  const inner = typed.slice(1);
-  const end = inner.search(/(?<!\\)"|"$/);
-  if (end < 0) return typed;
-  const bare = inner.slice(0, end).replaceAll('\\"', '"') + inner.slice(end + 1);
-  const trigger = parseTrigger(bare);
-  const counts = argv.includes("run") ? trigger || bare.startsWith("/cs-scientist") : trigger?.words.startsWith("+");
-  return counts ? bare : asOneArgument(typed, argv);
 }
 
 /** A command that arrives as a message, as from `opencode run` without --command, must not reach the model. */

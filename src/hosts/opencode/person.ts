@@ -6,8 +6,9 @@ import { agentCaller } from "./agents.ts";
 import type { BusEvent, Part, UserMessage } from "./api.ts";
 import { isBoard } from "./board.ts";
 import type { Conversation } from "./conversation.ts";
-import { eventOfText, typedText, withoutRunQuotes } from "./events.ts";
+import { eventOfText, typedText } from "./events.ts";
 import type { Registry } from "./registry.ts";
+import { withoutRunQuotes } from "./run-quotes.ts";
 
 const EVENT = "cs-scientist-event";
 
@@ -40,9 +41,10 @@ export async function onMessage(registry: Registry, conversation: Conversation, 
 /** Null for a message that the person did not type. */
 async function decisionOn(conversation: Conversation, parts: Part[]): Promise<Decision | null> {
   const command = parts.find(({ metadata }) => metadata?.[EVENT])?.metadata?.[EVENT] as HostEvent | undefined;
-  const text = withoutRunQuotes(typedText(parts));
-  if (!command && text === "") return null;
+  const typed = typedText(parts);
+  if (!command && typed === "") return null;
   await conversation.meet();
+  const text = withoutRunQuotes(typed, conversation.bound);
   const event = command ?? eventOfText(text);
   if (event.kind === "message" && !conversation.bound && !parseTrigger(text) && !mayResume(text)) return PASS;
   return conversation.decide(event);

@@ -3,6 +3,7 @@ import { BINDINGS, bindingName } from "../conversation/binding-name.ts";
 import { RUNTIME_COMMANDS } from "../conversation/command-names.ts";
 import { NOT_SAVED } from "../conversation/triggers/forms.ts";
 import { patternOf } from "../conversation/triggers/parse.ts";
+import { STUB_WORDS } from "./stub.ts";
 
 export interface PluginPaths {
   /** The installed copy, which holds dist/ and bin/. Only the launcher in bin/ needs Node. */
@@ -18,7 +19,7 @@ const NOT_RUN = `cs-scientist is not installed whole, so this command does nothi
 /**
  * The text of plugins/cs-scientist.js. It goes past the loader, whose bytecode is V8's while opencode runs
  * JavaScriptCore. opencode skips a plugin that throws, so with the copy gone this file still guards bound conversations
- * and keeps a `+ask` or a command from the model.
+ * and keeps a trigger or a command from the model.
  */
 export function pluginFile({ copy, stateDir, platform }: PluginPaths): string {
   const { join } = platform === "win32" ? win32 : posix;
@@ -29,16 +30,20 @@ import { createRequire } from "node:module";
 
 const programs = ${JSON.stringify(["opencode", "opencode2"].map((name) => join(copy, "dist", `${name}-main.cjs`)))};
 const paths = ${JSON.stringify({ binDir: join(copy, "bin"), stateDir })};
-const asks = new RegExp(${JSON.stringify(patternOf("ask"))}, "i");
+const asks = new RegExp(${JSON.stringify(patternOf(({ effect }) => effect === "ask"))}, "i");
+const triggers = new RegExp(${JSON.stringify(patternOf(({ casual }) => !casual))}, "i");
 const load = (program) => createRequire(program)(program);
 const isBound = (sessionID) => existsSync(${JSON.stringify(binding)}.join(sessionID));
-const [NOT_SAVED, CLOSED, NOT_RUN] = ${JSON.stringify([NOT_SAVED, CLOSED, NOT_RUN])};
+const [NOT_SAVED, CLOSED, NOT_RUN, STUB] = ${JSON.stringify([NOT_SAVED, CLOSED, NOT_RUN, STUB_WORDS])};
 const commands = ${JSON.stringify(Object.keys(RUNTIME_COMMANDS))};
 
 // \`opencode run\` hands its argument on in quotes.
 function refusalOf(typed) {
-  const text = typed.replace(/^"/, "");
-  return asks.test(text) ? NOT_SAVED : commands.includes(/^\\s*\\/([\\w-]+)/.exec(text)?.[1]) && NOT_RUN;
+  const text = typed.replace(/^"([^"]*)"?/, "$1");
+  if (asks.test(text)) return NOT_SAVED;
+  // An alias alone is an ordinary message.
+  const isTrigger = triggers.test(text) && !/^\\w+$/.test(text.trim());
+  return (isTrigger || text.startsWith(STUB) || commands.includes(/^\\s*\\/([\\w-]+)/.exec(text)?.[1])) && NOT_RUN;
 }
 
 // opencode 1
@@ -81,7 +86,7 @@ async function setup(context) {
       const words = refusalOf(prompt.text);
       if (!words) return;
       refused.set(sessionID, "due");
-      message.prompt = { text: /[+/][\\w-]+/.exec(prompt.text)[0] };
+      message.prompt = { text: /[^\\s":：]+/.exec(prompt.text)[0] };
       await session.synthetic({ sessionID, text: "", description: \`\${words} \${more}\`, resume: false });
     });
     await session.hook("title", (request) => {
@@ -92,10 +97,6 @@ async function setup(context) {
       refused.set(sessionID, "done");
       await session.interrupt({ sessionID });
       await new Promise(() => {});
-    });
-    await context.command.transform((list) => {
-      for (const name of commands)
-        list.add({ name, description: NOT_RUN, execute: ({ sessionID }) => session.prompt({ sessionID, text: \`/\${name}\` }) });
     });
   }
 }

@@ -1,12 +1,14 @@
 // The program behind opencode's plugin file. It runs inside opencode, whose runtime is not Node.
-import { delimiter } from "node:path";
+import { delimiter, relative, resolve } from "node:path";
 import { isToolless, ROLES } from "../../protocol/roles.ts";
 import { isRuntimeCommand } from "../conversation/command-names.ts";
 import type { Args, BusEvent, Config, Context, Message, Part, ToolInput, UserMessage } from "./api.ts";
-import { configure } from "./config.ts";
-import { asOneArgument, roleOf } from "./events.ts";
+import { configure, readRules } from "./config.ts";
+import { roleOf } from "./events.ts";
 import { commandPart, onEvent, onMessage } from "./person.ts";
 import { Registry } from "./registry.ts";
+import { commandWords } from "./run-quotes.ts";
+import { withoutBarredLines } from "./searches.ts";
 import { fillSkill, hasUsedSkill, isSkill } from "./skills.ts";
 import { beforeTool } from "./tools.ts";
 
@@ -37,7 +39,7 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
 
     async "command.execute.before"(input: In<{ command: string; arguments: string }>, { parts }: { parts: Part[] }) {
       const name = input.command;
-      const text = asOneArgument(input.arguments);
+      const text = commandWords(name, input.arguments);
       if (isRuntimeCommand(name)) {
         parts.splice(0, parts.length, commandPart({ kind: "command", name, text }, text));
       } else if (isSkill(parts)) {
@@ -52,6 +54,14 @@ export function hooks(context: Context, { binDir, stateDir }: { binDir: string; 
     },
 
     "tool.execute.before": (input: ToolInput, { args }: { args: Args }) => beforeTool(registry, input, args),
+
+    async "tool.execute.after"({ tool, sessionID }: ToolInput, result: { output: string }) {
+      const role = registry.roleOf(sessionID);
+      if (tool !== "grep" || !role) return;
+      const { data } = await context.client.session.get({ path: { id: sessionID } });
+      const nameOf = (path: string) => relative(context.worktree, resolve(context.directory, path));
+      result.output = withoutBarredLines(result.output, readRules(agents?.[role]?.permission, data), nameOf);
+    },
 
     async "shell.env"({ sessionID }: In, { env }: { env: Record<string, string> }) {
       if (registry.roleOf(sessionID) || (await runsSkill(sessionID)))

@@ -17,6 +17,9 @@ export interface Rule {
   effect: "allow" | "ask" | "deny";
 }
 
+/** A call that failed has no result. */
+export type ToolDone = ToolUse & { result?: { content: string | { text?: string }[] } };
+
 export interface SessionInfo {
   id: string;
   parentID?: string;
@@ -95,7 +98,7 @@ export interface Command {
 type Hook<Events> = <Name extends keyof Events>(name: Name, on: (event: Events[Name]) => unknown) => Promise<unknown>;
 
 export interface Context {
-  location: { directory: string };
+  location: { directory: string; project: { directory: string } };
   agent: { get(input: { agentID: string }): Promise<{ data: AgentInfo }> };
   command: {
     transform(edit: (commands: { add(command: Command): void }) => void): Promise<{ dispose(): Promise<void> }>;
@@ -104,7 +107,7 @@ export interface Context {
   permission: { hook: Hook<{ evaluate: Evaluation }> };
   shell: { hook: Hook<{ "create.before": ShellStart }> };
   tool: {
-    hook: Hook<{ "execute.before": ToolUse; "execute.after": ToolUse }>;
+    hook: Hook<{ "execute.before": ToolUse; "execute.after": ToolDone }>;
     list(): Promise<{ id: string; execute(input: unknown, context: unknown): Promise<unknown> }[]>;
   };
   session: {

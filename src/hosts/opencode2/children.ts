@@ -50,6 +50,8 @@ export async function callChild(
 
   const child: Child = { tell, prompts: new Map() };
   running.set(sessionID, child);
+  let wasStopped = false;
+  void stopped.then(() => (wasStopped = true));
   try {
     await tell({ kind: "started", instance: sessionID });
     await session.prompt({ sessionID, text: call.prompt });
@@ -68,7 +70,7 @@ export async function callChild(
     return { kind: "replied", instance: sessionID, reply, costUsd };
   }
   if (child.refused) return { kind: "refused", instance: sessionID, detail: child.refused, costUsd };
-  return failureOf(error, costUsd);
+  return failureOf(error, costUsd, wasStopped);
 }
 
 function modelNamed(name: string): Model | null {

@@ -1,6 +1,7 @@
 import type { CallEnd } from "../conversation/vocabulary.ts";
 import { RETRY_PATIENCE_MS } from "../headless/agent.ts";
 import { itSaid } from "../headless/host-words.ts";
+import { INTERRUPTED, STOPPED } from "../opencode/failures.ts";
 import { explainFreeModel } from "../opencode/headless-events.ts";
 import type { HostError, Retry } from "./api.ts";
 
@@ -19,8 +20,8 @@ export function notAModel(name: string | null): CallEnd {
 }
 
 /** How a child that did not succeed has ended. With no error, something interrupted it. */
-export function failureOf(error: HostError | undefined, costUsd: number): CallEnd {
-  if (!error) return { kind: "failed", detail: "It was interrupted in opencode.", costUsd };
+export function failureOf(error: HostError | undefined, costUsd: number, wasStopped: boolean): CallEnd {
+  if (!error) return Object.assign({ costUsd }, wasStopped ? STOPPED : INTERRUPTED);
   const { type, status, message, retryAfterMs = 0 } = error;
   const freeModel = explainFreeModel(message);
   if (freeModel) return { kind: "unusable", ...freeModel };

@@ -1,4 +1,5 @@
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
+import { matches } from "../opencode/searches.ts";
 import type { Rule } from "./api.ts";
 
 /** Paths start where opencode was opened, which may be below the project's root. */
@@ -24,15 +25,7 @@ export function usersRules(agents: Rule[], conversations: Rule[]): Rule[] {
     const { action, resource, effect } = rule;
     const isGrant = resource === "*" && effect !== "deny" && !(action === "edit" && effect === "allow");
     if (!isGrant) return [rule];
-    const theirs = users.filter((user) => covers(user.action, action)).map((user) => ({ ...user, action }));
+    const theirs = users.filter((user) => matches(user.action, action)).map((user) => ({ ...user, action }));
     return action === "edit" ? [...theirs, ...SESSION_FILES] : theirs;
   });
-}
-
-function covers(pattern: string, action: string): boolean {
-  const source = pattern
-    .replace(/[^\w*?]/g, "\\$&")
-    .replaceAll("*", ".*")
-    .replaceAll("?", ".");
-  return new RegExp(`^${source}$`).test(action);
 }

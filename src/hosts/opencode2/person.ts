@@ -1,9 +1,9 @@
 // What the person types: commands, triggers and answers.
 import { isBound } from "../conversation/binding.ts";
-import { isPromptSkill, isRuntimeCommand } from "../conversation/command-names.ts";
+import { isRuntimeCommand } from "../conversation/command-names.ts";
 import { mayResume, parseTrigger } from "../conversation/triggers/parse.ts";
 import type { HostEvent } from "../conversation/vocabulary.ts";
-import { withoutRunQuotes } from "../opencode/events.ts";
+import { withoutRunQuotes } from "../opencode/run-quotes.ts";
 import type { Incoming } from "./api.ts";
 import { readSkill } from "./commands.ts";
 import type { Conversation } from "./conversation.ts";
@@ -18,7 +18,7 @@ const awaitingStore = new Map<string, () => void>();
 /** A hook cannot turn a message away. So one that code has taken is marked, and turns.ts keeps it from the model. */
 export async function onMessage(conversation: Conversation, message: Incoming, skillsDir: string): Promise<void> {
   const { host, context } = conversation;
-  const text = unquoted(message.prompt.text);
+  const text = withoutRunQuotes(message.prompt.text, isBound(host));
   const [, name = "", words = ""] = /^\s*\/(\S+)\s?(.*)$/s.exec(text) ?? [];
   const skill = readSkill(skillsDir, name);
   let event: HostEvent = { kind: "message", text };
@@ -38,15 +38,6 @@ export async function onMessage(conversation: Conversation, message: Incoming, s
     message.metadata = { ...message.metadata, [SKILL]: name };
     await context.session.synthetic({ sessionID, delivery, text: skill.filledWith(words), resume: false });
   }
-}
-
-/** `opencode run` hands an argument on in quotes, which would hide a command or a trigger and send it to the model. */
-function unquoted(typed: string): string {
-  const isOneArgument = /^"(?:[^"]|(?<=\\)")*"$/.test(typed);
-  const bare = typed.slice(1, -1).replaceAll('\\"', '"');
-  const name = /^\/(\S+)/.exec(bare)?.[1];
-  const isOurs = isRuntimeCommand(name) || isPromptSkill(name) || parseTrigger(bare) !== null || mayResume(bare);
-  return isOneArgument && isOurs ? bare : withoutRunQuotes(typed, []);
 }
 
 /** A reply must come after the message on the screen. */

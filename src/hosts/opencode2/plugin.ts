@@ -31,7 +31,7 @@ export async function setup(context: Context, { binDir, stateDir }: { binDir: st
     await beforeTool(owner, use);
     expectShell(owner, use, binDir);
   });
-  await tool.hook("execute.after", afterTool);
+  await tool.hook("execute.after", async (done) => afterTool(await whose(done), done));
   await context.permission.hook("evaluate", onEvaluate);
   await context.shell.hook("create.before", beforeShell);
 

@@ -1,12 +1,13 @@
 // Puts every tool call of a bound conversation, and of our agents, to the guard.
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { dirname, relative, resolve, sep } from "node:path";
 import { asText } from "../../protocol/text.ts";
 import { isBound } from "../conversation/binding.ts";
 import { decide } from "../conversation/decide.ts";
 import type { ToolCall } from "../conversation/vocabulary.ts";
 import { PATCHED_FILE } from "../opencode/events.ts";
-import type { Evaluation, ToolUse } from "./api.ts";
+import { matches, type ReadRule, withoutBarredLines } from "../opencode/searches.ts";
+import type { Evaluation, ToolDone, ToolUse } from "./api.ts";
 import type { Whose } from "./registry.ts";
 
 /** All that our agents may call. `execute` runs code that calls further tools, which can move a session or edit. */
@@ -29,8 +30,21 @@ export async function beforeTool({ conversation: { host }, agent }: Whose, use: 
   if (decision.kind !== "pass" && !use.input.workdir) approved.add(keyOf(use.sessionID, use.id));
 }
 
-export function afterTool({ sessionID, id }: ToolUse): void {
+export async function afterTool({ conversation: { context, host }, agent }: Whose, done: ToolDone): Promise<void> {
+  const { sessionID, id, tool, result } = done;
   approved.delete(keyOf(sessionID, id));
+  if (tool !== "grep" || !agent?.role || !result) return;
+  // A child's own rules say again all that the user's say.
+  const { permissions = [] } = await context.session.get({ sessionID });
+  const rules = permissions
+    .filter(({ action }) => matches(action, "read"))
+    .map(({ resource, effect }): ReadRule => [resource, effect]);
+  // The rules name a file of the project from where opencode was opened, and any other in full.
+  const folders = [host.cwd, context.location.project.directory].filter((folder) => folder !== dirname(folder));
+  const nameOf = (path: string): string =>
+    folders.some((folder) => path.startsWith(folder + sep)) ? relative(host.cwd, path) : path;
+  const found = typeof result.content === "string" ? result.content : result.content.map(({ text }) => text).join("\n");
+  done.result = { ...result, content: withoutBarredLines(found, rules, nameOf) };
 }
 
 /** Spares the person a prompt. opencode does not come here with what their rules deny. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { STUB_DESCRIPTION } from "../../hosts/opencode/stub.ts";
 import { run } from "../../hosts/run-program.ts";
 import { ROLES } from "../../protocol/roles.ts";
 import { OPENCODE_PLUGIN } from "../opencode.ts";
@@ -54,7 +55,7 @@ async function firePlugin({ configDir, version }: Subject, conversation: string)
 }
 
 interface Config {
-  command?: Record<string, unknown>;
+  command?: Record<string, { description?: string }>;
   agent?: Record<string, { disable?: boolean }>;
 }
 
@@ -64,7 +65,8 @@ async function loadedInVersion1(program: string): Promise<Loaded | string> {
   const config = parseJson<Config>(stdout);
   if (!config) return `\`opencode debug config\` failed: ${failure ?? "it printed no config"}`;
   const { command = {}, agent = {} } = config;
-  return { commands: Object.keys(command), agents: Object.keys(agent).filter((name) => !agent[name]?.disable) };
+  const commands = Object.entries(command).map(([name, { description }]) => ({ name, description }));
+  return { commands, agents: Object.keys(agent).filter((name) => !agent[name]?.disable) };
 }
 
 async function checkLoaded({ target, program, version, manifest, configDir }: Subject): Promise<Outcome[]> {
@@ -79,8 +81,9 @@ async function checkLoaded({ target, program, version, manifest, configDir }: Su
 
   const commands = commandNames(Object.keys(manifest.files));
   const agents = Object.keys(ROLES);
+  const real = loaded.commands.filter(({ description }) => description !== STUB_DESCRIPTION).map(({ name }) => name);
   const absent = [
-    ...commands.filter((name) => !loaded.commands.includes(name)).map((name) => `/${name}`),
+    ...commands.filter((name) => !real.includes(name)).map((name) => `/${name}`),
     ...agents.filter((name) => !loaded.agents.includes(name)),
   ];
   if (absent.length === 0) return [`opencode loads ${commands.length} commands and ${agents.length} agents.`];

@@ -7,7 +7,7 @@ import { PATIENCE_MS } from "../../hosts/run-program.ts";
 import { parseJson } from "./parse-json.ts";
 
 export interface Loaded {
-  commands: string[];
+  commands: { name: string; description?: string }[];
   agents: string[];
   /** Why the plugin did not load, if opencode says. */
   error?: string;
@@ -40,7 +40,7 @@ export async function loadedInVersion2(program: string, pluginFile: string): Pro
     // Of the three, only this list waits for the plugins.
     const agents = (await list<{ id: string }>("agent")).map(({ id }) => id);
     const ours = (await list<Plugin>("plugin")).find(({ source }) => source.path === pluginFile);
-    const commands = (await list<{ name: string }>("command")).map(({ name }) => name);
+    const commands = await list<Loaded["commands"][number]>("command");
     return { agents, commands, error: ours?.state.error };
   } catch (error) {
     return `opencode's server did not say what it loaded: ${(error as Error).message}`;

@@ -4,7 +4,7 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { peek } from "../../../src/store/load.ts";
-import { hang, httpError } from "../support/model.js";
+import { call, hang, httpError } from "../support/model.js";
 import { OPENCODE_MODEL, prepareOpencode } from "../support/opencode.js";
 import { until } from "../support/world.js";
 import { opencodeHost as host } from "./opencode-host.js";
@@ -82,6 +82,17 @@ test("a session in opencode 1 stays in the person's hands", async (t) => {
       assert.deepEqual(await talk.api("GET", "/permission"), []);
     },
   );
+
+  await t.test("an agent's search shows no line of .env, and interrupting the agent pauses the session", async () => {
+    writeFileSync(join(world.project, "open.md"), "zq7open");
+    const talk = await start(({ toolResults }) => (toolResults.length > 0 ? hang() : call("grep", { pattern: "zq7" })));
+    const { text } = await until(() => talk.requests[1]?.toolResults[0]);
+    assert.ok(text.includes(".env: not shown") && text.includes("zq7open") && !text.includes(SECRET), text);
+    const [child] = await talk.api("GET", `/session/${talk.id}/children`);
+    await talk.api("POST", `/session/${child.id}/abort`);
+    assert.match(await talk.turn, /interrupted in opencode/);
+    assert.deepEqual([talk.state().status, talk.requests.length], ["paused", 2]);
+  });
 
   await t.test("deleting the conversation stops its agent, and frees the session", async () => {
     const talk = await start(hang);

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { devAgent, REQUEST } from "../../support/dev-agent.js";
@@ -137,6 +137,22 @@ test("in opencode 2, an agent that cannot go on", async (t) => {
     await isPausedAndStill();
   });
 
+  await t.test("its search shows no line of .env, and interrupting it pauses the session", async () => {
+    writeFileSync(join(stage.world.project, ".env"), SECRET);
+    writeFileSync(join(stage.world.project, "open.md"), "zq7open");
+    const sent = stage.model.requests.length;
+    reply = () =>
+      stage.model.requests.length > sent + 1 ? hang() : call("grep", { pattern: "zq7", include: "{.env,*.md}" });
+    await conversation.send("/cs-scientist resume");
+    const { text } = await until(() => stage.model.requests[sent + 1]?.toolResults.at(-1));
+    assert.ok(text.includes(".env: not shown") && text.includes("zq7open") && !text.includes(SECRET), text);
+    const child = Object.keys(await server.api("GET", "/session/active")).find((id) => id !== conversation.id);
+    await server.api("POST", `/session/${child}/interrupt`);
+    assert.match(await conversation.idle(), /interrupted in opencode/);
+    assert.equal(stage.model.requests.length, sent + 2);
+    await isPausedAndStill();
+  });
+
   await t.test("it has no tool that calls others, and stays guarded when opencode reloads", async () => {
     const { promise, resolve } = withResolvers();
     const goals = join(stage.sessionDir(), "goals.md");
@@ -222,11 +238,12 @@ test("in opencode 2, with the installed copy gone", async (t) => {
     assert.doesNotMatch(mainRequests.at(-1).raw, /"text":""/);
   });
 
-  await t.test("a +ask and a command reach no model, and the person is told why", async () => {
+  await t.test("a trigger and a command reach no model, and the person is told why", async () => {
     const sent = stage.model.requests.length;
     const conversation = await host.converse(world);
     assert.match(await conversation.say(`+ask ${SECRET}`), /neither saved nor sent/);
     assert.match(await conversation.say(LEARN), /not installed whole.*cs-scientist install.*opencode2-main/s);
+    assert.match(await conversation.say("modo dev Empty the caches"), /not installed whole/);
     await conversation.api("POST", "/prompt", { text: `"${LEARN}"` });
     assert.match(await conversation.idle(), /not installed whole/);
     assert.equal(stage.model.requests.length, sent);

@@ -1,4 +1,4 @@
-import { type Effect, forms, SPACES } from "./forms.ts";
+import { type Effect, type Form, forms, SPACES } from "./forms.ts";
 
 export interface Trigger {
   effect: Effect;
@@ -23,8 +23,10 @@ export function parseTrigger(message: string): Trigger | null {
 }
 
 /** For a guard that must know a trigger without this module. */
-export function patternOf(wanted: Effect): string {
-  const patterns = forms(SPACE, "$").flatMap(({ pattern, effect }) => (effect === wanted ? [pattern] : []));
+export function patternOf(isWanted: (form: Form) => boolean): string {
+  const patterns = forms(SPACE, "$")
+    .filter(isWanted)
+    .map(({ pattern }) => pattern);
   return `^${SPACE}*(${patterns.join("|")})`;
 }
 
