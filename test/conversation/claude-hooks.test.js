@@ -46,6 +46,16 @@ test("a binding that cannot be read denies tools, whatever characters its path h
   assert.equal(JSON.parse(stdout).hookSpecificOutput.permissionDecision, "deny");
 });
 
+test("one of our agents gets no tool in a conversation with no binding, and Node starts for no other agent", () => {
+  const stateDir = makeProject();
+  const firing = (node, agent_type) => {
+    const tool_input = { file_path: "a.json", content: '{"agent_type":"cs-scientist:critic"}' };
+    return fire({ node, stateDir }, "PreToolUse", { agent_id: "x", agent_type, tool_name: "Write", tool_input });
+  };
+  assert.match(firing(process.execPath, "cs-scientist:question-planner").stdout, /"deny".*withdrawn/);
+  assert.deepEqual(firing("/bin/false", "general-purpose"), { status: 0, stdout: "" });
+});
+
 test("when the recorded Node is gone the hooks run the one on PATH, and with neither they fail", () => {
   const paths = { node: "/no/such/node", stateDir: makeProject() };
   put(join(paths.stateDir, "bindings/claude-s1.json"), "{");

@@ -2,7 +2,7 @@ import { shellWord } from "../../protocol/text.ts";
 import { BINDINGS, bindingName } from "../conversation/binding-name.ts";
 import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../conversation/command-names.ts";
 import { NOT_SAVED } from "../conversation/triggers/forms.ts";
-import { NEWS } from "./payload.ts";
+import { NEWS, PREFIX } from "./payload.ts";
 import { triggerTests } from "./trigger-test.ts";
 
 export interface HookPaths {
@@ -65,9 +65,12 @@ function behindShellTests({ node, hook, stateDir }: HookPaths): Commands {
   // A hook that fails lets the message through, unless it exits with 2.
   const failed = `withheld || exit 1; echo ${shellWord(NOT_SAVED)} >&2; exit 2`;
   const whenBound = command(`${bound} || exit 0; ${run()}`);
+  // One of our agents can outlive its binding, or go on after /clear under another conversation's id.
+  const ifOurAgent = `input=$(cat); case $input in *'"agent_type":"${PREFIX}'*) ;; *) exit 0 ;; esac`;
+  const guard = command(`${bound} && ${run()}; ${ifOurAgent}; printf %s "$input" | ${run()}`);
   return {
     whenBound,
-    guard: { ...whenBound, onFailure: "block" },
+    guard: { ...guard, onFailure: "block" },
     onCommand: serving(command(run()), command(run(" wait"))),
     onMessage: serving(
       command(`${unlessFromMod('printf %s "$CS_SCIENTIST_HOOK_OUTPUT"; ')}; ${feed} ${run()} && exit 0; ${failed}`),

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { devAgent, REQUEST, TEST_FILE } from "../../support/dev-agent.js";
@@ -71,6 +71,25 @@ test("in the terminal UI a refusal asks what to do, and /clear stops the agent",
     await until(() => !terminal.screen().includes("an agent is at work"), "the agent to be stopped");
   });
   assert.ok(!existsSync(join(stage.world.project, TEST_FILE)));
+  assert.doesNotMatch(stage.sessionFile("journal.jsonl"), /_rejected|_failed/);
+  assert.equal(stage.mainRequests.length, 0);
+});
+
+test("when an upgrade reloads the mod, its agent is stopped and a resume does the step again", options, async (t) => {
+  let requests = 0;
+  let firstStep;
+  const stage = await setStage(t, claudeHost, {
+    agent: () => (++requests === 1 || stage.state().actions[0].step !== firstStep ? hang() : undefined),
+  });
+  await inTerminal(stage, ["--permission-mode", "acceptEdits"], async (terminal) => {
+    await terminal.type("/cs-scientist learn How do caches expire?");
+    await until(() => requests > 0 && stage.state().actions[0]?.instance, "the agent to start");
+    firstStep = stage.state().actions[0].step;
+    appendFileSync(join(stage.world.pluginDir, "hooks/mod.js"), "\n// A newer version.\n");
+    await terminal.waitFor(/loaded cs-scientist anew/);
+    await terminal.type("/cs-scientist resume");
+    await until(() => stage.state().actions.some(({ step }) => step !== firstStep), "the next step");
+  });
   assert.doesNotMatch(stage.sessionFile("journal.jsonl"), /_rejected|_failed/);
   assert.equal(stage.mainRequests.length, 0);
 });

@@ -44,10 +44,10 @@ export function isAboutOurAgents(notification: string): boolean {
   return ids.length > 0 && ids.every(([, id = ""]) => runs.has(id));
 }
 
-export async function callAgent($: Engine, call: Call, tell: Tell, stopped: Promise<void>): Promise<CallEnd> {
+function newRun($: Engine, instance: string, tell: Tell): Run {
   let end: Run["end"] = () => {};
   const run: Run = {
-    instance: call.resume ?? "",
+    instance,
     tell,
     ended: new Promise((resolve) => {
       end = resolve;
@@ -63,6 +63,25 @@ export async function callAgent($: Engine, call: Call, tell: Tell, stopped: Prom
     toolsInUse: 0,
     waiting: false,
   };
+  return run;
+}
+
+/** Takes over the agents of the copy of this mod that was loaded before. Nobody is left to hear their results. */
+export function adoptAgents($: Engine): void {
+  const adopting = $.agent.list().then((agents) => {
+    for (const { id, spawnedBy, taskStatus } of agents) {
+      if (spawnedBy !== "cs-scientist" || runs.has(id)) continue;
+      const run = ["pending", "running"].includes(taskStatus) ? newRun($, id, async () => {}) : null;
+      runs.set(id, run);
+      void run?.ended.then(() => runs.set(id, null));
+    }
+  });
+  starting.add(adopting);
+  void adopting.catch(() => {}).then(() => starting.delete(adopting));
+}
+
+export async function callAgent($: Engine, call: Call, tell: Tell, stopped: Promise<void>): Promise<CallEnd> {
+  const run = newRun($, call.resume ?? "", tell);
   const start = call.resume ? resumeAgent($, call, run) : spawnAgent($, call, run);
   starting.add(start);
   if (!(await start.finally(() => starting.delete(start)))) return { kind: "lost" };

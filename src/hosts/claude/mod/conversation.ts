@@ -2,9 +2,9 @@
 import { type Services, serve } from "../../conversation/serve.ts";
 import { NOT_SAVED } from "../../conversation/triggers/forms.ts";
 import { isWithheld, parseTrigger } from "../../conversation/triggers/parse.ts";
-import type { Decision, EventOf } from "../../conversation/vocabulary.ts";
+import type { CallEnd, Decision, EventOf } from "../../conversation/vocabulary.ts";
 import { CLOSED } from "../payload.ts";
-import { callAgent, withdrawAgents } from "./agents.ts";
+import { adoptAgents, callAgent, withdrawAgents } from "./agents.ts";
 import type { Engine } from "./engine.ts";
 import { isBound, linkTo } from "./link.ts";
 import { draw, hasTerminal } from "./screen.ts";
@@ -15,12 +15,20 @@ const REMARK_MS = 100;
 /** An agent that has not ended by then gets no further tool. */
 const STOP_PATIENCE_MS = 8000;
 const AT_WORK = "an agent is at work. Esc does not stop it: type /cs-scientist pause";
+const RELOADED = "Claude Code loaded cs-scientist anew, which stopped the work. Type /cs-scientist resume to go on.";
+const STOPPED: CallEnd = { kind: "failed", detail: "It was stopped." };
 
 /** One for each `serve` that is under way. */
 const serving = new Set<{ isClosed: boolean }>();
 /** Settles once the agents of a cleared conversation have ended, so that a resume starts none beside them. */
 let leaving: Promise<void> = Promise.resolve();
-let agentsAtWork = 0;
+/** The ids of the calls whose agents are at work. */
+const calls = new Set<string>();
+
+/** Claude Code loads the mod anew when its file changes, and only this is kept. Null while no loop is served. */
+function noteWork($: Engine): Promise<unknown> {
+  return $.state.set({ plugin: "cs-scientist", key: "calls" }, serving.size > 0 ? [...calls] : null);
+}
 
 /** Null if the text is none of the runtime's business. Otherwise what is left to print, where there is no terminal. */
 export async function handle($: Engine, typed: Typed, signal: AbortSignal): Promise<string | null> {
@@ -43,16 +51,26 @@ export async function handle($: Engine, typed: Typed, signal: AbortSignal): Prom
   const services: Services = {
     show,
     async callAgent(call, tell, stopped) {
-      if (own.isClosed) return stopped.then(() => ({ kind: "failed", detail: "It was stopped." }));
-      if (agentsAtWork++ === 0 && inTerminal) $.ui.status(AT_WORK);
-      return callAgent($, call, tell, stopped).finally(() => --agentsAtWork === 0 && $.ui.status(undefined));
+      calls.add(call.id);
+      if (inTerminal) $.ui.status(AT_WORK);
+      try {
+        await noteWork($);
+        if (!own.isClosed) return await callAgent($, call, tell, stopped);
+        return await stopped.then(() => STOPPED);
+      } finally {
+        calls.delete(call.id);
+        if (calls.size === 0) $.ui.status(undefined);
+        await noteWork($);
+      }
     },
   };
   const proceed = async (): Promise<void> => {
     if (decision.text) await show(decision.text);
     serving.add(own);
+    await noteWork($);
     await serve(link, services).catch((error) => show(broken(error)));
     serving.delete(own);
+    await noteWork($);
   };
   if (inTerminal) {
     // The terminal echoes only what goes to the model. Its own remark on a dropped message belongs under the echo.
@@ -74,10 +92,31 @@ export function leave($: Engine, conversation: string): void {
   if (serving.size === 0) return;
   for (const each of serving) each.isClosed = true;
   serving.clear();
-  const withdrawn = withdrawAgents(linkTo($, conversation).decide({ kind: "closed" }));
-  leaving = Promise.race([withdrawn, $.clock.sleep(STOP_PATIENCE_MS)])
+  leaving = close($, conversation)
     .then(() => draw($, CLOSED))
     .catch(() => {});
+}
+
+/** Ends the work that an earlier copy of the mod left, so that a resume can do it again. */
+export function clearUpAfterReload($: Engine): void {
+  adoptAgents($);
+  const clearUp = async (): Promise<void> => {
+    const { value: left } = await $.state.get({ plugin: "cs-scientist", key: "calls" });
+    if (!left) return;
+    const conversation = await $.session.id();
+    await close($, conversation);
+    // The loop waits to hear that each of its agents has ended.
+    for (const id of left) await linkTo($, conversation).report(id, STOPPED);
+    await noteWork($);
+    $.ui.status(undefined);
+    await draw($, RELOADED);
+  };
+  leaving = clearUp().catch(() => {});
+}
+
+function close($: Engine, conversation: string): Promise<void> {
+  const withdrawn = withdrawAgents(linkTo($, conversation).decide({ kind: "closed" }));
+  return Promise.race([withdrawn, $.clock.sleep(STOP_PATIENCE_MS)]);
 }
 
 function failure(typed: Typed, error: unknown, bound: boolean): Decision {

@@ -2,6 +2,7 @@
 
 export interface Engine {
   agent: {
+    list(): Promise<{ id: string; spawnedBy?: string; taskStatus: string }[]>;
     spawn(args: {
       subagentType: string;
       prompt: string;
@@ -28,7 +29,11 @@ export interface Engine {
     messages(args: { agentId: string; last: number }): Promise<{ role: string; text: string }[] | { deny: string }>;
     send(args: { to: { agentId: string }; text: string }): Promise<{ isDelivered: boolean; reason?: string }>;
   };
-  state: { get(ref: { plugin: "engine"; key: "mode" }): Promise<{ value?: string }> };
+  state: {
+    get(ref: { plugin: "engine"; key: "mode" }): Promise<{ value?: string }>;
+    get(ref: { plugin: "cs-scientist"; key: "calls" }): Promise<{ value?: string[] | null }>;
+    set(ref: { plugin: "cs-scientist"; key: "calls" }, value: string[] | null): Promise<unknown>;
+  };
   tool: { call(args: { tool: "TaskStop"; task_id: string }): Promise<unknown> };
   ui: {
     log(text: string): void;
@@ -62,6 +67,7 @@ interface Events {
   "prompt.submit": { text: string; command?: object; origin: { kind: string } };
   "prompt.change": { text: string; origin: { kind: string } };
   "ui.render": { props: { text: string } };
+  "session.start": object;
   "session.end": { sessionId: string };
   "session.state": { waitingFor?: string };
   "tool.call": ToolUse;

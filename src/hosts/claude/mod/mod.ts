@@ -6,7 +6,7 @@ import { PASS, show } from "../../conversation/vocabulary.ts";
 import { outputOf } from "../output.ts";
 import { PREFIX, unwrapPastes } from "../payload.ts";
 import { endOf, isAboutOurAgents, noteWaiting, runOf, watchTool } from "./agents.ts";
-import { handle, leave } from "./conversation.ts";
+import { clearUpAfterReload, handle, leave } from "./conversation.ts";
 import type { On } from "./engine.ts";
 import { isBound } from "./link.ts";
 import { draw } from "./screen.ts";
@@ -61,6 +61,11 @@ export function register(on: On): void {
     const isEcho = text.startsWith("❯");
     const marginTop = isEcho || text.includes("\n") ? 1 : 0;
     return Box({ marginTop, paddingLeft: isEcho ? 0 : 2, children: Text({ children: text }) });
+  });
+
+  on("session.start", async ($, e, next) => {
+    clearUpAfterReload($);
+    return next(e);
   });
 
   on("session.end", async ($, e, next) => {
