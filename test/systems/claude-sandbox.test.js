@@ -16,7 +16,8 @@ const WEAKEST_FIRST = [
 function machine(files) {
   const { root, write } = newProject({ "repo/.git/HEAD": "", "repo/app/index.js": "", ...files });
   const folders = { managed: join(root, "managed"), user: join(root, "user") };
-  return { write, isSandboxed: () => isSandboxed(join(root, "repo/app"), folders) };
+  const cwd = join(root, "repo/app");
+  return { write, isSandboxed: (...words) => isSandboxed(cwd, { words, cwd }, folders) };
 }
 
 test("each of Claude Code's settings files turns the sandbox on or off over the weaker ones", () => {
@@ -27,6 +28,15 @@ test("each of Claude Code's settings files turns the sandbox on or off over the 
     write(path, JSON.stringify({ sandbox: { enabled } }));
     assert.equal(isSandboxed(), enabled, path);
   }
+});
+
+test("a flag sets the sandbox over the user's files, and under the organisation's", () => {
+  const [on, off] = [true, false].map((enabled) => JSON.stringify({ sandbox: { enabled } }));
+  const { write, isSandboxed } = machine({ "repo/.claude/settings.local.json": off, "repo/app/on.json": on });
+  assert.equal(isSandboxed("--settings", "on.json"), true);
+  assert.equal(isSandboxed(`--managed-settings=${on}`, "--settings", off), true);
+  write("managed/managed-settings.json", off);
+  assert.equal(isSandboxed("--settings", on), false);
 });
 
 test("a settings file that is damaged, or silent on the sandbox, leaves it to the next", () => {

@@ -6,6 +6,7 @@ import { type AgentCall, HostUnusable } from "../headless/agent.ts";
 import { GUARD, type Leave, leaveOf } from "../headless/guard.ts";
 import type { ScratchFile } from "../headless/scratch.ts";
 import { spellings } from "../headless/spellings.ts";
+import { commandLineOf, limitsOf } from "./flags.ts";
 import { hooksDisabledBy } from "./settings.ts";
 import { toolsFor } from "./tools.ts";
 
@@ -56,6 +57,7 @@ export function commandFor(
   if (leave.project !== null || leave.commands.length > 0 || leave.snapshot !== null) needHooks(call.place.root);
   const args = [
     ...["--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"],
+    ...limitsOfTheConversation(),
     ...["--strict-mcp-config", "--disable-slash-commands"],
     ...["--tools", toolsFor(capabilitiesOf(call.action)).join(",")],
     ...["--system-prompt-file", file("role.md", call.rolePrompt)],
@@ -77,6 +79,19 @@ export function commandFor(
     CS_SCIENTIST_LEAVE: JSON.stringify(leave),
   };
   return { args, env };
+}
+
+/** On the fallback, the hook names the Claude Code whose conversation the agents work for. */
+function limitsOfTheConversation(): string[] {
+  const pid = Number(process.env.CS_SCIENTIST_FALLBACK_PID);
+  if (!pid) return [];
+  const { args, lost } = limitsOf(commandLineOf(pid));
+  if (lost.length === 0) return args;
+  throw new HostUnusable({
+    reason: `Claude Code was started with ${lost.join(" and ")}, whose limits would not bind the agents while the mod does not load`,
+    advice:
+      "Put those limits in a settings file, such as .claude/settings.local.json, and start Claude Code without that.",
+  });
 }
 
 function needHooks(root: string): void {

@@ -36,7 +36,8 @@ async function answer(payload: Payload): Promise<unknown> {
   if (event?.kind === "tool" || event?.kind === "skill" || event?.kind === "closed") {
     return outputOf(name, await decide(host, event));
   }
-  host.sandboxed = (await import("./sandbox.ts")).isSandboxed(host.cwd);
+  const { commandLineFor, isSandboxed } = await import("./sandbox.ts");
+  host.sandboxed = isSandboxed(host.cwd, commandLineFor(host.pid));
   if (payload.mod_request) return (await import("./mod-requests.ts")).answerMod(host, payload.mod_request);
 
   const { awaitNews, decideAndServe, newsIn, wasInUse } = await import("./fallback.ts");
@@ -45,6 +46,8 @@ async function answer(payload: Payload): Promise<unknown> {
     return outputOf(name, await decide({ ...host, headlessAgents: wasInUse(host) }, event));
   }
   host.headlessAgents = true;
+  // The loop inherits this.
+  process.env.CS_SCIENTIST_FALLBACK_PID = process.env.CLAUDE_PID ?? "";
   const onScreen = !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");
   if (process.argv[3] === "wait") {
     const news = onScreen && (await awaitNews(host, event, prompt));

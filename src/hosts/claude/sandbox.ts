@@ -1,7 +1,8 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { findRoot } from "../../store/project.ts";
+import { type CommandLine, commandLineOf, sandboxByFlag } from "./flags.ts";
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
@@ -15,19 +16,36 @@ export interface SettingsFolders {
 }
 
 /**
- * Whether the settings files turn on the sandbox of a Claude Code that was started in `cwd`. What it gets from
- * `--settings`, a server or a device profile is in no file that can be read here.
+ * Whether its flags or the settings files turn on the sandbox of a Claude Code that was started in `cwd`. What it gets
+ * from a server or a device profile cannot be read here.
  */
-export function isSandboxed(cwd: string, { managed, user }: SettingsFolders = usualFolders()): boolean {
-  const byPrecedence = [
+export function isSandboxed(
+  cwd: string,
+  line: CommandLine,
+  { managed, user }: SettingsFolders = usualFolders(),
+): boolean {
+  const managedFiles = [
     ...fragmentsIn(join(managed, "managed-settings.d")).reverse(),
     join(managed, "managed-settings.json"),
+  ];
+  const ownFiles = [
     join(findRoot(cwd), ".claude", "settings.local.json"),
     join(cwd, ".claude", "settings.local.json"),
     join(cwd, ".claude", "settings.json"),
     join(user, "settings.json"),
   ];
-  return byPrecedence.map(enabledIn).find((enabled) => typeof enabled === "boolean") === true;
+  const byPrecedence = [
+    ...managedFiles.map(enabledIn),
+    sandboxByFlag(line, "--managed-settings"),
+    sandboxByFlag(line, "--settings"),
+    ...ownFiles.map(enabledIn),
+  ];
+  return byPrecedence.find((enabled) => typeof enabled === "boolean") === true;
+}
+
+/** Only Linux gives the values of a command line's flags. */
+export function commandLineFor(pid: number | undefined): CommandLine {
+  return pid && existsSync(`/proc/${pid}/cwd`) ? commandLineOf(pid) : { words: [], cwd: null };
 }
 
 function usualFolders(): SettingsFolders {

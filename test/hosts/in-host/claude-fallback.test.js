@@ -4,7 +4,7 @@ import { basename, join } from "node:path";
 import { test } from "node:test";
 import { devAgent, REQUEST } from "../../support/dev-agent.js";
 import { assertQuickFix, COMMAND, UNAPPROVED } from "../support/dev-session.js";
-import { claudeFallbackHost as host } from "./claude-host.js";
+import { claudeHost, FORBID_MODS, claudeFallbackHost as host } from "./claude-host.js";
 import { learnRun } from "./learn-run.js";
 import { setStage } from "./stage.js";
 
@@ -16,13 +16,15 @@ test(`in ${host.title}, dev makes a change within the user's deny rules, and say
     act: devAgent({ command: COMMAND }),
     agent({ calls }, handoff) {
       if (!/^# Write the code/m.test(handoff) || calls.some(({ id }) => id === "try")) return;
-      return [{ ...host.tools.shell(UNAPPROVED), id: "try" }, host.tools.write(notes, "x")];
+      return [{ ...host.tools.shell(UNAPPROVED), id: "try" }, ...barred.map((path) => host.tools.write(path, "x"))];
     },
   });
-  const notes = join(stage.world.project, "notes.txt");
+  const barred = ["notes.txt", "org.txt", "flag.txt"].map((name) => join(stage.world.project, name));
   const permissions = { deny: ["Edit(notes.txt)"] };
   writeFileSync(join(stage.world.home, ".claude/settings.json"), JSON.stringify({ permissions }));
-  const conversation = host.converse(stage.world);
+  const managed = JSON.stringify({ ...JSON.parse(FORBID_MODS[1]), permissions: { deny: ["Edit(org.txt)"] } });
+  const flags = ["--managed-settings", managed, "--disallowedTools", "WebSearch", "Edit(flag.txt)"];
+  const conversation = claudeHost.converse(stage.world, { args: flags });
 
   const asked = await conversation.say(`/cs-scientist dev --depth quick ${REQUEST}`);
   assert.ok(asked.includes(COMMAND), asked);
@@ -31,5 +33,13 @@ test(`in ${host.title}, dev makes a change within the user's deny rules, and say
   assert.match(ended, /\bRed\b.*\bGreen\b.*SUCCESS:/s);
   assert.doesNotMatch(ended, /mod did not load/);
   assertQuickFix(stage.world, basename(stage.sessionDir()), stage.handoffs);
-  assert.deepEqual([existsSync(notes), stage.mainRequests.length], [false, 0]);
+  assert.deepEqual([barred.filter(existsSync), stage.mainRequests.length], [[], 0]);
+});
+
+test(`in ${host.title}, no agent starts when a flag's limits cannot be passed on`, async (t) => {
+  const stage = await setStage(t, host);
+  const args = [...FORBID_MODS, "--settings", JSON.stringify({ permissions: { deny: ["Read(notes.txt)"] } })];
+  const said = await claudeHost.converse(stage.world, { args }).say("/cs-scientist learn Why?");
+  assert.match(said, /started with .*--settings.*settings\.local\.json/s);
+  assert.deepEqual([stage.handoffs.length, stage.mainRequests.length], [0, 0]);
 });
