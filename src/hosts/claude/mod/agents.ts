@@ -29,6 +29,7 @@ const runs = new Map<string, Run | null>();
 const starting = new Set<Promise<unknown>>();
 /** Settles once the runtime knows that the conversation is closed. An agent's end before that would be its failure. */
 let closing: Promise<unknown> = Promise.resolve();
+let isPromptOpen = false;
 
 const atWork = (): Run[] => [...runs.values()].filter((run) => run !== null);
 
@@ -124,7 +125,11 @@ const REFUSED = /^(?!.*user said:)[^\n]*The tool use was rejected/s;
 export async function watchTool(run: Run, use: ToolUse, proceed: () => Promise<ToolResult>): Promise<ToolResult> {
   if (run.isStopped) return { deny: "Your task was withdrawn. End your turn now." };
   run.toolsInUse++;
-  const result = await proceed().finally(() => run.toolsInUse--);
+  tellWaiting();
+  const result = await proceed().finally(() => {
+    run.toolsInUse--;
+    tellWaiting();
+  });
   if (use.tool === "SubagentHandback" && !result.isError && !result.deny) run.handedBack = use.message;
   if (result.isError && !run.isStopped && REFUSED.test(result.text ?? "")) {
     run.refused = `${use.tool} ${use.file_path ?? use.command ?? ""}`.trim();
@@ -134,7 +139,12 @@ export async function watchTool(run: Run, use: ToolUse, proceed: () => Promise<T
 }
 
 /** Claude Code says that a prompt is open, and not whose. */
-export function noteWaiting(isPromptOpen: boolean): void {
+export function noteWaiting(isOpen: boolean): void {
+  isPromptOpen = isOpen;
+  tellWaiting();
+}
+
+function tellWaiting(): void {
   for (const run of atWork()) {
     const waiting = isPromptOpen && run.toolsInUse > 0;
     if (waiting === run.waiting) continue;
