@@ -85,10 +85,12 @@ function fireBroken(prompt, cwd) {
   return spawnSync("/bin/sh", ["-c", command], options);
 }
 
-test("Claude Code's shell test starts Node for triggers only, and withholds a question that Node cannot save", () => {
+test("Claude Code's shell test starts Node for triggers only, and refuses one that Node cannot carry out", () => {
   const root = makeProject({ triggers: "default", allow_hosts: [] });
   for (const [message, effect] of TRIGGERS) {
-    assert.equal(fireBroken(message, root).status, effect === "ask" ? 2 : 1, message);
+    const { status, stderr } = fireBroken(message, root);
+    assert.equal(status, 2, message);
+    assert.match(stderr, effect === "ask" ? /neither saved nor sent/ : /started nothing/, message);
   }
   for (const message of [...ORDINARY, ...CASUAL.map(([text]) => text)]) {
     const { status, stdout, stderr } = fireBroken(message, root);

@@ -29,6 +29,9 @@ export interface HooksConfig {
   hooks: Record<string, { matcher?: string; hooks: HookCommand[] }[]>;
 }
 
+const NOT_STARTED =
+  "cs-scientist could not run, so that message started nothing and was not sent to the model. " +
+  "Run `cs-scientist install` in a terminal, restart Claude Code and send it again.";
 const TIMEOUT_SECONDS = 60;
 /** On the fallback, a hook waits for the agents. */
 const WAITING_SECONDS = 24 * 60 * 60;
@@ -63,7 +66,8 @@ function behindShellTests({ node, hook, stateDir }: HookPaths): Commands {
   const feed = `input=$(cat); ${triggerTests()}; ${concerned} || exit 0; printf %s "$input" |`;
   const unlessFromMod = (then: string): string => `[ -z "$CS_SCIENTIST_HOOK_OUTPUT" ] || { ${then}exit 0; }`;
   // A hook that fails lets the message through, unless it exits with 2.
-  const failed = `withheld || exit 1; echo ${shellWord(NOT_SAVED)} >&2; exit 2`;
+  const refuse = (text: string): string => `{ echo ${shellWord(text)} >&2; exit 2; }`;
+  const failed = `withheld && ${refuse(NOT_SAVED)}; deliberate && ${refuse(NOT_STARTED)}; exit 1`;
   const whenBound = command(`${bound} || exit 0; ${run()}`);
   // One of our agents can outlive its binding, or go on after /clear under another conversation's id.
   const ifOurAgent = `input=$(cat); case $input in *'"agent_type":"${PREFIX}'*) ;; *) exit 0 ;; esac`;

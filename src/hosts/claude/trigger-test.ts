@@ -14,7 +14,10 @@ const TAKES_ALL = [
   "done 2>/dev/null; return 1",
 ].join("; ");
 
-/** Shell functions that tell whether the message in `$input` is `withheld`, or any trigger: `triggered`. */
+/**
+ * Shell functions that tell whether the message in `$input` is `withheld`, a trigger that is no ordinary speech
+ * (`deliberate`), or any trigger (`triggered`).
+ */
 export function triggerTests(): string {
   const opensWith = (wanted: (form: Form) => boolean) => {
     // The shell fills in $s, which keeps the command short. A quote that is not escaped ends the message.
@@ -26,6 +29,7 @@ export function triggerTests(): string {
     `opens() { printf %s "$input" | LC_ALL=C grep -Eiq '"prompt": ?"'"$s*($1)"; }`,
     `all() { ${TAKES_ALL}; }`,
     `withheld() { ${opensWith(({ effect }) => effect === "ask")}; }`,
-    `triggered() { ${opensWith(() => true)} && { ${opensWith(({ casual }) => !casual)} || all; }; }`,
+    `deliberate() { ${opensWith(({ casual }) => !casual)}; }`,
+    `triggered() { ${opensWith(() => true)} && { deliberate || all; }; }`,
   ].join("; ");
 }
