@@ -92,6 +92,20 @@ test("text that an agent or a command put into a prompt is not the person's", ()
   assert.equal(eventOf({ hook_event_name: "UserPromptSubmit", prompt: "go", source: "loop_wakeup" }), null);
 });
 
+test("a message that a timer sent is not the person's, though the hook is not told its source", () => {
+  const paths = { node: process.execPath, stateDir: makeProject() };
+  const transcript_path = join(paths.stateDir, "transcript.jsonl");
+  const firing = (row) => {
+    put(transcript_path, `${JSON.stringify(row)}\n{"subtype":"scheduled_task_fire`);
+    return fire(paths, "UserPromptSubmit", { prompt: "+start gone.md", transcript_path });
+  };
+  const fired = (prompt) => ({ type: "system", subtype: "scheduled_task_fire", prompt });
+  const content = [{ type: "tool_use", name: "CronCreate", input: { prompt: "+start gone.md\n" } }];
+  for (const row of [fired("+start gone.md"), { message: { content } }])
+    assert.deepEqual(firing(row), { status: 0, stdout: "" });
+  assert.match(firing(fired("Check the build")).stdout, /does not exist/);
+});
+
 test("a message that the mod has seen is not taken a second time", () => {
   const paths = { node: process.execPath, stateDir: makeProject() };
   const firing = (env) => fire(paths, "UserPromptSubmit", { prompt: "+start gone.md" }, undefined, env).stdout;

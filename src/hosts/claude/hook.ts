@@ -32,6 +32,8 @@ async function answer(payload: Payload): Promise<unknown> {
   const { hook_event_name: name, prompt } = payload;
   const fromMod = name === "UserPromptSubmit" && process.env.CS_SCIENTIST_HOOK_OUTPUT;
   if (fromMod) return process.argv[3] === "wait" ? {} : JSON.parse(fromMod);
+  if (name === "UserPromptSubmit" && (await (await import("./scheduled.ts")).isScheduled(payload)))
+    payload.source = "schedule_wakeup";
   const event = eventOf(payload);
   if (event?.kind === "tool" || event?.kind === "skill" || event?.kind === "closed") {
     return outputOf(name, await decide(host, event));

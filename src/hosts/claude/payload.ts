@@ -5,6 +5,7 @@ export interface Payload {
   hook_event_name: string;
   session_id: string;
   cwd: string;
+  transcript_path?: string;
   permission_mode?: string;
   /** Set only inside a sub-agent. */
   agent_id?: string;
