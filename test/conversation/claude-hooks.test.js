@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { eventOf } from "../../src/hosts/claude/events.ts";
 import { hooksConfig } from "../../src/hosts/claude/hooks-config.ts";
 import { launcherOf } from "../../src/hosts/claude/launcher.ts";
+import { outputOf } from "../../src/hosts/claude/output.ts";
 import { makeProject, put } from "./conversation.js";
 
 const hook = fileURLToPath(new URL("../../dist/hook.cjs", import.meta.url));
@@ -104,6 +105,11 @@ test("a message that a timer sent is not the person's, though the hook is not to
   for (const row of [fired("+start gone.md"), { message: { content } }])
     assert.deepEqual(firing(row), { status: 0, stdout: "" });
   assert.match(firing(fired("Check the build")).stdout, /does not exist/);
+});
+
+test("what became of a withheld question is on the one line that shows during a model's turn", () => {
+  const { reason } = outputOf("UserPromptSubmit", { kind: "show", text: "Saved.\nType +start.", withheld: true }, true);
+  assert.match(reason, /^Saved\. Type \+start\. .*Ctrl\+C clears it\.$/);
 });
 
 test("a message that the mod has seen is not taken a second time", () => {

@@ -23,7 +23,8 @@ export function outputOf(hookEventName: string, decision: Decision, isTypedOnScr
       const isPutBack = isTypedOnScreen && hookEventName === "UserPromptSubmit";
       // A blocked message would run into the person's next one. But only a block keeps it from the model for good.
       if (isPutBack && !withheld) return { continue: false, stopReason: text };
-      const reason = isPutBack ? `${text}\n${PUT_BACK}` : text;
+      // While the model is at work, only the last line of the reason is shown.
+      const reason = isPutBack ? `${text.replaceAll("\n", " ")} ${PUT_BACK}` : text;
       return { decision: "block", reason, ...specific({ suppressOriginalPrompt: true }) };
     }
   }
