@@ -45,11 +45,13 @@ function noticeOnce(host: Host): string {
   return NOTICE;
 }
 
+export function mayConcernUs(host: Host, message: string): boolean {
+  return parseTrigger(message) !== null || mayResume(message) || isBound(host);
+}
+
 /** The words to wake the conversation with, or null once nothing is to come. */
 export async function awaitNews(host: Host, event: HostEvent | null, prompt = ""): Promise<string | null> {
-  const mayStart =
-    event?.kind === "command" ||
-    (event?.kind === "message" && (parseTrigger(event.text) || mayResume(event.text) || isBound(host)));
+  const mayStart = event?.kind === "command" || (event?.kind === "message" && mayConcernUs(host, event.text));
   if (!mayStart && !NEWS_NAME.test(prompt)) return null;
   const deadline = Date.now() + (mayStart ? START_PATIENCE_MS : 0);
   const wasAtWork = isAtWork(host);

@@ -32,9 +32,7 @@ async function answer(payload: Payload): Promise<unknown> {
   const { hook_event_name: name, prompt } = payload;
   const fromMod = name === "UserPromptSubmit" && process.env.CS_SCIENTIST_HOOK_OUTPUT;
   if (fromMod) return process.argv[3] === "wait" ? {} : JSON.parse(fromMod);
-  if (name === "UserPromptSubmit" && (await (await import("./scheduled.ts")).isScheduled(payload)))
-    payload.source = "schedule_wakeup";
-  const event = eventOf(payload);
+  let event = eventOf(payload);
   if (event?.kind === "tool" || event?.kind === "skill" || event?.kind === "closed") {
     return outputOf(name, await decide(host, event));
   }
@@ -42,7 +40,7 @@ async function answer(payload: Payload): Promise<unknown> {
   host.sandboxed = isSandboxed(host.cwd, commandLineFor(host.pid));
   if (payload.mod_request) return (await import("./mod-requests.ts")).answerMod(host, payload.mod_request);
 
-  const { awaitNews, decideAndServe, newsIn, wasInUse } = await import("./fallback.ts");
+  const { awaitNews, decideAndServe, mayConcernUs, newsIn, wasInUse } = await import("./fallback.ts");
   if (event?.kind === "restarted") {
     // The mod may not have loaded yet.
     return outputOf(name, await decide({ ...host, headlessAgents: wasInUse(host) }, event));
@@ -50,6 +48,9 @@ async function answer(payload: Payload): Promise<unknown> {
   host.headlessAgents = true;
   // The loop inherits this.
   process.env.CS_SCIENTIST_FALLBACK_PID = process.env.CLAUDE_PID ?? "";
+  const { isScheduled } = await import("./scheduled.ts");
+  if (event?.kind === "message" && mayConcernUs(host, event.text) && (await isScheduled(payload)))
+    event = eventOf({ ...payload, source: "schedule_wakeup" });
   const onScreen = !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");
   if (process.argv[3] === "wait") {
     const news = onScreen && (await awaitNews(host, event, prompt));
