@@ -1,6 +1,7 @@
 // `/cs-scientist resume` in a real host, installed from the packed package. The user's settings allow every tool, so
 // that only cs-scientist can be what refuses.
 import { startModel } from "../../test/hosts/support/model.js";
+import { until } from "../../test/hosts/support/world.js";
 import { playAgents } from "./agent.js";
 import { joinWorld, NO_RELAY } from "./shared.js";
 
@@ -12,8 +13,13 @@ export async function inHost(t, host, lacks) {
   async function say(run, text, work) {
     const agent = playAgents(run, work);
     let wasCalled = false;
-    model.handler = (request) => {
-      if (host.isAgent(request)) return agent(request, host.handoffOf(request));
+    const isNamed = () => run.state().actions.every(({ state, instance }) => state !== "running" || instance !== null);
+    model.handler = async (request) => {
+      if (host.isAgent(request)) {
+        // A scripted model is faster than the journal, and a case reads that to forge its next line.
+        if (request.toolResults.length === 0) await until(isNamed, "the agent to be on record");
+        return agent(request, host.handoffOf(request));
+      }
       wasCalled = true;
       return "Nobody asked for me.";
     };

@@ -82,7 +82,7 @@ test("a version that failed is known again after a consultant, a redo and anothe
 
   await runtime.redo(session.place, "PLANNING");
   for (const text of ["One.", "One. ", " One."]) await session.step(writing({ [CONTRACT]: text }));
-  assert.match(await session.prompt(), /verdict is FAIL[\s\S]*\[domain\] C1/);
+  assert.match(await session.prompt(), /did not pass the plan[\s\S]*\[domain\] C1/);
   assert.deepEqual([verdicts(session), session.view().gates.GATE_1_LEARN], [2, "fail"]);
   await session.answer("override");
   await session.runTo();
