@@ -10,6 +10,16 @@ import { pathsOf, type RenderedFile, type Target } from "./target.ts";
 
 const PLUGIN_DIR = "skills/cs-scientist";
 
+/** `claude plugin validate` refuses a mod that keeps state which its manifest does not declare. */
+const MOD_STATE = `export type Calls = string[] | null;
+
+declare module "claude-code" {
+  interface PluginState {
+    "cs-scientist": { calls: Calls };
+  }
+}
+`;
+
 /** Claude Code loads a plugin folder below skills/ by itself, so no settings file is edited. */
 export const claude: Target = {
   id: "claude",
@@ -38,7 +48,13 @@ export const claude: Target = {
       modFile(source, paths),
       jsonFile("hooks/hooks.json", hooks),
       ...source.skills.map(commandFile),
-      jsonFile(".claude-plugin/plugin.json", { name: "cs-scientist", version, description }),
+      { path: "hooks/state.d.ts", content: MOD_STATE },
+      jsonFile(".claude-plugin/plugin.json", {
+        name: "cs-scientist",
+        version,
+        description,
+        types: "./hooks/state.d.ts",
+      }),
     ].map((file) => ({ ...file, path: `${PLUGIN_DIR}/${file.path}` }));
   },
 };

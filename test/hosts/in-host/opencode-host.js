@@ -5,8 +5,8 @@ import { prepareOpencode } from "../support/opencode.js";
 import { installPacked } from "../support/packed.js";
 import { makeWorld, until } from "../support/world.js";
 
-/** A server lives through a whole test, so the patience for one run would end it half way on a busy machine. */
-const SERVER_PATIENCE_MS = 600_000;
+/** A server lives through a whole test, or a whole column of the conformance table. It ends with its world. */
+const SERVER_PATIENCE_MS = 2 * 3600_000;
 
 /** One for each world, since a start costs seconds. */
 const servers = new Map();

@@ -7,11 +7,12 @@
 //
 // When the test ends, what it started is ended and the folder removed. KEEP_WORLD=1 keeps the folder.
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
+import { isAlive } from "../../../src/store/processes.ts";
 import { HOSTS, RIPGREP } from "./binaries.js";
 
 export const CLI = fileURLToPath(new URL("../../../bin/cs-scientist.js", import.meta.url));
@@ -89,10 +90,19 @@ export function makeWorld(t, { model, hosts = ["claude"], projectName = "my pró
 
   t.after(() => {
     for (const end of running) end();
+    awaitLoops(join(env.XDG_STATE_HOME, "cs-scientist/bindings"));
     if (process.env.KEEP_WORLD) console.error(`Kept ${dir}`);
     else rmSync(dir, { recursive: true, force: true, maxRetries: 5 });
   });
   return { dir, home, tmp, bin, project, env, run };
+}
+
+/** A conversation's loop is detached. It ends soon after its host, and writes until then. */
+function awaitLoops(bindings) {
+  const namesIn = (folder) => (existsSync(folder) ? readdirSync(folder) : []);
+  const loops = namesIn(bindings).flatMap((name) => namesIn(join(bindings, name, "loops")).map(Number));
+  for (const deadline = Date.now() + 30_000; Date.now() < deadline && loops.filter(Boolean).some(isAlive); )
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
 }
 
 function endGroup(pid) {
