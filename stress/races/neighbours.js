@@ -9,6 +9,9 @@ import { acceptedOnce, succeeded, verified } from "./checks.js";
 import { times } from "./crowd.js";
 import { together } from "./processes.js";
 
+/** A dev session asks whose the other's files are. The person says that they are theirs, and the outcome names them. */
+const SHARED_TREE = /^SUCCESS:\S+( \(edited by the user: [^;]+\))?$/;
+
 /** Both have the same topic and name. Neither may be refused anything. */
 export async function neighbours(modes) {
   const first = await begin(modes[0]);
@@ -22,7 +25,7 @@ export async function neighbours(modes) {
     if (calls.length === 0) break;
     for (const call of await together(first, calls)) succeeded(call);
   }
-  for (const { state } of sessions) assert.match(state().outcome, SUCCESS);
+  for (const { state } of sessions) assert.match(state().outcome, modes[0] === "dev" ? SHARED_TREE : SUCCESS);
   assert.notEqual(sessions[0].state().resultPath, sessions[1].state().resultPath);
   assert.equal((await verified(first, "--strict")).length, 2);
   return { actions: sessions.flatMap(({ place }) => acceptedOnce(place)).length };
@@ -40,7 +43,7 @@ export async function sharedTests() {
   await goTo(first, "iterate");
   assert.match(await first.prompt(), /"it gives twice its input" now fails/);
   for (const session of [second, first]) await goTo(session);
-  for (const { state } of [first, second]) assert.match(state().outcome, SUCCESS);
+  for (const { state } of [first, second]) assert.match(state().outcome, SHARED_TREE);
   assert.equal((await verified(first, "--strict")).length, 2);
   return { actions: [first, second].flatMap(({ place }) => acceptedOnce(place)).length };
 }

@@ -16,7 +16,7 @@ const CASTS = {
   },
   teach: { cast: teach.teachAgent, topic: teach.TOPIC, files: teach.SOURCES, sources: [teach.NOTES] },
 };
-const AGREE = ["approve", "go", "run", "pass"];
+const AGREE = ["approve", "go", "run", "pass", "mine"];
 
 /** An outcome line with no override, waiver or other caveat. */
 export const SUCCESS = /^SUCCESS:\S+( \(mastered\))?$/;
