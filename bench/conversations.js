@@ -33,7 +33,8 @@ export async function addedBytes(host) {
   const main = ({ toolResults }) => toolResults[0]?.text ?? host.tools.shell("echo unrelated");
   const sizes = (installed) =>
     onStage(host, { main }, async ({ world, mainRequests }) => {
-      if (!installed) await world.run(process.execPath, [CLI, "uninstall"]);
+      const removal = installed ? null : await world.run(process.execPath, [CLI, "uninstall", "--yes"]);
+      if (removal?.code) throw new Error(`The uninstall failed: ${removal.stderr}`);
       await (await host.converse(world, { mayWrite: true })).say("Run it.");
       return mainRequests.filter((request) => !host.isHousekeeping(request)).map(({ raw }) => Buffer.byteLength(raw));
     });
