@@ -24,7 +24,7 @@ function render(machine) {
   return new Map(files.map(({ path, content }) => [path.replace("skills/cs-scientist/", ""), content.toString()]));
 }
 
-test("every role becomes a sub-agent, the relay does not, and a tool-less one gets no tools and no CLAUDE.md", () => {
+test("every role becomes a sub-agent, and a tool-less one gets no tools and no CLAUDE.md", () => {
   const files = render(LINUX);
   const fields = (name) => parsePage(files.get(`agents/${name}.md`), name).fields;
   assert.deepEqual(
