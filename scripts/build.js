@@ -1,11 +1,12 @@
 // Bundles src/ into dist/. Every dynamic import becomes a file of its own, so a command loads only what it uses.
 
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { setFlagsFromString } from "node:v8";
 import { build, transform, transformSync } from "esbuild";
 import Handlebars from "handlebars";
 import loader from "./loader.cjs";
+import { writeModes } from "./modes.js";
 import { packs, SPLIT_OFF } from "./packs.js";
 import { root } from "./run.js";
 import { compileTemplates } from "./templates.js";
@@ -30,7 +31,9 @@ function importSource(path) {
 
 /** A saved workflow can import nothing, so each gets a copy of its panel's seats. */
 async function writeWorkflows() {
-  const { PANELS } = await importSource("src/modes/dev/criteria.ts");
+  const { PANELS } = await importSource(
+    existsSync(join(root, "modes/dev")) ? "modes/dev/criteria.ts" : "src/modes/dev/criteria.ts",
+  );
   const { LIMITS } = await importSource("src/protocol/settings.ts");
   const source = readFileSync(join(root, "scripts/gate-workflow.hbs"), "utf8").replaceAll("\r\n", "\n");
   const render = Handlebars.compile(source, { strict: true, noEscape: true });
@@ -84,6 +87,7 @@ function writeBytecode(files) {
 }
 
 const templates = compileTemplates();
+await writeModes();
 await writeWorkflows();
 // esbuild splits only ES modules, while CommonJS loads faster: so split first, then convert each piece.
 const { outputFiles, metafile } = await build({
@@ -107,7 +111,7 @@ const { outputFiles, metafile } = await build({
 rmSync(join(root, "dist"), { recursive: true, force: true });
 mkdirSync(join(root, "dist"));
 const texts = new Map(outputFiles.map(({ path, text }) => [basename(path), text]));
-const packed = packs(metafile.outputs, texts, (await importSource("src/protocol/settings.ts")).MODES);
+const packed = packs(metafile.outputs, texts, []);
 await Promise.all([...texts, ...packed].map(writeCommonJs));
 for (const { file, code } of templates.pieces) writeFileSync(join(root, "dist", file), code);
 // Each entry point holds the loader itself, since every file that Node has to find costs as much as a pack.

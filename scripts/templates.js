@@ -11,7 +11,9 @@ const ALWAYS_USED = ["engine", "views", "cli"];
 
 /** Writes the module for tests. Returns the plugin that gives the bundle its own, and the pieces that this one loads. */
 export function compileTemplates() {
-  const templates = filesIn("templates", ".hbs").map(precompile);
+  const templates = filesIn("templates", ".hbs").map(({ name, text }) =>
+    precompile(name, text, name.startsWith("viewer/")),
+  );
   const bodies = filesIn("agents", ".md").map(({ name, text }) => [name, text.replace(/^---\n.*?\n---\n/s, "").trim()]);
   const roles = `export const roles = ${JSON.stringify(Object.fromEntries(bodies))};\n`;
   mkdirSync(join(root, ".build"), { recursive: true });
@@ -38,14 +40,14 @@ export function compileTemplates() {
   return { plugin: { name: "templates-by-folder", setup }, pieces };
 }
 
-function precompile({ name, text }) {
-  const [folder] = name.split("/");
-  // The viewer's templates are HTML, so their values are escaped. All others are Markdown or plain text.
-  const options = { strict: true, noEscape: folder !== "viewer", preventIndent: true, knownHelpersOnly: true };
-  return { name, folder, code: transformSync(`return ${Handlebars.precompile(text, options)}`, { minify: true }).code };
+/** Values are escaped in HTML. All other templates are Markdown or plain text. */
+export function precompile(name, text, isHtml) {
+  const options = { strict: true, noEscape: !isHtml, preventIndent: true, knownHelpersOnly: true };
+  const source = `return ${Handlebars.precompile(text.replaceAll("\r\n", "\n"), options)}`;
+  return { name, folder: name.split("/")[0], code: transformSync(source, { minify: true }).code };
 }
 
-function asFunctions(templates) {
+export function asFunctions(templates) {
   return `{${templates.map(({ name, code }) => `${JSON.stringify(name)}() {${code}}`).join(",\n")}}`;
 }
 

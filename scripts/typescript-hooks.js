@@ -14,6 +14,12 @@ const OPTIONS = {
   tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
 };
 
+/** The built-in modes get the public entry points from the source, as they do in the bundle. */
+export function resolve(specifier, context, nextResolve) {
+  const entry = /^cs-scientist\/(mode|evidence)$/.exec(specifier)?.[1];
+  return nextResolve(entry ? new URL(`../src/${entry}/index.ts`, import.meta.url).href : specifier, context);
+}
+
 export async function load(url, context, nextLoad) {
   if (!url.startsWith("file:") || !new URL(url).pathname.endsWith(".ts")) return nextLoad(url, context);
   const source = readFileSync(new URL(url), "utf8");

@@ -5,7 +5,7 @@ import { dueQuestion } from "./actions.ts";
 import { readChoice } from "./choice.ts";
 import { resolveInterruption } from "./interruptions.ts";
 import { type Mode, stepOf } from "./mode.ts";
-import { openQuestion } from "./open.ts";
+import { openAskStep } from "./open.ts";
 import { takeRoute } from "./route.ts";
 import type { Turn } from "./turn.ts";
 
@@ -39,8 +39,7 @@ export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text:
 function questionForWords(turn: Turn, mode: Mode, answered: HumanAction): HumanAction | undefined {
   if (turn.state.status !== "active") return undefined;
   const step = stepOf(mode, turn.state.step);
-  if (!answered.interruption && step.kind === "ask" && !step.options)
-    openQuestion(turn, turn.state.step, { ...step, options: undefined, data: step.data(turn) });
+  if (!answered.interruption && step.kind === "ask" && !step.options) openAskStep(turn, turn.state.step, step);
   const last = turn.events.findLast(({ type }) => type === "action_opened" || type === "answer_accepted");
   const opened = last?.type === "action_opened" ? last.action : undefined;
   return opened?.kind === "human_gate" && !opened.options ? opened : undefined;

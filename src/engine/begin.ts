@@ -18,6 +18,7 @@ export interface Beginning {
 
 export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, driver, inherit }: Beginning): void {
   turn.emit({ type: "session_started", id, mode: mode.name, topic: opening.topic, gates: mode.gates });
+  if (mode.graph) turn.emit({ type: "mode_recorded", graph: mode.graph, copy: null });
   turn.emit({ type: "settings_changed", settings, flags });
   turn.emit({ type: "driver_changed", driver });
   const [phase = ""] = Object.keys(mode.phases);

@@ -45,6 +45,8 @@ function change(state: State, event: Event): Partial<State> {
       const gates = Object.fromEntries(event.gates.map((gate) => [gate, "pending" as const]));
       return { id: event.id, mode: event.mode, topic: event.topic, gates };
     }
+    case "mode_recorded":
+      return { graph: event.graph, modeCopy: event.copy };
     case "settings_changed": {
       // Settings that came after the journal was written take their defaults.
       const limits = { ...DEFAULTS.limits, ...event.settings.limits };

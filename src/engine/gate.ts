@@ -36,7 +36,7 @@ export interface Gate<Memory> {
   branches?(scene: Scene<Memory>): string[];
   /** For a panel, the single critic's step that it stands in for. They share one count of failures and one override. */
   panelFor?: string;
-  phase: string;
+  phase?: string;
   criteria(scene: Scene<Memory>): string[];
   /** The stored files that the verdict is bound to. */
   artifacts(scene: Scene<Memory>): Ref[];
@@ -46,10 +46,12 @@ export interface Gate<Memory> {
   discretion?: Discretion<Memory>;
   /** The field that a consultant would need to know. */
   domain(scene: Scene<Memory>): string;
+  /** Hears each verdict before it is routed. */
+  heard?(turn: Turn<Memory>, verdict: Verdict, action: AgentAction): void;
   /** The step that a failure goes back to. */
   author: string;
   /** A nearer step, which takes a method failure that leaves all of `unlessUnmet` met. */
-  mender?: { step: string; unlessUnmet: string[] };
+  fix?: { step: string; unlessUnmet: string[] };
   /** The step after a pass or an override. */
   onward: string;
 }
@@ -85,7 +87,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
     const failed = gateVerdicts(scene, name).filter(({ verdict }) => verdict !== "PASS");
     return [...new Set(failed.map(({ branch }) => scene.within(branch, () => shown(gate, scene))))].join("\n\n");
   };
-  const { branches, discretion, mender } = gate;
+  const { branches, discretion, fix } = gate;
 
   return {
     [name]: judge<Memory, Verdict>({
@@ -99,6 +101,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       payload: (scene) => criticPayload({ ...gate, criteria }, scene),
       read: (reply, scene) => indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, criteria(scene).length),
       accept(turn, verdict, action) {
+        gate.heard?.(turn, verdict, action);
         recordVerdict(turn, gate, verdict, action);
         if (verdict.verdict !== "PASS") recordObjections(turn, key, action, shown(gate, turn), verdict);
         return action.branch ? "" : routeVerdict(turn, name, gate, verdict);
@@ -111,7 +114,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       routes: {
         pass: onward,
         revise: author,
-        ...(mender && { mend: mender.step }),
+        ...(fix && { fix: fix.step }),
         consult: `${name}.consult`,
         person: `${name}.blocked`,
       },
@@ -132,7 +135,8 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
         subject,
         ...standing(scene),
         unchanged: repeated(scene).length > 0,
-        files: gate.artifacts(scene).map((ref) => scene.pathOf(ref)),
+        // The person who decides is not sent to what they must not see.
+        files: discretion ? [subject] : gate.artifacts(scene).map((ref) => scene.pathOf(ref)),
       }),
       options: () => ["retry", "override", "abort", "rejudge"],
       blocked: `${id} did not pass, and a person must decide.`,
@@ -308,7 +312,7 @@ function routeVerdict<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Memor
     turn.emit({ type: "review_changed", step: key, review: { ...review, ...spent } });
     turn.note(`What the critic found at ${id}`, failureList(verdict));
     if (domain) return "consult";
-    return menderWillDo(turn, name, gate) ? "mend" : "revise";
+    return fixWillDo(turn, name, gate) ? "fix" : "revise";
   }
 
   turn.emit({ type: "review_changed", step: key, review: FRESH });
@@ -349,7 +353,7 @@ function routeUnchanged<Memory>(turn: Turn<Memory>, name: string, gate: Gate<Mem
   }
   turn.emit({ type: "review_changed", step: key, review: { revisions: revisions + 1, consulted, unchanged: true } });
   noteUnchanged(turn, gate.id, failures);
-  return name in turn.state.fanOuts && menderWillDo(turn, name, gate) ? "mend" : "revise";
+  return name in turn.state.fanOuts && fixWillDo(turn, name, gate) ? "fix" : "revise";
 }
 
 function setStatus<Memory>(turn: Turn<Memory>, { id, alsoDecides = [] }: Gate<Memory>, status: GateStatus): void {
@@ -363,11 +367,11 @@ function callPerson(turn: Turn, id: string, replies: Ref[]): string {
   return "person";
 }
 
-function menderWillDo<Memory>(turn: Turn<Memory>, name: string, { mender, criteria }: Gate<Memory>): boolean {
-  if (!mender) return false;
+function fixWillDo<Memory>(turn: Turn<Memory>, name: string, { fix, criteria }: Gate<Memory>): boolean {
+  if (!fix) return false;
   return gateVerdicts(turn, name).every(({ branch, criteria: answers }) => {
     const asked = turn.within(branch, () => criteria(turn));
-    return answers.every(({ id, met }) => met || !mender.unlessUnmet.includes(asked[Number(id.slice(1)) - 1] ?? ""));
+    return answers.every(({ id, met }) => met || !fix.unlessUnmet.includes(asked[Number(id.slice(1)) - 1] ?? ""));
   });
 }
 

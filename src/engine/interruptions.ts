@@ -14,10 +14,14 @@ import { userSaid } from "./user-words.ts";
 
 // Questions that any step can raise. Once one is answered, the step that it interrupted opens again.
 
-function interrupt(turn: Turn, interruption: Interruption, question: Omit<Question, "gateId" | "template">): void {
+function interrupt(
+  turn: Turn,
+  interruption: Interruption,
+  { data, ...question }: Omit<Question, "gateId" | "text"> & { data: object },
+): void {
   const { kind } = interruption;
-  const template = `engine/${kind.replace("_", "-")}`;
-  openQuestion(turn, `(${kind})`, { ...question, gateId: kind.toUpperCase(), template, interruption });
+  const text = turn.world.render(`engine/${kind.replace("_", "-")}`, data);
+  openQuestion(turn, `(${kind})`, { ...question, gateId: kind.toUpperCase(), text, interruption });
 }
 
 export function askForInput(turn: Turn, action: AgentAction, text: string): void {

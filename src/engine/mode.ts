@@ -1,11 +1,12 @@
-import type { ZodMiniType } from "zod/mini";
+import type { $ZodType } from "zod/v4/core";
+import type { Context, Request as Intake, Workbench } from "../mode/context.ts";
+import type { Inbox } from "../mode/define.ts";
 import type { Access, AgentAction, HumanAction, Ref, RuntimeAction } from "../protocol/action.ts";
 import { slotOf } from "../protocol/action.ts";
-import type { CommandRun } from "../protocol/command.ts";
 import type { Payload } from "../protocol/envelope.ts";
+import type { Graph } from "../protocol/graph.ts";
 import type { Reading } from "../protocol/reading.ts";
 import type { Role } from "../protocol/roles.ts";
-import type { Settings } from "../protocol/settings.ts";
 import { oneLine } from "../protocol/text.ts";
 import type { Audit } from "./audit.ts";
 import type { FanOut } from "./state.ts";
@@ -45,9 +46,10 @@ interface AgentStepBase<Memory> extends StepBase, Titled<Memory> {
 /** A step for an agent with tools, which writes result.json. */
 export interface WorkerStep<Memory, Result = unknown> extends AgentStepBase<Memory> {
   kind: "worker";
-  template: string;
-  data(scene: Scene<Memory>): object;
-  result: ZodMiniType<Result>;
+  task?(scene: Scene<Memory>): string;
+  template?: string;
+  data?(scene: Scene<Memory>): object;
+  result: $ZodType<Result>;
   reads?(scene: Scene<Memory>): string[];
   /** The files that it must deliver. They are copied and watched once accepted. */
   writes?(scene: Scene<Memory>): string[];
@@ -81,30 +83,13 @@ export interface JudgeStep<Memory, Result = unknown> extends AgentStepBase<Memor
 export interface AskStep<Memory> extends StepBase {
   kind: "ask";
   gateId: string;
-  template: string;
-  data(scene: Scene<Memory>): object;
+  question?(scene: Scene<Memory>): string;
+  template?: string;
+  data?(scene: Scene<Memory>): object;
   options?: string[] | ((scene: Scene<Memory>) => string[]);
   /** Set when the question means that the work is blocked. */
   blocked?: string;
   accept(turn: Turn<Memory>, answer: string, action: HumanAction): string;
-}
-
-/** What an observation has to work with. Paths are absolute. */
-export interface Workbench {
-  root: string;
-  sessionDir: string;
-  /** The session's folder in the user's state, outside the project: for what must not be committed. */
-  stateDir: string;
-  /** The action's scratch folder, outside the project. */
-  dir: string;
-  signal: AbortSignal;
-  limits: Settings["limits"];
-  /** Runs one of the step's `commands`, and refuses any other. */
-  run(command: string, options?: { env?: Record<string, string> }): Promise<CommandRun>;
-  /** Stores a file in the action's folder. */
-  keep(name: string, content: string | Uint8Array): Ref;
-  /** Says in a few words what it is doing now. */
-  progress(text: string): void;
 }
 
 /** A step in which the runtime finds facts out: the one part of a mode that may touch the world. */
@@ -136,18 +121,7 @@ export type Steps<Memory> = Record<string, Step<Memory>>;
 /** The route target that ends a session with no result. */
 export const ABORT = "abort";
 
-/** What the person brought. */
-export interface Intake {
-  text: string;
-  bytes: Uint8Array;
-  /** Set when it came as a file. */
-  path: string | null;
-  /** Its first telling words, in ASCII. */
-  words: string[];
-  /** The name that they chose, in ASCII kebab case. */
-  name: string | null;
-  at: string;
-}
+export type { Intake, Workbench };
 
 export interface Opening<Memory> {
   topic: string;
@@ -161,6 +135,11 @@ export interface View {
 
 export interface Mode<Memory = unknown> {
   name: string;
+  graph?: Graph;
+  /** What its own callbacks and its panel see. */
+  context?(scene: Scene<Memory>): Context;
+  inbox?: Inbox;
+  viewerOpened?(turn: Turn<Memory>, outcome: { url: string; status: "ok" | "failed" }): void;
   /** In order, each with the goal that opens and closes with it. */
   phases: Record<string, (scene: Scene<Memory>) => string>;
   gates: string[];

@@ -63,8 +63,13 @@ export function reopenObjections(turn: Turn, key: string, versions: FailedVersio
 
 /** Tells the next worker why its work came back with no new verdict. */
 export function noteUnchanged(turn: Turn, gate: string, versions: FailedVersion[]): void {
-  const text = turn.world.render("engine/unchanged", { objections: objectionsOf(turn, versions) });
-  turn.note(`The work is unchanged since it failed ${gate}`, text);
+  const { title, text } = unchangedNote(turn, gate, versions);
+  turn.note(title, text);
+}
+
+export function unchangedNote(scene: Scene, gate: string, versions: FailedVersion[]): { title: string; text: string } {
+  const text = scene.world.render("engine/unchanged", { objections: objectionsOf(scene, versions) });
+  return { title: `The work is unchanged since it failed ${gate}`, text };
 }
 
 export function userSpokeSince({ state }: Scene, { heard }: FailedVersion): boolean {

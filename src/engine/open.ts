@@ -1,14 +1,13 @@
 import type { AgentAction, HumanAction, Interruption, RuntimeAction } from "../protocol/action.ts";
 import { slotOf } from "../protocol/action.ts";
 import { resultPath } from "../protocol/paths.ts";
-import { type AgentStep, type Mode, threadOf } from "./mode.ts";
+import { type AgentStep, type AskStep, type Mode, threadOf } from "./mode.ts";
 import { writePrompt } from "./prompts.ts";
 import type { Turn } from "./turn.ts";
 
 export interface Question {
   gateId: string;
-  template: string;
-  data: object;
+  text: string;
   options?: string[];
   blocked?: string;
   interruption?: Interruption;
@@ -57,12 +56,21 @@ export function openQuestion(turn: Turn, name: string, question: Question): void
     ...base,
     kind: "human_gate",
     gateId: question.gateId,
-    prompt: turn.store(`actions/${base.id}/prompt.md`, turn.world.render(question.template, question.data)),
+    prompt: turn.store(`actions/${base.id}/prompt.md`, question.text),
     options: question.options ?? null,
     blocked: question.blocked ?? null,
     interruption: question.interruption ?? null,
   };
   turn.emit({ type: "action_opened", action });
+}
+
+export function openAskStep(turn: Turn, name: string, step: AskStep<unknown>): void {
+  const options = typeof step.options === "function" ? step.options(turn) : step.options;
+  openQuestion(turn, name, { ...step, options, text: questionOf(turn, step) });
+}
+
+export function questionOf(turn: Turn, step: AskStep<unknown>): string {
+  return step.question?.(turn) ?? turn.world.render(step.template ?? "", step.data?.(turn) ?? {});
 }
 
 export function openRuntimeAction(turn: Turn, name: string, kind: RuntimeAction["kind"]): void {

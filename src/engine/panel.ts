@@ -11,7 +11,7 @@ type Seats = Record<string, string[]>;
 
 export type SeatOutcome = { seat: string } & ({ verdict: Verdict; reply: string } | { receipt: Failure });
 
-const SHADOW = "_SHADOW";
+export const SHADOW = "_SHADOW";
 
 /** A gate's steps with a critic for each seat, entered at `name`, in place of the single critic at `single`. */
 export function panelSteps<Memory>(name: string, single: string, gate: Gate<Memory>, seats: Seats): Steps<Memory> {
@@ -22,15 +22,14 @@ export function panelSteps<Memory>(name: string, single: string, gate: Gate<Memo
  * The same panel, deciding nothing. Its verdicts are recorded under a gate name of their own, so that none can be
  * taken for the real gate's.
  */
-export function shadowSteps<Memory>(name: string, gate: Gate<Memory>, seats: Seats): Steps<Memory> {
-  const panel = seated(gate, seats);
+export function shadowSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memory> {
   return {
     [name]: judge<Memory, Verdict>({
       title: `A panel of critics is giving a second opinion on ${gate.subject ?? "the work"}`,
       phase: gate.phase,
       role: "cs-scientist-critic",
-      payload: (scene) => criticPayload(panel, scene),
-      read: (reply, scene) => readVerdict(reply, gate.id, panel.criteria(scene).length),
+      payload: (scene) => criticPayload(gate, scene),
+      read: (reply, scene) => readVerdict(reply, gate.id, gate.criteria(scene).length),
       accept(turn, { verdict }, { id, role }) {
         const artifacts = gate.artifacts(turn);
         turn.emit({ type: "gate_judged", gate: gate.id + SHADOW, verdict, action: id, artifacts });
@@ -38,7 +37,7 @@ export function shadowSteps<Memory>(name: string, gate: Gate<Memory>, seats: Sea
         return "";
       },
       fanOut: {
-        branches: () => Object.keys(seats),
+        branches: (scene) => gate.branches?.(scene) ?? ["1"],
         join(turn) {
           recordDissent(turn, name, gate);
           return "recorded";
@@ -73,7 +72,7 @@ export function forgetShadow(turn: Turn, name: string, gate: string): void {
   }
 }
 
-function seated<Memory>(gate: Gate<Memory>, seats: Seats): Gate<Memory> {
+export function seated<Memory>(gate: Gate<Memory>, seats: Seats): Gate<Memory> {
   return { ...gate, branches: () => Object.keys(seats), criteria: ({ branch }) => seats[branch] ?? [] };
 }
 

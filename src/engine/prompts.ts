@@ -2,7 +2,7 @@ import type { AgentAction, Ref } from "../protocol/action.ts";
 import { dispatchEnvelope } from "../protocol/envelope.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { isToolless } from "../protocol/roles.ts";
-import { jsonSchemaText } from "../protocol/schema.ts";
+import { resultSchemaText } from "../protocol/worker-result.ts";
 import { inheritedNotes } from "./inheritance.ts";
 import { type AgentStep, agentStepOf, type Mode } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
@@ -68,13 +68,13 @@ function handoff(scene: Scene, mode: Mode, action: AgentAction): string {
       ...payload,
     });
   }
-  const task = scene.world.render(step.template, step.data(scene)).trim();
+  const task = (step.task?.(scene) ?? scene.world.render(step.template ?? "", step.data?.(scene) ?? {})).trim();
   const standing = ironRule(scene);
   return scene.world.render("engine/worker", {
     problems,
     task,
     userWords: wordsForWorker(scene, mode, task + standing),
-    schema: jsonSchemaText(step.result),
+    schema: resultSchemaText(step.result),
     notes: [...inheritedNotes(scene.state), ...action.notes].map(({ title, text }) => ({
       title,
       text: withheld(scene, mode, scene.read(text).trimEnd()),

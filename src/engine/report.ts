@@ -33,7 +33,7 @@ export function sessionState(state: State): SessionState {
     verifier: state.verifier,
     phase: state.phase,
     phase_status: state.status === "completed" ? "completed" : blocked ? "blocked" : "active",
-    gates: Object.fromEntries(GATES.map((gate) => [gate, state.gates[gate] ?? "pending"])),
+    gates: { ...Object.fromEntries(GATES.map((gate) => [gate, "pending" as const])), ...state.gates },
     active_artifact_ref: state.resultPath ?? state.lastArtifact,
     next_action: nextAction(state),
     blocked_reason: blocked,

@@ -1,11 +1,11 @@
 import { scopeFor } from "../protocol/action.ts";
 import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { advanceFanOut } from "./fan-out.ts";
-import { askAboutChanges, askAboutInterjection, loseInstance } from "./interruptions.ts";
+import { askAboutChanges, askAboutInterjection, askForApproval, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
 import { type JudgeStep, type Mode, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
-import { openAgentAction, openQuestion } from "./open.ts";
+import { openAgentAction, openAskStep } from "./open.ts";
 import { repromptUninformed } from "./prompts.ts";
 import { scopeOfInstance } from "./roster.ts";
 import { closePhase, takeRoute } from "./route.ts";
@@ -13,9 +13,14 @@ import { readGivenSources } from "./sources.ts";
 import { isFinished } from "./state.ts";
 import type { Turn } from "./turn.ts";
 
+const MOST_MOVES = 1000;
+
 /** Goes on until something outside the engine must act, or the session ends. */
 export function settle(turn: Turn, mode: Mode): void {
-  while (!isFinished(turn.state) && advance(turn, mode));
+  for (let moves = 0; !isFinished(turn.state) && advance(turn, mode); moves++) {
+    if (moves > MOST_MOVES)
+      throw new Error("The steps go round in a circle, with no agent, command or question in it.");
+  }
 }
 
 function advance(turn: Turn, mode: Mode): boolean {
@@ -53,16 +58,17 @@ function runStep(turn: Turn, mode: Mode): void {
     case "judge": {
       if (step.kind === "judge") reopenGates(turn, step);
       const route = step.skip?.(turn);
+      const commands = step.kind === "worker" && !step.fanOut ? (step.access?.(turn).commands ?? []) : [];
+      const unapproved = commands.filter((command) => !turn.world.approved(command));
       if (route) takeRoute(turn, mode, route);
+      else if (unapproved.length > 0) askForApproval(turn, unapproved);
       else if (step.fanOut) turn.emit({ type: "fan_out_started", branches: [...new Set(step.fanOut.branches(turn))] });
       else openAgentAction(turn, mode, name, step);
       break;
     }
-    case "ask": {
-      const options = typeof step.options === "function" ? step.options(turn) : step.options;
-      openQuestion(turn, name, { ...step, options, data: step.data(turn) });
+    case "ask":
+      openAskStep(turn, name, step);
       break;
-    }
     case "observe":
       openObservation(turn, name, step);
       break;

@@ -1,5 +1,5 @@
 import type { Ref } from "../protocol/action.ts";
-import type { Snapshot } from "../protocol/source.ts";
+import type { FailedSource, Source, StoredSnapshot } from "../protocol/source.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { jsonAt } from "./memory.ts";
 import { openRuntimeAction } from "./open.ts";
@@ -8,21 +8,7 @@ import type { Scene, Turn } from "./turn.ts";
 /** The step of the action that reads what the person gave. It belongs to no mode. */
 export const READING_SOURCES = "(sources)";
 
-/** A snapshot whose text is on disk. */
-export interface StoredSnapshot extends Omit<Snapshot, "text"> {
-  text: Ref;
-  /** Named by the person, and not found by a worker. */
-  given: boolean;
-}
-
-export interface Source extends StoredSnapshot {
-  id: string;
-}
-
-export interface FailedSource {
-  location: string;
-  reason: string;
-}
+export type { FailedSource, Source, StoredSnapshot };
 
 /** Every claim looks through all the sources. */
 const parsed = new WeakMap<Scene, Map<string, Source>>();

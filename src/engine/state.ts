@@ -1,5 +1,6 @@
 import type { Action, Ask, Driver, Note, Ref } from "../protocol/action.ts";
 import type { Artifact, FailedVersion, Failure, Review, Status } from "../protocol/events.ts";
+import type { Graph, ModeCopy } from "../protocol/graph.ts";
 import type { GateStatus, Goal, LogEntry } from "../protocol/records.ts";
 import { DEFAULTS, type Flags, type Settings } from "../protocol/settings.ts";
 import type { Roster } from "./roster.ts";
@@ -21,6 +22,8 @@ export interface Remark extends Note {
 export interface State {
   id: string;
   mode: string;
+  graph: Graph | null;
+  modeCopy: ModeCopy | null;
   topic: string;
   verifier: string;
   seq: number;
@@ -91,6 +94,8 @@ export function emptyState(): State {
   return {
     id: "",
     mode: "",
+    graph: null,
+    modeCopy: null,
     topic: "",
     verifier: "",
     seq: 0,

@@ -190,7 +190,7 @@ export class Turn<Memory = unknown> {
     return sessionPath(this.state.id, ref.path);
   }
 
-  private masked(content: string | Uint8Array): Buffer {
+  masked(content: string | Uint8Array): Buffer {
     const bytes = Buffer.from(content);
     const masked = this.world.mask?.(bytes, false) ?? bytes;
     return masked === bytes ? bytes : Buffer.from(masked);

@@ -42,10 +42,7 @@ export function knowledge(scene: Scene): KnowledgeEntry[] {
   return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
 }
 
-/** An entry that a redone phase no longer has stays on record, marked. */
-export function superseded(entry: KnowledgeEntry): KnowledgeEntry {
-  return { ...entry, section: "Superseded", tag: "SUPERSEDED" };
-}
+export { superseded } from "../protocol/records.ts";
 
 function knowledgeText(scene: Scene): string {
   const entries = knowledge(scene).map((entry) => ({ ...entry, text: oneLine(entry.text) }));

@@ -1,4 +1,5 @@
 import type { Action, AgentAction, Ask, Driver, Note, Ref } from "./action.ts";
+import type { Graph, ModeCopy } from "./graph.ts";
 import type { GateStatus, Goal, LogEntry } from "./records.ts";
 import type { Flags, Settings } from "./settings.ts";
 
@@ -45,6 +46,8 @@ export interface FailedVersion {
 /** The journal's facts. A stored format: add types and optional fields, and never change what one means. */
 export type Event =
   | { type: "session_started"; id: string; mode: string; topic: string; gates: string[] }
+  /** The mode as it is from here on. A built-in has no copy. */
+  | { type: "mode_recorded"; graph: Graph; copy: ModeCopy | null }
   | { type: "settings_changed"; settings: Settings; flags: Flags }
   | { type: "verifier_declared"; verifier: string }
   | { type: "driver_changed"; driver: Driver | null }

@@ -7,10 +7,10 @@ export function readLooseJson(text: string): Reading<unknown> {
   const fence = /^\s*[{[/]/.test(bare) ? null : /^[ \t]*(?:```|~~~).*\r?\n/m.exec(bare);
   const start = fence ? fence.index + fence[0].length : 0;
   const end = fence ? bare.lastIndexOf(fence[0].trim().slice(0, 3)) : -1;
-  const body = bare.slice(start, end > start ? end : undefined).replace(/\*\*("\w+")\*\*(?=\s*:)/g, "$1");
+  const body = bare.slice(start, end > start ? end : undefined);
   const errors: ParseError[] = [];
   try {
-    const value: unknown = strictJson(body) ?? parse(body, errors, { allowTrailingComma: true });
+    const value: unknown = strictJson(body) ?? parse(unbolded(body), errors, { allowTrailingComma: true });
     const [error] = errors;
     if (!error) return { value: plainKeys(value) };
     const line = bare.slice(0, start + error.offset).split("\n").length;
@@ -19,6 +19,11 @@ export function readLooseJson(text: string): Reading<unknown> {
     if (error instanceof RangeError) return { problems: ["expected JSON, found nesting too deep to read"] };
     throw error;
   }
+}
+
+/** For a text that is no JSON as it stands. What is inside its strings stays. */
+function unbolded(text: string): string {
+  return text.replace(/\*\*("\w+")\*\*(?=\s*:)|("(?:[^"\\\n]|\\.)*")/g, "$1$2");
 }
 
 /** Most results are sound JSON, and are spared loading the slower parser. */
@@ -36,6 +41,6 @@ function plainKeys(value: unknown): unknown {
   return Object.fromEntries(
     Object.entries(value)
       .filter(([key]) => key !== "__proto__")
-      .map(([key, item]) => [key.replace(/^\*\*(.+)\*\*$/, "$1"), plainKeys(item)]),
+      .map(([key, item]) => [key.replace(/^\*\*(status)\*\*$/, "$1"), plainKeys(item)]),
   );
 }

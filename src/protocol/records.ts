@@ -10,6 +10,9 @@ export const GATES = [
   "GATE_1_LEARN",
 ] as const;
 
+/** The gate name for a review that has no place of its own in session_state.json. */
+export const FREE_CRITIQUE = "CRITIQUE_LIBRE";
+
 export const LOG_TYPES = [
   "session_init",
   "session_resume",
@@ -60,6 +63,11 @@ export interface KnowledgeEntry {
   /** As it stands between the brackets. */
   tag: string;
   text: string;
+}
+
+/** An entry that a redone phase no longer has stays on record, marked. */
+export function superseded(entry: KnowledgeEntry): KnowledgeEntry {
+  return { ...entry, section: "Superseded", tag: "SUPERSEDED" };
 }
 
 /** The `result` of a log entry about a command that a script of the person's, or an agent in disguise, may have given. */

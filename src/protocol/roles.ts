@@ -1,3 +1,5 @@
+import roles from "../../agents/roles.json" with { type: "json" };
+
 /** What a role may do, in host-neutral words. `write` covers only the files that its action names; the others reach as far as the action's `access`. */
 export type Capability = "read" | "write" | "edit" | "shell" | "web";
 
@@ -5,23 +7,14 @@ export const CRITIC = "cs-scientist-critic";
 
 export const GUIDE = "cs-scientist-guide";
 
-/** A role's prompt is agents/NAME.md. */
-export const ROLES = {
-  "question-planner": ["read", "write"],
-  "mastery-builder": ["read", "write"],
-  "learning-evaluator": ["read", "write"],
-  "cs-scientist-dev": ["read", "write", "edit", "shell"],
-  "cs-scientist-research": ["read", "write", "shell", "web"],
-  "cs-scientist-teach": ["read", "write"],
-  "cs-scientist-critic": [],
-  "cs-scientist-consultant": [],
-  "cs-scientist-defender": [],
-  "cs-scientist-arbiter": [],
-  "cs-scientist-guide": [],
-} as const satisfies Record<string, readonly Capability[]>;
+/** The agent of a step that names no role. Each action grants it what the step's `tools` say. */
+export const WORKER = "cs-scientist-worker";
 
-export type Role = keyof typeof ROLES;
+/** The most that each installed agent may do. Its prompt is agents/NAME.md. */
+export const ROLES = roles as Record<Role, readonly Capability[]>;
+
+export type Role = string;
 
 export function isToolless(role: Role): boolean {
-  return ROLES[role].length === 0;
+  return ROLES[role]?.length === 0;
 }

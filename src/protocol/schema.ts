@@ -4,7 +4,7 @@ import en from "zod/v4/locales/en.js";
 import type { Reading } from "./reading.ts";
 import { oneLine } from "./text.ts";
 
-const MOST_PROBLEMS = 20;
+export const MOST_PROBLEMS = 20;
 
 /** A string that says something. The description reaches the worker's prompt. */
 export function words(description?: string): z.ZodMiniString<string> {
@@ -30,7 +30,7 @@ export function described<T extends z.ZodMiniType>(schema: T, description: strin
   return schema;
 }
 
-export function conform<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T> {
+export function conform<T>(schema: z.core.$ZodType<T>, input: unknown): Reading<T> {
   try {
     return check(schema, input);
   } catch (error) {
@@ -40,8 +40,8 @@ export function conform<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T>
   }
 }
 
-function check<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T> {
-  const parsed = schema.safeParse(input, { error: en().localeError, reportInput: true });
+function check<T>(schema: z.core.$ZodType<T>, input: unknown): Reading<T> {
+  const parsed = z.safeParse(schema, input, { error: en().localeError, reportInput: true });
   if (parsed.success) return { value: parsed.data };
   return {
     problems: parsed.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
@@ -52,10 +52,38 @@ function check<T>(schema: z.ZodMiniType<T>, input: unknown): Reading<T> {
   };
 }
 
-export function jsonSchemaText(schema: z.ZodMiniType): string {
-  const { $schema: _, ...document } = z.toJSONSchema(schema, { io: "input" });
-  // Only bulk, to a model.
-  const noise = (key: string, value: unknown): boolean =>
-    key === "additionalProperties" || key === "minLength" || Math.abs(Number(value)) === Number.MAX_SAFE_INTEGER;
-  return JSON.stringify(document, (key, value) => (noise(key, value) ? undefined : value));
+/** `first` are fields that the value must have beside the schema's own. */
+export function jsonSchemaText(schema: z.core.$ZodType, first: Record<string, object> = {}): string {
+  const { $schema: _, ...document } = z.toJSONSchema(schema, {
+    io: "input",
+    unrepresentable: "any",
+    // Takes out what is only bulk, to a model. It sees schemas alone, so a field with a keyword's name is safe.
+    override({ jsonSchema: part }) {
+      if (part.minLength === 1) delete part.minLength;
+      if (!part.additionalProperties || isEmpty(part.additionalProperties)) delete part.additionalProperties;
+      for (const bound of ["minimum", "maximum"] as const)
+        if (Math.abs(part[bound] ?? 0) === Number.MAX_SAFE_INTEGER) delete part[bound];
+    },
+  });
+  if (!document.properties) return JSON.stringify(document);
+  const required = [...new Set([...Object.keys(first), ...(document.required ?? [])])];
+  return JSON.stringify({ ...document, properties: { ...first, ...document.properties }, required });
+}
+
+/** The paths of the values that a schema has dropped, such as those under a misspelt key. */
+export function droppedPaths(input: unknown, output: unknown, path: PropertyKey[] = []): string[] {
+  if (!isObject(input) || !isObject(output) || Array.isArray(input) !== Array.isArray(output)) return [];
+  return Object.entries(input).flatMap(([key, value]) => {
+    const here = [...path, Array.isArray(input) ? Number(key) : key];
+    if (Object.hasOwn(output, key)) return droppedPaths(value, output[key], here);
+    return Array.isArray(input) || isEmpty(value) ? [] : toDotPath(here);
+  });
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null;
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === null || value === "" || (isObject(value) && Object.keys(value).length === 0);
 }

@@ -1,3 +1,5 @@
+import type { Ref } from "./action.ts";
+
 export type SourceFormat = "html" | "pdf" | "markdown" | "text";
 
 /** What a local HTML file shows of the site or manual that it was saved from. */
@@ -31,6 +33,22 @@ export interface Snapshot {
   own?: true;
   /** Wrapped for line-based tools. Each page of a PDF starts with a line "[[page N]]". */
   text: string;
+}
+
+/** A snapshot whose text is on disk. */
+export interface StoredSnapshot extends Omit<Snapshot, "text"> {
+  text: Ref;
+  /** Named by the person, and not found by a worker. */
+  given: boolean;
+}
+
+export interface Source extends StoredSnapshot {
+  id: string;
+}
+
+export interface FailedSource {
+  location: string;
+  reason: string;
 }
 
 /** Any scheme counts, so that ftp:// or file:// is refused by name. One letter is a Windows drive. */

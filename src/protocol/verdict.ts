@@ -6,6 +6,9 @@ export const VERDICTS = ["PASS", "FAIL", "HUMAN_REQUIRED"] as const;
 export const DIAGNOSIS_FIELDS = ["ROOT_CAUSE", "CORRECTION", "WHY_APPROACH_FAILED"] as const;
 export const DEFENCE_FIELDS = ["CASE", "BEST_WHEN", "WEAKNESS"] as const;
 export const RULING_FIELDS = ["SYNTHESIS", "NOT_RECOMMENDED_IF", "FOR_CURRENT_CONTEXT"] as const;
+export const COUNCIL_SEATS = ["A", "B", "C"];
+/** About 800 tokens. */
+export const COUNCIL_BRIEF_CHARACTERS = 3200;
 export const VERDICT_FIELDS = ["VERDICT", "GATE", "CRITERIA", "FAILURES", "HUMAN_QUESTIONS", "PASS_NOTES"] as const;
 
 export interface Verdict {

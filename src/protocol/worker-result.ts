@@ -1,7 +1,7 @@
 import * as z from "zod/mini";
 import { readLooseJson } from "./loose-json.ts";
 import type { Reading } from "./reading.ts";
-import { conform, words } from "./schema.ts";
+import { conform, droppedPaths, jsonSchemaText, MOST_PROBLEMS, words } from "./schema.ts";
 
 export type WorkerResult<T> =
   { status: "done"; result: T } | { status: "needs_input"; question: string } | { status: "blocked"; reason: string };
@@ -17,24 +17,47 @@ export function done<Shape extends z.core.$ZodShape>(
   return z.looseObject({ status: z.literal("done"), ...shape });
 }
 
-export function readWorkerResult<T>(text: string, schema: z.ZodMiniType<T>): Reading<WorkerResult<T>> {
+/** The schema that a worker is shown. A step's own may have a `status`, with more words than "done". */
+export function resultSchemaText(schema: z.core.$ZodType): string {
+  return jsonSchemaText(schema, { status: { type: "string", const: "done" } });
+}
+
+export function readWorkerResult<T>(text: string, schema: z.core.$ZodType<T>): Reading<WorkerResult<T>> {
   const json = readLooseJson(text);
   if ("problems" in json) return json;
-  const head = conform(Status, json.value);
-  if ("problems" in head) {
-    // A step's schema may allow a status of its own.
-    const own = conform(schema, json.value);
-    return "problems" in own ? head : { value: { status: "done", result: own.value } };
-  }
-  if (head.value.status === "needs_input") return conform(NeedsInput, json.value);
-  if (head.value.status === "blocked") return conform(Blocked, json.value);
-  const body = conform(schema, json.value);
+  const { status = "done", ...fields } = (json.value ?? {}) as Record<string, unknown>;
+  if (status === "needs_input") return conform(NeedsInput, json.value);
+  if (status === "blocked") return conform(Blocked, json.value);
+  const head = hasOwnStatus(schema) ? null : conform(Status, status === "done" ? { status } : json.value);
+  if (head && "problems" in head) return head;
+  const body = conformResult(schema, json.value);
+  const result = "value" in body ? body.value : null;
+  // The keys that a refused result lacks are named anyway, and its stray ones once it has them.
+  const strays = droppedPaths(fields, result).slice(0, MOST_PROBLEMS);
+  if (strays.length > 0)
+    return {
+      problems: strays.map(
+        (path) => `${path}: the schema has no such key. Move its value to the right one, or leave it out`,
+      ),
+    };
   return "problems" in body ? body : { value: { status: "done", result: body.value } };
 }
 
 /** Reads a result that has passed its checks before. */
-export function acceptedResult<T>(text: string, schema: z.ZodMiniType<T>): T {
-  const reading = readWorkerResult(text, schema);
-  if ("value" in reading && reading.value.status === "done") return reading.value.result;
-  throw new Error(`An accepted result no longer fits its schema: ${JSON.stringify(reading)}`);
+export function acceptedResult<T>(text: string, schema: z.core.$ZodType<T>): T {
+  const json = readLooseJson(text);
+  const reading = "problems" in json ? json : conformResult(schema, json.value);
+  if ("value" in reading) return reading.value;
+  throw new Error(`An accepted result no longer fits its schema: ${reading.problems.join("; ")}`);
+}
+
+function conformResult<T>(schema: z.core.$ZodType<T>, value: unknown): Reading<T> {
+  if (hasOwnStatus(schema) || typeof value !== "object" || !value || Array.isArray(value))
+    return conform(schema, value);
+  const { status: _, ...fields } = value as Record<string, unknown>;
+  return conform(schema, fields);
+}
+
+function hasOwnStatus(schema: z.core.$ZodType): boolean {
+  return "status" in ((schema as z.core.$ZodObject)._zod.def.shape ?? {});
 }

@@ -1,6 +1,7 @@
 // A session that came with a repository is a stranger's word. It goes on with no more rights than a new one would have.
 import { dropAsk } from "../engine/ask.ts";
 import type { Mode } from "../engine/mode.ts";
+import { questionOf } from "../engine/open.ts";
 import type { State } from "../engine/state.ts";
 import type { Turn } from "../engine/turn.ts";
 import { type Access, type Action, type AgentAction, type HumanAction, isRuntimeAction } from "../protocol/action.ts";
@@ -84,7 +85,7 @@ function showsWhatItAsks(turn: Turn, mode: Mode, { interruption, prompt, step: n
   if (interruption) return interruption.kind !== "approve_command" && interruption.kind !== "artifact_changed";
   const step = mode.steps[name];
   if (step?.kind !== "ask" || name !== turn.state.step) return false;
-  return turn.read(prompt) === turn.world.render(step.template, step.data(turn));
+  return turn.read(prompt) === questionOf(turn, step);
 }
 
 function hasNoMoreRights(turn: Turn, mode: Mode, action: AgentAction): boolean {

@@ -2,19 +2,19 @@ import type Handlebars from "handlebars";
 import runtime from "handlebars/runtime.js";
 import { roles, templates } from "#templates";
 
-const loaded = new Map<string, HandlebarsTemplateDelegate>();
+/** Fills in one of the shared templates. */
+export const render = renderCompiled(templates);
 
-export function render(name: string, data: object): string {
-  const template = loaded.get(name) ?? load(name);
-  loaded.set(name, template);
-  return template(data);
-}
-
-function load(name: string): HandlebarsTemplateDelegate {
-  const specification = templates[name];
-  if (!specification) throw new Error(`There is no template ${name}.`);
-  // The runtime-only entry point ships no types of its own.
-  return (runtime as unknown as typeof Handlebars).template(specification());
+export function renderCompiled(specifications: Record<string, () => object>): (name: string, data: object) => string {
+  const loaded = new Map<string, HandlebarsTemplateDelegate>();
+  return (name, data) => {
+    const specification = specifications[name];
+    if (!specification) throw new Error(`There is no template ${name}.`);
+    // The runtime-only entry point ships no types of its own.
+    const template = loaded.get(name) ?? (runtime as unknown as typeof Handlebars).template(specification());
+    loaded.set(name, template);
+    return template(data);
+  };
 }
 
 export function rolePrompt(role: string): string {

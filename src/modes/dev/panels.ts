@@ -1,6 +1,6 @@
 import { type Gate, gateSteps } from "../../engine/gate.ts";
 import type { Steps } from "../../engine/mode.ts";
-import { forgetShadow, panelSteps, type SeatOutcome, seatOutcomes, shadowSteps } from "../../engine/panel.ts";
+import { forgetShadow, panelSteps, type SeatOutcome, seated, seatOutcomes, shadowSteps } from "../../engine/panel.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { objections } from "../../protocol/verdict.ts";
 import { FITS_THE_SCOPE, PANELS } from "./criteria.ts";
@@ -9,7 +9,7 @@ import type { DevScene, DevTurn, Memory, Subject } from "./memory.ts";
 const SUBJECT_GATES: Record<Subject, string> = { design: "GATE_2_DEV", plan: "CRITIQUE_LIBRE" };
 
 /** A missing test or a slip in a task's code is no reason to design again and seat five more critics. */
-const MENDERS: Partial<Record<Subject, Gate<Memory>["mender"]>> = {
+const MENDERS: Partial<Record<Subject, Gate<Memory>["fix"]>> = {
   plan: { step: "plan", unlessUnmet: [FITS_THE_SCOPE] },
 };
 
@@ -30,13 +30,13 @@ export function reviewSteps(subject: Subject, given: Omit<Gate<Memory>, "id">): 
       routes: { critic, panel },
     },
     ...gateSteps(critic, { ...gate, onward: `${subject}.judged` }),
-    ...panelSteps(panel, critic, { ...gate, mender: MENDERS[subject] }, PANELS[subject]),
+    ...panelSteps(panel, critic, { ...gate, fix: MENDERS[subject] }, PANELS[subject]),
     [`${subject}.judged`]: {
       kind: "decide",
       decide: (turn) => (seat(turn, subject, "shadow") ? "shadow" : "onward"),
       routes: { shadow, onward: gate.onward },
     },
-    ...shadowSteps(shadow, gate, PANELS[subject]),
+    ...shadowSteps(shadow, seated(gate, PANELS[subject])),
   };
 }
 

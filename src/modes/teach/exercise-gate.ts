@@ -40,7 +40,7 @@ export function exerciseGate(author: string, phase: string, criteria: string[]):
     // The person who decides is the student, so they are not sent to the file with the keys.
     [`${author}.review.blocked`]: {
       ...blocked,
-      data: (scene) => ({ ...blocked.data(scene), files: ["your exercises"] }),
+      data: (scene) => ({ ...blocked.data?.(scene), files: ["your exercises"] }),
     },
     [`${author}.set`]: {
       kind: "decide",

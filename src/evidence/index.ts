@@ -1,0 +1,21 @@
+// cs-scientist/evidence: the checks that a mode can make in code.
+export { excerpt } from "./command.ts";
+export * from "./freeze/index.ts";
+export { wordsOf } from "./independence/copies.ts";
+export { type Doubt, doubtIn, objectionsTo, repeats, type SupportedClaim } from "./independence/doubts.ts";
+export { isOwnOutput } from "./independence/own-output.ts";
+export * from "./project/index.ts";
+export * from "./prose/index.ts";
+export { containsQuote, contextOf, findQuote, nearestPassage } from "./quote.ts";
+export { lookUpQuote } from "./quote-lookup.ts";
+export * from "./repository/index.ts";
+export { headingOf } from "./sources/heading.ts";
+export {
+  CLAIM_STATUS,
+  earnedTag,
+  independenceAmong,
+  independenceCriterion,
+  SOURCES_TO_VERIFY,
+  workShown,
+} from "./standing.ts";
+export * from "./tests/index.ts";

@@ -1,0 +1,1 @@
+export { isSecretName, mayBeSecretName } from "../secrets/names.ts";

@@ -1,0 +1,154 @@
+import { differs } from "../engine/artifacts.ts";
+import { readChoice } from "../engine/choice.ts";
+import { storedVerdict } from "../engine/gate.ts";
+import { failedBefore, objectionsOf, openVersions, userSpokeSince } from "../engine/objections.ts";
+import { failedSources, findSource, sourcesOf, sourceText } from "../engine/sources.ts";
+import type { Scene } from "../engine/turn.ts";
+import { knowledge } from "../engine/views.ts";
+import { CONTENT, kept, type NewFile } from "../mode/changes.ts";
+import type { Call, Context, Judgment, Session } from "../mode/context.ts";
+import type { Definition } from "../mode/define.ts";
+import type { AnyStep, Given } from "../mode/steps.ts";
+import type { AgentAction, Ref } from "../protocol/action.ts";
+import { sessionPath } from "../protocol/paths.ts";
+import { acceptedResult } from "../protocol/worker-result.ts";
+
+/** A mode's folder, loaded. */
+export interface Loaded {
+  name: string;
+  definition: Definition;
+  render(template: string, data: object): string;
+}
+
+const contexts = new WeakMap<Scene, Context>();
+
+/** A read-only view of a turn, which follows the turn as it changes. One turn has one, so a mode may cache by it. */
+export function contextOf(mode: Loaded, scene: Scene): Context {
+  const context = contexts.get(scene) ?? newContext(mode, scene);
+  contexts.set(scene, context);
+  return context;
+}
+
+export function resolve<Value>(given: Given<Value, unknown>, context: Context): Value {
+  return typeof given === "function" ? (given as (context: Context) => Value)(context) : given;
+}
+
+export function callOf({
+  id,
+  role,
+  instance,
+  resume,
+  visit,
+  rejections,
+  heard = 0,
+  prompt,
+  writes,
+}: AgentAction): Call {
+  return frozen({ id, role, instance, resume, visit, rejections, heard, prompt, writes });
+}
+
+/** Fills in a step's prompt or document. */
+export function fill(context: Context, template: string, data?: (context: Context) => object): string {
+  const { steps, state, branch } = context;
+  return context.render(template, { input: context.input, steps, state, branch, ...data?.(context) });
+}
+
+function newContext({ definition, render }: Loaded, scene: Scene): Context {
+  const read = (file: NewFile | null | undefined): string => file?.[CONTENT] ?? scene.read(kept(file));
+  const request = (): Ref | undefined => scene.state.memory.request as Ref | undefined;
+  const steps = {};
+  for (const [name, step] of Object.entries(definition.steps))
+    Object.defineProperty(steps, name, { enumerable: true, get: () => resultOf(scene, name, step) });
+  return Object.freeze<Context>({
+    get input() {
+      return request() ? read(request()) : "";
+    },
+    get request() {
+      return frozen(kept(request()));
+    },
+    get state() {
+      return frozen({ ...definition.state, ...scene.state.memory });
+    },
+    steps: Object.freeze(steps),
+    get branch() {
+      return scene.branch;
+    },
+    get session() {
+      return frozen(sessionOf(scene));
+    },
+    read,
+    json: (file) => JSON.parse(read(file)),
+    pathOf: (file) => scene.pathOf(kept(file)),
+    result: (step) => frozen(scene.result(step)),
+    file: (path) => (scene.world.file(path) ? scene.fileText(path) : null),
+    bytes(path) {
+      const bytes = scene.world.file(path);
+      return bytes && Buffer.from(bytes);
+    },
+    exists: (path) => scene.world.exists(path),
+    accepted: (path) => frozen(scene.accepted(path)),
+    differs: (path) => differs(scene, path),
+    isApproved: (command) => scene.world.approved(command),
+    render: (template, data = {}) => render(template, data),
+    sources: () => sourcesOf(scene).map(frozen),
+    source: (name) => frozen(findSource(scene, name)),
+    sourceText: (source) => sourceText(scene, source),
+    failedSources: (seen) => failedSources(scene, seen),
+    knowledge: () => knowledge(scene),
+    judgments: (step) => judgmentsOf(scene, step).map(frozen),
+    objections(step) {
+      const open = openVersions(scene, step);
+      const last = open.at(-1);
+      return {
+        open: objectionsOf(scene, open),
+        answered: last !== undefined && userSpokeSince(scene, last),
+        against: (shown) => objectionsOf(scene, failedBefore(scene, step, shown)),
+      };
+    },
+  });
+}
+
+function sessionOf({ state, at }: Scene): Session {
+  const { id, topic, phase, step, status, outcome, startedAt, settings, caveats, gates, results } = state;
+  return {
+    ...{ id, topic, phase, step, status, outcome, startedAt, settings, caveats, gates, results },
+    folder: sessionPath(id, "").slice(0, -1),
+    now: at,
+    actions: state.actionCount,
+    failedSources: state.failedSources.length,
+    remarks: state.userWords.map(({ text }) => text),
+    inHost: state.driver?.kind === "host",
+  };
+}
+
+function resultOf(scene: Scene, name: string, step: AnyStep): unknown {
+  const value = (file: Ref): unknown => {
+    const text = scene.read(file);
+    if (step.kind === "agent" || step.kind === "evaluator") return acceptedResult(text, step.result);
+    if (step.kind === "gate" || step.kind === "critic") return storedVerdict(scene, file);
+    if (step.kind === "run" || step.kind === "observe") return JSON.parse(text);
+    if (step.kind !== "ask") return text;
+    return { answer: Array.isArray(step.options) ? readChoice(step.options, text).option : text.trim() };
+  };
+  const { fanOuts, results } = scene.state;
+  const { branches, done = {} } = fanOuts[name] ?? {};
+  // In the order of the branches, and not that in which their agents finished.
+  if (branches) return Object.fromEntries(branches.flatMap((each) => (done[each] ? [[each, value(done[each])]] : [])));
+  return results[name] && value(results[name]);
+}
+
+function judgmentsOf(scene: Scene, name: string): Judgment[] {
+  const { fanOuts, results } = scene.state;
+  const { branches = [""], done = { "": results[name] }, lost = {} } = fanOuts[name] ?? {};
+  return branches.flatMap((branch): Judgment[] => {
+    const [reply, receipt] = [(done as Record<string, Ref>)[branch], lost[branch]];
+    if (reply) return [{ branch, verdict: storedVerdict(scene, reply), reply }];
+    return receipt ? [{ branch, lost: receipt }] : [];
+  });
+}
+
+function frozen<Value>(value: Value): Value {
+  if (typeof value !== "object" || value === null || Object.isFrozen(value)) return value;
+  for (const each of Object.values(Object.freeze(value))) frozen(each);
+  return value;
+}

@@ -1,0 +1,39 @@
+// The names and paths that follow from a mode's definition.
+import type { Scene } from "../engine/turn.ts";
+import { SESSIONS_FOLDER } from "../protocol/paths.ts";
+
+/** What the runtime keeps in a session's folder. */
+const RUNTIMES_OWN =
+  /^(?:\.|(?:actions|asks|notes|sources|blobs|mode|set-aside)(?:\/|$)|(?:(?:journal|activity_log)\.jsonl|session_state\.json|(?:goals|knowledge_base|request)\.md)$)/i;
+
+export function capitals(name: string): string {
+  return name
+    .replace(/(\p{Ll})(\p{Lu})/gu, "$1_$2")
+    .replace(/[^\p{L}\p{N}]+/gu, "_")
+    .toUpperCase();
+}
+
+export function gateIdOf(name: string, { id }: { id?: string }): string {
+  return id ?? capitals(name);
+}
+
+/** Why a mode may not write this path in a session's folder; null if it may. */
+export function sessionFileFault(path: string): string | null {
+  return pathFault(path) ?? (RUNTIMES_OWN.test(path) ? "is one of the runtime's own files" : null);
+}
+
+/** A mode writes in the project and in its own session's folder, and nowhere else. */
+export function mustBeWritable({ state }: Scene, path: string): string {
+  const own = `${SESSIONS_FOLDER}/${state.id}/`;
+  const closed = path.split("/").some((part) => [SESSIONS_FOLDER, ".git"].includes(part.toLowerCase()));
+  const fault = path.startsWith(own)
+    ? sessionFileFault(path.slice(own.length))
+    : (pathFault(path) ?? (closed ? "is in a folder that no mode may write" : null));
+  if (fault) throw new Error(`The path "${path}" ${fault}.`);
+  return path;
+}
+
+function pathFault(path: string): string | null {
+  const isPlain = !/\\|^[a-z]:/i.test(path) && path.split("/").every((part) => !["", ".", ".."].includes(part));
+  return isPlain ? null : 'must be relative, with forward slashes and no "." or ".."';
+}

@@ -1,0 +1,144 @@
+// All that a mode's callbacks are given. Nothing here changes the session: a callback returns its changes.
+import type { Ref } from "../protocol/action.ts";
+import type { CommandRun } from "../protocol/command.ts";
+import type { Failure, Status } from "../protocol/events.ts";
+import type { GateStatus, KnowledgeEntry } from "../protocol/records.ts";
+import type { Settings } from "../protocol/settings.ts";
+import type { FailedSource, Source } from "../protocol/source.ts";
+import type { Verdict } from "../protocol/verdict.ts";
+
+// biome-ignore lint/suspicious/noExplicitAny: the types of other steps' results cannot be inferred inside their own table.
+export type Untyped = any;
+
+/** A JSON file in the session's folder that holds a `Value`. */
+export type Stored<Value> = Ref & { readonly holds?: Value };
+
+export interface Session {
+  id: string;
+  /** From the project root. */
+  folder: string;
+  topic: string;
+  phase: string;
+  step: string;
+  status: Status;
+  outcome: string | null;
+  startedAt: string;
+  now: string;
+  settings: Settings;
+  /** What the outcome must admit, by key. */
+  caveats: Record<string, string>;
+  gates: Record<string, GateStatus>;
+  /** Each step's latest result or answer. A branch's is under `STEP/BRANCH`. */
+  results: Record<string, Ref>;
+  /** How many actions it has opened, and how many sources it has failed to read. */
+  actions: number;
+  failedSources: number;
+  /** What the user has said since the request, oldest first. */
+  remarks: Ref[];
+  /** Whether a conversation in a host drives it. */
+  inHost: boolean;
+}
+
+/** How one critic of a step ended. `branch` is "" where there is one critic. */
+export type Judgment = { branch: string } & ({ verdict: Verdict; reply: Ref } | { lost: Failure });
+
+export interface Objections {
+  /** Those that no pass has closed yet. */
+  open: string[];
+  /** Whether the user has spoken since the last of them. */
+  answered: boolean;
+  /** Those that stand against this very text, if it has failed before. */
+  against(shown: string): string[];
+}
+
+export interface Context<State = Untyped> {
+  /** The request, and the file that holds it. */
+  readonly input: string;
+  readonly request: Ref;
+  readonly state: Readonly<State>;
+  /** Each step's latest result, or undefined. A step with `each` has one for each branch. */
+  readonly steps: Readonly<Record<string, Untyped>>;
+  /** The branch being worked on, in a step with `each`. Otherwise "". */
+  readonly branch: string;
+  readonly session: Readonly<Session>;
+
+  /** These three take a file in the session's folder, and throw if there is none yet. */
+  read(file: Ref | null | undefined): string;
+  json<Value>(file: Stored<Value> | null | undefined): Value;
+  pathOf(file: Ref | null | undefined): string;
+  /** The file that holds a step's latest result. */
+  result(step: string): Ref;
+
+  /** A project file as it is now, or null. */
+  file(path: string): string | null;
+  bytes(path: string): Uint8Array | null;
+  exists(path: string): boolean;
+  /** The session's copy of a project file, as it was last accepted. */
+  accepted(path: string): Ref;
+  /** Whether a project file differs from that copy, or has none. */
+  differs(path: string): boolean;
+
+  isApproved(command: string): boolean;
+  /** Fills in a Handlebars file of the mode's folder. */
+  render(template: string, data?: object): string;
+
+  sources(): Source[];
+  source(idOrLocation: string): Source | undefined;
+  sourceText(source: Source): string;
+  /** `seen` leaves out that many of the earliest failures. */
+  failedSources(seen?: number): FailedSource[];
+  knowledge(): KnowledgeEntry[];
+  /** The latest round of a step with critics. */
+  judgments(step: string): Judgment[];
+  objections(step: string): Objections;
+}
+
+/** One call of an agent. */
+export interface Call {
+  id: string;
+  role: string;
+  instance: string | null;
+  /** The instance that it continues. */
+  resume: string | null;
+  /** Which call of this step it is, from 1. */
+  visit: number;
+  /** How many of its results have been refused. */
+  rejections: number;
+  /** How many of the user's remarks its prompt holds. */
+  heard: number;
+  prompt: Ref;
+  writes: string[];
+}
+
+/** What the person brought. */
+export interface Request {
+  text: string;
+  bytes: Uint8Array;
+  /** Set when it came as a file. */
+  path: string | null;
+  /** Its first telling words, in ASCII. */
+  words: string[];
+  /** The name that they chose, in ASCII kebab case. */
+  name: string | null;
+  /** The alias by which they started the mode. */
+  alias?: string;
+  at: string;
+}
+
+/** What an `observe` step has to work with. Paths are absolute. */
+export interface Workbench {
+  root: string;
+  sessionDir: string;
+  /** The session's folder in the user's state, outside the project: for what must not be committed. */
+  stateDir: string;
+  /** The action's scratch folder, outside the project. */
+  dir: string;
+  signal: AbortSignal;
+  limits: Settings["limits"];
+  /** Runs one of the step's `commands`, and refuses any other. */
+  run(command: string, options?: { env?: Record<string, string> }): Promise<CommandRun>;
+  /** Stores a file in the action's folder. */
+  keep(name: string, content: string | Uint8Array): Ref;
+  /** Says in a few words what it is doing now. */
+  progress(text: string): void;
+}
