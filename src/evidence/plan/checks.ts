@@ -1,0 +1,36 @@
+import { repeated } from "../../protocol/ids.ts";
+import type { Plan, Scope } from "./schemas.ts";
+import { planProblems } from "./tasks.ts";
+
+export function scopeProblems({ requirements, verifier }: Scope): string[] {
+  const { level, test, checks, by_person } = verifier;
+  const problems = repeated(requirements.map(({ id }) => id)).map((id) => `Two requirements have the id ${id}.`);
+  for (const { id, checked_by } of requirements) {
+    if (checked_by && ![test, ...checks, ...by_person].includes(checked_by))
+      problems.push(`The checked_by of ${id} is not in verifier.checks or verifier.by_person. Copy one word for word.`);
+  }
+  if (level === 5) {
+    problems.push("Level 5, self-assessment, is no verifier. Give a command, or criteria for a person (level 4).");
+  } else if (level === 4 && by_person.length === 0) {
+    problems.push("Level 4 needs the criteria that the person will check. List them in verifier.by_person.");
+  } else if (level === 2 && !test) {
+    problems.push("Level 2 needs the command that runs the tests. Give it as verifier.test.");
+  } else if (level < 4 && !test && checks.length === 0) {
+    problems.push(`Level ${level} needs a command. Give it in verifier.checks.`);
+  }
+  return problems;
+}
+
+/** The plan's own checks, and those that turn on how the scope will be verified. */
+export function planFitProblems(plan: Plan, { requirements, verifier }: Scope): string[] {
+  const unverifiable = plan.tasks.flatMap(({ id, tests, command, no_new_behaviour }) => {
+    if (!verifier.test) {
+      return tests.length > 0 || command ? [`Task ${id} names tests, but the scope has no test command.`] : [];
+    }
+    return tests.some(({ already_passes }) => !already_passes) || no_new_behaviour
+      ? []
+      : [`Task ${id} has no test that will fail first. Add one, or say in no_new_behaviour why none can.`];
+  });
+  const ids = requirements.map(({ id }) => id);
+  return [...planProblems(plan, ids), ...unverifiable];
+}
