@@ -1,11 +1,18 @@
 import { existsSync } from "node:fs";
 import { extname, join, resolve } from "node:path";
 import * as z from "zod/mini";
-import { verifierGuideData } from "../../evidence/tests/suggest.ts";
-import { planFitProblems, scopeProblems } from "../../modes/dev/checks.ts";
-import { taskSpans } from "../../modes/dev/documents.ts";
-import { filesOf, inOrder } from "../../modes/dev/plan-checks.ts";
-import { Plan, Scope, type Task } from "../../modes/dev/results.ts";
+import {
+  filesOf,
+  inOrder,
+  Plan,
+  planFitProblems,
+  Scope,
+  scopeProblems,
+  TASK_GUIDE,
+  type Task,
+  taskText,
+  verifierGuide,
+} from "../../evidence/plan/index.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { cell, codeBlock, codeSpan, inline, listedCommand, prose } from "../../protocol/markdown.ts";
 import { described, maybe, words } from "../../protocol/schema.ts";
@@ -50,15 +57,15 @@ export const writingPlans = skill({
   file: "plan.md",
   draft: Draft,
   async brief(job) {
-    const guide = verifierGuideData((path) => {
+    const guide = verifierGuide((path) => {
       const bytes = readUpTo(join(job.root, path), job.settings.limits.topic_bytes);
       return bytes && decodeText(bytes);
     });
     return {
       root: job.root,
       specs: job.inputs.map((input) => specAt(job, input)),
-      verifier: render("dev/verifier-guide", guide),
-      tasks: render("dev/task-guide", {}),
+      verifier: guide,
+      tasks: TASK_GUIDE,
     };
   },
   async check(job, draft) {
@@ -111,23 +118,13 @@ function pageOf({ root }: Job, { title, scope, approach, plan, headings, notice 
       isNew: !existsSync(join(root, path)),
       tasks: idsOf((task) => filesOf(task).includes(path)),
     })),
-    tasks: tasks.map(taskText),
+    tasks: tasks.map(taskSection),
   });
 }
 
-function taskText(task: Task): string {
-  const spans = taskSpans(task, codeSpan, listedCommand);
-  return render("dev/task-text", {
-    ...spans,
-    id: inline(task.id),
-    title: inline(task.title),
-    requirements: task.requirements.map(inline),
-    depends_on: task.depends_on.map(inline),
-    remove_tests: task.remove_tests.map(inline),
-    tests: spans.tests.map((test) => ({ ...test, name: inline(test.name), asserts: inline(test.asserts) })),
-    no_new_behaviour: task.no_new_behaviour && inline(task.no_new_behaviour),
-    code: codeBlock(task.code, languageOf(task)),
-  }).trimEnd();
+function taskSection(task: Task): string {
+  const code = (text: string): string => codeBlock(text, languageOf(task));
+  return taskText(task, { words: inline, path: codeSpan, command: listedCommand, code }).trimEnd();
 }
 
 /** The extension that all its files share, since one block holds the code for all of them. */
