@@ -32,7 +32,7 @@ function importSource(path) {
 /** A saved workflow can import nothing, so each gets a copy of its panel's seats. */
 async function writeWorkflows() {
   const { PANELS } = await importSource(
-    existsSync(join(root, "modes/dev")) ? "modes/dev/criteria.ts" : "src/modes/dev/criteria.ts",
+    existsSync(join(root, "modes/dev/criteria.ts")) ? "modes/dev/criteria.ts" : "src/modes/dev/criteria.ts",
   );
   const { LIMITS } = await importSource("src/protocol/settings.ts");
   const source = readFileSync(join(root, "scripts/gate-workflow.hbs"), "utf8").replaceAll("\r\n", "\n");

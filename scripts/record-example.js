@@ -20,7 +20,7 @@ const { lines } = readJournal(place);
 const state = fold(lines);
 if (state.status !== "completed") throw new Error(`${place.id} is ${state.status}. Finish it first.`);
 
-const folder = destination ?? join(root, ".cs-scientist/examples", state.mode);
+const folder = destination ?? join(root, "modes", state.mode, "example");
 rmSync(folder, { recursive: true, force: true });
 cpSync(topicFile, join(folder, "topic.md"));
 

@@ -10,6 +10,7 @@ const LAYERS = [
   "hosts",
   "viewer",
   "toolbox",
+  "extras",
   "runtime",
   "store",
   "modes",

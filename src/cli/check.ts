@@ -1,7 +1,7 @@
+import { checkHealth, checklistText } from "../extras/health/checklist.ts";
+import { markSeen } from "../extras/health/news.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { findRoot } from "../store/project.ts";
-import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
-import { markSeen } from "../toolbox/health/news.ts";
 import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
 import { notify, print } from "./output.ts";

@@ -1,6 +1,6 @@
+import type { Offer } from "../extras/health/checklist.ts";
+import { beginDialogue, type Exchange, takeReply } from "../extras/health/dialogue.ts";
 import { errorCode } from "../protocol/fault.ts";
-import type { Offer } from "../toolbox/health/checklist.ts";
-import { beginDialogue, type Exchange, takeReply } from "../toolbox/health/dialogue.ts";
 import { notify } from "./output.ts";
 import { CONSENT, choose } from "./person.ts";
 import { readLines } from "./read-lines.ts";

@@ -1,4 +1,7 @@
 import { existsSync, statSync } from "node:fs";
+import { checkHealth, checklistText } from "../extras/health/checklist.ts";
+import { markSeen } from "../extras/health/news.ts";
+import { newOffers } from "../extras/health/offers.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
 import { MENU } from "../hosts/menu.ts";
 import { badInput } from "../protocol/fault.ts";
@@ -6,9 +9,6 @@ import { MODES, type ModeName } from "../protocol/settings.ts";
 import { resolveSettings } from "../runtime/config.ts";
 import { listSessions } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
-import { checkHealth, checklistText } from "../toolbox/health/checklist.ts";
-import { markSeen } from "../toolbox/health/news.ts";
-import { newOffers } from "../toolbox/health/offers.ts";
 import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
 import { notify } from "./output.ts";

@@ -1,5 +1,5 @@
+import { checkKnowledge, knowledgeCheckText } from "../extras/knowledge-check.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
-import { checkKnowledge, knowledgeCheckText } from "../toolbox/knowledge-check.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { print } from "./output.ts";
 

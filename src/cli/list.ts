@@ -1,5 +1,5 @@
 import { EXIT } from "../protocol/fault.ts";
-import { foldersWithNoJournal } from "../runtime/legacy/folders.ts";
+import { foldersWithNoJournal } from "../runtime/no-journal.ts";
 import { listSessions, missingSessions, type SessionSummary } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
 import { print } from "./output.ts";
@@ -8,7 +8,7 @@ export async function listCommand(options: { json?: boolean }): Promise<number> 
   const root = findRoot(process.cwd());
   const sessions = listSessions(root);
   for (const id of foldersWithNoJournal(root))
-    sessions.push((await import("../runtime/legacy/show.ts")).summariseFolder({ root, id }));
+    sessions.push((await import("../extras/plugin-import/show.ts")).summariseFolder({ root, id }));
   sessions.push(...missingSessions(root));
   const width = Math.max(...sessions.map(({ id }) => id.length));
   const rows = sessions.map((each) => `${each.id.padEnd(width)}  ${each.status.padEnd(10)}  ${detailOf(each)}`);

@@ -1,5 +1,5 @@
+import { negativeResults, negativeResultsText } from "../extras/negative-results.ts";
 import { EXIT } from "../protocol/fault.ts";
-import { negativeResults, negativeResultsText } from "../toolbox/negative-results.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { print } from "./output.ts";
 

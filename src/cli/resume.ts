@@ -50,7 +50,7 @@ async function placeToResume(options: ResumeOptions): Promise<Place> {
   const folder = folderOf(options);
   if (hasJournal(folder)) return folder;
   mustBePerson(emptyState(), "resume");
-  const { continueFolder } = await import("../runtime/legacy/continue.ts");
+  const { continueFolder } = await import("../extras/plugin-import/continue.ts");
   const { place, notices } = await continueFolder(folder, flagsOf(options));
   notify(notices);
   return place;

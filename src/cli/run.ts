@@ -1,3 +1,4 @@
+import { healthNews } from "../extras/health/news.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
 import { loadHosts } from "../hosts/headless/run-hosts.ts";
 import { loadMode } from "../modes/index.ts";
@@ -6,7 +7,6 @@ import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
-import { healthNews } from "../toolbox/health/news.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";

@@ -1,3 +1,4 @@
+import { healthNews } from "../extras/health/news.ts";
 import { loadMode } from "../modes/index.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
@@ -5,7 +6,6 @@ import { sessionPath } from "../protocol/paths.ts";
 import { start } from "../runtime/index.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
-import { healthNews } from "../toolbox/health/news.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { type InputOptions, requestOf } from "./options.ts";
 import { notify, print } from "./output.ts";

@@ -7,7 +7,7 @@ import { print } from "./output.ts";
 export async function statusCommand(options: SessionOptions): Promise<number> {
   const place = folderOf(options);
   if (!hasJournal(place)) {
-    const { json, text } = (await import("../runtime/legacy/show.ts")).folderStatus(place);
+    const { json, text } = (await import("../extras/plugin-import/show.ts")).folderStatus(place);
     print(options, json, text);
     return EXIT.done;
   }

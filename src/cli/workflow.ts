@@ -1,6 +1,6 @@
+import { lintFile, scriptsAt } from "../extras/workflow/files.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { plural } from "../protocol/text.ts";
-import { lintFile, scriptsAt } from "../toolbox/workflow/files.ts";
 import { print } from "./output.ts";
 
 export function workflowCommand(verb: string, paths: string[], options: { json?: boolean; strict?: boolean }): number {

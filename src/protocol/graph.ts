@@ -23,6 +23,8 @@ export interface Trigger {
   pattern: string;
   /** Ordinary speech, which counts only with the setting `triggers: "all"`. */
   casual?: boolean;
+  /** The words alone, with no colon, are an ordinary message. */
+  needsText?: boolean;
 }
 
 export interface Graph {

@@ -3,7 +3,7 @@ import { badInput, Fault } from "../protocol/fault.ts";
 import { type Gone, goneSessions, missingJournal } from "../store/gone.ts";
 import { peek } from "../store/load.ts";
 import { hasJournal, type Place, sessionIds } from "../store/project.ts";
-import { foldersWithNoJournal, noJournalAdvice } from "./legacy/folders.ts";
+import { foldersWithNoJournal, noJournalAdvice } from "./no-journal.ts";
 
 export interface SessionSummary {
   id: string;

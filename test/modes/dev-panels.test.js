@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { negativeResults } from "../../src/extras/negative-results.ts";
 import { DESIGN_CRITERIA, PANELS, PLAN_CRITERIA } from "../../src/modes/dev/criteria.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
 import * as runtime from "../../src/runtime/index.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
-import { negativeResults } from "../../src/toolbox/negative-results.ts";
 import { renderBody } from "../../src/viewer/page/index.ts";
 import { verdictFor } from "../support/learn-agent.js";
 import { devSession } from "./dev-session.js";

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import type { Dialogue } from "../../extras/health/dialogue.ts";
 import { errorCode, refused } from "../../protocol/fault.ts";
 import { writeWhole } from "../../store/files.ts";
 import type { Place } from "../../store/project.ts";
-import type { Dialogue } from "../../toolbox/health/dialogue.ts";
 import { BINDINGS, bindingName } from "./binding-name.ts";
 import type { StartOptions } from "./option-words.ts";
 import type { Host } from "./vocabulary.ts";

@@ -62,20 +62,20 @@ async function resume(host: Host, prefix: string): Promise<Decision> {
 }
 
 async function status(place: Place): Promise<Decision> {
-  if (!hasJournal(place)) return show((await import("../../runtime/legacy/show.ts")).folderStatus(place).text);
+  if (!hasJournal(place)) return show((await import("../../extras/plugin-import/show.ts")).folderStatus(place).text);
   await takeInGoalEdits(place);
   return show(statusText(place));
 }
 
 /** Takes a path, or else a session. */
 async function validateKnowledge(host: Host, named: string): Promise<Decision> {
-  const { checkKnowledge, knowledgeCheckText } = await import("../../toolbox/knowledge-check.ts");
+  const { checkKnowledge, knowledgeCheckText } = await import("../../extras/knowledge-check.ts");
   const isPath = /[./\\]/.test(named) || (named !== "" && existsSync(resolve(host.cwd, named)));
   return show(knowledgeCheckText(checkKnowledge(isPath ? named : placeFor(host, named), host.cwd)));
 }
 
 async function listNegativeResults(place: Place): Promise<Decision> {
-  const { negativeResults, negativeResultsText } = await import("../../toolbox/negative-results.ts");
+  const { negativeResults, negativeResultsText } = await import("../../extras/negative-results.ts");
   return show(negativeResultsText(negativeResults(place)).trimEnd());
 }
 

@@ -1,9 +1,9 @@
+import { checkHealth, checklistText, type Offer, summaryText } from "../../extras/health/checklist.ts";
+import { beginDialogue, type Exchange, takeReply } from "../../extras/health/dialogue.ts";
+import { markSeen } from "../../extras/health/news.ts";
+import { newOffers } from "../../extras/health/offers.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { findRoot } from "../../store/project.ts";
-import { checkHealth, checklistText, type Offer, summaryText } from "../../toolbox/health/checklist.ts";
-import { beginDialogue, type Exchange, takeReply } from "../../toolbox/health/dialogue.ts";
-import { markSeen } from "../../toolbox/health/news.ts";
-import { newOffers } from "../../toolbox/health/offers.ts";
 import { bind, type HealthBinding, unbind } from "./binding.ts";
 import { askWhatToDo } from "./opening.ts";
 import { boundPlace } from "./take-session.ts";

@@ -1,5 +1,5 @@
-import { continueFolder } from "../../runtime/legacy/continue.ts";
-import { continuationOf } from "../../runtime/legacy/folders.ts";
+import { continueFolder } from "../../extras/plugin-import/continue.ts";
+import { continuationOf } from "../../runtime/no-journal.ts";
 import type { Place } from "../../store/project.ts";
 import { mustMayWrite } from "./session.ts";
 import { refuseSecondSession, resumeSession } from "./take-session.ts";

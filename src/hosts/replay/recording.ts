@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Action, slotOf } from "../../protocol/action.ts";
 import { refused } from "../../protocol/fault.ts";
-import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import type { Flags } from "../../protocol/settings.ts";
 
 /** What one action got. Files are named relative to the example's folder. */
@@ -41,7 +40,7 @@ export function takeKey(action: Pick<Action, "step" | "branch" | "visit">): stri
 }
 
 export function readRecording(packageRoot: string, mode: string): Recording {
-  const folder = join(packageRoot, SESSIONS_FOLDER, "examples", mode);
+  const folder = join(packageRoot, "modes", mode, "example");
   const file = join(folder, "recording.json");
   if (!existsSync(file)) throw refused(`${file} is missing. Install cs-scientist again.`);
   return { ...(JSON.parse(readFileSync(file, "utf8")) as Recording), folder };

@@ -1,6 +1,6 @@
 import { goneSession, missingJournal } from "../../store/gone.ts";
 import type { Journal, Line } from "../../store/journal.ts";
-import { lostJournal, noJournalAdvice } from "../legacy/folders.ts";
+import { lostJournal, noJournalAdvice } from "../no-journal.ts";
 import { JOURNAL } from "./moment.ts";
 import { fail, type Report } from "./report.ts";
 import { placeAt, type Subject } from "./subject.ts";

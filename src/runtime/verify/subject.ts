@@ -4,7 +4,7 @@ import { badInput } from "../../protocol/fault.ts";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
 import { goneSession, goneSessions, missingJournal } from "../../store/gone.ts";
 import { findRoot, hasJournal, type Place } from "../../store/project.ts";
-import { continuationOf, lostJournal } from "../legacy/folders.ts";
+import { continuationOf, lostJournal } from "../no-journal.ts";
 import { readWithin } from "../read-within.ts";
 
 /** A session folder, wherever it is now. */

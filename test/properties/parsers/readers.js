@@ -6,6 +6,7 @@ import { readJunit } from "../../../src/evidence/tests/junit.ts";
 import { readOutput } from "../../../src/evidence/tests/read.ts";
 import { errorSignature } from "../../../src/evidence/tests/signature.ts";
 import { readTap } from "../../../src/evidence/tests/tap.ts";
+import { folderStatus } from "../../../src/extras/plugin-import/show.ts";
 import { parseGoalWords } from "../../../src/hosts/conversation/goal-words.ts";
 import { parseStartWords, takeOption, unquote } from "../../../src/hosts/conversation/option-words.ts";
 import { parseTrigger } from "../../../src/hosts/conversation/triggers/parse.ts";
@@ -14,7 +15,6 @@ import { validateKnowledge } from "../../../src/protocol/knowledge-file.ts";
 import { readLooseJson } from "../../../src/protocol/loose-json.ts";
 import { LIMITS } from "../../../src/protocol/settings.ts";
 import { readVerdict } from "../../../src/protocol/verdict.ts";
-import { folderStatus } from "../../../src/runtime/legacy/show.ts";
 import { parseResumeBlock } from "../../../src/runtime/status.ts";
 import { newProject } from "../../support/project.js";
 

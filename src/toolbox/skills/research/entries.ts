@@ -1,13 +1,13 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { headingOf } from "../../../evidence/sources/heading.ts";
+import { checkKnowledge } from "../../../extras/knowledge-check.ts";
 import { badInput, refused } from "../../../protocol/fault.ts";
 import { hashOf } from "../../../protocol/hash.ts";
 import { readKnowledgeFile } from "../../../protocol/knowledge-file.ts";
 import { decodeText, jsonDocument } from "../../../protocol/text.ts";
 import { projectPath } from "../../../runtime/intake.ts";
 import { readJsonIfSound, writeWhole } from "../../../store/files.ts";
-import { checkKnowledge } from "../../knowledge-check.ts";
 import type { Job } from "../job.ts";
 import { findSubject } from "./subject.ts";
 

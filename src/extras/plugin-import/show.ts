@@ -1,10 +1,10 @@
 import { Fault } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine, plural } from "../../protocol/text.ts";
+import { continuationOf, resumeLine } from "../../runtime/no-journal.ts";
+import { type SessionSummary, unreadable } from "../../runtime/sessions.ts";
+import { layOutStatus, type StatusReport } from "../../runtime/status.ts";
 import type { Place } from "../../store/project.ts";
-import { type SessionSummary, unreadable } from "../sessions.ts";
-import { layOutStatus, type StatusReport } from "../status.ts";
-import { continuationOf, resumeLine } from "./folders.ts";
 import { type Folder, readFolder } from "./read.ts";
 import { type LooseEntry, type LooseState, phaseOf } from "./state.ts";
 

@@ -57,7 +57,7 @@ export function negativeResults(place: Place): NegativeResults {
 export function negativeResultsText(results: NegativeResults): string {
   const none = Object.values(results).every((value) => !Array.isArray(value) || value.length === 0);
   const withheld = results.failed_gates.some(({ failures }) => failures === null);
-  return render("toolbox/negative-results", { ...results, none, withheld });
+  return render("extras/negative-results", { ...results, none, withheld });
 }
 
 function failedGates(scene: Scene, events: Event[]): FailedGate[] {

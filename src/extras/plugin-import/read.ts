@@ -7,9 +7,9 @@ import { type KnowledgeLine, readKnowledgeFile } from "../../protocol/knowledge-
 import { readLooseJson } from "../../protocol/loose-json.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { decodeText, hasUnknownEncoding, looksBinary, oneLine, plural } from "../../protocol/text.ts";
+import { lostJournal, ORIGINALS } from "../../runtime/no-journal.ts";
+import { readWithin } from "../../runtime/read-within.ts";
 import { type Place, sessionDir } from "../../store/project.ts";
-import { readWithin } from "../read-within.ts";
-import { lostJournal, ORIGINALS } from "./folders.ts";
 import { type Fields, fieldsOf, type LooseEntry, type LooseState, logEntryOf, looseState } from "./state.ts";
 
 const MOST_MEGABYTES = 16;

@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { lintScript } from "../../src/toolbox/workflow/lint.ts";
-import { SEVERITIES } from "../../src/toolbox/workflow/rule.ts";
+import { lintScript } from "../../src/extras/workflow/lint.ts";
+import { SEVERITIES } from "../../src/extras/workflow/rule.ts";
 import { newProject } from "../support/project.js";
 
 const META = 'export const meta = { name: "a", description: "b" };\n';

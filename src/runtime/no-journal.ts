@@ -2,11 +2,11 @@
 
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
-import { shellWord } from "../../protocol/text.ts";
-import { missingJournal } from "../../store/gone.ts";
-import { readHead } from "../../store/head.ts";
-import { hasJournal, type Place, sessionDir, sessionIds } from "../../store/project.ts";
+import { SESSIONS_FOLDER } from "../protocol/paths.ts";
+import { shellWord } from "../protocol/text.ts";
+import { missingJournal } from "../store/gone.ts";
+import { readHead } from "../store/head.ts";
+import { hasJournal, type Place, sessionDir, sessionIds } from "../store/project.ts";
 
 export const ORIGINALS = ["session_state.json", "goals.md", "activity_log.jsonl", "knowledge_base.md"] as const;
 

@@ -8,9 +8,9 @@ import { hashOf } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import type { Flags } from "../../protocol/settings.ts";
 import { oneLine, plural } from "../../protocol/text.ts";
+import { continuationOf, copiesPath, lostJournal } from "../../runtime/no-journal.ts";
+import { start } from "../../runtime/start.ts";
 import type { Place } from "../../store/project.ts";
-import { start } from "../start.ts";
-import { continuationOf, copiesPath, lostJournal } from "./folders.ts";
 import { type Folder, readFolder } from "./read.ts";
 import { PLUGIN_MODES, phaseOf } from "./state.ts";
 
@@ -59,7 +59,7 @@ function inherit(turn: Turn, mode: Mode, folder: Folder): void {
     text: oneLine(text),
   }));
   const render = (shown: typeof claims): string =>
-    turn.world.render("legacy/inherited", {
+    turn.world.render("extras/inherited", {
       folder: oneLine(id),
       phase: oneLine(state.phase, CLAIM_CHARACTERS),
       next: oneLine(state.next_action, CLAIM_CHARACTERS),

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { negativeResults, negativeResultsText } from "../../src/extras/negative-results.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
 import { abort, claim, fail } from "../../src/runtime/index.ts";
-import { negativeResults, negativeResultsText } from "../../src/toolbox/negative-results.ts";
 import { converse } from "../conversation/conversation.js";
 import { devSession } from "../modes/dev-session.js";
 import { researchSession } from "../modes/research-session.js";
