@@ -188,6 +188,7 @@ function change(state: State, event: Event): Partial<State> {
       return { recent: [...state.recent, event.entry].slice(-RECENT_ENTRIES) };
     case "commands_approved":
     case "gate_judged":
+    case "proofs_given":
     case "announced":
       return {};
     default:

@@ -150,3 +150,13 @@ export function emptyState(): State {
 export function isFinished(state: Pick<State, "status">): boolean {
   return state.status === "completed" || state.status === "aborted";
 }
+
+/** Whether its agents' prompts and replies must be kept from the person now, as when they hold the keys to exercises. */
+export function hidesWork({ graph, status }: Pick<State, "graph" | "status">): boolean {
+  return Boolean(graph?.hidesWork) && status !== "completed";
+}
+
+/** What the outcome line admits. */
+export function caveatsOf({ graph, caveats }: Pick<State, "graph" | "caveats">): string[] {
+  return Object.values(caveats).filter((text) => !graph?.goodNews.includes(text));
+}

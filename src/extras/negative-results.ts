@@ -1,7 +1,7 @@
 import { failedSources } from "../engine/sources.ts";
+import { hidesWork } from "../engine/state.ts";
 import type { Scene } from "../engine/turn.ts";
 import { knowledge } from "../engine/views.ts";
-import { withholdsKeys } from "../modes/index.ts";
 import { type Action, type Ref, slotOf } from "../protocol/action.ts";
 import type { Event, Failure } from "../protocol/events.ts";
 import { readLooseJson } from "../protocol/loose-json.ts";
@@ -74,7 +74,7 @@ function failedGates(scene: Scene, events: Event[]): FailedGate[] {
   }
   return [...failed.values()].map((each) => {
     const reply = replies.get(each.action);
-    return withholdsKeys(scene.state) ? each : { ...each, failures: reply ? failuresIn(scene.read(reply)) : [] };
+    return hidesWork(scene.state) ? each : { ...each, failures: reply ? failuresIn(scene.read(reply)) : [] };
   });
 }
 

@@ -2,8 +2,9 @@
 
 import type { Mode, Titled } from "../engine/mode.ts";
 import { READING_SOURCES } from "../engine/sources.ts";
+import { hidesWork } from "../engine/state.ts";
 import type { Scene } from "../engine/turn.ts";
-import { loadMode, withholdsKeys } from "../modes/index.ts";
+import { loadMode } from "../modes/index.ts";
 import { isAskId, slotOf } from "../protocol/action.ts";
 import { oneLine } from "../protocol/text.ts";
 import { readVerdict } from "../protocol/verdict.ts";
@@ -74,7 +75,7 @@ function remarksOn(mode: Mode, scene: Scene, { action, result, problems }: Ended
   if (result === "failed") return [`That call failed. ${problems.join("\n")}`.trim()];
   if (result === "stopped") return problems;
   // What a check or a critic says of an exercise can give its answer away.
-  if (withholdsKeys(scene.state)) return [];
+  if (hidesWork(scene.state)) return [];
   if (result === "rejected") return firstOf("The result was refused, and the agent is told", problems);
   const step = mode.steps[action.step];
   const reply = scene.state.results[slotOf(action)];

@@ -7,7 +7,9 @@ import { userSaid } from "../engine/user-words.ts";
 import { layOut } from "../evidence/sources/layout.ts";
 import { type Change, type Changes, CONTENT, type NewFile } from "../mode/changes.ts";
 import type { Untyped } from "../mode/context.ts";
+import { Proof } from "../mode/proofs.ts";
 import type { Placed } from "../mode/steps.ts";
+import { conform } from "../protocol/schema.ts";
 import { contextOf, type Loaded } from "./context.ts";
 import { gateIdOf, mustBeWritable } from "./names.ts";
 
@@ -62,6 +64,15 @@ const EFFECTS: Effects = {
         for (const gate of [gateIdOf(name, step), ...(step.alsoDecides ?? [])])
           turn.emit({ type: "gate_changed", gate, status: "pending" });
     }
+  },
+  proofs(turn, proofs) {
+    const values: unknown[] = stored(turn, proofs);
+    for (const value of values) {
+      const reading = conform(Proof, value);
+      if ("problems" in reading) throw new Error(`A proof is malformed: ${reading.problems.join("; ")}.`);
+    }
+    if (values.length > 0)
+      turn.emit({ type: "proofs_given", proofs: turn.keep("proofs.json", JSON.stringify(values)) });
   },
   pause,
 };

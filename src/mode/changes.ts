@@ -3,6 +3,7 @@ import type { Ref } from "../protocol/action.ts";
 import type { KnowledgeEntry, LogType } from "../protocol/records.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import type { Context, Stored, Untyped } from "./context.ts";
+import type { Proof } from "./proofs.ts";
 
 /** Its keys take effect in the order in which they are written. */
 export interface Change<State = Untyped> {
@@ -34,6 +35,8 @@ export interface Change<State = Untyped> {
   pastedSource?: string;
   /** Gate steps whose work has been replaced, and must be judged again. */
   reopen?: string[];
+  /** What `verify` is to check again, with none of the mode's code. */
+  proofs?: Proof[];
   /** Pauses the session, with the reason. */
   pause?: string;
 }

@@ -30,6 +30,7 @@ export type { Call, Context, Judgment, Request, Stored, Workbench } from "./cont
 export { defineMode, type Exists, type Inbox } from "./define.ts";
 export { councilRequest, list, nonEmptyList, optionalText, text } from "./fields.ts";
 export { type Badge, badge } from "./panel.ts";
+export type { Proof } from "./proofs.ts";
 export type {
   Agent,
   Ask,

@@ -1,5 +1,4 @@
 import type { Mode } from "../engine/mode.ts";
-import type { State } from "../engine/state.ts";
 import { badInput } from "../protocol/fault.ts";
 import { MODES, type ModeName } from "../protocol/settings.ts";
 
@@ -22,14 +21,4 @@ export async function loadMode(name: string): Promise<Mode> {
   const known = MODES.find((mode) => mode === name.toLowerCase());
   if (!known) throw badInput(`There is no mode "${name}". Use one of: ${MODES.join(", ")}`);
   return (LOADERS[known] as () => Promise<Mode>)();
-}
-
-/** What a tutor and a grader are told, and what they reply, holds the keys to exercises that the student may yet get. */
-export function withholdsKeys({ mode, status }: Pick<State, "mode" | "status">): boolean {
-  return mode === "teach" && status !== "completed";
-}
-
-/** A lesson's outcome is stored with the caveats, which puts it in the last line. The good one is no caveat. */
-export function caveatsOf({ mode, caveats }: Pick<State, "mode" | "caveats">): string[] {
-  return Object.values(caveats).filter((text) => !(mode === "teach" && text === "mastered"));
 }

@@ -90,6 +90,7 @@ export type Event =
   | { type: "ask_claimed"; id: string; driver: Driver }
   | { type: "ask_closed"; id: string; answer: Ref | null }
   | { type: "knowledge_added"; entries: Ref }
+  | { type: "proofs_given"; proofs: Ref }
   | { type: "remembered"; key: string; value: unknown }
   | { type: "appended"; key: string; item: unknown }
   | { type: "caveat_changed"; key: string; text: string | null }

@@ -1,6 +1,6 @@
 import { dropAsk, openAsk } from "../engine/ask.ts";
+import { hidesWork } from "../engine/state.ts";
 import type { Turn } from "../engine/turn.ts";
-import { withholdsKeys } from "../modes/index.ts";
 import type { Ask, Driver, Ref } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import { isAlive } from "../store/processes.ts";
@@ -16,7 +16,7 @@ export async function ask(place: Place, text: string, driver: Driver | null): Pr
 
 export function askAbout(turn: Turn, question: Ref, driver: Driver | null): string {
   dropOrphanedAsks(turn);
-  return openAsk(turn, question, driver, withholdsKeys(turn.state));
+  return openAsk(turn, question, driver, hidesWork(turn.state));
 }
 
 export function dropOrphanedAsks(turn: Turn): void {

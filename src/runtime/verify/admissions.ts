@@ -1,6 +1,6 @@
 import type { Findings } from "../../engine/audit.ts";
 import type { State } from "../../engine/state.ts";
-import { caveatsOf } from "../../modes/index.ts";
+import { caveatsOf } from "../../engine/state.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { UNATTENDED } from "../../protocol/records.ts";
 import { plural } from "../../protocol/text.ts";

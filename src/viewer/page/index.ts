@@ -1,7 +1,7 @@
 import { stateAfter } from "../../engine/evolve.ts";
-import { isFinished, type State } from "../../engine/state.ts";
+import { caveatsOf, hidesWork, isFinished, type State } from "../../engine/state.ts";
 import { type Scene, Turn } from "../../engine/turn.ts";
-import { caveatsOf, loadMode, withholdsKeys } from "../../modes/index.ts";
+import { loadMode } from "../../modes/index.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
@@ -47,7 +47,7 @@ export async function renderBody(place: Place, onDamage?: OnDamage, masker?: Mas
   const show = shower(place, world);
   const mode = await loadMode(state.mode);
   // What a tutor and a grader are told, and what they reply, holds the keys to the exercises.
-  const withheld = withholdsKeys(state);
+  const withheld = hidesWork(state);
 
   const topic = topicText(place, state);
 

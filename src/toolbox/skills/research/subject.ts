@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
-import { withholdsKeys } from "../../../modes/index.ts";
+import { hidesWork } from "../../../engine/state.ts";
 import { badInput, refused } from "../../../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../../../protocol/paths.ts";
 import { oneLine } from "../../../protocol/text.ts";
@@ -28,7 +28,7 @@ export function findSubject(job: Job, files: Record<string, string>): Subject {
   const file = statSync(path).isDirectory() ? names.map((name) => join(path, name)).find(existsSync) : path;
   const id = sessionIds(root).find((id) => (path + sep).startsWith(realpathSync(sessionDir({ root, id })) + sep));
   const state = id === undefined ? null : peek({ root, id });
-  if (state && withholdsKeys(state))
+  if (state && hidesWork(state))
     throw refused(
       `The lesson ${id} is not finished, and its folder holds answer keys. Finish it first, or name another file.`,
     );
