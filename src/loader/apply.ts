@@ -1,5 +1,6 @@
 // Turns the values that a mode's callbacks return into events.
 import { pause, setCaveat } from "../engine/lifecycle.ts";
+import { closeObjections } from "../engine/objections.ts";
 import { forgetShadow } from "../engine/panel.ts";
 import { addSource, giveSources } from "../engine/sources.ts";
 import type { Turn } from "../engine/turn.ts";
@@ -73,6 +74,13 @@ const EFFECTS: Effects = {
     }
     if (values.length > 0)
       turn.emit({ type: "proofs_given", proofs: turn.keep("proofs.json", JSON.stringify(values)) });
+  },
+  closeObjections(turn, names, { definition }) {
+    for (const name of names) {
+      if (definition.steps[name]?.kind !== "critic")
+        throw new Error(`closeObjections names "${name}", which is no critic step.`);
+      closeObjections(turn, name);
+    }
   },
   pause,
 };

@@ -37,6 +37,8 @@ export interface Change<State = Untyped> {
   reopen?: string[];
   /** What `verify` is to check again, with none of the mode's code. */
   proofs?: Proof[];
+  /** `critic` steps whose open objections no longer matter. */
+  closeObjections?: string[];
   /** Pauses the session, with the reason. */
   pause?: string;
 }
