@@ -1,6 +1,6 @@
 // npm run bench [-- PART...]: every target for speed and cost. The parts are times, prompts and hosts.
 import { cpus } from "node:os";
-import { loadMode } from "../src/modes/index.ts";
+import { loadMode } from "../src/loader/load.ts";
 import { DEPTHS, MODES } from "../src/protocol/settings.ts";
 import { scriptedSession } from "./calls.js";
 import { addedBytes, FALLBACK, HOSTS, learnRequests } from "./conversations.js";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { scriptedSession } from "../bench/calls.js";
 import { measureSteps } from "../bench/instructions.js";
-import { loadMode } from "../src/modes/index.ts";
+import { loadMode } from "../src/loader/load.ts";
 
 for (const name of ["learn", "dev", "research", "teach"]) {
   test(`every ${name} step's role prompt, instructions and schema fit in 6 KB, whichever branch a template takes`, async () => {

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { layOut, player } from "../hosts/replay/player.ts";
 import { readRecording } from "../hosts/replay/recording.ts";
-import { loadMode } from "../modes/index.ts";
+import { loadMode } from "../loader/load.ts";
 import type { Driver } from "../protocol/action.ts";
 import { badInput } from "../protocol/fault.ts";
 import { MODES } from "../protocol/settings.ts";

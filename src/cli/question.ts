@@ -3,7 +3,7 @@ import { Turn } from "../engine/turn.ts";
 import { howToReply, readReply } from "../hosts/answering.ts";
 import { answerAsk } from "../hosts/headless/answer-ask.ts";
 import type { AskPerson, Calling, Question } from "../hosts/headless/cycle.ts";
-import { loadMode } from "../modes/index.ts";
+import { sessionMode } from "../loader/load.ts";
 import { Fault } from "../protocol/fault.ts";
 import { ask, pause } from "../runtime/index.ts";
 import { worldOf } from "../runtime/world.ts";
@@ -53,7 +53,7 @@ async function tryOut({ place, driver }: Calling, { action }: Question, typed: s
   // The loop deals with a question that was withdrawn meanwhile.
   if (!state.actions.some(({ id }) => id === action.id)) return typed;
   const turn = new Turn(state, state.updatedAt, worldOf(place, state.settings));
-  answer(turn, await loadMode(state.mode), action.id, driver, typed);
+  answer(turn, await sessionMode(place, state), action.id, driver, typed);
   return typed;
 }
 

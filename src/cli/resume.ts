@@ -2,7 +2,7 @@ import { mustBeUnfinished } from "../engine/lifecycle.ts";
 import { emptyState } from "../engine/state.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
 import { loadHosts } from "../hosts/headless/run-hosts.ts";
-import { loadMode } from "../modes/index.ts";
+import { sessionMode } from "../loader/load.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { allowCommands } from "../runtime/allow-commands.ts";
@@ -26,7 +26,7 @@ export async function resumeCommand(options: ResumeOptions): Promise<number> {
   await witness(place, "resume");
   await witnessApproval(place.root, options.allowCommand);
   allowCommands(place.root, options.allowCommand);
-  if ((await loadMode(peek(place).mode)).takesSources) await askAboutHosts(place.root);
+  if ((await sessionMode(place)).takesSources) await askAboutHosts(place.root);
   if (options.manual) return handOver(place, options);
 
   // If the session came with the project, this turn drops the flags that only the person may give.

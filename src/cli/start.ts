@@ -1,5 +1,5 @@
 import { healthNews } from "../extras/health/news.ts";
-import { loadMode } from "../modes/index.ts";
+import { loadMode } from "../loader/load.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { sessionPath } from "../protocol/paths.ts";
@@ -13,7 +13,7 @@ import { notify, print } from "./output.ts";
 export async function startCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
   const root = findRoot(process.cwd());
   await witnessApproval(root, options.allowCommand);
-  if ((await loadMode(mode)).takesSources) await askAboutHosts(root);
+  if ((await loadMode(mode, root)).takesSources) await askAboutHosts(root);
   const { id } = await start(root, await requestOf(mode, topic, options), MANUAL);
   notify(await healthNews(root, "cs-scientist check"));
   print(options, { session: id, folder: sessionPath(id, "") }, id);

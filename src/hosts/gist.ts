@@ -1,5 +1,5 @@
 import type { State } from "../engine/state.ts";
-import { loadMode } from "../modes/index.ts";
+import { sessionMode } from "../loader/load.ts";
 import { Fault } from "../protocol/fault.ts";
 import { oneLine } from "../protocol/text.ts";
 import { sceneOf } from "../runtime/world.ts";
@@ -10,7 +10,7 @@ const LONGEST_LINE = 1200;
 /** A completed session's result, in a few lines. */
 export async function gistOf(place: Place, state: State): Promise<string[]> {
   if (state.status !== "completed") return [];
-  const mode = await loadMode(state.mode);
+  const mode = await sessionMode(place, state);
   try {
     // A command's own spaces stay.
     return (mode.gist?.(sceneOf(place, state)) ?? []).map((line) =>

@@ -4,7 +4,7 @@ import type { Mode, Titled } from "../engine/mode.ts";
 import { READING_SOURCES } from "../engine/sources.ts";
 import { hidesWork } from "../engine/state.ts";
 import type { Scene } from "../engine/turn.ts";
-import { loadMode } from "../modes/index.ts";
+import { sessionMode } from "../loader/load.ts";
 import { isAskId, slotOf } from "../protocol/action.ts";
 import { oneLine } from "../protocol/text.ts";
 import { readVerdict } from "../protocol/verdict.ts";
@@ -30,7 +30,7 @@ export interface Narrator {
 const LONGEST_REMARK = 200;
 
 export async function narratorOf(place: Place): Promise<Narrator> {
-  const mode = await loadMode(peek(place).mode);
+  const mode = await sessionMode(place);
   const scene = () => sceneOf(place, peek(place));
   return {
     heading: (action) => headingOf(mode, scene(), action),

@@ -10,7 +10,7 @@ import {
   type Source,
   type StoredSnapshot,
 } from "../engine/sources.ts";
-import { loadMode } from "../modes/index.ts";
+import { sessionMode } from "../loader/load.ts";
 import { Fault, refused } from "../protocol/fault.ts";
 import { hashOf, shortHash } from "../protocol/hash.ts";
 import type { Settings } from "../protocol/settings.ts";
@@ -74,7 +74,7 @@ export const readSources = observe<unknown, Read>({
 export async function snapshot(place: Place, named: string, cwd?: string): Promise<Source> {
   const state = peek(place);
   mustBeActive(state);
-  const [location = ""] = locateSources(place.root, await loadMode(state.mode), [named], cwd);
+  const [location = ""] = locateSources(place.root, await sessionMode(place, state), [named], cwd);
   mustHaveNoLinks(place, { whole: false });
   const known = findSource(sceneOf(place, state), location);
   if (known) return known;

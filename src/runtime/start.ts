@@ -7,7 +7,7 @@ import { giveSources } from "../engine/sources.ts";
 import { emptyState } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
 import { MASK_WORD } from "../evidence/secrets/mask.ts";
-import { loadMode } from "../modes/index.ts";
+import { loadMode } from "../loader/load.ts";
 import type { Driver } from "../protocol/action.ts";
 import { Fault } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
@@ -35,10 +35,11 @@ export async function start(
   driver: Driver,
   succession?: Succession,
 ): Promise<Place> {
-  const mode = await loadMode(request.mode);
+  const mode = await loadMode(request.mode, root);
   const flags = givenOnly(request.settings ?? {});
   const settings = resolveSettings(root, flags);
-  const intake = await readIntake(root, request, settings);
+  const typed = request.mode.toLowerCase();
+  const intake = { ...(await readIntake(root, request, settings)), ...(typed !== mode.name && { alias: typed }) };
   const sources = locateSources(root, mode, request.sources ?? [], request.cwd);
   allowCommands(root, request.allowCommands);
   await claimOwedNames(root);

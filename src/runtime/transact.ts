@@ -5,7 +5,7 @@ import { settle } from "../engine/settle.ts";
 import { isFinished, type State } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
 import { renderViews } from "../engine/views.ts";
-import { loadMode } from "../modes/index.ts";
+import { sessionMode } from "../loader/load.ts";
 import { readGoalLines } from "../protocol/goals-file.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { decodeText } from "../protocol/text.ts";
@@ -14,7 +14,6 @@ import { restoreBackup } from "../store/backup.ts";
 import { mustHaveNoLinks } from "../store/bounds.ts";
 import { commit } from "../store/commit.ts";
 import { markForeign, readForeign } from "../store/foreign.ts";
-import { peek } from "../store/load.ts";
 import { withFreeLock, withLock } from "../store/lock.ts";
 import { loadForWriting } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
@@ -47,7 +46,7 @@ export async function transact<T>(
   { repairing = false, patient = true, onNotices }: Options = {},
 ): Promise<Outcome<T>> {
   const restored = repairing && restoreBackup(place);
-  const mode = await loadMode(peek(place).mode);
+  const mode = await sessionMode(place);
   return (patient ? withLock : withFreeLock)(sessionDir(place), () => {
     mustHaveNoLinks(place, { whole: false });
     const { state, head, log, notices } = loadForWriting(place);

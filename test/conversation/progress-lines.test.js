@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gistOf } from "../../src/hosts/gist.ts";
 import { progressLines } from "../../src/hosts/progress-lines.ts";
-import { loadMode } from "../../src/modes/index.ts";
+import { loadMode } from "../../src/loader/load.ts";
 import { MODES } from "../../src/protocol/settings.ts";
 import { lesson } from "../modes/teach-session.js";
 import { mixedLesson } from "../support/mixed-lesson.js";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { templates } from "#templates";
 import { ABORT } from "../../src/engine/mode.ts";
-import { loadMode } from "../../src/modes/index.ts";
+import { loadMode } from "../../src/loader/load.ts";
 import { MODES } from "../../src/protocol/settings.ts";
 
 // The engine can leave a step only by a declared route, so what holds for this graph holds for every run.
@@ -16,7 +16,7 @@ function reachable(mode, from, without = () => false) {
   return seen;
 }
 
-for (const mode of await Promise.all(MODES.map(loadMode))) {
+for (const mode of await Promise.all(MODES.map((name) => loadMode(name)))) {
   const steps = Object.entries(mode.steps);
   const isEnd = (name) => mode.steps[name]?.kind === "end";
 

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import type { Check, Findings } from "../../engine/audit.ts";
 import type { State } from "../../engine/state.ts";
 import { type Scene, Turn } from "../../engine/turn.ts";
-import { loadMode } from "../../modes/index.ts";
+import { loadMode } from "../../loader/load.ts";
 import { refused } from "../../protocol/fault.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { readWithin } from "../read-within.ts";

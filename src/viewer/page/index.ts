@@ -1,7 +1,7 @@
 import { stateAfter } from "../../engine/evolve.ts";
 import { caveatsOf, hidesWork, isFinished, type State } from "../../engine/state.ts";
 import { type Scene, Turn } from "../../engine/turn.ts";
-import { loadMode } from "../../modes/index.ts";
+import { sessionMode } from "../../loader/load.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
@@ -45,7 +45,7 @@ export async function renderBody(place: Place, onDamage?: OnDamage, masker?: Mas
   const history = historyOf(commits);
   const world = confinedWorld(place, state.settings, masker);
   const show = shower(place, world);
-  const mode = await loadMode(state.mode);
+  const mode = await sessionMode(place, state);
   // What a tutor and a grader are told, and what they reply, holds the keys to the exercises.
   const withheld = hidesWork(state);
 

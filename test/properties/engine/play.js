@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { isFinished } from "../../../src/engine/state.ts";
-import { loadMode } from "../../../src/modes/index.ts";
+import { loadMode } from "../../../src/loader/load.ts";
 import { Fault } from "../../../src/protocol/fault.ts";
 import * as runtime from "../../../src/runtime/index.ts";
 import { nextTwiceAgrees, verifies, viewsRebuild, watch } from "./invariants.js";
