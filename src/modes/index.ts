@@ -1,7 +1,6 @@
 import type { Mode } from "../engine/mode.ts";
 
 export const LOADERS: Record<string, () => Promise<Mode>> = {
-  learn: async () => (await import("./learn/index.ts")).learn as Mode,
   //
   //
   dev: async () => (await import("./dev/index.ts")).dev as Mode,

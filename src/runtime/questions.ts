@@ -1,7 +1,7 @@
 // Questions that are saved before any session exists.
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { freeName, nameOfQuestion, QUESTIONS, questionPath } from "../modes/learn/intake.ts";
+import { inbox } from "../../modes/learn/intake.ts";
 import { badInput, Fault } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { DEFAULTS, type Settings } from "../protocol/settings.ts";
@@ -17,7 +17,7 @@ export async function saveQuestion(root: string, bytes: Uint8Array, what = "The 
   });
   // The lock that a start takes, so that no two questions of one second get one name.
   return withLock(join(root, SESSIONS_FOLDER), () => {
-    const path = questionPath(freeName(intake, { exists: (taken) => existsSync(join(root, taken)) }));
+    const path = inbox.pathFor(intake, (taken) => existsSync(join(root, taken)));
     writeWhole(join(root, path), intake.bytes, { durable: true });
     return path;
   });
@@ -29,7 +29,7 @@ export function questionLimit(root: string): number {
 
 /** The absolute path of the question that was written last. */
 export function newestQuestion(root: string): string {
-  const folder = join(root, QUESTIONS);
+  const folder = join(root, inbox.folder);
   const [newest] = (statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? readdirSync(folder) : [])
     .filter((name) => /^question.*\.md$/i.test(name))
     .flatMap((name) => {
@@ -43,7 +43,7 @@ export function newestQuestion(root: string): string {
 
 /** True for a saved question that has no pack yet. */
 export function isWaiting(root: string, path: string): boolean {
-  return existsSync(join(root, path)) && !existsSync(join(root, "output", nameOfQuestion(path) ?? ""));
+  return inbox.isWaiting(path, (each) => existsSync(join(root, each)));
 }
 
 /** A broken config must not cost the person a question. Starting it reports the fault. */

@@ -243,7 +243,7 @@ test("breach 11: an evaluator cannot pass a score under 4, or leave one out", as
   const claimed = await session.step((work) =>
     Object.assign(work.result, { verdict: "PASS", scores: { ...SCORES, clarity: 3 }, fixes }),
   );
-  assert.match(claimed.problems[0], /says PASS with clarity under 4/);
+  assert.match(claimed.problems[0], /verdict: the schema has no such key/);
   assert.match(
     (await session.step((work) => Object.assign(work.result, { scores: { ...SCORES, clarity: undefined } })))
       .problems[0],

@@ -1,5 +1,4 @@
 import type { Audited, Findings } from "../../engine/audit.ts";
-import { TASKS } from "../../modes/learn/pack.ts";
 import type { AgentAction, Ref } from "../../protocol/action.ts";
 import type { Event } from "../../protocol/events.ts";
 import { isToolless } from "../../protocol/roles.ts";
@@ -71,7 +70,7 @@ function passProblems({ scene }: Audited, past: Past, { gate, action: id, artifa
     const reading = readVerdict(scene.read(action.result), null, 0);
     if ("problems" in reading || reading.value.verdict !== "PASS")
       problems.push(`${gate} is recorded as PASS, and ${action.result.path} does not say so.`);
-  } else if (action.role !== "learning-evaluator" || !TASKS.some((task) => task.id === gate)) {
+  } else if (action.role !== "learning-evaluator" || !/^task0[123]$/.test(gate)) {
     problems.push(`${gate} passed at ${id} on the word of ${action.role}, which is not its judge.`);
   }
   const other = [...(past.roles.get(action.instance ?? "") ?? [])].find((role) => role !== action.role);

@@ -8,7 +8,6 @@ import { MODES, type ModeName } from "../../protocol/settings.ts";
 type Panel = (scene: never, commits: Commit[]) => object;
 
 const LOADERS: Partial<Record<ModeName, () => Promise<Panel>>> = {
-  learn: async () => (await import("./learn.ts")).learnPanel,
   //
   //
   dev: async () => (await import("./dev.ts")).devPanel,

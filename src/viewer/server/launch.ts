@@ -1,6 +1,3 @@
-import type { Turn } from "../../engine/turn.ts";
-import type { LearnTurn } from "../../modes/learn/pack.ts";
-import { record } from "../../modes/learn/run-record.ts";
 import { transact } from "../../runtime/transact.ts";
 import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";
@@ -12,11 +9,10 @@ export async function launchViewer(place: Place): Promise<string[]> {
     if (process.env.CS_SCIENTIST_NO_VIEW || peek(place).settings.view === false) return [];
     const url = await detach(place).catch(() => null);
     // People commit the run's record, so it gets the address without its token.
-    const outcome = url ? { url: new URL(url).origin, status: "ok" } : { url: "", status: "failed" };
-    await transact(place, (turn: Turn) => {
-      const learning = turn as LearnTurn;
-      record(learning, "visualizer_started", { project: learning.memory.name, ...outcome });
-    });
+    const outcome = url
+      ? ({ url: new URL(url).origin, status: "ok" } as const)
+      : ({ url: "", status: "failed" } as const);
+    await transact(place, (turn, mode) => mode.viewerOpened?.(turn, outcome));
     if (url) return [`Watch it at ${url}`];
   } catch {
     // Whatever is wrong with the session itself, the run's next step reports it.

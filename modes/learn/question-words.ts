@@ -1,6 +1,6 @@
 // Only the question's path travels. What an agent quotes from it is replaced by its place before it is handed on.
-import { letterPattern } from "../../protocol/letter-pattern.ts";
-import { type LearnScene, packPaths } from "./pack.ts";
+import { letterPattern } from "cs-scientist/mode";
+import { type LearnContext, packPaths } from "./pack.ts";
 
 /** A shorter run of words names the subject. In a script with no spaces, two characters count as a word. */
 const QUOTED_WORDS = 5;
@@ -13,9 +13,9 @@ interface Run {
   end: number;
 }
 
-export function withoutQuestion(scene: LearnScene, text: string): string {
-  const path = packPaths(scene).question;
-  const question = scene.fileText(path);
+export function withoutQuestion(text: string, ctx: LearnContext): string {
+  const path = packPaths(ctx).question;
+  const question = ctx.file(path) ?? "";
   const asked = new Map(runsIn(question).map(({ words, start }) => [words, start]));
   let [kept, from] = ["", 0];
   for (const { words, start, end } of runsIn(text)) {

@@ -1,5 +1,4 @@
-import type { Scene, Turn } from "../../engine/turn.ts";
-import type { Ref } from "../../protocol/action.ts";
+import type { Context, Ref } from "cs-scientist/mode";
 
 export const TASKS = [
   { id: "task01", title: "Framing", files: ["question-brief.md", "domain-map.md"] },
@@ -26,18 +25,39 @@ export interface Progress {
 
 export type RunEvent = { ts: string; type: string } & Record<string, unknown>;
 
-export type Memory = Record<Task["id"], Progress> & {
+export type State = Record<Task["id"], Progress> & {
   name: string;
   source: string;
   /** The question as an agent can read it: the source, or a UTF-8 copy of it. */
   readable: string;
-  stage: "initialized" | "planning" | "planned" | "task_loop" | "finished";
+  stage: "planning" | "planned" | "task_loop" | "finished";
   current: Task["id"] | null;
   events: RunEvent[];
 };
 
-export type LearnScene = Scene<Memory>;
-export type LearnTurn = Turn<Memory>;
+export type LearnContext = Context<State>;
+
+const UNTOUCHED: Progress = {
+  status: STATUS.waiting,
+  builder: null,
+  evaluator: null,
+  repairs: 0,
+  judgment: null,
+  unjudged: false,
+  rounds: [],
+};
+
+export const STATE: State = {
+  name: "",
+  source: "",
+  readable: "",
+  stage: "planning",
+  current: null,
+  events: [],
+  task01: UNTOUCHED,
+  task02: UNTOUCHED,
+  task03: UNTOUCHED,
+};
 
 export interface PackPaths {
   question: string;
@@ -48,10 +68,10 @@ export interface PackPaths {
   lessons: string;
 }
 
-export function packPaths({ memory }: LearnScene): PackPaths {
-  const output = `output/${memory.name}`;
+export function packPaths({ state }: LearnContext): PackPaths {
+  const output = `output/${state.name}`;
   return {
-    question: memory.readable,
+    question: state.readable,
     output,
     plan: `${output}/_agent/learning-plan.md`,
     contract: `${output}/_agent/learning-contract.md`,
@@ -60,12 +80,16 @@ export function packPaths({ memory }: LearnScene): PackPaths {
   };
 }
 
-export function deliverables(scene: LearnScene, task: Task): string[] {
-  return task.files.map((file) => `${packPaths(scene).output}/deliverables/${file}`);
+export function deliverables(ctx: LearnContext, task: Task): string[] {
+  return task.files.map((file) => `${packPaths(ctx).output}/deliverables/${file}`);
 }
 
-export function reportPath(scene: LearnScene, task: Task): string {
-  return `${packPaths(scene).output}/_agent/review-reports/${task.id}-evaluation.md`;
+export function reportPath(ctx: LearnContext, task: Task): string {
+  return `${packPaths(ctx).output}/_agent/review-reports/${task.id}-evaluation.md`;
+}
+
+export function currentTask({ state }: LearnContext): Task | undefined {
+  return TASKS.find(({ id }) => id === state.current);
 }
 
 export function isSettled({ judgment }: Progress): boolean {

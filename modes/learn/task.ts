@@ -1,0 +1,194 @@
+// One task's loop of building, evaluating and repairing.
+import {
+  type Agent,
+  type Call,
+  type Changes,
+  type Choose,
+  type Consult,
+  type Evaluator,
+  plural,
+  z,
+} from "cs-scientist/mode";
+import { evaluated, evaluationAddsUp, fixesAreAnswered, fixesToClose, repairIsMade } from "./checks.ts";
+import { publishReport } from "./documents.ts";
+import {
+  deliverables,
+  isSettled,
+  type LearnContext,
+  packPaths,
+  reportPath,
+  STATUS,
+  type State,
+  TASKS,
+  type Task,
+} from "./pack.ts";
+import { addNotices } from "./page-notice.ts";
+import { withoutQuestion } from "./question-words.ts";
+import { Evaluation, evaluationAt, lowScores, PASS_MARK, planOf, Repair } from "./results.ts";
+import { record, recordDispatch, recordFinish, updateTask } from "./run-record.ts";
+
+const MOST_REPAIRS = 2;
+
+/** A task can be entered part way, after an earlier artifact was judged again. */
+export function enter(task: Task): Choose<State, "build" | "evaluate" | "repair" | "settled"> {
+  return {
+    route({ state }) {
+      const progress = state[task.id];
+      if (isSettled(progress)) return "settled";
+      return [
+        { state: { stage: "task_loop", current: task.id } },
+        updateTask(task, { status: STATUS.working }),
+        progress.unjudged ? "evaluate" : progress.judgment === "FAIL" ? "repair" : "build",
+      ];
+    },
+  };
+}
+
+export function build(task: Task): Agent<State> {
+  return {
+    ...worker(task, "builder"),
+    title: `Writing task ${placeOf(task)}`,
+    prompt: "prompts/build.md",
+    result: z.object({}),
+    writes: (ctx) => deliverables(ctx, task),
+    opened: (ctx, call) => recordDispatch(ctx, call, task.id, 0, ""),
+    after: (_result, ctx, call) => built(ctx, task, call, 0),
+  };
+}
+
+export function repair(task: Task): Agent<State, Repair> {
+  const { id } = task;
+  return {
+    ...worker(task, "builder"),
+    title: `Repairing task ${placeOf(task)}, which scored too low`,
+    prompt: "prompts/repair.md",
+    result: Repair,
+    writes: (ctx) => [...deliverables(ctx, task), packPaths(ctx).lessons],
+    check: (_result, ctx) => repairIsMade(ctx, task),
+    opened: (ctx, call) => recordDispatch(ctx, call, id, ctx.state[id].repairs + 1, "repair after FAIL"),
+    after({ lesson }, ctx, call) {
+      const repairs = ctx.state[id].repairs + 1;
+      return [
+        { knowledge: [{ id: `${id}-lesson${repairs}`, section: "Lessons from repairs", tag: "LESSON", text: lesson }] },
+        built(ctx, task, call, repairs),
+      ];
+    },
+  };
+}
+
+export function evaluate(task: Task): Evaluator<State, Evaluation, "settled" | "repair" | "consult"> {
+  const { id } = task;
+  return {
+    ...worker(task, "evaluator"),
+    id,
+    title: `Scoring task ${placeOf(task)}`,
+    prompt: "prompts/evaluate.md",
+    result: Evaluation,
+    artifacts: (ctx) => deliverables(ctx, task).map(ctx.accepted),
+    show: (ctx) => evaluated(ctx, task),
+    check: (evaluation, ctx) => [...evaluationAddsUp(task, evaluation), ...fixesAreAnswered(ctx, task, evaluation)],
+    opened: (ctx, call) => recordDispatch(ctx, call, id, ctx.state[id].rounds.length, "evaluate again"),
+    // By their place in the report: a fix may quote the question, whose words go into no handoff.
+    objections: (evaluation, ctx) =>
+      evaluation.fixes.flatMap(({ dimension }, at) =>
+        lowScores(evaluation).includes(dimension)
+          ? `Fix ${at + 1} (${dimension}) of round ${ctx.state[id].rounds.length + 1} in ${reportPath(ctx, task)}`
+          : [],
+      ),
+    after(evaluation, ctx, { id: call, role, instance }) {
+      const { rounds, repairs } = ctx.state[id];
+      const low = lowScores(evaluation);
+      const judgment = low.length === 0 ? "PASS" : "FAIL";
+      const report = reportPath(ctx, task);
+      return [
+        { proofs: [{ kind: "scores", call, mark: PASS_MARK }] },
+        updateTask(task, { evaluator: instance, unjudged: false, rounds: [...rounds, ctx.result(`${id}.evaluate`)] }),
+        publishReport(task),
+        record("evaluation_finished", {
+          role,
+          task: id,
+          instance_id: instance,
+          report,
+          judgment,
+          round: rounds.length,
+        }),
+        judgment === "PASS" || repairs >= MOST_REPAIRS
+          ? settle(task, judgment, repairs)
+          : [updateTask(task, { judgment }), repairs > 0 && low.includes("coverage") ? "consult" : "repair"],
+      ];
+    },
+    unchanged({ result, note }, ctx) {
+      const { rounds, repairs } = ctx.state[id];
+      // The report's last round must be about the files as they are.
+      const isLast = rounds.at(-1)?.path === result.path;
+      return [
+        updateTask(task, { unjudged: false, rounds: isLast ? rounds : [...rounds, result] }),
+        !isLast && publishReport(task),
+        repairs >= MOST_REPAIRS
+          ? settle(task, "FAIL", repairs)
+          : [updateTask(task, { judgment: "FAIL" }), note, "repair"],
+      ];
+    },
+  };
+}
+
+export function diagnose(task: Task): Consult<State> {
+  return {
+    domain: (ctx) => planOf(ctx).field,
+    failures: (ctx) =>
+      evaluationAt(ctx, ctx.result(`${task.id}.evaluate`))
+        .fixes.map(({ dimension, file, fix }) => `- ${dimension}, ${file}: ${withoutQuestion(fix, ctx)}\n`)
+        .join(""),
+    show: (ctx) =>
+      deliverables(ctx, task)
+        .map((path, at) => `=== ${task.files[at]} ===\n${withoutQuestion(ctx.read(ctx.accepted(path)), ctx)}`)
+        .join("\n"),
+  };
+}
+
+/** A task keeps its builder and its evaluator through every round. */
+function worker(task: Task, job: "builder" | "evaluator"): Omit<Agent<State>, "prompt" | "result"> {
+  const earlier = (ctx: LearnContext): string[] =>
+    TASKS.slice(0, TASKS.indexOf(task)).flatMap((other) => deliverables(ctx, other));
+  return {
+    role: job === "builder" ? "mastery-builder" : "learning-evaluator",
+    thread: `${task.id}.${job}`,
+    sameInstance: true,
+    data: (ctx) => ({
+      ...packPaths(ctx),
+      task,
+      brief: ctx.render(`prompts/${task.id}.md`).trim(),
+      files: deliverables(ctx, task),
+      earlier: earlier(ctx),
+      report: ctx.state[task.id].rounds.length > 0 ? reportPath(ctx, task) : null,
+      criteria: fixesToClose(ctx, task),
+    }),
+    reads(ctx) {
+      const { question, contract, guide, lessons } = packPaths(ctx);
+      return [question, contract, guide, lessons, ...earlier(ctx), ...deliverables(ctx, task), reportPath(ctx, task)];
+    },
+  };
+}
+
+function built(ctx: LearnContext, task: Task, call: Call, repairs: number): Changes<State> {
+  return [
+    addNotices(ctx, task),
+    updateTask(task, { builder: call.instance, repairs, unjudged: true }),
+    recordFinish(call, task.id),
+  ];
+}
+
+function settle(task: Task, verdict: "PASS" | "FAIL", repairs: number): Changes<State, "settled"> {
+  const passed = verdict === "PASS";
+  const after = repairs > 0 ? ` after ${plural(repairs, "repair")}` : "";
+  return [
+    updateTask(task, { judgment: passed ? "PASS" : "LOW_QUALITY_PASS", status: passed ? STATUS.passed : STATUS.low }),
+    { caveats: { [task.id]: passed ? null : `LOW_QUALITY_PASS: ${task.id}` } },
+    { say: `Task ${placeOf(task)} ${passed ? "passed" : "still scores too low"}${after}.` },
+    "settled",
+  ];
+}
+
+function placeOf(task: Task): string {
+  return `${TASKS.indexOf(task) + 1} of ${TASKS.length} (${task.title})`;
+}
