@@ -6,12 +6,13 @@ import { type Decision, deny, PASS } from "../vocabulary.ts";
 import { HOW_TO_SEARCH } from "./allow-searches.ts";
 
 /**
- * No command is approved here: that is for the user's own settings. A shell can edit anything, so an action that may not
- * edit the project gets only the commands that it names.
+ * No command is approved here: that is for the user's own settings. A shell can edit anything, so an action gets more than
+ * the commands that it names only if it may both edit the project and run commands.
  */
 export function confineCommands({ place }: Session, action: AgentAction, command: string): Decision {
   const named = commandsOf(action);
-  if ((hasCapability(action, "shell") && mayEditProject(action)) || named.includes(command.trim())) return PASS;
+  const hasShell = hasCapability(action, "shell") && action.access?.commands !== undefined;
+  if ((hasShell && mayEditProject(action)) || named.includes(command.trim())) return PASS;
   const ways = [
     ...(named.length > 0 ? ["This task runs these commands, each exactly as written and alone:", ...named] : []),
     ...(maySnapshot(action) ? [snapshotUsage(place.id)] : []),

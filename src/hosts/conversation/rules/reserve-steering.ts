@@ -1,13 +1,19 @@
+import { commandTexts } from "../shell-commands.ts";
 import { type Decision, deny, type ToolCall } from "../vocabulary.ts";
 
-const STEERS =
-  /cs-scientist(?:\.js|\.cmd|\.ps1)?["']?\s+(?:--session[\s=]+\S+\s+)?["']?(submit|answer|pause|resume|abort|repair|goal|hint|ref|redo|bug|ask|run|start|allow-host|conversation-loop)\b/i;
-
-const APPROVES = /cs-scientist.*\s["']?(--allow-command)\b/is;
+const PROGRAM = String.raw`(?<!\.)cs-scientist(?:\.js|\.cmd|\.ps1|@[\w.^~-]+)?["']?\s+`;
+const VERBS =
+  "submit|answer|pause|resume|abort|repair|goal|hint|ref|redo|bug|ask|run|start|allow-host|conversation-loop";
+const STEERS = new RegExp(
+  String.raw`${PROGRAM}(?:--session[\s=]+\S+\s+)?["']?(${VERBS}|mode(?=["']?\s+(?:--\S+\s+)*["']?(?:trust|reload|new)\b))(?![\w./-])`,
+  "i",
+);
+const APPROVES = new RegExp(String.raw`${PROGRAM}(?:.*\s)?["']?(--allow-command)\b`, "is");
 
 /** An agent may not answer, approve or steer by the command line. On Windows and macOS, a name works in any case. */
 export function reserveSteering(call: ToolCall): Decision | null {
-  const verb = call.kind === "shell" ? (STEERS.exec(call.command) ?? APPROVES.exec(call.command))?.[1] : undefined;
+  const texts = call.kind === "shell" ? commandTexts(call.command) : [];
+  const verb = texts.map((text) => (STEERS.exec(text) ?? APPROVES.exec(text))?.[1]).find(Boolean);
   if (!verb) return null;
   return deny(
     `\`cs-scientist ${verb}\` is not for agents: results come from the host, and answers, approvals and steering from the person. ` +
