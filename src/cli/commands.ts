@@ -52,7 +52,7 @@ export const COMMANDS: Definition[] = [
     usage: "pause",
     about: "stop a session so that it can be resumed",
     flags: sessionFlags,
-    run: async (options) => (await import("./pause.ts")).pauseCommand(options),
+    run: async (options) => (await import("./steer.ts")).pauseCommand(options),
   },
   {
     usage: "abort",
@@ -120,25 +120,25 @@ export const COMMANDS: Definition[] = [
       flag("--reason <text>", "the result of a goal that is done, or what blocks one"),
       flag("--until <text>", "what would unblock it"),
     ],
-    run: async (verb, words, options) => (await import("./goal.ts")).goalCommand(verb, words, options),
+    run: async (verb, words, options) => (await import("./steer.ts")).goalCommand(verb, words, options),
   },
   {
     usage: "hint <text...>",
     about: "pass a hint to every later agent, word for word",
     flags: sessionFlags,
-    run: async (words, options) => (await import("./hint.ts")).hintCommand(words, options),
+    run: async (words, options) => (await import("./steer.ts")).hintCommand(words, options),
   },
   {
     usage: "redo <phase>",
     about: "go back to a phase; the work so far stays on disk",
     flags: sessionFlags,
-    run: async (phase, options) => (await import("./redo.ts")).redoCommand(phase, options),
+    run: async (phase, options) => (await import("./steer.ts")).redoCommand(phase, options),
   },
   {
     usage: "bug <text...>",
-    about: "reopen a finished dev session with a fault to fix",
+    about: "reopen a finished session with a fault to fix",
     flags: sessionFlags,
-    run: async (words, options) => (await import("./bug.ts")).bugCommand(words, options),
+    run: async (words, options) => (await import("./steer.ts")).bugCommand(words, options),
   },
   {
     usage: "ask <text...>",
@@ -150,7 +150,7 @@ export const COMMANDS: Definition[] = [
     usage: "ref <path-or-url>",
     about: "add a source to a session",
     flags: sessionFlags,
-    run: async (location, options) => (await import("./ref.ts")).refCommand(location, options),
+    run: async (location, options) => (await import("./steer.ts")).refCommand(location, options),
   },
   {
     usage: "snapshot <path-or-url>",

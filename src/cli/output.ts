@@ -18,11 +18,6 @@ export function print(options: { json?: boolean }, document: unknown, text: stri
   write("stdout", options.json ? jsonDocument(document) : `${text.trimEnd()}\n`);
 }
 
-/** The answer of a command that steers a session. */
-export function printNotice(options: { json?: boolean }, session: string, line: string): void {
-  print(options, { session, notices: [line] }, line);
-}
-
 export function notify(lines: string[]): void {
   for (const line of lines) write("stderr", `${line}\n`);
 }

@@ -33,3 +33,8 @@ export function isInside(folder: string, path: string): boolean {
   const route = relative(realPath(folder), realPath(path));
   return route.split(sep)[0] !== ".." && !isAbsolute(route);
 }
+
+/** A host or a model may name a file by either end of a symbolic link. */
+export function spellings(path: string): string[] {
+  return [...new Set([path, realPath(path)])];
+}

@@ -113,17 +113,22 @@ test("a search shows no line of a file that the user's rules bar or ask about", 
 test("a path in a patch runs to the line feed, whatever other line ends it holds", () => {
   for (const end of ["\r", "\u2028", "\u2029"]) {
     const patchText = `*** Add File: own.md${end}/../other.md\n+text`;
-    assert.deepEqual(callOf({ tool: "apply_patch" }, { patchText }, "/project").paths, [resolve("/project/other.md")]);
+    assert.deepEqual(callOf("apply_patch", { patchText }, undefined, (path) => resolve("/project", path)).paths, [
+      resolve("/project/other.md"),
+    ]);
   }
 });
 
 test("a patch in opencode writes every file that it adds, changes, moves or deletes", () => {
   const patchText =
     "*** Begin Patch\r\n*** Add File: a b.md\r\n+x\n*** Update File: c\n*** Move to: /d\n*** Delete File:e\n";
-  assert.deepEqual(callOf({ tool: "apply_patch" }, { patchText }, "/p"), {
-    kind: "write",
-    paths: ["/p/a b.md", "/p/c", "/d", "/p/e"],
-  });
+  assert.deepEqual(
+    callOf("apply_patch", { patchText }, undefined, (path) => resolve("/p", path)),
+    {
+      kind: "write",
+      paths: ["/p/a b.md", "/p/c", "/d", "/p/e"],
+    },
+  );
 });
 
 test("a role in opencode keeps the user's rules for reading", () => {

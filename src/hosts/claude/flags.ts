@@ -1,18 +1,12 @@
 // What the command line of the person's Claude Code forbids. No file holds it, so a `claude -p` would not know of it.
 import { execFileSync } from "node:child_process";
-import { readFileSync, readlinkSync, statSync } from "node:fs";
-import { resolve } from "node:path";
+import { readFileSync, readlinkSync } from "node:fs";
+import { type Settings, settingsIn } from "./settings.ts";
 
 export interface CommandLine {
   words: string[];
   /** Null where the system gives the line only as one text, so that the flags are known and their values are not. */
   cwd: string | null;
-}
-
-interface Settings {
-  permissions?: { deny?: unknown[]; ask?: unknown[] };
-  sandbox?: { enabled?: unknown };
-  hooks?: object;
 }
 
 const LISTS = ["--disallowedTools", "--disallowed-tools"];
@@ -60,18 +54,6 @@ function flagsIn(words: string[]): { flag: string; value: string }[] {
     const end = rest.findIndex((next) => next.startsWith("-"));
     return rest.slice(0, end).map((value) => ({ flag, value }));
   });
-}
-
-/** Null if they cannot be read now. */
-function settingsIn(value: string, cwd: string): Settings | null {
-  try {
-    if (value.trimStart().startsWith("{")) return JSON.parse(value);
-    const path = resolve(cwd, value);
-    // A pipe, as from `<(…)`, has been read already.
-    return statSync(path).isFile() ? JSON.parse(readFileSync(path, "utf8").replace(/^\uFEFF/, "")) : null;
-  } catch {
-    return null;
-  }
 }
 
 function forbids(settings: Settings | null): boolean {

@@ -1,11 +1,9 @@
-import { homedir } from "node:os";
-import { join } from "node:path";
 import { isToolless } from "../../protocol/roles.ts";
 import { capabilitiesOf, mayUseWeb } from "../access.ts";
 import { type AgentCall, HostUnusable } from "../headless/agent.ts";
 import { GUARD, type Leave, leaveOf } from "../headless/guard.ts";
 import type { ScratchFile } from "../headless/scratch.ts";
-import { spellings } from "../headless/spellings.ts";
+import { spellings } from "../paths.ts";
 import { commandLineOf, limitsOf } from "./flags.ts";
 import { hooksDisabledBy } from "./settings.ts";
 import { toolsFor } from "./tools.ts";
@@ -95,7 +93,7 @@ function limitsOfTheConversation(): string[] {
 }
 
 function needHooks(root: string): void {
-  const path = hooksDisabledBy(root, process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"));
+  const path = hooksDisabledBy(root);
   if (path === null) return;
   throw new HostUnusable({
     reason: "Claude Code's hooks are off, and a worker that edits the project or runs commands is confined by one",

@@ -2,14 +2,13 @@ import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
 import { isAboutMoneyOrLimits, itSaid } from "../headless/host-words.ts";
-import { parseLine } from "../headless/parse-line.ts";
 
 const text = z.optional(z.string());
 const number = z.optional(z.number());
 const status = z.optional(z.nullable(z.number()));
 
 /** The parts of `--output-format stream-json` that matter here. */
-const Event = z.object({
+export const Event = z.object({
   type: z.string(),
   subtype: text,
   content: z.catch(text, undefined),
@@ -37,10 +36,6 @@ const Event = z.object({
   ),
 });
 export type Event = z.infer<typeof Event>;
-
-export function parseEvent(line: string): Event | undefined {
-  return parseLine(Event, line);
-}
 
 export function activityOf(event: Event, root: string): string | undefined {
   if (event.subtype === "api_retry") return `retry ${event.attempt}`;

@@ -6,10 +6,11 @@ import {
   HostUnusable,
   RETRY_PATIENCE_MS,
 } from "../headless/agent.ts";
+import { parseLine } from "../headless/parse-line.ts";
 import { describeExit, runHost } from "../headless/process.ts";
 import { type ScratchFile, withScratch } from "../headless/scratch.ts";
 import { commandFor } from "./headless-command.ts";
-import { activityOf, costOf, type Event, explainApiError, explainRetry, parseEvent } from "./headless-events.ts";
+import { activityOf, costOf, Event, explainApiError, explainRetry } from "./headless-events.ts";
 
 /** Calls each agent as one `claude -p`. An instance is one of the host's conversations. */
 export function claudeCaller(binary: string): CallAgent {
@@ -29,7 +30,7 @@ async function callClaude(
   const seen: { started?: true; result?: Event; hopeless?: Event; limit?: Event; worked?: true } = {};
   let waitedMs = 0;
   const onLine = (line: string) => {
-    const event = parseEvent(line);
+    const event = parseLine(Event, line);
     if (!event) return;
     seen.started = true;
     if (event.type === "result") seen.result = event;

@@ -1,8 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { homedir } from "node:os";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { findRoot } from "../../store/project.ts";
 import { type CommandLine, commandLineOf, sandboxByFlag } from "./flags.ts";
+import { settingsIn, userFolder } from "./settings.ts";
 
 const MANAGED: Partial<Record<NodeJS.Platform, string>> = {
   darwin: "/Library/Application Support/ClaudeCode",
@@ -34,6 +34,7 @@ export function isSandboxed(
     join(cwd, ".claude", "settings.json"),
     join(user, "settings.json"),
   ];
+  const enabledIn = (path: string) => settingsIn(path)?.sandbox?.enabled;
   const byPrecedence = [
     ...managedFiles.map(enabledIn),
     sandboxByFlag(line, "--managed-settings"),
@@ -49,10 +50,7 @@ export function commandLineFor(pid: number | undefined): CommandLine {
 }
 
 function usualFolders(): SettingsFolders {
-  return {
-    managed: MANAGED[process.platform] ?? "/etc/claude-code",
-    user: process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude"),
-  };
+  return { managed: MANAGED[process.platform] ?? "/etc/claude-code", user: userFolder() };
 }
 
 function fragmentsIn(folder: string): string[] {
@@ -61,14 +59,5 @@ function fragmentsIn(folder: string): string[] {
     return names.sort().map((name) => join(folder, name));
   } catch {
     return [];
-  }
-}
-
-function enabledIn(path: string): unknown {
-  try {
-    return JSON.parse(readFileSync(path, "utf8").replace(/^\uFEFF/, "")).sandbox?.enabled;
-  } catch {
-    // Claude Code skips a file that is absent or damaged too.
-    return undefined;
   }
 }

@@ -1,21 +1,37 @@
-import { existsSync, readFileSync } from "node:fs";
+// Claude Code's settings, as far as they concern its agents.
+import { readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 
+export interface Settings {
+  permissions?: { deny?: unknown[]; ask?: unknown[] };
+  sandbox?: { enabled?: unknown };
+  hooks?: object;
+  disableAllHooks?: unknown;
+}
+
+export function userFolder(): string {
+  return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
+}
+
 /** The settings file that switches off every hook for a project, if one does. Managed settings are not read. */
-export function hooksDisabledBy(project: string, configDir: string): string | null {
+export function hooksDisabledBy(project: string, configDir = userFolder()): string | null {
   const byPrecedence = [".claude/settings.local.json", ".claude/settings.json", join(configDir, "settings.json")];
-  for (const path of byPrecedence.map((name) => resolve(project, name)).filter(existsSync)) {
-    const disabled = settingsIn(readFileSync(path, "utf8"))?.disableAllHooks;
+  for (const path of byPrecedence.map((name) => resolve(project, name))) {
+    const disabled = settingsIn(path)?.disableAllHooks;
     if (typeof disabled === "boolean") return disabled ? path : null;
   }
   return null;
 }
 
-function settingsIn(text: string): { disableAllHooks?: unknown } | null {
+/** Takes a path or the JSON itself, as `--settings` does. Null if they cannot be read: Claude Code skips those too. */
+export function settingsIn(value: string, cwd = "."): Settings | null {
   try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
+    if (value.trimStart().startsWith("{")) return JSON.parse(value);
+    const path = resolve(cwd, value);
+    // A pipe, as from `<(…)`, has been read already.
+    return statSync(path).isFile() ? JSON.parse(readFileSync(path, "utf8").replace(/^\uFEFF/, "")) : null;
   } catch {
-    // Claude Code skips such a file too.
     return null;
   }
 }

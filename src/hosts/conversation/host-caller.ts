@@ -9,12 +9,10 @@ import { realPath } from "../paths.ts";
 import { scratchPath } from "./binding.ts";
 import { STRAY_AGENT } from "./link.ts";
 import { POLL_MS, postOrder, takeReports } from "./mailbox.ts";
-import type { Host } from "./vocabulary.ts";
+import { type Host, STOPPED } from "./vocabulary.ts";
 
 /** How long an agent has to end once it is told to. Its action is gone by then, so the guard refuses its every tool. */
 const STOP_PATIENCE_MS = 15_000;
-
-const STOPPED: AgentReturn = { kind: "failed", detail: "It was stopped." };
 
 /** Calls each agent through the conversation's own host. */
 export function hostCaller(host: Host): CallAgent {

@@ -1,14 +1,12 @@
 // The host's side of the loop. It imports only types, since a Claude Code mod runs it with no Node.
 import type { Call, CallEnd, Decision, HostEvent, Order, Report } from "./vocabulary.ts";
 
+export type Tell = (report: Exclude<Report, CallEnd>) => Promise<void>;
+
 /** What a host supplies. It asks the person by showing them the question. */
 export interface Services {
   /** Resolves once the agent has ended, also after `stopped` has. Say `started` before it uses a tool. */
-  callAgent(
-    call: Call,
-    tell: (report: Exclude<Report, CallEnd>) => Promise<void>,
-    stopped: Promise<void>,
-  ): Promise<CallEnd>;
+  callAgent(call: Call, tell: Tell, stopped: Promise<void>): Promise<CallEnd>;
   /** Shows text literally, and to no model. */
   show(text: string): Promise<void>;
 }

@@ -106,3 +106,6 @@ export type CallEnd = AgentReturn | { kind: "unusable"; reason: string; advice: 
 
 /** What the host says of a call. `waiting`: it is held up at a permission prompt, or no longer. */
 export type Report = { kind: "started"; instance: string } | { kind: "waiting"; waiting: boolean } | CallEnd;
+
+/** The runtime knows why it stopped an agent, and that need not pause the session. */
+export const STOPPED: AgentReturn = { kind: "failed", detail: "It was stopped." };

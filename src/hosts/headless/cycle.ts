@@ -46,7 +46,7 @@ export type Ending =
   | { kind: "finished" }
   | { kind: "waiting"; action: HumanAction; text: string }
   | { kind: "interrupted" }
-  /** The person's answer to a step's question paused the session, as `stop` does in a lesson. */
+  /** The person's answer to a step's question paused the session. */
   | { kind: "left" }
   /** By a spent budget or a usage limit, or from elsewhere. */
   | { kind: "paused" }

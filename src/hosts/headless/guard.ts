@@ -1,6 +1,7 @@
 import { commandLine } from "../../evidence/shell.ts";
 import { ownCommand } from "../../runtime/own-command.ts";
 import { CLOSED_FOLDERS, commandsOf, mayEditProject, maySnapshot } from "../access.ts";
+import { spellings } from "../paths.ts";
 import {
   NO_PLAIN_PATH,
   NOT_A_SOURCE,
@@ -10,7 +11,6 @@ import {
   WEB_ADDRESS,
 } from "../snapshot-line.ts";
 import type { AgentCall } from "./agent.ts";
-import { spellings } from "./spellings.ts";
 
 /** What one call may change. Paths are absolute, in every spelling. */
 export interface Leave {

@@ -1,25 +1,27 @@
-import { resolve } from "node:path";
 import { ROLES, type Role } from "../../protocol/roles.ts";
 import { asText } from "../../protocol/text.ts";
 import { isRuntimeCommand } from "../conversation/command-names.ts";
 import type { EventOf, ToolCall } from "../conversation/vocabulary.ts";
-import type { Args, Part, ToolInput } from "./api.ts";
+import type { Args, Part } from "./api.ts";
 
 /** opencode ends a line only at LF. `.` would also stop at CR or U+2028, and miss the rest of the path. */
-export const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
+const PATCHED_FILE = /^[^\S\n]*\*\*\* (?:(?:Add|Update|Delete) File|Move to):([^\n]*)/gm;
 
-export function callOf({ tool }: ToolInput, args: Args, cwd: string): ToolCall {
+/** Takes a tool as either version names it. `file` is a file tool's path, and `locate` makes a path absolute. */
+export function callOf(tool: string, args: Args, file: unknown, locate: (path: string) => string): ToolCall {
   switch (tool) {
     case "bash":
+    case "shell":
       return { kind: "shell", command: asText(args.command) };
     case "read":
-      return { kind: "read", paths: [resolve(cwd, asText(args.filePath))] };
+      return { kind: "read", paths: [locate(asText(file))] };
     case "write":
     case "edit":
-      return { kind: "write", paths: [resolve(cwd, asText(args.filePath))] };
-    case "apply_patch": {
+      return { kind: "write", paths: [locate(asText(file))] };
+    case "apply_patch":
+    case "patch": {
       const files = [...asText(args.patchText).matchAll(PATCHED_FILE)];
-      return { kind: "write", paths: files.map(([, file = ""]) => resolve(cwd, file.trim())) };
+      return { kind: "write", paths: files.map(([, path = ""]) => locate(path.trim())) };
     }
     case "websearch":
     case "webfetch":
@@ -28,6 +30,9 @@ export function callOf({ tool }: ToolInput, args: Args, cwd: string): ToolCall {
       return args.task_id
         ? { kind: "resume", instance: asText(args.task_id) }
         : { kind: "dispatch", role: roleOf(args.subagent_type) };
+    // In version 2, the runtime's own agents never come by a tool.
+    case "subagent":
+      return { kind: "dispatch", role: null };
     case "question":
       return { kind: "ask" };
     // opencode's stand-in for a call that it could not parse, which only reports the mistake.

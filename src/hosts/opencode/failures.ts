@@ -1,11 +1,8 @@
-import type { CallEnd } from "../conversation/vocabulary.ts";
+import { type CallEnd, STOPPED } from "../conversation/vocabulary.ts";
 import type { HostError } from "./api.ts";
 import { explainFreeModel } from "./headless-events.ts";
 
 export const INTERRUPTED: CallEnd = { kind: "unusable", reason: "The agent was interrupted in opencode", advice: "" };
-
-/** The runtime knows why it stopped an agent, and that need not pause the session. */
-export const STOPPED: CallEnd = { kind: "failed", detail: "It was stopped." };
 
 /** An error that every other call would meet too is `unusable`, with its cure. Each keeps opencode's own words. */
 export function endOnError(error: HostError | undefined, wasStopped: boolean): CallEnd {

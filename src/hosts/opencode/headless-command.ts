@@ -5,7 +5,7 @@ import { type AgentCall, HostUnusable } from "../headless/agent.ts";
 import { leaveOf } from "../headless/guard.ts";
 import { type Exit, type HostProcess, runHost } from "../headless/process.ts";
 import type { ScratchFile } from "../headless/scratch.ts";
-import { spellings } from "../headless/spellings.ts";
+import { spellings } from "../paths.ts";
 import { AGENT, PLUGIN, type PluginCall } from "./headless-plugin.ts";
 
 /** The plugin narrows `edit`, `bash` and `external_directory` to what the action allows. */

@@ -2,7 +2,6 @@ import { relative, resolve } from "node:path";
 import * as z from "zod/mini";
 import type { Trouble } from "../headless/agent.ts";
 import { isAboutMoneyOrLimits, itSaid } from "../headless/host-words.ts";
-import { parseLine } from "../headless/parse-line.ts";
 import { isSpentCredit, usageLimitIn } from "../usage-limit.ts";
 
 const text = z.catch(z.optional(z.string()), undefined);
@@ -37,7 +36,7 @@ const HostError = z.pipe(
 );
 
 /** The parts of `--format json` that matter here, and the plugin's `ready`, `retry` and `lost`. */
-const Event = z.object({
+export const Event = z.object({
   type: z.string(),
   sessionID: text,
   part: z.optional(
@@ -56,10 +55,6 @@ const Event = z.object({
   next: number,
 });
 export type Event = z.infer<typeof Event>;
-
-export function parseEvent(line: string): Event | undefined {
-  return parseLine(Event, line);
-}
 
 export function activityOf({ type, attempt, part }: Event, root: string): string | undefined {
   if (type === "retry") return `retry ${attempt}`;

@@ -7,16 +7,16 @@ import {
   RETRY_PATIENCE_MS,
 } from "../headless/agent.ts";
 import { itSaid } from "../headless/host-words.ts";
+import { parseLine } from "../headless/parse-line.ts";
 import { describeExit, type Exit } from "../headless/process.ts";
 import { withScratch } from "../headless/scratch.ts";
 import { type Launch, launch as launchVersion1 } from "./headless-command.ts";
 import {
   activityOf,
-  type Event,
+  Event,
   errorOfRetry,
   explainError,
   explainRetry,
-  parseEvent,
   summarise,
   withLoggedCause,
 } from "./headless-events.ts";
@@ -46,7 +46,7 @@ async function callOpencode(binary: string, launch: Launch, call: AgentCall, onU
   const events: Event[] = [];
   let waitedMs = 0;
   const onLine = (line: string) => {
-    const event = parseEvent(line);
+    const event = parseLine(Event, line);
     if (!event) return;
     onUp();
     events.push(event);

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import type { Args, ToolInput } from "./api.ts";
 import { callOf } from "./events.ts";
 import type { Registry } from "./registry.ts";
@@ -6,7 +7,7 @@ import type { Registry } from "./registry.ts";
 export async function beforeTool(registry: Registry, input: ToolInput, args: Args): Promise<void> {
   const { conversation, agent } = await registry.locate(input.sessionID);
   if (!conversation.bound && !agent?.role) return refuseStrayRole(registry, input, args);
-  const call = callOf(input, args, conversation.host.cwd);
+  const call = callOf(input.tool, args, args.filePath, (path) => resolve(conversation.host.cwd, path));
   const decision = await conversation.decide({ kind: "tool", agent, call });
   if (decision.kind === "deny") throw new Error(decision.reason);
   if (decision.kind !== "run") return refuseStrayRole(registry, input, args);

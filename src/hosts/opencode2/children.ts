@@ -1,14 +1,13 @@
 // Runs each agent call as a child session of the conversation.
 import { isToolless, type Role } from "../../protocol/roles.ts";
-import type { Call, CallEnd, Report } from "../conversation/vocabulary.ts";
+import type { Tell } from "../conversation/serve.ts";
+import type { Call, CallEnd } from "../conversation/vocabulary.ts";
 import type { BusEvent, Context, Model, Request } from "./api.ts";
 import type { Conversation } from "./conversation.ts";
 import { failureOf, NO_AGENT, notAModel } from "./failures.ts";
 import { ROLE } from "./marks.ts";
 import { usersRules } from "./permissions.ts";
 import { WORKERS_TOOLS } from "./tools.ts";
-
-type Tell = (report: Exclude<Report, CallEnd>) => Promise<void>;
 
 interface Child {
   tell: Tell;

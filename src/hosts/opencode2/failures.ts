@@ -1,7 +1,7 @@
-import type { CallEnd } from "../conversation/vocabulary.ts";
+import { type CallEnd, STOPPED } from "../conversation/vocabulary.ts";
 import { RETRY_PATIENCE_MS } from "../headless/agent.ts";
 import { itSaid } from "../headless/host-words.ts";
-import { INTERRUPTED, STOPPED } from "../opencode/failures.ts";
+import { INTERRUPTED } from "../opencode/failures.ts";
 import { explainFreeModel } from "../opencode/headless-events.ts";
 import type { HostError, Retry } from "./api.ts";
 

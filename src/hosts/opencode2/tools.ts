@@ -1,11 +1,9 @@
 // Puts every tool call of a bound conversation, and of our agents, to the guard.
 import { homedir } from "node:os";
 import { dirname, relative, resolve, sep } from "node:path";
-import { asText } from "../../protocol/text.ts";
 import { isBound } from "../conversation/binding.ts";
 import { decide } from "../conversation/decide.ts";
-import type { ToolCall } from "../conversation/vocabulary.ts";
-import { PATCHED_FILE } from "../opencode/events.ts";
+import { callOf } from "../opencode/events.ts";
 import { matches, type ReadRule, withoutBarredLines } from "../opencode/searches.ts";
 import type { Evaluation, ToolDone, ToolUse } from "./api.ts";
 import type { Whose } from "./registry.ts";
@@ -20,7 +18,9 @@ const keyOf = (sessionID: string, id: string | undefined): string => `${sessionI
 /** A throw denies the call, and the model reads its message. */
 export async function beforeTool({ conversation: { host }, agent }: Whose, use: ToolUse): Promise<void> {
   if (!agent?.role && !isBound(host)) return;
-  const decision = await decide(host, { kind: "tool", agent, call: callOf(use, host.cwd) });
+  const locate = (path: string): string => resolve(host.cwd, path.replace(/^~(?=[\\/]|$)/, homedir));
+  const call = callOf(use.tool, use.input ?? {}, use.input?.path, locate);
+  const decision = await decide(host, { kind: "tool", agent, call });
   if (decision.kind === "deny") throw new Error(decision.reason);
   if (!agent?.role) return;
   if (!WORKERS_TOOLS.includes(use.tool)) throw new Error(`This role has no ${use.tool} tool.`);
@@ -50,31 +50,4 @@ export async function afterTool({ conversation: { context, host }, agent }: Whos
 /** Spares the person a prompt. opencode does not come here with what their rules deny. */
 export function onEvaluate(evaluation: Evaluation): void {
   if (approved.has(keyOf(evaluation.sessionID, evaluation.source?.id))) evaluation.effect = "allow";
-}
-
-function callOf({ tool, input }: ToolUse, cwd: string): ToolCall {
-  const pathOf = (path: unknown): string => resolve(cwd, asText(path).replace(/^~(?=[\\/]|$)/, homedir));
-  switch (tool) {
-    case "shell":
-      return { kind: "shell", command: asText(input?.command) };
-    case "read":
-      return { kind: "read", paths: [pathOf(input?.path)] };
-    case "write":
-    case "edit":
-      return { kind: "write", paths: [pathOf(input?.path)] };
-    case "patch": {
-      const files = [...asText(input?.patchText).matchAll(PATCHED_FILE)];
-      return { kind: "write", paths: files.map(([, file = ""]) => pathOf(file.trim())) };
-    }
-    case "websearch":
-    case "webfetch":
-      return { kind: "web" };
-    // The runtime's own agents never come by this tool.
-    case "subagent":
-      return { kind: "dispatch", role: null };
-    case "question":
-      return { kind: "ask" };
-    default:
-      return { kind: "other" };
-  }
 }

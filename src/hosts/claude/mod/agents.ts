@@ -1,10 +1,8 @@
 // Runs the runtime's agents as Claude Code's own sub-agents.
-import type { Services } from "../../conversation/serve.ts";
-import type { Call, CallEnd } from "../../conversation/vocabulary.ts";
+import type { Tell } from "../../conversation/serve.ts";
+import { type Call, type CallEnd, STOPPED } from "../../conversation/vocabulary.ts";
 import { PREFIX } from "../payload.ts";
 import type { Engine, ToolResult, ToolUse, TurnEnd } from "./engine.ts";
-
-type Tell = Parameters<Services["callAgent"]>[1];
 
 /** One call, from its start to the end of its agent's turn. */
 export interface Run {
@@ -158,7 +156,7 @@ const NO_LOGIN = /^Failed to authenticate|^Not logged in|^Invalid API key|run \/
 export async function endOf($: Engine, run: Run, { reason, answer }: TurnEnd): Promise<CallEnd> {
   const { instance, refused } = run;
   if (refused) return { kind: "refused", instance, detail: refused };
-  if (run.isStopped) return { kind: "failed", detail: "It was stopped." };
+  if (run.isStopped) return STOPPED;
   if (reason === "answer") return { kind: "replied", instance, reply: run.handedBack ?? answer };
   if (reason === "aborted") return { kind: "unusable", reason: "You stopped the agent in Claude Code", advice: "" };
   // Claude Code's words for a failure are the agent's last message.

@@ -2,7 +2,7 @@
 import { type Services, serve } from "../../conversation/serve.ts";
 import { NOT_SAVED } from "../../conversation/triggers/forms.ts";
 import { isWithheld, parseTrigger } from "../../conversation/triggers/parse.ts";
-import type { CallEnd, Decision, EventOf } from "../../conversation/vocabulary.ts";
+import { type Decision, type EventOf, STOPPED } from "../../conversation/vocabulary.ts";
 import { CLOSED } from "../payload.ts";
 import { adoptAgents, callAgent, withdrawAgents } from "./agents.ts";
 import type { Engine } from "./engine.ts";
@@ -16,7 +16,6 @@ const REMARK_MS = 100;
 const STOP_PATIENCE_MS = 8000;
 const AT_WORK = "an agent is at work. Esc does not stop it: type /cs-scientist pause";
 const RELOADED = "Claude Code loaded cs-scientist anew, which stopped the work. Type /cs-scientist resume to go on.";
-const STOPPED: CallEnd = { kind: "failed", detail: "It was stopped." };
 
 /** One for each `serve` that is under way. */
 const serving = new Set<{ isClosed: boolean }>();
