@@ -25,7 +25,7 @@ const EFFECTS: Effects = {
   },
   say: (turn, text) => turn.announce(stored(turn, text)),
   note: (turn, { title, text }) => turn.note(title, stored(turn, text)),
-  userSaid: (turn, { title, text }) => userSaid(turn, title, stored(turn, text)),
+  userSaid: (turn, { title, text, question }) => userSaid(turn, title, stored(turn, text), stored(turn, question)),
   caveats(turn, caveats, { definition }) {
     for (const [key, text] of Object.entries(caveats)) {
       if (/^(?:lost|replaced) /.test(key) || ["gate", "run"].includes(definition.steps[key]?.kind ?? ""))

@@ -15,8 +15,8 @@ export interface Change<State = Untyped> {
   say?: string;
   /** Text for the next agent. */
   note?: { title: string; text: string | Ref };
-  /** The user's own words, for every later agent and critic. */
-  userSaid?: { title: string; text: string | Ref };
+  /** The user's own words, for every later agent and critic. `question` is what they answer, if anything. */
+  userSaid?: { title: string; text: string | Ref; question?: Ref };
   /** What the outcome line must admit, by key. Null lifts one. */
   caveats?: Record<string, string | null>;
   /** Adds entries to the knowledge base, or replaces those with the same id. */
