@@ -8,11 +8,11 @@ const CLAIM = "Decoding takes longest.";
 
 const cites = (change) => async (run) => {
   await returns(({ claims }) => claims.push({ ...CLAIMS[4], claim: CLAIM, ...change }))(run);
-  const { harvest } = run.state().memory;
-  if (harvest) readOut(run, harvest.path);
+  const { retrieved } = run.state().memory;
+  if (retrieved) readOut(run, retrieved.path);
 };
 const isEvidence = (run) =>
-  Boolean(run.state().memory.harvest) && stored(run, "harvest").evidence.some(({ claim }) => claim === CLAIM);
+  Boolean(run.state().memory.retrieved) && stored(run, "retrieved").evidence.some(({ claim }) => claim === CLAIM);
 
 export default {
   who: "research",

@@ -1,4 +1,5 @@
 // cs-scientist/evidence: the checks that a mode can make in code.
+export { validateKnowledge } from "../protocol/knowledge-file.ts";
 export { excerpt } from "./command.ts";
 export * from "./freeze/index.ts";
 export { wordsOf } from "./independence/copies.ts";
@@ -11,6 +12,7 @@ export * from "./prose/index.ts";
 export { containsQuote, contextOf, findQuote, nearestPassage } from "./quote.ts";
 export { lookUpQuote } from "./quote-lookup.ts";
 export * from "./repository/index.ts";
+export { changedInputs, hashOnDisk, type Inputs, outputOf, scriptInputs } from "./script.ts";
 export { headingOf } from "./sources/heading.ts";
 export {
   CLAIM_STATUS,

@@ -6,7 +6,6 @@ export const LOADERS: Record<string, () => Promise<Mode>> = {
   dev: async () => (await import("./dev/index.ts")).dev as Mode,
   //
   //
-  research: async () => (await import("./research/index.ts")).research as Mode,
   //
   //
   teach: async () => (await import("./teach/index.ts")).teach as Mode,

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inputsOf } from "../../src/modes/research/inputs.ts";
+import { scriptInputs } from "../../src/evidence/script.ts";
 import { validateKnowledge } from "../../src/protocol/knowledge-file.ts";
 import { redo } from "../../src/runtime/index.ts";
 import { SOURCES, scriptText } from "../support/research-agent.js";
@@ -116,10 +116,10 @@ test("a script's inputs are found through imports, commands and paths in pieces,
     "whole/path.json": "",
   };
   const all = { ...files, ".env": "", "node_modules/x/a.js": "", "unnamed.txt": "" };
-  const world = { exists: (path) => Object.hasOwn(all, path), file: (path) => Buffer.from(all[path]) };
+  const project = { exists: (path) => Object.hasOwn(all, path), bytes: (path) => Buffer.from(all[path]) };
   const code = `import(join(cwd(), "lib", "pack.mjs"))\nimport os, tally\nsh ./bin/run.sh
     "/home/me/project/whole/path.json" ".env" "node_modules/x/a.js"`;
-  assert.deepEqual(Object.keys(inputsOf({ world }, ".cs-scientist/s/e.mjs", code)).sort(), Object.keys(files).sort());
+  assert.deepEqual(Object.keys(scriptInputs(project, ".cs-scientist/s/e.mjs", code)).sort(), Object.keys(files).sort());
 });
 
 test("the person is told which project files a script names, and the outcome which of them it rewrote", async () => {

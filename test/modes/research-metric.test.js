@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { judgeMetric, Metric, readMetric, readMetrics } from "../../src/modes/research/metric.ts";
+import { judgeMetric, Metric, readMetric, readMetrics } from "../../modes/research/metric.ts";
 
 const metric = { name: "ratio", meaning: "a over b", comparison: ">=", threshold: 2, runs: 3 };
 const verdict = (values, change) =>

@@ -1,10 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { judgeMetric } from "../../src/modes/research/metric.ts";
-import { knowledgeEntries, referencesBib, reportProblems, reportText } from "../../src/modes/research/report/index.ts";
+import { modes } from "#modes";
+import { judgeMetric } from "../../modes/research/metric.ts";
+import { referencesBib } from "../../modes/research/report/bibtex.ts";
+import { knowledgeEntries } from "../../modes/research/report/knowledge.ts";
+import { reportProblems } from "../../modes/research/report/problems.ts";
+import { reportText } from "../../modes/research/report/render.ts";
 import { readKnowledgeFile, validateKnowledge } from "../../src/protocol/knowledge-file.ts";
-import { render } from "../../src/runtime/render.ts";
+import { renderCompiled } from "../../src/runtime/render.ts";
+
+const render = renderCompiled((await modes.research()).templates);
 
 const REPORT = {
   title: "Batching",

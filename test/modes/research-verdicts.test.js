@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { audit } from "../../src/modes/research/audit.ts";
 import * as runtime from "../../src/runtime/index.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
-import { sceneOf } from "../../src/runtime/world.ts";
 import { thaw } from "../released/frozen.js";
 import { verdictFor } from "../support/learn-agent.js";
 import { CLAIMS, QUESTION, SOURCES, unmet } from "../support/research-agent.js";
@@ -153,22 +151,4 @@ test("an earlier report gives no quote, under whatever name", async () => {
   await session.go("retrieve");
   const cite = ({ claims }) => claims.push({ ...CLAIMS[1], source: "papers/survey.md" });
   assert.match(await refusal(session, cite), /cs-scientist's own output/);
-});
-
-test("verify fails a tag that the sources do not earn, and names what no critic was asked", async () => {
-  const old = thaw("0.1.0", "research-finished");
-  const { problems, notes } = await verified(old);
-  assert.deepEqual(problems, []);
-  assert.match(notes.map(({ text }) => text).join("\n"), /different works: F1\.\nNo critic read .*report\.md/);
-
-  // The same session, had its study and its manual been pages that a skill wrote.
-  const session = await researchSession({ survey: true });
-  await session.go();
-  const scene = sceneOf(session.place, session.state());
-  const read = scene.read.bind(scene);
-  scene.read = (ref) =>
-    read(ref).replace(/^# The (?:study|manual)\n/, "A model wrote this plan. Code checked its structure.");
-  const found = [];
-  audit.check({ scene, commits: [] }, { checked: (_, ...texts) => found.push(...texts), note() {} });
-  assert.match(found.join("\n"), /^F1 is tagged VERIFIED, and its sources earn HYPOTHESIS.*\nF2 is tagged FACT/);
 });

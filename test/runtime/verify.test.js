@@ -253,7 +253,7 @@ const TAMPERINGS = [
     "research",
     /The quote of \w+ is not in the snapshot/,
     (s) =>
-      s.restate(s.event("remembered", ({ key }) => key === "harvest").value, ({ evidence }) => {
+      s.restate(s.event("remembered", ({ key }) => key === "retrieved").value, ({ evidence }) => {
         evidence[0].quote = "No source has ever said this sentence.";
       }),
   ],

@@ -1,5 +1,5 @@
 import * as z from "zod/mini";
-import { Angle } from "../../modes/research/results.ts";
+import { Angle } from "../../../modes/research/results.ts";
 import { described, list, words } from "../../protocol/schema.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";

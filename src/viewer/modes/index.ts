@@ -13,7 +13,6 @@ const LOADERS: Partial<Record<ModeName, () => Promise<Panel>>> = {
   dev: async () => (await import("./dev.ts")).devPanel,
   //
   //
-  research: async () => (await import("./research.ts")).researchPanel,
   //
   //
   teach: async () => (await import("./teach.ts")).teachPanel,

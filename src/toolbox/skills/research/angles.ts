@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { Angle } from "../../../modes/research/results.ts";
+import type { Angle } from "../../../../modes/research/results.ts";
 import { jsonDocument, oneLine } from "../../../protocol/text.ts";
 import { render } from "../../../runtime/render.ts";
 import { readJsonIfSound, writeWhole } from "../../../store/files.ts";

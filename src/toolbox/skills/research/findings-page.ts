@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { claimEntry, inert } from "../../../../modes/research/report/knowledge.ts";
 import { CLAIM_STATUS, earnedTag, independenceAmong, SOURCES_TO_VERIFY } from "../../../evidence/standing.ts";
-import { claimEntry, inert } from "../../../modes/research/report/index.ts";
 import { validateKnowledge } from "../../../protocol/knowledge-file.ts";
 import { inline, locationText, plain } from "../../../protocol/markdown.ts";
 import type { Reading } from "../../../protocol/reading.ts";

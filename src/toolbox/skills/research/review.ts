@@ -103,7 +103,6 @@ function supportedClaim({ claim, quotes }: Finding): SupportedClaim {
 function taskFor(findings: Finding[], doubts: Doubt[]): string {
   const text = (words: string): string => JSON.stringify(oneLine(words));
   const shown = render("skills/deep-research/review-shown", {
-    counting: render("research/independence", {}),
     findings: findings.map(({ id, claim, quotes }) => ({
       id,
       claim: oneLine(claim),

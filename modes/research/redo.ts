@@ -1,0 +1,25 @@
+import { type Changes, refused } from "cs-scientist/mode";
+import { solidFindings } from "./findings.ts";
+import { type Ctx, hypothesisOf, isSurvey, NO_TRIAL, type State } from "./state.ts";
+
+const NO_HYPOTHESIS = { ...NO_TRIAL, proposal: null, council: null };
+const NO_SEARCH = { ...NO_HYPOTHESIS, searchFor: "angles", shortfallAsked: false, gap: null } as const;
+
+/** Checked quotes and finished trials outlive any redo. Where no step is named, the phase's first is entered. */
+export function redo(phase: string, ctx: Ctx): Changes<State, "decompose" | "analyze"> {
+  if (phase === "SCOPE" || phase === "RETRIEVE") return { state: NO_SEARCH };
+  if (phase === "DECOMPOSE") return [{ state: NO_SEARCH }, "decompose"];
+  if (phase === "TRIANGULATE") return { state: NO_HYPOTHESIS };
+  if (phase === "PROPOSE" && !isSurvey(ctx) && solidFindings(ctx).length > 0) return { state: NO_HYPOTHESIS };
+  if (phase === "EXPERIMENT" && hypothesisOf(ctx)) return { state: NO_TRIAL };
+  if (phase === "ANALYZE" && ctx.state.trial) return "analyze";
+  if (["SYNTHESIZE", "CRITIQUE", "DOCUMENT"].includes(phase)) return null;
+  throw refused(`${phase} did not apply to this session, so it cannot be redone. Redo an earlier phase.`);
+}
+
+/** A script that the person has edited before its run is shown to them again. */
+export function rejudge(paths: string[], ctx: Ctx): "experiment.confirm" | null {
+  const { experiment, trial, untested } = ctx.state;
+  const waiting = experiment && !trial && !untested && ctx.json(experiment).script;
+  return waiting && paths.includes(waiting.path) ? "experiment.confirm" : null;
+}

@@ -1,0 +1,86 @@
+// What each agent hands in.
+import { councilRequest, list, nonEmptyList, optionalText, text, z } from "cs-scientist/mode";
+import { Metric } from "./metric.ts";
+
+const Scope = z.object({
+  question: text(),
+  kind: z.enum(["hypothesis", "survey"]),
+  truth_criterion: text(),
+  verifier_level: z.int().min(1).max(5),
+  in_scope: nonEmptyList(text()),
+  out_of_scope: nonEmptyList(text()),
+  assumptions: list(text()),
+});
+
+export const Angle = z.object({ title: text(), queries: nonEmptyList(text()) });
+
+export const Scoped = z.object({ scope: Scope, angles: list(Angle) });
+export const Decomposed = z.object({ angles: z.array(Angle) });
+
+const Quoted = z.object({
+  claim: text(),
+  source: text(),
+  kind: z.enum(["academic", "industry", "press", "primary"]),
+  quote: text(),
+});
+
+export const Searched = z.object({ claims: z.array(Quoted), not_found: list(text()) });
+
+export const Triangulated = z.object({
+  findings: z.array(
+    z.object({
+      id: text(),
+      claim: text(),
+      support: nonEmptyList(text()),
+      primary_source: optionalText(),
+      contradictions: list(z.object({ evidence: text(), question: text() })),
+    }),
+  ),
+  open_questions: list(text()),
+});
+
+const Hypothesis = z.object({
+  statement: text(),
+  predicts: text(),
+  refuted_if: text(),
+  evidence: nonEmptyList(text()),
+});
+
+export const Proposed = z.object({ hypothesis: Hypothesis.nullish(), council: councilRequest().nullable() });
+
+const Design = z.object({
+  independent_variable: text(),
+  control: text(),
+  procedure: text(),
+  metric: Metric,
+  script: z.object({ file: text(), interpreter: text(), code: text() }).nullish(),
+});
+
+export const Designed = z.object({ experiment: Design.nullish(), not_possible: optionalText() });
+
+export const Analyzed = z.object({ observations: nonEmptyList(text()), limits: list(text()) });
+
+export const Synthesized = z.object({
+  inferences: nonEmptyList(z.object({ text: text(), evidence: nonEmptyList(text()) })),
+  open_questions: list(text()),
+});
+
+export const Report = z.object({
+  title: text("One line in the question's language, with no citation"),
+  answer: text("The answer and how sure it is, in a paragraph. Cite ids in brackets: [C1] or [C1, C4]"),
+  discussion: text("How the evidence leads to the answer and where it stops holding, in paragraphs that cite ids"),
+});
+
+export type Scope = z.infer<typeof Scope>;
+export type Angle = z.infer<typeof Angle>;
+export type Scoped = z.infer<typeof Scoped>;
+export type Quoted = z.infer<typeof Quoted>;
+export type Searched = z.infer<typeof Searched>;
+export type Triangulated = z.infer<typeof Triangulated>;
+export type Hypothesis = z.infer<typeof Hypothesis>;
+export type Proposed = z.infer<typeof Proposed>;
+export type Design = z.infer<typeof Design>;
+export type Designed = z.infer<typeof Designed>;
+export type Analyzed = z.infer<typeof Analyzed>;
+export type Synthesized = z.infer<typeof Synthesized>;
+export type Report = z.infer<typeof Report>;

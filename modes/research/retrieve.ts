@@ -1,0 +1,72 @@
+import { type Agent, type Changes, keep, keepJson, kept, plural } from "cs-scientist/mode";
+import { quotaOf, tally } from "./quota.ts";
+import { checkClaim, quoteProblems } from "./quotes.ts";
+import { type Angle, Searched } from "./results.ts";
+import { evidenceText, givenText } from "./shown.ts";
+import { type Ctx, questionOf, ROLE, retrievedOf, type State } from "./state.ts";
+
+/** After this many refusals a bad quote is dropped, so that it does not take the good ones with it. */
+const LAST_TRY = 2;
+
+export const search: Agent<State, Searched> = {
+  title: "Searching for sources and quotes",
+  role: ROLE,
+  tools: "web",
+  each: branches,
+  thread: ({ state, branch }) => `retrieve ${state.rounds} ${branch}`,
+  prompt: "prompts/retrieve.md",
+  data(ctx) {
+    const { angles, searchFor, gap } = ctx.state;
+    return {
+      question: questionOf(ctx),
+      given: givenText(ctx),
+      // Angles find some of the same sources, so each aims above its share.
+      sources: Math.ceil(quotaOf(ctx).sources / ctx.json(angles).length) + 1,
+      angle: angleOf(ctx, ctx.branch),
+      supplied: searchFor === "supplied",
+      gap: searchFor === "gap" && gap && ctx.read(gap),
+    };
+  },
+  result: Searched,
+  check: (result, ctx, call) => (call.rejections < LAST_TRY ? quoteProblems(ctx, result) : []),
+  join: (ctx, { lost }) => gather(ctx, lost),
+};
+
+function branches(ctx: Ctx): string[] {
+  const { searchFor, angles } = ctx.state;
+  return searchFor === "angles" ? ctx.json(angles).map((_, at) => `angle-${at + 1}`) : [searchFor];
+}
+
+function angleOf(ctx: Ctx, branch: string): Angle | undefined {
+  return ctx.state.searchFor === "angles" ? ctx.json(ctx.state.angles)[branches(ctx).indexOf(branch)] : undefined;
+}
+
+/** Ids follow the order of the angles, not the order in which their workers finished. */
+function gather(ctx: Ctx, lostBranches: Record<string, string>): Changes<State> {
+  const { evidence, dropped, notFound, lost } = retrievedOf(ctx);
+  for (const { claims, not_found } of Object.values<Searched>(ctx.steps.retrieve)) {
+    notFound.push(...not_found);
+    for (const checked of claims.map((claim) => checkClaim(ctx, claim))) {
+      if ("dropped" in checked) dropped.push(checked.dropped);
+      else {
+        const { source, quote, claim } = checked.found;
+        const known = evidence.some(
+          (other) => other.source === source && other.quote === quote && other.claim === claim,
+        );
+        if (!known) evidence.push({ id: `P${evidence.length + 1}`, ...checked.found });
+      }
+    }
+  }
+  for (const [branch, reason] of Object.entries(lostBranches))
+    lost.push({ branch: angleOf(ctx, branch)?.title ?? branch, reason });
+  return [
+    {
+      state: { retrieved: keepJson("retrieved", { evidence, dropped, notFound, lost }), rounds: ctx.state.rounds + 1 },
+    },
+    (now) => ({
+      state: { evidenceList: keep("evidence.md", evidenceText(now)) },
+      proofs: [{ kind: "quotes", file: kept(now.state.retrieved) }],
+      say: `Found ${plural(evidence.length, "quote")} in ${plural(tally(now).sources, "source")}; ${dropped.length} dropped.`,
+    }),
+  ];
+}

@@ -1,0 +1,158 @@
+import type { Doubt, Inputs } from "cs-scientist/evidence";
+import type { Context, Ref, Stored } from "cs-scientist/mode";
+import type { MetricOutcome } from "./metric.ts";
+import type {
+  Analyzed,
+  Angle,
+  Design,
+  Hypothesis,
+  Quoted,
+  Report,
+  Scope,
+  Synthesized,
+  Triangulated,
+} from "./results.ts";
+
+export const ROLE = "cs-scientist-research";
+
+/** A claim whose quote the runtime found in its source. */
+export interface Evidence extends Quoted {
+  id: string;
+  page: number | null;
+  context: string;
+  /** Whom its source credits there. */
+  credits: string[];
+}
+
+export interface Dropped {
+  claim: string;
+  source: string;
+  reason: string;
+}
+
+/** What every search so far has brought. */
+export interface Retrieved {
+  evidence: Evidence[];
+  dropped: Dropped[];
+  notFound: string[];
+  lost: { branch: string; reason: string }[];
+}
+
+export type Finding = Triangulated["findings"][number] & {
+  tag: "VERIFIED" | "FACT" | "HYPOTHESIS";
+  sources: string[];
+  /** The most that there can be: code saw no sign that any of these are one. */
+  independent: number;
+  /** Set when a critic found fewer than it takes. */
+  doubted?: true;
+};
+
+export type Proposal = Hypothesis & { id: string };
+
+export interface Script {
+  path: string;
+  command: string;
+  /** The project files that it names, as they were when the person was asked. */
+  inputs: Inputs;
+}
+
+export interface Experiment {
+  id: string;
+  hypothesis: string;
+  design: Design;
+  script: Script | null;
+  /** Inputs that changed: since the person last saw the script, or in a trial while it ran. */
+  changed?: string[];
+}
+
+/** An experiment that was run, with the raw output of each run. */
+export interface Trial extends Experiment {
+  by: "runtime" | "person";
+  outputs: Ref[];
+  outcome: MetricOutcome;
+}
+
+const file = <Value>(): Stored<Value> | null => null;
+const text = (): Ref | null => null;
+
+export const INITIAL = {
+  scope: file<Scope>(),
+  angles: file<Angle[]>(),
+  /** What the next search is for: the angles, sources that the person supplied, or a gap that a critic found. */
+  searchFor: "angles" as "angles" | "supplied" | "gap",
+  gap: text(),
+  /** Counts every search, so that each gets new agents. */
+  rounds: 0,
+  shortfallAsked: false,
+  retrieved: file<Retrieved>(),
+  findings: file<{ findings: Finding[]; questions: string[] }>(),
+  /** Each finding whose sources a critic did not find independent, with how many of the user's remarks it had heard. */
+  doubted: file<(Doubt & { heard: number })[]>(),
+  /** The hypothesis that is before GATE_3, or has passed it and still answers the scope. */
+  proposal: file<Proposal>(),
+  council: file<{ brief: string; options: string[] }>(),
+  /** Frozen, and waiting to be run. */
+  experiment: file<Experiment>(),
+  /** How often its script has been sent back. */
+  repairs: 0,
+  /** The latest hypothesis's trial, or why it has none. */
+  trial: file<Trial>(),
+  untested: file<string>(),
+  /** Each that passed GATE_3, and each trial. Neither list ever shrinks, so no result can be made to vanish. */
+  hypotheses: [] as Stored<Proposal>[],
+  trials: [] as Stored<Trial>[],
+  analysis: file<Analyzed>(),
+  synthesis: file<Synthesized>(),
+  report: file<Report>(),
+  /** report.md as its critic gets it. */
+  draft: text(),
+  /** Lists that a prompt shows, or points at if they are long. */
+  evidenceList: text(),
+  findingList: text(),
+  entryList: text(),
+};
+
+export type State = typeof INITIAL;
+export type Ctx = Context<State>;
+
+/** Earlier trials stay in `trials`. */
+export const NO_TRIAL = { experiment: null, trial: null, untested: null, analysis: null, synthesis: null, repairs: 0 };
+
+export function retrievedOf(ctx: Ctx): Retrieved {
+  return ctx.state.retrieved ? ctx.json(ctx.state.retrieved) : { evidence: [], dropped: [], notFound: [], lost: [] };
+}
+
+export function evidenceOf(ctx: Ctx): Evidence[] {
+  return retrievedOf(ctx).evidence;
+}
+
+export function findingsOf(ctx: Ctx): Finding[] {
+  return ctx.state.findings ? ctx.json(ctx.state.findings).findings : [];
+}
+
+export function doubtsOf(ctx: Ctx): (Doubt & { heard: number })[] {
+  return ctx.state.doubted ? ctx.json(ctx.state.doubted) : [];
+}
+
+/** The one that the report will be about; null until it has passed GATE_3. */
+export function hypothesisOf(ctx: Ctx): Proposal | null {
+  const { proposal, hypotheses } = ctx.state;
+  return proposal && proposal.path === hypotheses.at(-1)?.path ? ctx.json(proposal) : null;
+}
+
+export function questionOf(ctx: Ctx): string {
+  return ctx.json(ctx.state.scope).question;
+}
+
+/** The request, and all that the user has said since. */
+export function userText(ctx: Ctx): string {
+  return [ctx.request, ...ctx.session.remarks].map(ctx.read).join("\n");
+}
+
+export function isSurvey(ctx: Ctx): boolean {
+  return ctx.json(ctx.state.scope).kind === "survey";
+}
+
+export function isQuick(ctx: Ctx): boolean {
+  return ctx.session.settings.depth === "quick";
+}

@@ -1,0 +1,142 @@
+import { doubtIn, independenceCriterion, objectionsTo, repeats } from "cs-scientist/evidence";
+import {
+  type Agent,
+  type Changes,
+  type Choose,
+  type Gate,
+  keep,
+  keepJson,
+  kept,
+  type Verdict,
+} from "cs-scientist/mode";
+import { findingProblems, pinnedFindings, solidFindings, standingDoubts, tagFindings } from "./findings.ts";
+import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
+import { findingsPart } from "./record.ts";
+import { claimFigureProblems } from "./report/problems.ts";
+import { Triangulated } from "./results.ts";
+import { domain, findingsShown, findingsText, inlineOrPath } from "./shown.ts";
+import {
+  type Ctx,
+  doubtsOf,
+  type Finding,
+  findingsOf,
+  isQuick,
+  isSurvey,
+  questionOf,
+  ROLE,
+  type State,
+  userText,
+} from "./state.ts";
+
+const FINDINGS_A_CALL = 10;
+
+const CRITERIA = [
+  "Each quote, read in its context, supports the claim that it stands under. It need not use the same words.",
+  "Each figure in a claim means what it means in the quotes, and any working, such as (= 120 / 80), suits the claim. With no figure, this is met.",
+  "Where a claim names a primary source, that source is the authority on the claim, such as a product's own manual or the original study. With no such claim, this is met.",
+];
+
+export const write: Agent<State, Triangulated> = {
+  title: "Weighing each claim against its sources",
+  role: ROLE,
+  prompt: "prompts/triangulate.md",
+  data: (ctx) => ({
+    question: questionOf(ctx),
+    most: isQuick(ctx) ? FINDINGS_A_CALL : 3 * FINDINGS_A_CALL,
+    evidence: inlineOrPath(ctx, ctx.state.evidenceList),
+    earlier: ctx.state.findings && ctx.pathOf(ctx.state.findings),
+    pinned: pinnedFindings(ctx).map(({ id }) => id),
+  }),
+  result: Triangulated,
+  check(result, ctx) {
+    const problems = findingProblems(ctx, result);
+    if (problems.length > 0) return problems;
+    const part = findingsPart(ctx, tagFindings(ctx, result.findings));
+    const figures = claimFigureProblems(
+      { ...part, sources: ctx.sources(), request: userText(ctx) },
+      pinnedFindings(ctx),
+    );
+    if (figures.length > 0) return figures;
+    return knowledgeProblems(ctx, { ...part, openQuestions: result.open_questions, inferences: [] });
+  },
+  after(result, ctx) {
+    const findings = keepJson("findings", {
+      findings: tagFindings(ctx, result.findings),
+      questions: result.open_questions,
+    });
+    return { state: { findings, synthesis: null } };
+  },
+};
+
+export const review: Gate<State> = {
+  id: "GATE_2",
+  subject: "the claims",
+  each: (ctx) => [...batches(ctx).keys()],
+  criteria: (ctx) => [
+    ...CRITERIA,
+    ...toVerify(ctx).map((each) => independenceCriterion(each.id, objectionsTo(each, doubtsOf(ctx)))),
+  ],
+  artifacts: ({ state }) => [kept(state.findings)],
+  show: (ctx) => findingsShown(ctx, batchOf(ctx)),
+  domain,
+  after: (verdict, ctx, call) => recordDoubts(ctx, verdict, call.heard),
+};
+
+export const done: Choose<State, "propose" | "synthesize" | "barren"> = {
+  route: () => [settleTags, recordKnowledge, onward],
+};
+
+/** An override moves the phase on, and verifies nothing: no critic will see a doubted finding again. */
+function settleTags(ctx: Ctx): Changes<State> {
+  const overridden = ctx.session.caveats["triangulate.review"];
+  const doubts = overridden ? doubtsOf(ctx) : standingDoubts(ctx);
+  const { findings, questions } = ctx.json(ctx.state.findings);
+  return [
+    overridden
+      ? { state: { findings: keepJson("findings", { findings: tagFindings(ctx, findings, doubts), questions }) } }
+      : null,
+    ({ state }) => ({
+      proofs: [{ kind: "standing", file: kept(state.findings), quotes: kept(state.retrieved), doubts }],
+    }),
+  ];
+}
+
+function onward(ctx: Ctx): Changes<State, "propose" | "synthesize" | "barren"> {
+  const solid = solidFindings(ctx);
+  const listed = { state: { findingList: keep("findings.md", findingsText(ctx, solid)) } };
+  if (solid.length === 0) return [listed, "barren"];
+  const found = { ...listed, caveats: { barren: null } };
+  if (!isSurvey(ctx)) return [found, ctx.state.trial || ctx.state.untested ? "synthesize" : "propose"];
+  const summary = "PROPOSE, EXPERIMENT and ANALYZE do not apply to a survey.";
+  return [found, { log: { type: "phase_complete", summary, result: "not applicable" } }, "synthesize"];
+}
+
+/** Records each finding whose sources this critic did not find independent, and lifts each doubt that it closed. */
+function recordDoubts(ctx: Ctx, verdict: Verdict, heard: number): Changes<State> {
+  const judged = toVerify(ctx);
+  const earlier = doubtsOf(ctx);
+  const answers = judged.map((finding, at) => doubtIn(verdict, `C${CRITERIA.length + at + 1}`, finding));
+  const closed = verdict.verdict === "HUMAN_REQUIRED" ? [] : judged.filter((_, at) => !answers[at]);
+  const open = earlier.filter((doubt) => !closed.some((finding) => repeats(finding, doubt)));
+  const raised = answers.flatMap((doubt) => (doubt ? { ...doubt, heard } : []));
+  const changed = raised.length > 0 || open.length < earlier.length;
+  return changed && { state: { doubted: keepJson("doubted", [...open, ...raised]) } };
+}
+
+function toVerify(ctx: Ctx): Finding[] {
+  return batchOf(ctx).filter(({ tag }) => tag === "VERIFIED");
+}
+
+function batchOf(ctx: Ctx): Finding[] {
+  return batches(ctx).get(ctx.branch) ?? findingsOf(ctx);
+}
+
+function batches(ctx: Ctx): Map<string, Finding[]> {
+  const findings = findingsOf(ctx);
+  return new Map(
+    Array.from({ length: Math.ceil(findings.length / FINDINGS_A_CALL) }, (_, at) => [
+      `batch-${at + 1}`,
+      findings.slice(at * FINDINGS_A_CALL, (at + 1) * FINDINGS_A_CALL),
+    ]),
+  );
+}
