@@ -54,6 +54,7 @@ export const write: Agent<State, Report> = {
 
 export const review: Gate<State> = {
   id: "REPORT",
+  unlisted: true,
   subject: "the report",
   criteria: [
     "Each numbered sentence says what the quotes and results that it cites say: not the opposite, not more, and of the same thing. One that cites nothing adds no claim that the report's entries lack.",

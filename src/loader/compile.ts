@@ -133,7 +133,7 @@ function stepsOf(mode: Loaded, name: string, step: AnyStep): Steps<unknown> {
 
 /** The gates whose status the state shows. */
 function trackedGates(name: string, step: AnyStep): string[] {
-  if (step.kind !== "gate" || step.advisory) return [];
+  if (step.kind !== "gate" || step.advisory || step.unlisted) return [];
   return [gateIdOf(name, step), ...(step.alsoDecides ?? [])].filter((gate) => gate !== FREE_CRITIQUE);
 }
 

@@ -94,6 +94,8 @@ export interface Gate<State = Untyped> {
   standsInFor?: string;
   /** Its critics decide nothing: the work goes on, and the outcome names who dissents. */
   advisory?: boolean;
+  /** Has no place among the gates of `status` and session_state.json. */
+  unlisted?: boolean;
   discretion?: Discretion<State>;
   after?(verdict: Verdict, context: Context<State>, call: Call): Changes<State>;
 }
