@@ -39,11 +39,11 @@ export function readSource(root: string = packageRoot()): Source {
   };
   const page = (path: string): Page => parsePage(read(path).toString(), join(root, path));
   const { name, version, description } = JSON.parse(read("package.json").toString());
-  // Entry points go last, so that during an upgrade none of them names a piece that has yet to arrive.
   const examples = filesBelow(root, "modes").filter((path) => path.split("/")[2] === "example");
-  const pieces = ["LICENSE", ...filesBelow(root, "dist"), ...examples];
-  const entries = [...pieces.filter((path) => path.endsWith("-main.cjs")), "dist/cli.cjs", "dist/hook.cjs"];
-  const copied = [...pieces.filter((path) => !entries.includes(path)), ...entries];
+  // Programs go last, so that during an upgrade none of them names a part that has yet to arrive.
+  const programs = ["perform", "opencode", "opencode2", "cli", "hook"].map((name) => `dist/${name}.cjs`);
+  const parts = filesBelow(root, "dist").filter((path) => !programs.includes(path));
+  const copied = ["LICENSE", ...examples, ...parts, ...programs];
   return {
     version,
     description,

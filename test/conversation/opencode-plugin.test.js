@@ -143,6 +143,6 @@ test("opencode's plugin file holds a Windows path as text", () => {
   const text = pluginFile({ copy: "C:\\Users\\O'Neil é\\cs", stateDir: "C:\\state", platform: "win32" });
   assert.equal(
     JSON.parse(/const programs = (.*);/.exec(text)[1])[0],
-    "C:\\Users\\O'Neil é\\cs\\dist\\opencode-main.cjs",
+    "C:\\Users\\O'Neil é\\cs\\dist\\opencode.cjs",
   );
 });

@@ -46,7 +46,7 @@ test("a skill becomes a named command that the model cannot invoke, and no SKILL
 
 test("the program is written before the hooks that run it, and plugin.json last", () => {
   const order = [...render(LINUX).keys()];
-  const lastPiece = order.findLastIndex((path) => /^dist\/.*-\w{8}\.cjs$/.test(path));
+  const lastPiece = order.findLastIndex((path) => path.startsWith("dist/part-"));
   assert.ok(lastPiece >= 0 && lastPiece < order.indexOf("dist/hook.cjs"));
   assert.ok(order.indexOf("dist/hook.cjs") < order.indexOf("hooks/hooks.json"));
   assert.equal(order.at(-1), ".claude-plugin/plugin.json");

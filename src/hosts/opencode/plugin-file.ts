@@ -17,9 +17,8 @@ const CLOSED = `cs-scientist is not installed whole, so this conversation's tool
 const NOT_RUN = `cs-scientist is not installed whole, so this command does nothing. ${CURE}`;
 
 /**
- * The text of plugins/cs-scientist.js. It goes past the loader, whose bytecode is V8's while opencode runs
- * JavaScriptCore. opencode skips a plugin that throws, so with the copy gone this file still guards bound conversations
- * and keeps a trigger or a command from the model.
+ * The text of plugins/cs-scientist.js. opencode skips a plugin that throws, so with the copy gone this file still
+ * guards bound conversations and keeps a trigger or a command from the model.
  */
 export function pluginFile({ copy, stateDir, platform }: PluginPaths): string {
   const { join } = platform === "win32" ? win32 : posix;
@@ -28,7 +27,7 @@ export function pluginFile({ copy, stateDir, platform }: PluginPaths): string {
 import { existsSync } from "node:fs";
 import { createRequire } from "node:module";
 
-const programs = ${JSON.stringify(["opencode", "opencode2"].map((name) => join(copy, "dist", `${name}-main.cjs`)))};
+const programs = ${JSON.stringify(["opencode", "opencode2"].map((name) => join(copy, "dist", `${name}.cjs`)))};
 const paths = ${JSON.stringify({ binDir: join(copy, "bin"), stateDir })};
 const asks = new RegExp(${JSON.stringify(patternOf(({ effect }) => effect === "ask"))}, "i");
 const triggers = new RegExp(${JSON.stringify(patternOf(({ casual }) => !casual))}, "i");

@@ -67,9 +67,8 @@ function compare({ target, configDir, manifest }: Subject, version: string, file
     const message = `The host has cs-scientist ${manifest.version}, and this package is ${version}.`;
     return [warning("out_of_date", message, reinstall(target))];
   }
-  // Bytecode differs from one build of the same source to the next.
   const differing = files
-    .filter(({ path, content }) => !path.endsWith(".v8") && !manifest.files[path]?.includes(hashOf(content)))
+    .filter(({ path, content }) => !manifest.files[path]?.includes(hashOf(content)))
     .map(({ path }) => join(configDir, path));
   if (differing.length === 0) return [`They are those of this package, ${version}.`];
   return [warning("out_of_date", `This package would write something else to ${some(differing)}.`, reinstall(target))];

@@ -242,7 +242,7 @@ test("in opencode 2, with the installed copy gone", async (t) => {
     const sent = stage.model.requests.length;
     const conversation = await host.converse(world);
     assert.match(await conversation.say(`+ask ${SECRET}`), /neither saved nor sent/);
-    assert.match(await conversation.say(LEARN), /not installed whole.*cs-scientist install.*opencode2-main/s);
+    assert.match(await conversation.say(LEARN), /not installed whole.*cs-scientist install.*opencode2\.cjs/s);
     assert.match(await conversation.say("modo dev Empty the caches"), /not installed whole/);
     await conversation.api("POST", "/prompt", { text: `"${LEARN}"` });
     assert.match(await conversation.idle(), /not installed whole/);
