@@ -1,7 +1,8 @@
 // npm run bench [-- PART...]: every target for speed and cost. The parts are times, prompts and hosts.
 import { cpus } from "node:os";
+import { MENU_MODES } from "../src/loader/catalog.ts";
 import { loadMode } from "../src/loader/load.ts";
-import { DEPTHS, MODES } from "../src/protocol/settings.ts";
+import { DEPTHS } from "../src/protocol/settings.ts";
 import { scriptedSession } from "./calls.js";
 import { addedBytes, FALLBACK, HOSTS, learnRequests } from "./conversations.js";
 import { measureSteps } from "./instructions.js";
@@ -38,7 +39,7 @@ async function printTimes() {
     ),
   ];
   const unbound = `${against(ratio.unbound, TARGETS.unbound, "×")}, ${against(memory.unbound, TARGETS.memory, "MiB")}`;
-  const inAllModes = (name) => MODES.map((mode) => `${name} ${mode}`);
+  const inAllModes = (name) => MENU_MODES.map((mode) => `${name} ${mode}`);
   console.log(
     `Node ${process.version}, ${cpus().length} × ${cpus()[0].model}; \`node -e ""\` takes ${nodeMs.toFixed(1)} ms\n`,
   );
@@ -53,7 +54,7 @@ async function printTimes() {
   const bySize = (name) => sizes.map((size) => ratio[`${name} ${size}`].toFixed(2)).join(", ");
   table(
     ["Mode", "Usual lines", "Median `submit`", "Slowest step", "Its `submit`, by size", "`next` there, by size"],
-    MODES.map((mode) => {
+    MENU_MODES.map((mode) => {
       const { demo, typical, count, slowest } = surveys[mode];
       const median = `${typical.toFixed(2)} of ${count}`;
       return [mode, demo.state().seq, median, slowest.step, bySize(`submit ${mode}`), bySize(`next ${mode}`)];
@@ -63,7 +64,7 @@ async function printTimes() {
 
 async function printPrompts() {
   const [sessions, sizes] = [[], new Map()];
-  for (const name of MODES) {
+  for (const name of MENU_MODES) {
     const mode = await loadMode(name);
     for (const depth of DEPTHS)
       sessions.push(await scriptedSession(name, depth, (session, due) => measureSteps(mode, session, due, sizes)));

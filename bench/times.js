@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { bind } from "../src/hosts/conversation/binding.ts";
 import { driverOf } from "../src/hosts/conversation/session.ts";
-import { MODES } from "../src/protocol/settings.ts";
+import { MENU_MODES } from "../src/loader/catalog.ts";
 import { resume } from "../src/runtime/index.ts";
 import { userStateDir } from "../src/store/user-state.ts";
 import { newProject, open } from "../test/support/project.js";
@@ -21,7 +21,7 @@ const node = { argv: [process.execPath, "-e", ""], env: {} };
 export async function times() {
   const cases = {};
   const surveys = {};
-  for (const mode of MODES) {
+  for (const mode of MENU_MODES) {
     surveys[mode] = await survey(mode);
     Object.assign(cases, await commandCases(mode, surveys[mode]));
   }

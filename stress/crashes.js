@@ -3,7 +3,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { join } from "node:path";
-import { MODES } from "../src/protocol/settings.ts";
+import { MENU_MODES } from "../src/loader/catalog.ts";
 import { injected, siteOf } from "./crash/faults.js";
 import { newStage } from "./crash/stage.js";
 import { cleanRun, trial } from "./crash/trial.js";
@@ -15,7 +15,10 @@ const FEWEST_KILLS = 500;
 const GROUPS = ["start", "next", "submit", "answer", "detached", "steering", "loop"];
 const FAULTS = { kill: "SIGKILL", full: "ENOSPC, injected", volume: "A full tmpfs" };
 
-const courses = { ...Object.fromEntries(MODES.map((mode) => [mode, { mode }])), host: { mode: "learn", inHost: true } };
+const courses = {
+  ...Object.fromEntries(MENU_MODES.map((mode) => [mode, { mode }])),
+  host: { mode: "learn", inHost: true },
+};
 const round = (fault, number, names = Object.keys(courses)) =>
   names.map((course) => ({ fault, course, name: `${fault}-${course}-${number}` }));
 const words = process.argv.slice(2);

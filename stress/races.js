@@ -1,5 +1,5 @@
 // npm run races [WORD...]: runs the races whose name holds one of the words, or all, and prints a Markdown table.
-import { MODES } from "../src/protocol/settings.ts";
+import { MENU_MODES } from "../src/loader/catalog.ts";
 import { crowd, starts } from "./races/crowd.js";
 import { killedHolder, runningVerifier, stoppedStart, stoppedSubmit } from "./races/holders.js";
 import { approvals, neighbours, sharedTests } from "./races/neighbours.js";
@@ -18,7 +18,7 @@ const CHAINS = [
 const HOLDERS = { reaped: "gone", zombie: "left as a zombie", reused: "its pid in use again" };
 
 const RACES = [
-  ...MODES.map((mode) => [`Crowd at each step of ${mode}`, () => crowd(mode, SIZE)]),
+  ...MENU_MODES.map((mode) => [`Crowd at each step of ${mode}`, () => crowd(mode, SIZE)]),
   ["20 starts with one topic", () => starts(SIZE)],
   ["20 starts that approve commands", () => approvals(SIZE)],
   ["Readers while a submit is stopped", () => stoppedSubmit({ readers: ["status", "list", "verify"] })],

@@ -1,5 +1,5 @@
+import { MENU_MODES } from "../loader/catalog.ts";
 import { PRIORITIES } from "../protocol/records.ts";
-import { MODES } from "../protocol/settings.ts";
 import {
   askFlags,
   type Flag,
@@ -27,8 +27,12 @@ export interface Definition {
 export const COMMANDS: Definition[] = [
   {
     usage: "run <mode> [topic]",
-    about: `run a session to its end with no conversation (${MODES.join(", ")})`,
-    flags: () => [...inputFlags(), ...headlessFlags(), flag("--no-view", "do not start the viewer for a learn run")],
+    about: `run a session to its end with no conversation (${MENU_MODES.join(", ")}, or your own)`,
+    flags: () => [
+      ...inputFlags(),
+      ...headlessFlags(),
+      flag("--no-view", "do not start the viewer, in a mode that would"),
+    ],
     run: async (mode, topic, options) => (await import("./run.ts")).runCommand(mode, topic, options),
   },
   {

@@ -3,10 +3,9 @@ import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { layOut, player } from "../hosts/replay/player.ts";
 import { readRecording } from "../hosts/replay/recording.ts";
-import { loadMode } from "../loader/load.ts";
+import { findMode, MENU_MODES } from "../loader/catalog.ts";
 import type { Driver } from "../protocol/action.ts";
 import { badInput } from "../protocol/fault.ts";
-import { MODES } from "../protocol/settings.ts";
 import { start } from "../runtime/index.ts";
 import { sessionIds } from "../store/project.ts";
 import { driveSession } from "./drive.ts";
@@ -16,7 +15,8 @@ export async function demoCommand(
   name: string | undefined,
   options: { dir?: string; json?: boolean },
 ): Promise<number> {
-  const mode = await loadMode(name ?? MODES[0]);
+  const mode = findMode(name ?? MENU_MODES[0] ?? "");
+  if (!mode?.menu) throw badInput(`There is no recording of a mode "${name}". Use one of: ${MENU_MODES.join(", ")}`);
   const recording = readRecording(join(import.meta.dirname, ".."), mode.name);
   const root = stage(options.dir);
   if (recording.project && readdirSync(root).length > 0) {

@@ -3,9 +3,9 @@ import { checkHealth, checklistText } from "../extras/health/checklist.ts";
 import { markSeen } from "../extras/health/news.ts";
 import { newOffers } from "../extras/health/offers.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
-import { MENU } from "../hosts/menu.ts";
+import { menuOf, usableMode } from "../hosts/menu.ts";
+import { FIRST_RUN } from "../loader/catalog.ts";
 import { badInput } from "../protocol/fault.ts";
-import { MODES, type ModeName } from "../protocol/settings.ts";
 import { resolveSettings } from "../runtime/config.ts";
 import { listSessions } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
@@ -18,7 +18,7 @@ const NEW_SESSION = "";
 
 export async function interactiveCommand(): Promise<number> {
   if (!onTerminal()) {
-    throw badInput('There is no terminal to ask on. Run: cs-scientist run learn "QUESTION", or: cs-scientist --help');
+    throw badInput(`There is no terminal to ask on. Run: ${FIRST_RUN}, or: cs-scientist --help`);
   }
   const root = findRoot(process.cwd());
   const { host } = resolveSettings(root, {});
@@ -38,10 +38,11 @@ export async function interactiveCommand(): Promise<number> {
     notify([""]);
   }
 
-  const modes = MODES.map((value) => ({ name: `${value}: ${MENU[value].does}`, value }));
-  const mode = (await choose("Mode:", modes)) as ModeName | null;
-  const topic = mode && (await askText(MENU[mode].asks));
-  if (!mode || !topic) return CANCELLED;
+  const modes = menuOf(root).map(({ name, label }) => ({ name: label, value: name }));
+  const mode = await choose("Mode:", modes);
+  if (!mode) return CANCELLED;
+  const topic = await askText((await usableMode(mode, root)).asks);
+  if (!topic) return CANCELLED;
   const { runCommand } = await import("./run.ts");
   const file = topic.trim();
   return existsSync(file) && statSync(file).isFile()

@@ -1,3 +1,4 @@
+import { FIRST_RUN } from "../loader/catalog.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { foldersWithNoJournal } from "../runtime/no-journal.ts";
 import { listSessions, missingSessions, type SessionSummary } from "../runtime/sessions.ts";
@@ -12,7 +13,7 @@ export async function listCommand(options: { json?: boolean }): Promise<number> 
   sessions.push(...missingSessions(root));
   const width = Math.max(...sessions.map(({ id }) => id.length));
   const rows = sessions.map((each) => `${each.id.padEnd(width)}  ${each.status.padEnd(10)}  ${detailOf(each)}`);
-  print(options, { sessions }, rows.join("\n") || 'No sessions here. Start one: cs-scientist run learn "QUESTION"');
+  print(options, { sessions }, rows.join("\n") || `No sessions here. Start one: ${FIRST_RUN}`);
   return EXIT.done;
 }
 

@@ -30,7 +30,7 @@ export async function runCommand(mode: string, topic: string | undefined, option
   const place = await start(root, request, driver);
   notify(await healthNews(root, "cs-scientist check"));
   notify([`Started ${place.id} on ${names}.`]);
-  if (mode === "learn" && options.view !== false && onTerminal())
+  if (options.view !== false && onTerminal())
     notify(await (await import("../viewer/server/launch.ts")).launchViewer(place));
   return driveSession({ place, driver, callAgent, json: options.json, wait: options.wait });
 }

@@ -17,7 +17,7 @@ interface FailedGate {
   verdict: string;
   action: string;
   branch: string | null;
-  /** The judge's own words; null while they could give a lesson's keys away. */
+  /** The judge's own words; null while they could give away what the mode hides. */
   failures: string[] | null;
 }
 

@@ -1,9 +1,20 @@
-import type { ModeName } from "../protocol/settings.ts";
+import { findMode, type ListedMode, listModes, noSuchMode } from "../loader/catalog.ts";
+import { oneLine, visible } from "../protocol/text.ts";
 
-/** What each mode is for, and how to ask for its topic. */
-export const MENU: Record<ModeName, { does: string; asks: string }> = {
-  learn: { does: "turn a question into a study pack", asks: "Your question, or the path of a file that holds it:" },
-  dev: { does: "make a change to your code, with tests that prove it", asks: "What should be built or fixed?" },
-  research: { does: "answer a question of fact, with every quote checked", asks: "What do you want to find out?" },
-  teach: { does: "be tutored from your own notes or book", asks: "What do you want to be able to do?" },
-};
+/** The modes to choose from in a project. A checked skill has a command of its own. */
+export function menuOf(root: string): { name: string; label: string }[] {
+  return listModes(root)
+    .filter(({ menu, origin }) => menu || origin !== "built-in")
+    .map(({ name, description }) => ({
+      name,
+      label: `${name}: ${visible(oneLine(description)) || "not trusted yet"}`,
+    }));
+}
+
+/** Loads a user's mode, so that the person hears that it is untrusted or broken before they write a request. */
+export async function usableMode(typed: string, root: string): Promise<ListedMode> {
+  const listed = findMode(typed, root);
+  if (!listed) throw noSuchMode(typed, root);
+  if (listed.origin === "built-in") return listed;
+  return { ...listed, ...(await (await import("../loader/load.ts")).loadMode(typed, root)).graph };
+}

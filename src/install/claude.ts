@@ -1,6 +1,7 @@
 import { type HookPaths, hooksConfig } from "../hosts/claude/hooks-config.ts";
 import { allowedTools, pathHooks } from "../hosts/claude/skills.ts";
 import { toolsFor } from "../hosts/claude/tools.ts";
+import { MENU_MODES } from "../loader/catalog.ts";
 import { refused } from "../protocol/fault.ts";
 import { formatPage } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
@@ -79,10 +80,17 @@ function agentFile({ name, capabilities, fields, body }: Source["agents"][number
  * and one that the model cannot invoke costs other conversations no context.
  */
 function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
+  const hint = (fields["argument-hint"] as string | undefined)?.replace("MODE", MENU_MODES.join("|"));
   return {
     path: `commands/${name}.md`,
     content: formatPage({
-      fields: { ...fields, name, "allowed-tools": allowedTools(name), "disable-model-invocation": true },
+      fields: {
+        ...fields,
+        "argument-hint": hint,
+        name,
+        "allowed-tools": allowedTools(name),
+        "disable-model-invocation": true,
+      },
       body,
     }),
   };

@@ -34,6 +34,12 @@ export const builtInModes: ListedMode[] = [
   .sort((a, b) => (a.menu ?? 99) - (b.menu ?? 99))
   .map((mode) => ({ ...mode, origin: "built-in" }));
 
+/** The names of the built-in modes that are no checked skill, in the menu's order. */
+export const MENU_MODES = builtInModes.filter(({ menu }) => menu).map(({ name }) => name);
+
+/** A command line for a person who has yet to start a session. */
+export const FIRST_RUN = `cs-scientist run ${MENU_MODES[0]} "QUESTION"`;
+
 /** The modes that can be started in a project: the menu's, the checked skills, the project's, then the user's. */
 export function listModes(root: string): ListedMode[] {
   const usable = modeFolders(root).filter(

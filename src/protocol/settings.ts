@@ -37,7 +37,7 @@ export interface Settings {
   yes: boolean;
   /** The private hosts that the project asks for. It opens none: only `allowedHosts` says what may be fetched. */
   allow_hosts: string[];
-  /** False keeps a learn run from starting the viewer. */
+  /** False keeps a run from starting the viewer. */
   view?: boolean;
   /** "all" also takes the triggers that are ordinary speech. */
   triggers?: "default" | "all";

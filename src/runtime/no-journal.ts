@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { OWN_GATE } from "../../migrations/plugin-folders.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { shellWord } from "../protocol/text.ts";
 import { missingJournal } from "../store/gone.ts";
@@ -13,7 +14,7 @@ export const ORIGINALS = ["session_state.json", "goals.md", "activity_log.jsonl"
 /** What this runtime writes and cs-scientist-plugin never does. */
 const OWN_MARKS: [file: string, mark: RegExp][] = [
   ["actions/a1/action.json", /"visit"/],
-  ["session_state.json", /"GATE_1_LEARN"/],
+  ["session_state.json", OWN_GATE],
   ["activity_log.jsonl", /"session_init","summary":"Started a \w+ session\."/],
   ["knowledge_base.md", /^# Knowledge Base\s+Session: \S+\s*(?:$|## [^\n]+\n.* <!-- id: )/],
 ];

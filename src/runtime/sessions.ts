@@ -1,3 +1,4 @@
+import { FIRST_RUN } from "../loader/catalog.ts";
 import type { Status } from "../protocol/events.ts";
 import { badInput, Fault } from "../protocol/fault.ts";
 import { type Gone, goneSessions, missingJournal } from "../store/gone.ts";
@@ -62,7 +63,7 @@ export function chooseFolder(root: string, prefix?: string): Place {
   if (ids.length + others.length === 0) {
     const [newest] = gone();
     const last = newest ? ` The last one, ${newest.id}, has been deleted.` : "";
-    throw badInput(`There is no session in ${root}.${last} Start one: cs-scientist run learn "QUESTION"`);
+    throw badInput(`There is no session in ${root}.${last} Start one: ${FIRST_RUN}`);
   }
   const candidates = sessions.length > 0 ? sessions : starting(others);
   const id = others.find((name) => name === prefix) ?? (candidates.length === 1 ? candidates[0] : undefined);

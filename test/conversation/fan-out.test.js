@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { parseStartWords } from "../../src/hosts/conversation/option-words.ts";
+import { findMode } from "../../src/loader/catalog.ts";
 import { resultPath } from "../../src/protocol/paths.ts";
 import { ANGLES, openAtAngles, resultFor } from "../hosts/support/angles.js";
 import { converse, makeProject, put } from "./conversation.js";
@@ -30,16 +31,16 @@ test("the loop calls as many branches as there are slots and calls left, and eac
 
 test("--source may stand at either end of a research question, several times and in quotes", () => {
   assert.deepEqual(
-    parseStartWords(`--source a --depth quick --source="b c" Why? --source 'd e' --source f`, "research"),
+    parseStartWords(`--source a --depth quick --source="b c" Why? --source 'd e' --source f`, findMode("research")),
     {
       topic: "Why?",
       depth: "quick",
       sources: ["a", "b c", "d e", "f"],
     },
   );
-  assert.deepEqual(parseStartWords("Add the --source flag", "dev"), { topic: "Add the --source flag" });
-  assert.throws(() => parseStartWords("--source a Fix it", "dev"), /is for \/cs-scientist research/);
-  assert.throws(() => parseStartWords("--source", "research"), /takes a file, a folder or a URL/);
+  assert.deepEqual(parseStartWords("Add the --source flag", findMode("dev")), { topic: "Add the --source flag" });
+  assert.throws(() => parseStartWords("--source a Fix it", findMode("dev")), /is for \/cs-scientist research/);
+  assert.throws(() => parseStartWords("--source", findMode("research")), /takes a file, a folder or a URL/);
 });
 
 test("the loop takes the snapshots of what --source and ref name", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { bind } from "../../src/hosts/conversation/binding.ts";
 import { parseGoalWords } from "../../src/hosts/conversation/goal-words.ts";
-import { MODES } from "../../src/protocol/settings.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { sessionIds } from "../../src/store/project.ts";
 import { converse, driving, put, stuck } from "./conversation.js";
 
@@ -75,8 +75,8 @@ test("/cs-scientist alone offers an unfinished session, and lets any other messa
   await talk.command("");
   assert.equal((await talk.type("never mind, fix my build")).kind, "pass");
   assert.equal(talk.isBound(), false);
-  assert.ok((await talk.command("")).text.includes(`${MODES.length + 1}. ${first.place().id}`));
-  await talk.type(String(MODES.length + 1));
+  assert.ok((await talk.command("")).text.includes(`${MENU_MODES.length + 1}. ${first.place().id}`));
+  await talk.type(String(MENU_MODES.length + 1));
   assert.equal(talk.state().status, "active");
 });
 

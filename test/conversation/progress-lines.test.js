@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { gistOf } from "../../src/hosts/gist.ts";
 import { progressLines } from "../../src/hosts/progress-lines.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { loadMode } from "../../src/loader/load.ts";
-import { MODES } from "../../src/protocol/settings.ts";
 import { lesson } from "../modes/teach-session.js";
 import { mixedLesson } from "../support/mixed-lesson.js";
 import { open } from "../support/project.js";
@@ -11,7 +11,7 @@ import { open } from "../support/project.js";
 const action = (step, id = "a1") => ({ id, step, kind: "invoke_agent" });
 
 test("every step of the four modes that does work has a title", async () => {
-  for (const name of MODES) {
+  for (const name of MENU_MODES) {
     const steps = Object.entries((await loadMode(name)).steps);
     const untitled = steps.filter(([, { kind, title }]) => ["worker", "judge", "observe"].includes(kind) && !title);
     assert.deepEqual(untitled, []);

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { isOwnOutput } from "../../src/evidence/independence/own-output.ts";
 import { takeSnapshot } from "../../src/evidence/sources/index.ts";
-import { MODES } from "../../src/protocol/settings.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { render } from "../../src/runtime/render.ts";
 import { peek } from "../../src/store/load.ts";
 import { CHECKED_SKILLS } from "../../src/toolbox/skills/index.ts";
@@ -47,7 +47,7 @@ for (const release of releases()) {
   });
 }
 
-for (const mode of MODES) {
+for (const mode of MENU_MODES) {
   test(`the result of a ${mode} session of today is known by its text alone`, async () => {
     const session = await begin(mode);
     await play(session);

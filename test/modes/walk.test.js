@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { templates } from "#templates";
 import { ABORT } from "../../src/engine/mode.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { loadMode } from "../../src/loader/load.ts";
-import { MODES } from "../../src/protocol/settings.ts";
 
 // The engine can leave a step only by a declared route, so what holds for this graph holds for every run.
 
@@ -16,7 +16,7 @@ function reachable(mode, from, without = () => false) {
   return seen;
 }
 
-for (const mode of await Promise.all(MODES.map((name) => loadMode(name)))) {
+for (const mode of await Promise.all(MENU_MODES.map((name) => loadMode(name)))) {
   const steps = Object.entries(mode.steps);
   const isEnd = (name) => mode.steps[name]?.kind === "end";
 

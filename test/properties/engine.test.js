@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { DEPTHS, MODES } from "../../src/protocol/settings.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
+import { DEPTHS } from "../../src/protocol/settings.ts";
 import { play } from "./engine/play.js";
 import { sequences } from "./engine/sequences.js";
 import { holds, pick, SCALE, SEED } from "./seeded.js";
@@ -16,7 +17,7 @@ const LATE_PHASES = {
 const DETOURS = ["givesUp", "editArtifact", "garbageThrice", "ask", "pause", "failedCall"];
 const played = [];
 
-for (const [at, [mode, depth]] of MODES.flatMap((mode) => DEPTHS.map((depth) => [mode, depth])).entries()) {
+for (const [at, [mode, depth]] of MENU_MODES.flatMap((mode) => DEPTHS.map((depth) => [mode, depth])).entries()) {
   test(`any moves keep the invariants of a ${depth} ${mode} session, and honest ones then end it`, (t) => {
     const late = LATE_PHASES[mode];
     const starts = fc.constantFrom(null, null, null, ...late);

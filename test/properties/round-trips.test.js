@@ -8,11 +8,12 @@ import { goalsText } from "../../src/engine/views.ts";
 import { parseGoalWords } from "../../src/hosts/conversation/goal-words.ts";
 import { parseStartWords } from "../../src/hosts/conversation/option-words.ts";
 import { parseTrigger } from "../../src/hosts/conversation/triggers/parse.ts";
+import { findMode, MENU_MODES } from "../../src/loader/catalog.ts";
 import { readGoalLines } from "../../src/protocol/goals-file.ts";
 import { readKnowledgeFile } from "../../src/protocol/knowledge-file.ts";
 import { readLooseJson } from "../../src/protocol/loose-json.ts";
 import { PRIORITIES } from "../../src/protocol/records.ts";
-import { DEPTHS, MODES } from "../../src/protocol/settings.ts";
+import { DEPTHS } from "../../src/protocol/settings.ts";
 import { oneLine } from "../../src/protocol/text.ts";
 import { render } from "../../src/runtime/render.ts";
 import { layOutStatus, parseResumeBlock } from "../../src/runtime/status.ts";
@@ -103,7 +104,7 @@ test("options are taken off either end of a command's words, and the rest arrive
     fc.property(text, fc.constantFrom(...DEPTHS), sources, fc.nat(4), priority, (topic, depth, paths, split, level) => {
       const options = [...paths.map((path) => `--source "${path}"`), `--depth=${depth}`];
       const words = options.toSpliced(split, 0, topic).join(" ");
-      assert.deepEqual(parseStartWords(words, "teach"), { topic, depth, sources: paths });
+      assert.deepEqual(parseStartWords(words, findMode("teach")), { topic, depth, sources: paths });
       const goal = parseGoalWords(`block ${topic} --until "${topic}" --priority ${level.toLowerCase()}`);
       assert.deepEqual(goal, { verb: "block", text: topic, priority: level, reason: undefined, until: topic });
     }),
@@ -111,7 +112,7 @@ test("options are taken off either end of a command's words, and the rest arrive
 });
 
 test("the resume block that status prints names its own session, whatever the topic", (t) => {
-  const id = fc.tuple(fc.stringMatching(/^[a-z0-9-]{1,30}$/), fc.constantFrom(...MODES));
+  const id = fc.tuple(fc.stringMatching(/^[a-z0-9-]{1,30}$/), fc.constantFrom(...MENU_MODES));
   return holds(
     t,
     200,

@@ -3,9 +3,10 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { sessionState } from "../../src/engine/report.ts";
 import { emptyState } from "../../src/engine/state.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { loadMode } from "../../src/loader/load.ts";
 import { ROLES } from "../../src/protocol/roles.ts";
-import { LIMITS, MODES } from "../../src/protocol/settings.ts";
+import { LIMITS } from "../../src/protocol/settings.ts";
 import { DIAGNOSIS_FIELDS, VERDICT_FIELDS, VERDICTS } from "../../src/protocol/verdict.ts";
 import { newProject } from "../support/project.js";
 
@@ -35,7 +36,7 @@ test("the protocol's roles and their tools are the code's", () => {
 });
 
 test("the protocol's modes, phases and gates are the code's", async () => {
-  const modes = await Promise.all(MODES.map((name) => loadMode(name)));
+  const modes = await Promise.all(MENU_MODES.map((name) => loadMode(name)));
   assert.deepEqual(
     table("PROTOCOL.md", "Mode").map((row) => row.map(names)),
     modes.map(({ name, phases, gates }) => [[name], Object.keys(phases), gates]),

@@ -4,7 +4,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 
 import { homedir, hostname, tmpdir, userInfo } from "node:os";
 import { basename, dirname, join, relative } from "node:path";
 import manifest from "../../package.json" with { type: "json" };
-import { MODES } from "../../src/protocol/settings.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { begin, SUCCESS } from "../support/cast.js";
 import { devAgent } from "../support/dev-agent.js";
 import { learnAgent } from "../support/learn-agent.js";
@@ -39,7 +39,7 @@ if (existsSync(folder)) {
 
 process.env.TZ = "UTC";
 const frozen = new Map();
-for (const mode of MODES) {
+for (const mode of MENU_MODES) {
   const { halfWay, ...request } = PLANS[mode];
   const session = await begin(mode, request);
   assert.equal((await play(session, (action) => halfWay(action, session))).outcome, null);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { test } from "node:test";
 import manifest from "../../package.json" with { type: "json" };
-import { MODES } from "../../src/protocol/settings.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { agentOf, SUCCESS } from "../support/cast.js";
@@ -43,7 +43,7 @@ test("this version has frozen sessions, and the package leaves them out", () => 
 for (const release of releases()) {
   // An earlier release has no session of a mode that came after it.
   const had = (mode) => release === manifest.version || existsSync(frozenFile(release, `${mode}-finished`));
-  for (const mode of MODES.filter(had)) {
+  for (const mode of MENU_MODES.filter(had)) {
     test(`a ${mode} session that ${release} finished opens and verifies`, () => {
       const session = thaw(release, `${mode}-finished`);
       assert.match(opens(session, "completed").outcome, SUCCESS);

@@ -4,8 +4,8 @@ import { appendFileSync, cpSync, readdirSync, renameSync, symlinkSync } from "no
 import { join } from "node:path";
 import { test } from "node:test";
 import { objectId } from "../../src/evidence/project/blobs.ts";
+import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { hashOf } from "../../src/protocol/hash.ts";
-import { MODES } from "../../src/protocol/settings.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { encodeLine } from "../../src/store/journal.ts";
@@ -70,7 +70,7 @@ const git = (cwd, ...args) =>
     },
   );
 
-for (const mode of MODES) {
+for (const mode of MENU_MODES) {
   test(`the ${mode} demo verifies, also in a clone with CRLF, and nothing is written`, async () => {
     const s = demo(mode);
     const here = await verify(s.subject, { strict: true });

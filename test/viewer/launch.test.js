@@ -3,6 +3,7 @@ import childProcess from "node:child_process";
 import { syncBuiltinESMExports } from "node:module";
 import { test } from "node:test";
 import { parseStartWords } from "../../src/hosts/conversation/option-words.ts";
+import { findMode } from "../../src/loader/catalog.ts";
 import { launchViewer } from "../../src/viewer/server/launch.ts";
 import { newProject, open } from "../support/project.js";
 
@@ -53,5 +54,5 @@ test("the config or --no-view turns the viewer off", async () => {
   const session = await open({ project: newProject({ ".cs-scientist/config.json": '{"view": false}' }) });
   assert.deepEqual([await launchViewer(session.place), recorded(session)], [[], []]);
   for (const words of ["--no-view --depth quick Why?", "--depth quick --no-view Why?", "Why? --no-view --depth quick"])
-    assert.deepEqual(parseStartWords(words, "learn"), { topic: "Why?", depth: "quick", view: false });
+    assert.deepEqual(parseStartWords(words, findMode("learn")), { topic: "Why?", depth: "quick", view: false });
 });

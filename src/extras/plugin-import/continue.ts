@@ -1,3 +1,4 @@
+import { PLUGIN_MODES, phaseOf } from "../../../migrations/plugin-folders.ts";
 import { setGoal } from "../../engine/goals.ts";
 import type { Inheritance } from "../../engine/inheritance.ts";
 import type { Mode } from "../../engine/mode.ts";
@@ -12,7 +13,6 @@ import { continuationOf, copiesPath, lostJournal } from "../../runtime/no-journa
 import { start } from "../../runtime/start.ts";
 import type { Place } from "../../store/project.ts";
 import { type Folder, readFolder } from "./read.ts";
-import { PLUGIN_MODES, phaseOf } from "./state.ts";
 
 const ALL_CLAIMS = "inherited/claims.md";
 /** Of claims in a prompt. The rest are a file away. */

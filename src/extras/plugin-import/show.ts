@@ -1,3 +1,4 @@
+import { phaseOf } from "../../../migrations/plugin-folders.ts";
 import { Fault } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine, plural } from "../../protocol/text.ts";
@@ -6,7 +7,7 @@ import { type SessionSummary, unreadable } from "../../runtime/sessions.ts";
 import { layOutStatus, type StatusReport } from "../../runtime/status.ts";
 import type { Place } from "../../store/project.ts";
 import { type Folder, readFolder } from "./read.ts";
-import { type LooseEntry, type LooseState, phaseOf } from "./state.ts";
+import type { LooseEntry, LooseState } from "./state.ts";
 
 const RECENT_ENTRIES = 5;
 const UNCHECKED = "unchecked: this folder has no journal, so all that it says is a model's word";

@@ -1,3 +1,4 @@
+import { PLUGIN_MODES, phaseOf } from "../../../migrations/plugin-folders.ts";
 import type { SessionState } from "../../engine/report.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
@@ -5,7 +6,6 @@ import { GATES, type GateStatus, type LogEntry } from "../../protocol/records.ts
 import { oneLine } from "../../protocol/text.ts";
 import type { Place } from "../../store/project.ts";
 
-export const PLUGIN_MODES = ["research", "dev", "teach"];
 const VERSIONS = ["1.0", "1.1", "1.2"];
 
 export type Fields = Record<string, unknown>;
@@ -18,7 +18,7 @@ export type LooseState = Omit<SessionState, "schema_version" | "phase_status"> &
 /** Every field of session_state.json. `elsewhere` is what the other files say, for those that it lacks. */
 export function looseState(place: Place, fields: Fields, elsewhere: { topic: string; phase: string }): LooseState {
   const text = (key: string): string => textOf(fields[key]);
-  const named = /_(research|dev|teach)_\d+/i.exec(place.id)?.[1] ?? "";
+  const named = new RegExp(`_(${PLUGIN_MODES.join("|")})_\\d+`, "i").exec(place.id)?.[1] ?? "";
   const written = text("mode").toLowerCase();
   const mode = PLUGIN_MODES.includes(written) ? written : named.toLowerCase() || written;
   const gates = fieldsOf(fields.gates) ?? {};
@@ -39,13 +39,6 @@ export function looseState(place: Place, fields: Fields, elsewhere: { topic: str
     last_agent: text("last_agent"),
     last_agent_summary: text("last_agent_summary"),
   };
-}
-
-/** The phase under the name that this runtime has for it. */
-export function phaseOf(mode: string, written: string): string {
-  const phase = written.toUpperCase();
-  if (["", "INIT", "SCOPE"].includes(phase)) return mode === "teach" ? "INTAKE" : "SCOPE";
-  return phase === "ITERATE_TEACH" ? "ITERATE" : phase;
 }
 
 export function logEntryOf(value: unknown): LooseEntry | null {

@@ -1,21 +1,22 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { findMode } from "../../loader/catalog.ts";
 import { badInput } from "../../protocol/fault.ts";
-import { MODES } from "../../protocol/settings.ts";
 import { render } from "../../runtime/render.ts";
 import { chooseFolder, chooseSession } from "../../runtime/sessions.ts";
 import { parseResumeBlock, statusText, takeInGoalEdits } from "../../runtime/status.ts";
 import { peek } from "../../store/load.ts";
 import { findRoot, hasJournal, type Place } from "../../store/project.ts";
+import { menuOf } from "../menu.ts";
 import { bind, readBinding, unbind } from "./binding.ts";
 import { ending } from "./ending.ts";
 import { parseGoalWords } from "./goal-words.ts";
 import { isAtWork } from "./loops.ts";
-import { askForTopic, askWhatToDo, continueOpening } from "./opening.ts";
-import { parseStartWords, takeOption, unquote } from "./option-words.ts";
+import { askWhatToDo, continueOpening, openMode } from "./opening.ts";
+import { SOURCE_MODES, takeOption, unquote } from "./option-words.ts";
 import { ownAsks, withdrawAsks } from "./own-asks.ts";
 import { mustMayWrite, runtime } from "./session.ts";
-import { boundPlace, refuseSecondSession, reopenSession, resumeSession, startSession } from "./take-session.ts";
+import { boundPlace, refuseSecondSession, reopenSession, resumeSession } from "./take-session.ts";
 import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
 
 const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
@@ -39,13 +40,14 @@ export async function runCommand(host: Host, { name, text }: EventOf<"command">)
   const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   const word = typed.toLowerCase();
   if (word === "") return askWhatToDo(host);
-  if (MODES.some((mode) => mode === word)) {
-    const { topic, ...options } = parseStartWords(rest, word);
-    return topic === "" ? askForTopic(host, word, options) : startSession(host, word, topic, options);
-  }
   const command = COMMANDS.get(word);
-  if (!command) throw badInput(render("conversation/usage", { word: typed, modes: MODES.join("|") }));
-  return command(host, rest);
+  if (command) return command(host, rest);
+  const root = findRoot(host.cwd);
+  if (findMode(word, root)) return openMode(host, word, rest);
+  const modes = menuOf(root).map(({ name }) => name);
+  throw badInput(
+    render("conversation/usage", { word: typed, modes: modes.join("|"), sourced: SOURCE_MODES.join("|") }),
+  );
 }
 
 /** Null for a message that is neither a resume block nor a reply to the opening. */

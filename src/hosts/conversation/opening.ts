@@ -1,10 +1,9 @@
-import { MODES } from "../../protocol/settings.ts";
 import { render } from "../../runtime/render.ts";
 import { listSessions } from "../../runtime/sessions.ts";
 import { findRoot } from "../../store/project.ts";
-import { MENU } from "../menu.ts";
+import { menuOf, usableMode } from "../menu.ts";
 import { bind, type OpeningBinding, unbind } from "./binding.ts";
-import type { StartOptions } from "./option-words.ts";
+import { parseStartWords } from "./option-words.ts";
 import { refuseSecondSession, resumeSession, startSession } from "./take-session.ts";
 import { type Decision, type Host, show } from "./vocabulary.ts";
 
@@ -15,13 +14,13 @@ const OFFERS = { ignore: "have git ignore sessions", agents: "write AGENTS.md", 
 /** Code asks and the person types, so no model stands between their words and the session. `news` stands for the checklist. */
 export async function askWhatToDo(host: Host, news?: string[]): Promise<Decision> {
   refuseSecondSession(host);
-  const modes = [...MODES];
   const root = findRoot(host.cwd);
+  const modes = menuOf(root);
   const { lines, offers } = await (await health()).glance(root);
   const unfinished = listSessions(root).filter(({ status }) => ["active", "paused"].includes(status));
-  bind(host, { stage: "choice", modes, sessions: unfinished.map(({ id }) => id) });
+  bind(host, { stage: "choice", modes: modes.map(({ name }) => name), sessions: unfinished.map(({ id }) => id) });
   const labels = [
-    ...modes.map((mode) => `${mode}: ${MENU[mode].does}`),
+    ...modes.map(({ label }) => label),
     ...unfinished.map(({ id, phase }) => `${id}: resume at ${phase}`),
     ...(offers.length > 0 ? [`${CHECK}: first ${offers.map((offer) => OFFERS[offer]).join(", ")}`] : []),
   ];
@@ -29,10 +28,14 @@ export async function askWhatToDo(host: Host, news?: string[]): Promise<Decision
   return show([...(news ?? lines), menu].join("\n\n"));
 }
 
-export function askForTopic(host: Host, mode: string, options: StartOptions = {}): Decision {
+/** Starts a mode on the words after its name. If they hold no topic, it asks for one. */
+export async function openMode(host: Host, mode: string, words: string): Promise<Decision> {
+  const listed = await usableMode(mode, findRoot(host.cwd));
+  const { topic, ...options } = parseStartWords(words, listed);
+  if (topic !== "") return startSession(host, mode, topic, options);
   refuseSecondSession(host);
   bind(host, { stage: "topic", mode, ...options });
-  return show(render("conversation/topic", { mode }));
+  return show(render("conversation/topic", { mode, asks: listed.origin !== "built-in" && listed.asks }));
 }
 
 /** Null if the message is no reply: the opening is then dropped, and the message is an ordinary one. */
@@ -47,12 +50,10 @@ export async function continueOpening(host: Host, opening: OpeningBinding, text:
     (name, index) => reply === name.toLowerCase() || reply === String(index + 1),
   );
   if (choice === undefined) {
-    const isStart = opening.modes.includes(reply.split(/\s/, 1)[0] ?? "");
-    return isStart
-      ? (await import("./commands.ts")).runCommand(host, { kind: "command", name: "cs-scientist", text })
-      : null;
+    const [, mode = "", words = ""] = /^\s*(\S+)\s*(.*)$/s.exec(text) ?? [];
+    return opening.modes.includes(mode.toLowerCase()) ? openMode(host, mode.toLowerCase(), words) : null;
   }
   if (choice === CHECK) return (await health()).checkFromMenu(host);
-  if (opening.modes.includes(choice)) return askForTopic(host, choice);
+  if (opening.modes.includes(choice)) return openMode(host, choice, "");
   return resumeSession(host, { root: findRoot(host.cwd), id: choice });
 }

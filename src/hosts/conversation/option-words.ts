@@ -1,3 +1,4 @@
+import { builtInModes, type ListedMode } from "../../loader/catalog.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { DEPTHS, type Depth } from "../../protocol/settings.ts";
 
@@ -20,8 +21,14 @@ export interface StartOptions {
   view?: false;
 }
 
-/** Reads what follows `/cs-scientist MODE`. Only research and teach take sources: elsewhere "--source" ends a topic like any word. */
-export function parseStartWords(words: string, mode?: string): { topic: string } & StartOptions {
+type Takes = Partial<Pick<ListedMode, "takesSources" | "opensViewer">>;
+
+export const SOURCE_MODES = builtInModes
+  .filter(({ menu, takesSources }) => menu && takesSources)
+  .map(({ name }) => name);
+
+/** Reads what follows `/cs-scientist MODE`. In a mode that takes no sources, "--source" ends a topic like any word. */
+export function parseStartWords(words: string, mode: Takes = {}): { topic: string } & StartOptions {
   const options: StartOptions = {};
   let topic = words;
   for (const pattern of [LEADING, TRAILING]) {
@@ -30,7 +37,7 @@ export function parseStartWords(words: string, mode?: string): { topic: string }
     for (let found = pattern.exec(topic); found; found = pattern.exec(topic)) {
       const rest = leading ? topic.slice(found[0].length) : topic.slice(0, found.index);
       if (!found[1]) {
-        if (mode !== "learn") break;
+        if (!mode.opensViewer) break;
         options.view = false;
         topic = rest;
         continue;
@@ -57,8 +64,8 @@ function depthProblem(value: string, depth?: Depth): string | null {
   return depth ? null : `--depth takes one of ${DEPTHS.join(", ")}, and got "${value}".`;
 }
 
-function sourceProblem(value: string, mode?: string): string | null {
-  if (mode !== "research" && mode !== "teach") return "--source is for /cs-scientist research and teach. Leave it out.";
+function sourceProblem(value: string, mode: Takes): string | null {
+  if (!mode.takesSources) return `--source is for /cs-scientist ${SOURCE_MODES.join(" and ")}. Leave it out.`;
   return value === "" || value.startsWith("--") ? "--source takes a file, a folder or a URL." : null;
 }
 

@@ -17,8 +17,7 @@ export async function startSession(
   refuseSecondSession(host);
   const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth } };
   const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
-  const watched = mode === "learn" && view !== false;
-  const notices = watched ? await (await import("../../viewer/server/launch.ts")).launchViewer(place) : [];
+  const notices = view === false ? [] : await (await import("../../viewer/server/launch.ts")).launchViewer(place);
   const health = await (await import("../../extras/health/news.ts")).healthNews(place.root, "/cs-scientist check");
   return drive(host, place, "Started", [...health, ...notices]);
 }

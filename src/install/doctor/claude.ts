@@ -81,7 +81,7 @@ async function checkMod(program: string): Promise<Outcome> {
     return "Claude Code loads the mod, so agents run in the conversation.";
   }
   if (refusal?.includes("allowManagedHooksOnly")) {
-    const fix = "Ask whoever manages Claude Code to allow the plugin. Until then, use `cs-scientist run learn`.";
+    const fix = "Ask whoever manages Claude Code to allow the plugin. Until then, use `cs-scientist run`.";
     return problem("hooks_disabled", `No session can start in a conversation. Claude Code says: ${refusal}`, fix);
   }
   const why = refusal ? `Claude Code says: ${refusal}` : (failure ?? "Claude Code did not try to load it.");

@@ -5,11 +5,11 @@ import { decodeText } from "../../protocol/text.ts";
 import { readUpTo } from "../../runtime/world.ts";
 import type { Place } from "../../store/project.ts";
 
-/** A learn session's topic is its question's path. Only the folder of questions is read: the page may be sent on. */
-export function topicText({ root }: Place, { mode, topic, settings }: State): string {
+/** In a mode with an inbox, the topic is a request's path. Only the inbox is read: the page may be sent on. */
+export function topicText({ root }: Place, { graph, topic, settings }: State): string {
   const path = resolve(root, topic);
-  if (mode !== "learn" || !existsSync(path)) return topic;
-  if (!realpathSync(path).startsWith(join(realpathSync(root), "input", "questions") + sep)) return topic;
+  if (!graph?.inbox || !existsSync(path)) return topic;
+  if (!realpathSync(path).startsWith(join(realpathSync(root), graph.inbox) + sep)) return topic;
   const bytes = readUpTo(path, settings.limits.topic_bytes);
   return (bytes && decodeText(bytes).trim()) || topic;
 }

@@ -3,10 +3,11 @@ import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";
 import { detach } from "./detach.ts";
 
-/** Starts the viewer for a new learn session, unless it is turned off. Returns lines for the person; never throws. */
+/** Starts the viewer for a new session whose mode opens one, unless that is turned off. Returns lines for the person; never throws. */
 export async function launchViewer(place: Place): Promise<string[]> {
   try {
-    if (process.env.CS_SCIENTIST_NO_VIEW || peek(place).settings.view === false) return [];
+    const { graph, settings } = peek(place);
+    if (!graph?.opensViewer || process.env.CS_SCIENTIST_NO_VIEW || settings.view === false) return [];
     const url = await detach(place).catch(() => null);
     // People commit the run's record, so it gets the address without its token.
     const outcome = url

@@ -84,7 +84,7 @@ export const READERS = {
     bytes: LIMITS.topic_bytes,
   },
   "the words that start a session": {
-    read: (text) => [takeOption(text, "session"), unquote(text), parseStartWords(text, "research")],
+    read: (text) => [takeOption(text, "session"), unquote(text), parseStartWords(text, { takesSources: true })],
     samples: ['--depth quick --source "a b" topic --source=c --session d'],
     words: words(' --depth¦ --source¦ --source a¦ --source "¦ --session¦ --session=¦ --no-view¦ quick¦=¦a'),
     bytes: LIMITS.topic_bytes,

@@ -3,11 +3,11 @@ import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { badInput } from "../../../protocol/fault.ts";
 import { projectPath } from "../../../runtime/intake.ts";
-import { newestQuestion, questionLimit, saveQuestion } from "../../../runtime/questions.ts";
+import { INBOX_MODE, newestQuestion, questionLimit, saveQuestion } from "../../../runtime/questions.ts";
 import { render } from "../../../runtime/render.ts";
 import { findRoot } from "../../../store/project.ts";
 import { readBinding, unbind } from "../binding.ts";
-import { askForTopic } from "../opening.ts";
+import { openMode } from "../opening.ts";
 import { parseStartWords, type StartOptions, unquote } from "../option-words.ts";
 import { boundPlace, refuseSecondSession, startSession } from "../take-session.ts";
 import { alsoShow, type Decision, type Host, withhold } from "../vocabulary.ts";
@@ -25,10 +25,9 @@ export async function carryOut(host: Host, { effect, words, text }: Trigger): Pr
     if (words.toLowerCase() !== "+ask") throw badInput(`${words} has no question after it. Type ${words} QUESTION.`);
     return startJustSaved(host, root);
   }
-  const { topic, ...options } = parseStartWords(text, effect === "start" ? "learn" : effect);
-  if (effect === "start")
-    return startFile(host, root, topic ? locate(host, root, topic) : newestQuestion(root), options);
-  return topic === "" ? askForTopic(host, effect, options) : startSession(host, effect, topic, options);
+  if (effect !== "start") return openMode(host, effect, text);
+  const { topic, ...options } = parseStartWords(text, INBOX_MODE);
+  return startFile(host, root, topic ? locate(host, root, topic) : newestQuestion(root), options);
 }
 
 async function save(host: Host, root: string, text: string): Promise<Decision> {
@@ -47,10 +46,10 @@ function dropOpening(host: Host): void {
 }
 
 async function startJustSaved(host: Host, root: string): Promise<Decision> {
-  const saved = justSaved(host, root);
+  const saved = await justSaved(host, root);
   if (saved) return startFile(host, root, join(root, saved));
   // They may mean that question, while the clipboard holds anything at all.
-  const earlier = takeSavedEarlier(host, root);
+  const earlier = await takeSavedEarlier(host, root);
   if (earlier) {
     throw badInput(
       `${earlier} was saved earlier and has not been started. Type +start ${earlier} for that, or +ask again for the clipboard.`,
@@ -68,7 +67,7 @@ async function startFile(
   options: StartOptions = {},
   origin = "",
 ): Promise<Decision> {
-  const decision = await startSession(host, "learn", file, options);
+  const decision = await startSession(host, INBOX_MODE.name, file, options);
   return alsoShow(decision, [`The question is ${projectPath(root, file)}${origin}.`]);
 }
 

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { isWaiting } from "../../../runtime/questions.ts";
+import { stillWaiting } from "../../../runtime/questions.ts";
 import { readJsonIfSound, writeWhole } from "../../../store/files.ts";
 import { bindingName } from "../binding-name.ts";
 import type { Host } from "../vocabulary.ts";
@@ -25,18 +25,23 @@ export function noteSaved(host: Host, root: string, path: string): void {
 }
 
 /** The question that a bare `+ask` means, relative to the root; null once it has been started or removed. */
-export function justSaved(host: Host, root: string): string | null {
-  const waiting = notes(host).filter((note) => note.root === root && isWaiting(root, note.path));
+export async function justSaved(host: Host, root: string): Promise<string | null> {
+  const waiting = await waitingIn(host, root);
   const own = waiting.find(({ file }) => file === ownFile(host));
   const [recent] = waiting.filter(({ at }) => Date.now() - at < SHARED_MS).sort((a, b) => b.at - a.at);
   return (own ?? recent)?.path ?? null;
 }
 
 /** A question that was saved too long ago to be the one meant, and has not been started. Each is given once. */
-export function takeSavedEarlier(host: Host, root: string): string | null {
-  const waiting = notes(host).filter((note) => note.root === root && !note.named && isWaiting(root, note.path));
+export async function takeSavedEarlier(host: Host, root: string): Promise<string | null> {
+  const waiting = (await waitingIn(host, root)).filter(({ named }) => !named);
   for (const { file, ...note } of waiting) writeWhole(file, JSON.stringify({ ...note, named: true } satisfies Note));
   return waiting.sort((a, b) => b.at - a.at)[0]?.path ?? null;
+}
+
+function waitingIn(host: Host, root: string): Promise<(Note & { file: string })[]> {
+  const here = notes(host).filter((note) => note.root === root);
+  return stillWaiting(root, here);
 }
 
 function ownFile(host: Host): string {
