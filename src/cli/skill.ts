@@ -1,8 +1,12 @@
 import { resolve } from "node:path";
 import { badInput, EXIT } from "../protocol/fault.ts";
+import { beginJob } from "../runtime/jobs/begin.ts";
+import { checkJob } from "../runtime/jobs/check.ts";
+import { SKILLS } from "../runtime/jobs/job.ts";
+import { savePage } from "../runtime/jobs/page.ts";
+import { takeSource } from "../runtime/jobs/source.ts";
 import { findRoot } from "../store/project.ts";
-import { begin, check, save } from "../toolbox/skills/cycle.ts";
-import { type Job, openJob } from "../toolbox/skills/job.ts";
+import { CHECKED_SKILLS } from "../toolbox/skills/index.ts";
 import { print } from "./output.ts";
 
 type Options = { json?: boolean };
@@ -10,33 +14,31 @@ type Options = { json?: boolean };
 const USAGE = "Use: cs-scientist skill begin NAME [INPUT...] | source JOB PATH-OR-URL | check JOB | save JOB PATH";
 
 export async function skillCommand(verb: string, name: string, rest: string[], options: Options): Promise<number> {
+  if (CHECKED_SKILLS.some((old) => name.startsWith(old) && !SKILLS.includes(old)))
+    return (await import("../toolbox/skills/command.ts")).skillCommand(verb, name, rest, options);
   const cwd = process.cwd();
   const root = findRoot(cwd);
   const [target = ""] = rest;
   if (verb === "begin") {
-    const begun = await begin(root, cwd, name, rest);
+    const begun = await beginJob(root, cwd, name, rest);
     print(options, begun, begun.brief);
   } else if (verb === "check" && rest.length === 0) {
-    return checkDraft(openJob(root, name), options);
+    return checkDraft(root, name, options);
   } else if (verb === "source" && rest.length === 1) {
-    const { document, text } = await (await import("../toolbox/skills/sources.ts")).takeSource(
-      openJob(root, name),
-      target,
-      cwd,
-    );
+    const { document, text } = await takeSource(root, name, target, cwd);
     print(options, document, text);
   } else if (verb === "save" && rest.length === 1) {
-    await save(openJob(root, name), resolve(target));
+    await savePage(root, name, resolve(target));
     print(options, { job: name, file: resolve(target) }, `Saved ${target}.`);
   } else throw badInput(USAGE);
   return EXIT.done;
 }
 
-async function checkDraft(job: Job, options: Options): Promise<number> {
-  const checked = await check(job);
-  const document = { job: job.id, ...checked };
+async function checkDraft(root: string, job: string, options: Options): Promise<number> {
+  const checked = await checkJob(root, job);
+  const document = { job, ...checked };
   if ("problems" in checked) {
-    const again = `Correct that, then run again: cs-scientist skill check ${job.id}`;
+    const again = `Correct that, then run again: cs-scientist skill check ${job}`;
     print(
       options,
       document,

@@ -1,6 +1,7 @@
 // cs-scientist/evidence: the checks that a mode can make in code.
 export { validateKnowledge } from "../protocol/knowledge-file.ts";
 export { excerpt } from "./command.ts";
+export * from "./draft/index.ts";
 export * from "./freeze/index.ts";
 export { wordsOf } from "./independence/copies.ts";
 export { type Doubt, doubtIn, objectionsTo, repeats, type SupportedClaim } from "./independence/doubts.ts";

@@ -1,9 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { readUpTo } from "../evidence/read-up-to.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { type Finding, readKnowledgeFile, validateKnowledge } from "../protocol/knowledge-file.ts";
 import { decodeText, looksBinary, plural } from "../protocol/text.ts";
-import { readUpTo } from "../runtime/world.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 
 const FILE = "knowledge_base.md";

@@ -122,7 +122,15 @@ export interface Request {
   name: string | null;
   /** The alias by which they started the mode. */
   alias?: string;
+  /** The inputs of `skill begin`. A checked skill's request itself stays in the conversation. */
+  args?: Argument[];
   at: string;
+}
+
+export interface Argument {
+  text: string;
+  /** What it names if it is a path: from the project root, or absolute if it lies outside. */
+  path: string;
 }
 
 /** What an `observe` step has to work with. Paths are absolute. */

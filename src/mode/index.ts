@@ -26,7 +26,7 @@ export { durationText, stamp } from "../protocol/time.ts";
 export { objections, type Verdict } from "../protocol/verdict.ts";
 export { acceptedResult } from "../protocol/worker-result.ts";
 export { type Change, type Changes, keep, keepJson, kept } from "./changes.ts";
-export type { Call, Context, Judgment, Request, Stored, Workbench } from "./context.ts";
+export type { Argument, Call, Context, Judgment, Request, Stored, Workbench } from "./context.ts";
 export { defineMode, type Exists, type Inbox } from "./define.ts";
 export { councilRequest, list, nonEmptyList, optionalText, text } from "./fields.ts";
 export { type Badge, badge } from "./panel.ts";
@@ -47,3 +47,4 @@ export type {
   Run,
 } from "./steps.ts";
 export { agent, ask, choose, consult, council, critic, document, end, evaluator, gate, observe, run } from "./steps.ts";
+export { headingsField, headingsOf, noticeField, noticeOf } from "./translation.ts";

@@ -1,4 +1,6 @@
 export const SESSIONS_FOLDER = ".cs-scientist";
+/** A checked skill's job is the session `skills/JOB`, which keeps it out of every list of sessions. */
+export const JOBS = "skills";
 
 /** Relative to the project root, with forward slashes on every system. */
 export function sessionPath(id: string, file: string): string {

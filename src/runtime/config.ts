@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import * as z from "zod/mini";
+import { readUpTo } from "../evidence/read-up-to.ts";
 import { badInput } from "../protocol/fault.ts";
 import { readLooseJson } from "../protocol/loose-json.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
@@ -9,7 +10,6 @@ import { DEFAULTS, DEPTHS, type Flags, LIMITS, type Settings } from "../protocol
 import { decodeText } from "../protocol/text.ts";
 import { projectHosts } from "../store/allowed-hosts.ts";
 import { userConfigFile } from "../store/user-state.ts";
-import { readUpTo } from "./world.ts";
 
 const CONFIG = `${SESSIONS_FOLDER}/config.json`;
 const MOST_BYTES = 1024 ** 2;

@@ -1,13 +1,13 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import type { Intake } from "../engine/mode.ts";
+import { readUpTo } from "../evidence/read-up-to.ts";
 import { badInput } from "../protocol/fault.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
 import { decodeText, hasUnknownEncoding, looksBinary } from "../protocol/text.ts";
 import { localIso } from "../protocol/time.ts";
 import { maskerFor, noteSecretFiles } from "./secrets.ts";
 import { asciiWords, tellingWords } from "./topic-words.ts";
-import { readUpTo } from "./world.ts";
 
 export interface StartRequest {
   mode: string;
@@ -21,6 +21,8 @@ export interface StartRequest {
   sources?: string[];
   /** Where relative paths start; by default the project root. */
   cwd?: string;
+  /** For a checked skill's job: its inputs, and the id that it takes. */
+  job?: { args: Intake["args"]; newId(): string };
 }
 
 export async function readIntake(root: string, request: StartRequest, { limits }: Settings): Promise<Intake> {
@@ -50,6 +52,7 @@ export async function readIntake(root: string, request: StartRequest, { limits }
     path,
     words,
     name,
+    args: request.job?.args,
     at: localIso(new Date()),
   };
 }

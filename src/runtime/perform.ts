@@ -32,13 +32,15 @@ export interface Performance {
   onProgress?(text: string): void;
   /** Called under the lock with the lines for the person, for a caller who cannot show them. */
   onNotices?(lines: string[]): void;
+  /** What the step throws is for the caller, and the person is not asked about it. */
+  rethrow?: boolean;
 }
 
 /** Carries out one of the runtime's own actions in this process, holding the lock only to begin and to record. */
 export async function perform(
   place: Place,
   id: string,
-  { signal, onProgress, onNotices }: Performance = {},
+  { signal, onProgress, onNotices, rethrow }: Performance = {},
 ): Promise<string[]> {
   const mine = (state: State): RuntimeAction | undefined => {
     const action = dueObservation(state, id);
@@ -76,7 +78,7 @@ export async function perform(
     outcome = { facts: await step.observe(scene, bench) };
   } catch (error) {
     // No failure of the step, so no matter for the person to rule on: it is done again once there is room.
-    if (isDiskFull(error)) throw error;
+    if (rethrow || isDiskFull(error)) throw error;
     outcome = { why: error instanceof Fault ? error.message : String((error as Error)?.stack ?? error) };
   } finally {
     clearInterval(watch);

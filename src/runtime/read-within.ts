@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import { readUpTo } from "./world.ts";
+import { readUpTo } from "../evidence/read-up-to.ts";
 
 /** The folder may be a stranger's: a path that climbs or links out of it, or is no regular file, reads as missing. */
 export function readWithin(folder: string, path: string, limit = Number.POSITIVE_INFINITY): Buffer | null {

@@ -1,6 +1,7 @@
 // Masks text on its way into the project or a prompt.
 import { type Known, knownSecrets, secretFiles } from "../evidence/secrets/known.ts";
 import { type MaskOptions, maskBytes, maskText, secretSpans } from "../evidence/secrets/mask.ts";
+import { errorCode } from "../protocol/fault.ts";
 import { readJsonIfSound, writeWhole } from "../store/files.ts";
 import { projectStateFile } from "../store/user-state.ts";
 
@@ -38,5 +39,10 @@ export function maskerFor(root: string): Masker {
 /** Searches the whole project for secret files, which takes too long for every command. */
 export function noteSecretFiles(root: string): void {
   const [files, list] = [secretFiles(root), projectStateFile(root, FILE_LIST)];
-  if (files.join() !== (readJsonIfSound<string[]>(list) ?? []).join()) writeWhole(list, JSON.stringify(files));
+  try {
+    if (files.join() !== (readJsonIfSound<string[]>(list) ?? []).join()) writeWhole(list, JSON.stringify(files));
+  } catch (error) {
+    // A skill may run in a host's sandbox, which can write only the project.
+    if (!["EROFS", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) throw error;
+  }
 }

@@ -5,11 +5,11 @@ import { accessSync, constants, existsSync, readdirSync, rmSync } from "node:fs"
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { FailedSource, StoredSnapshot } from "../engine/sources.ts";
+import { readUpTo } from "../evidence/read-up-to.ts";
 import { errorCode, refused } from "../protocol/fault.ts";
 import { writeWhole } from "../store/files.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
-import { readUpTo } from "./world.ts";
 
 export type Found = StoredSnapshot | FailedSource;
 

@@ -10,6 +10,7 @@ import {
   type Source,
   type StoredSnapshot,
 } from "../engine/sources.ts";
+import { readUpTo } from "../evidence/read-up-to.ts";
 import { sessionMode } from "../loader/load.ts";
 import { Fault, refused } from "../protocol/fault.ts";
 import { hashOf, shortHash } from "../protocol/hash.ts";
@@ -24,10 +25,11 @@ import { type Place, sessionDir } from "../store/project.ts";
 import { allowedHosts } from "./config.ts";
 import { projectPath } from "./intake.ts";
 import { locateSources } from "./locate-sources.ts";
+import { readWithin } from "./read-within.ts";
 import { maskerFor } from "./secrets.ts";
 import { canCommit, type Found, offer, watchOffers } from "./source-offers.ts";
 import { transact } from "./transact.ts";
-import { readUpTo, sceneOf } from "./world.ts";
+import { sceneOf } from "./world.ts";
 
 const STORED_TEXT = /^sources\/\w+\.txt$/;
 
@@ -70,22 +72,23 @@ export const readSources = observe<unknown, Read>({
   routes: {},
 });
 
-/** Stores a URL or a project file for a worker to quote from. One that is stored already is not fetched again. */
+/** Stores a URL or a project file for a worker to quote from. One that is stored and intact is not fetched again. */
 export async function snapshot(place: Place, named: string, cwd?: string): Promise<Source> {
   const state = peek(place);
   mustBeActive(state);
   const [location = ""] = locateSources(place.root, await sessionMode(place, state), [named], cwd);
   mustHaveNoLinks(place, { whole: false });
   const known = findSource(sceneOf(place, state), location);
-  if (known) return known;
-  if (onlyThePersonMayGive(location)) {
+  const copy = known && readWithin(sessionDir(place), known.text.path);
+  if (copy && hashOf(copy) === known.text.hash) return known;
+  if (!known?.given && onlyThePersonMayGive(location)) {
     throw refused(`${named} is hidden or outside the project. Only the person can add it: cs-scientist ref PATH`);
   }
   const found = await readSource(location, {
     root: place.root,
     sessionDir: sessionDir(place),
     settings: state.settings,
-    given: false,
+    given: known?.given ?? false,
   });
   await (canCommit(place) ? record(place, found) : offer(place, found));
   if ("reason" in found) throw unusable(found);

@@ -47,7 +47,7 @@ export async function start(
   return withLock(join(root, SESSIONS_FOLDER), () => {
     const existing = succession?.existing();
     if (existing) return existing;
-    const place = freePlace(root, mode.name, intake);
+    const place = request.job ? { root, id: request.job.newId() } : freePlace(root, mode.name, intake);
     const turn = new Turn(emptyState(), intake.at, worldOf(place, settings));
     const opening = mode.open(intake, turn.world);
     begin(turn, mode, { id: place.id, opening, settings, flags, driver, inherit: succession?.inherit });

@@ -1,9 +1,10 @@
-import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { State } from "../engine/state.ts";
 import type { World } from "../engine/turn.ts";
 import { type Scene, Turn } from "../engine/turn.ts";
-import { errorCode, refused } from "../protocol/fault.ts";
+import { readUpTo } from "../evidence/read-up-to.ts";
+import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import type { Settings } from "../protocol/settings.ts";
@@ -52,23 +53,4 @@ export function worldOf(place: Place, { limits }: Settings): World {
 /** A session as it stands, for reading. */
 export function sceneOf(place: Place, state: State): Scene {
   return new Turn(state, state.updatedAt, worldOf(place, state.settings));
-}
-
-/** Reads one byte past the limit at most: enough to refuse a file of any size. Null if it is no regular file. */
-export function readUpTo(path: string, limit: number): Buffer | null {
-  try {
-    const stats = statSync(path);
-    if (!stats.isFile()) return null;
-    const buffer = Buffer.alloc(Math.min(stats.size, limit + 1));
-    const descriptor = openSync(path, "r");
-    try {
-      return buffer.subarray(0, readSync(descriptor, buffer));
-    } finally {
-      closeSync(descriptor);
-    }
-  } catch (error) {
-    if (["ENOENT", "ENOTDIR", "ELOOP", "ENAMETOOLONG", "ERR_INVALID_ARG_VALUE"].includes(errorCode(error) ?? ""))
-      return null;
-    throw error;
-  }
 }

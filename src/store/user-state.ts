@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import { errorCode } from "../protocol/fault.ts";
+import { JOBS, SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { rename } from "../protocol/rename.ts";
 import { knownPath } from "./known-path.ts";
 import type { Place } from "./project.ts";
@@ -33,7 +34,16 @@ export function projectStateFile(root: string, name: string): string {
 }
 
 export function sessionStateFile({ root, id }: Place, name: string): string {
-  return projectStateFile(root, knownPath(id, name));
+  return id.startsWith(`${JOBS}/`)
+    ? join(jobsState(root), basename(id), name)
+    : projectStateFile(root, knownPath(id, name));
+}
+
+/** A skill may run in a host's sandbox, which can write only the project. No repository can foresee this name. */
+function jobsState(root: string): string {
+  const jobs = join(root, SESSIONS_FOLDER, JOBS);
+  const made = statSync(jobs, { bigint: true, throwIfNoEntry: false });
+  return join(jobs, `.state-${made?.ino}-${made?.birthtimeNs}`);
 }
 
 /** Named for the path as the disk spells it, since Windows and macOS open a project by its path in any letter case. */

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import { join, normalize } from "node:path";
+import { readUpTo } from "../../evidence/read-up-to.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { decodeText, looksBinary } from "../../protocol/text.ts";
-import { readUpTo } from "../../runtime/world.ts";
 import { type Finding, lintScript, unparsed } from "./lint.ts";
 
 const MOST_BYTES = 2 ** 20;

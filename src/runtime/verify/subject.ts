@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, resolve } from "node:path";
+import { basename, dirname, isAbsolute, join, relative, resolve } from "node:path";
 import { badInput } from "../../protocol/fault.ts";
-import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
+import { JOBS, SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
 import { goneSession, goneSessions, missingJournal } from "../../store/gone.ts";
 import { findRoot, hasJournal, type Place } from "../../store/project.ts";
 import { continuationOf, lostJournal } from "../no-journal.ts";
@@ -85,7 +85,9 @@ function isContinued(dir: string): boolean {
 
 /** Null for a folder that is in no project. */
 export function placeAt(dir: string): Place | null {
-  return basename(dirname(dir)) === SESSIONS_FOLDER ? { root: resolve(dir, "../.."), id: basename(dir) } : null;
+  const sessions = basename(dirname(dir)) === JOBS ? resolve(dir, "../..") : dirname(dir);
+  if (basename(sessions) !== SESSIONS_FOLDER) return null;
+  return { root: resolve(sessions, ".."), id: relative(sessions, dir).replaceAll("\\", "/") };
 }
 
 /** A file by its path from the project root. Undefined when the project is not there, or the file never was in it. */

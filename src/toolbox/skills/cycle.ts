@@ -1,5 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { readUpTo } from "../../evidence/read-up-to.ts";
 import { errorCode, refused } from "../../protocol/fault.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { readLooseJson } from "../../protocol/loose-json.ts";
@@ -8,7 +9,6 @@ import { conform, jsonSchemaText } from "../../protocol/schema.ts";
 import { howToRaise } from "../../protocol/settings.ts";
 import { decodeText, jsonDocument } from "../../protocol/text.ts";
 import { render } from "../../runtime/render.ts";
-import { readUpTo } from "../../runtime/world.ts";
 import { readIfThere, readJsonIfSound, writeWhole } from "../../store/files.ts";
 import { loadSkill } from "./index.ts";
 import { createJob, discardJob, type Job } from "./job.ts";

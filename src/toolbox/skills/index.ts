@@ -8,7 +8,6 @@ const LOADERS = new Map<string, () => Promise<Skill>>([
   ["notebooklm", async () => (await import("./notebooklm.ts")).notebooklm],
   ["writing-plans", async () => (await import("./writing-plans.ts")).writingPlans],
   ["project-onboarding", async () => (await import("./project-onboarding.ts")).projectOnboarding],
-  ["concept-explainer", async () => (await import("./concept-explainer.ts")).conceptExplainer],
   ["lesson-plan", async () => (await import("./lesson-plan.ts")).lessonPlan],
 ]);
 

@@ -13,13 +13,13 @@ import {
   taskText,
   verifierGuide,
 } from "../../evidence/plan/index.ts";
+import { readUpTo } from "../../evidence/read-up-to.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { cell, codeBlock, codeSpan, inline, listedCommand, prose } from "../../protocol/markdown.ts";
 import { described, maybe, words } from "../../protocol/schema.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { projectPath } from "../../runtime/intake.ts";
 import { render } from "../../runtime/render.ts";
-import { readUpTo } from "../../runtime/world.ts";
 import { headingsField, headingsOf } from "./headings.ts";
 import type { Job } from "./job.ts";
 import { noticeField, noticeOf } from "./notice.ts";

@@ -1,8 +1,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { join, resolve, sep } from "node:path";
 import type { State } from "../../engine/state.ts";
+import { readUpTo } from "../../evidence/read-up-to.ts";
 import { decodeText } from "../../protocol/text.ts";
-import { readUpTo } from "../../runtime/world.ts";
 import type { Place } from "../../store/project.ts";
 
 /** In a mode with an inbox, the topic is a request's path. Only the inbox is read: the page may be sent on. */

@@ -3,10 +3,10 @@ import { isAbsolute, join } from "node:path";
 import { listFiles } from "../../../evidence/project/list.ts";
 import { nameOf } from "../../../evidence/project/paths.ts";
 import { holdsPrivateKey, isSecret } from "../../../evidence/project/secrets.ts";
+import { readUpTo } from "../../../evidence/read-up-to.ts";
 import { errorCode } from "../../../protocol/fault.ts";
 import { decodeText, looksBinary } from "../../../protocol/text.ts";
 import { projectPath } from "../../../runtime/intake.ts";
-import { readUpTo } from "../../../runtime/world.ts";
 
 const MOST_BYTES = 256 * 1024;
 

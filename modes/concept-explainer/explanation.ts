@@ -1,23 +1,29 @@
-import * as z from "zod/mini";
-import { ADDRESS, AUTHOR } from "../../evidence/prose/references.ts";
-import { badInput } from "../../protocol/fault.ts";
-import { inline, prose } from "../../protocol/markdown.ts";
-import { list, some, words } from "../../protocol/schema.ts";
-import { oneLine } from "../../protocol/text.ts";
-import { render } from "../../runtime/render.ts";
-import { textsIn, withoutCode } from "./draft-text.ts";
-import { headingsField, headingsOf } from "./headings.ts";
-import type { Job } from "./job.ts";
-import { noticeField, noticeOf } from "./notice.ts";
-import { skill } from "./skill.ts";
+import { ADDRESS, AUTHOR, textsIn, withoutCode } from "cs-scientist/evidence";
+import {
+  badInput,
+  headingsField,
+  headingsOf,
+  inline,
+  list,
+  nonEmptyList,
+  noticeField,
+  noticeOf,
+  oneLine,
+  prose,
+  type Request,
+  text,
+  z,
+} from "cs-scientist/mode";
 
 const LEVELS = ["accessible", "practitioner", "researcher"] as const;
-type Level = (typeof LEVELS)[number];
+export type Level = (typeof LEVELS)[number];
 
 // Addresses that are set aside for examples, and lead to no source.
 const EXAMPLE =
   /^(?:(?:\w+:\/\/)?(?:[\w-]+\.)*(?:example(?:\.(?:com|org|net))?|localhost|test|invalid)(?!\.?[\w-])|10\.1000\/)/i;
 const PUBLICATION = /^(?:10\.|arxiv:)|\b(?:doi|arxiv)\.org\//i;
+
+const NOTICE = "This is a model's account, not checked against any source. Code checked its form, not its truth.";
 
 const HEADINGS = {
   accessible: "In plain words",
@@ -37,53 +43,45 @@ const HEADINGS = {
 };
 
 const shared = {
-  explanation: words(),
-  terms: some(z.object({ term: words(), meaning: words() })),
-  question: words(),
-  answer: words(),
+  explanation: text(),
+  terms: nonEmptyList(z.object({ term: text(), meaning: text() })),
+  question: text(),
+  answer: text(),
 };
 
-const Draft = z.object({
-  concept: words(),
-  in_short: words("One sentence"),
-  accessible: z.nullish(z.object({ ...shared, analogy: words(), analogy_breaks: words() })),
-  practitioner: z.nullish(
-    z.object({ ...shared, worked_example: words(), when_to_use: words(), pitfalls: some(words()) }),
-  ),
-  researcher: z.nullish(
-    z.object({ ...shared, statement: words(), limits: some(words()), open_problems: list(words()) }),
-  ),
+export const Draft = z.object({
+  concept: text(),
+  in_short: text("One sentence"),
+  accessible: z.object({ ...shared, analogy: text(), analogy_breaks: text() }).nullish(),
+  practitioner: z
+    .object({ ...shared, worked_example: text(), when_to_use: text(), pitfalls: nonEmptyList(text()) })
+    .nullish(),
+  researcher: z
+    .object({ ...shared, statement: text(), limits: nonEmptyList(text()), open_problems: list(text()) })
+    .nullish(),
   headings: headingsField(HEADINGS),
-  notice: noticeField("concept-explainer"),
+  notice: noticeField(NOTICE),
 });
 type Draft = z.infer<typeof Draft>;
 
-export const conceptExplainer = skill({
-  file: "explanation.md",
-  draft: Draft,
-  async brief(job) {
-    const levels = levelsOf(job);
-    return Object.fromEntries(LEVELS.map((level) => [level, levels.includes(level)]));
-  },
-  async check(job, draft) {
-    const levels = levelsOf(job);
-    const problems = [
-      ...LEVELS.filter((level) => levels.includes(level) !== Boolean(draft[level])).map((level) =>
-        draft[level]
-          ? `The level "${level}" was not asked for. Remove it.`
-          : `The level "${level}" is missing. Write it.`,
-      ),
-      ...[...new Set(textsIn(draft).flatMap(referencesIn))].map(
-        (reference) =>
-          `"${oneLine(reference, 100)}" reads as a reference, and no source was checked. Remove it. A plain date can go in a sentence, and an address that is only an example in backticks.`,
-      ),
-    ];
-    return problems.length > 0 ? { problems } : { value: { page: pageOf(draft) } };
-  },
-});
+export function problemsOf(draft: Draft, levels: Level[]): string[] {
+  return [
+    ...LEVELS.filter((level) => levels.includes(level) !== Boolean(draft[level])).map((level) =>
+      draft[level]
+        ? `The level "${level}" was not asked for. Remove it.`
+        : `The level "${level}" is missing. Write it.`,
+    ),
+    ...[...new Set(textsIn(draft).flatMap(referencesIn))].map(
+      (reference) =>
+        `"${oneLine(reference, 100)}" reads as a reference, and no source was checked. Remove it. A plain date can go in a sentence, and an address that is only an example in backticks.`,
+    ),
+  ];
+}
 
-function levelsOf({ inputs }: Job): Level[] {
-  const asked = inputs.map((input) => input.trim().toLowerCase());
+/** A request may end with a level. */
+export function levelsOf({ args, text }: Request): Level[] {
+  const last = /\s(\w+)$/.exec(text.trim().toLowerCase())?.[1];
+  const asked = args?.map((arg) => arg.text.trim().toLowerCase()) ?? LEVELS.filter((level) => level === last);
   const unknown = asked.find((word) => word !== "all" && !LEVELS.some((level) => level === word));
   if (unknown !== undefined)
     throw badInput(
@@ -100,7 +98,7 @@ function referencesIn(text: string): string[] {
   return [...addresses, ...(sentences.match(AUTHOR) ?? [])];
 }
 
-function pageOf(draft: Draft): string {
+export function pageOf(draft: Draft): object {
   const h = headingsOf(HEADINGS, draft.headings);
   const levels = LEVELS.flatMap((level) => {
     const written = draft[level];
@@ -122,11 +120,11 @@ function pageOf(draft: Draft): string {
       answer: prose(answer),
     };
   });
-  return render("skills/concept-explainer/page", {
+  return {
     h,
     concept: inline(draft.concept),
     summary: inline(draft.in_short),
     levels,
-    notice: noticeOf("concept-explainer", draft.notice),
-  });
+    notice: noticeOf(NOTICE, draft.notice),
+  };
 }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { skillJob } from "./skill-job.js";
+import { skillJob } from "./job.js";
 
 const shared = (answer) => ({
   explanation: "Halve the range each time.",

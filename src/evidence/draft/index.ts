@@ -1,0 +1,1 @@
+export { codeIn, textsIn, withoutCode } from "./text.ts";
