@@ -45,9 +45,10 @@ export function gateStepsOf(mode: Loaded, name: string, step: StepOf<"gate">): S
 
 export function criticStep(mode: Loaded, name: string, step: StepOf<"critic">): JudgeStep<unknown> {
   const context = (scene: Scene): Context => contextOf(mode, scene);
+  const version = step.version ?? step.show;
   const criteria = (scene: Scene): string[] => [
     ...resolve(step.criteria, context(scene)),
-    ...(step.artifacts ? objectionCriteria(scene, name, step.show(context(scene))) : []),
+    ...(step.artifacts ? objectionCriteria(scene, name, version(context(scene))) : []),
   ];
   const { title, rule } = step;
   return judge<unknown, Verdict>({
@@ -70,7 +71,7 @@ export function criticStep(mode: Loaded, name: string, step: StepOf<"critic">): 
         turn.emit({ type: "gate_judged", gate: step.id, verdict, action: action.id, artifacts });
         turn.log("gate_return", `The critic judged ${name} at ${action.id}.`, verdict, action.role);
         if (verdict === "PASS") closeObjections(turn, name);
-        else recordObjections(turn, name, action, step.show(context(turn)), reply);
+        else recordObjections(turn, name, action, version(context(turn)), reply);
       }
       return leave(turn, mode, step, step.after(reply, context(turn), callOf(action)));
     },

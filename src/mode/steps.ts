@@ -105,6 +105,8 @@ export interface Critic<State = Untyped, Route extends string = never> extends T
   id: string;
   criteria: Given<string[], State>;
   show(context: Context<State>): string;
+  /** The text by which work that has failed before is known. By default all that it is shown. */
+  version?(context: Context<State>): string;
   artifacts?(context: Context<State>): Ref[];
   rule?: Given<string, State>;
   /** Keeps the request and the user's later words from it, as from a grader of the user's own answers. */
