@@ -83,7 +83,11 @@ function declaredPart(name: string, step: AnyStep): Omit<GraphStep, "next"> {
     case "critic":
       return { kind: step.kind, ...(step.artifacts && { gates: [step.id] }) };
     case "ask":
-      return { kind: "ask", ...(step.takesQuestions && { takesQuestions: true }) };
+      return {
+        kind: "ask",
+        ...(step.takesQuestions && { takesQuestions: true }),
+        ...(step.approves && { approves: true }),
+      };
     default:
       return { kind: step.kind === "document" ? "end" : step.kind };
   }

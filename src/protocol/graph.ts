@@ -16,10 +16,15 @@ export interface GraphStep {
   partOf?: string;
   /** A question at which the mode, and not the guide, answers what the person asks. */
   takesQuestions?: true;
+  /** A question whose answer can approve commands. */
+  approves?: true;
 }
 
 export interface Trigger {
-  /** The source of a regular expression for the first words of a message. */
+  /**
+   * The first words of a message, as an expression that both JavaScript and `grep -E` read. A space stands for any white
+   * space. They end at white space or a colon, or with `:` at the end of the pattern, only at a colon.
+   */
   pattern: string;
   /** Ordinary speech, which counts only with the setting `triggers: "all"`. */
   casual?: boolean;
