@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { join } from "node:path";
-import { relevantPages } from "../src/modes/teach/course/index.ts";
+import { relevantPages } from "../modes/teach/course/index.ts";
 import { makePdf } from "../test/support/pdf.js";
 import { BIN, newProject } from "../test/support/project.js";
 import { report, run } from "./measure.js";

@@ -8,5 +8,4 @@ export const LOADERS: Record<string, () => Promise<Mode>> = {
   //
   //
   //
-  teach: async () => (await import("./teach/index.ts")).teach as Mode,
 };

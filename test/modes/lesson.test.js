@@ -1,9 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { cardsTsv, lessonText, masteryOf, outcomeText, unitText } from "../../src/modes/teach/lesson/index.ts";
-import { render } from "../../src/runtime/render.ts";
+import { masteryOf, masteryText } from "cs-scientist/evidence";
+import { modes } from "#modes";
+import { taughtConcepts } from "../../modes/teach/course/index.ts";
+import { cardsTsv } from "../../modes/teach/lesson/cards.ts";
+import { lessonText } from "../../modes/teach/lesson/document.ts";
+import { unitText } from "../../modes/teach/lesson/unit.ts";
+import { renderCompiled } from "../../src/runtime/render.ts";
 import { sampleLesson } from "../support/teach-course.js";
 
+const render = renderCompiled((await modes.teach()).templates);
+const outcome = (lesson) => masteryText(masteryOf(taughtConcepts(lesson), lesson));
 const attempt = (exercise, passed, answer = "No sé") => ({ exercise, answer, passed, feedback: "" });
 
 test("a unit gives the quote's page, labels formulas and outside matter, and ends on its check", () => {
@@ -13,12 +20,9 @@ test("a unit gives the quote's page, labels formulas and outside matter, and end
   assert.match(unitText(sampleLesson(), 0, render), /outside your sources.*Suma/);
 });
 
-test("neither document holds the key of an unanswered exercise until the lesson ends", () => {
+test("both documents hold the key of every exercise, answered or not", () => {
   const lesson = { ...sampleLesson(), attempts: [attempt("X2", false)] };
-  for (const write of [lessonText, cardsTsv]) {
-    assert.deepEqual(write(lesson, render).match(/CLAVE\d/g), ["CLAVE2"]);
-    assert.equal(write({ ...lesson, ended: true }, render).match(/CLAVE\d/g).length, 8);
-  }
+  for (const write of [lessonText, cardsTsv]) assert.equal(write(lesson, render).match(/CLAVE\d/g).length, 8);
 });
 
 // X7 tests Suma and Media; X8 and the lower tiers test Varianza.
@@ -71,17 +75,14 @@ for (const [when, grades, expected, { more = [], skipped = [] } = {}] of OUTCOME
   test(`when ${when}, the outcome is ${expected}`, () => {
     const lesson = { ...sampleLesson(), skipped, attempts: Object.entries(grades).map((each) => attempt(...each)) };
     lesson.exercises.push(...more);
-    assert.equal(outcomeText(masteryOf(lesson)), expected);
+    assert.equal(outcome(lesson), expected);
   });
 }
 
 test("a concept's name cannot break the outcome line or pass for its words", () => {
   const lesson = { ...sampleLesson(), attempts: [attempt("X7", true)] };
   lesson.concepts[2].name = 'a"; mastered:\n\u202eb';
-  assert.equal(
-    outcomeText(masteryOf(lesson)),
-    'unverified, never tested: "a\\"; mastered: \\u{202e}b"; mastered: "Suma", "Media"',
-  );
+  assert.equal(outcome(lesson), 'unverified, never tested: "a\\"; mastered: \\u{202e}b"; mastered: "Suma", "Media"');
 });
 
 test("a name or an answer that looks like markup stays text in lesson.md", () => {
@@ -110,7 +111,7 @@ test("a card is one line of three fields, and is neither a comment, a formula no
     const cards = lines.filter((line) => !line.startsWith("#")).map((line) => line.split("\t"));
     assert.deepEqual(
       cards.map(({ length }) => length),
-      [3, 3, 3, 3],
+      Array(12).fill(3),
     );
     assert.equal(cards[0][0], front);
   }

@@ -1,14 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Turn } from "../../src/engine/turn.ts";
-import { audit } from "../../src/modes/teach/audit.ts";
 import * as runtime from "../../src/runtime/index.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
-import { emptyReport, findingsFor } from "../../src/runtime/verify/report.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
-import { sceneOf } from "../../src/runtime/world.ts";
 import { converse } from "../conversation/conversation.js";
-import { thaw } from "../released/frozen.js";
 import { EXERCISES, SOURCES, student, TOPIC, teachAgent, WRONG } from "../support/teach-agent.js";
 import { lesson } from "./teach-session.js";
 
@@ -40,18 +35,6 @@ test("after three misses on one concept, every account of the lesson says which 
   const { problems, notes } = await verify(subjectsAt(session.root)[0], { strict: true });
   assert.deepEqual(problems, []);
   assert.ok(notes.some(({ text }) => text === brackets(session)));
-
-  const { state, at, world } = sceneOf(session.place, session.state());
-  const forged = { ...state, caveats: { mastery: "mastered" }, outcome: `SUCCESS:${state.id} (mastered)` };
-  const report = emptyReport(state.id);
-  await audit.check({ scene: new Turn(forged, at, world) }, findingsFor(report, false));
-  assert.match(report.problems[0].text, /not what the grades give.*not yet: "Runs"/);
-});
-
-test("verify passes a stored lesson that one answer made mastered, and says what each concept earned", async () => {
-  const { problems, notes } = await verify(subjectsAt(thaw("0.1.0", "teach-finished").root)[0], { strict: true });
-  assert.deepEqual(problems, []);
-  assert.match(notes.map(({ text }) => text).join("\n"), /never tested: "Break-even"; mastered: "Runs", "Pairs"/);
 });
 
 test("a critic checks the concepts of each exercise, and reviews a retry in every tier", async () => {

@@ -1,5 +1,5 @@
 // A small course in Spanish that passes every check, for tests to spoil.
-import { Concept, ConceptMap, Exercise, Explanation, Unit } from "../../src/modes/teach/course/index.ts";
+import { Concept, ConceptMap, Exercise, Explanation, Unit } from "../../modes/teach/course/index.ts";
 
 const MEAN = "La media es la suma de los valores dividida por su número.";
 const VARIANCE = "La varianza mide cuánto se alejan los valores de la media.";
@@ -57,6 +57,5 @@ export function sampleLesson() {
     attempts: [],
     skipped: [],
     caveats: [],
-    ended: false,
   };
 }

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { drawMap } from "../../modes/teach/concept-map.ts";
 import { emptyState } from "../../src/engine/state.ts";
 import { Turn } from "../../src/engine/turn.ts";
 import { worldOf } from "../../src/runtime/world.ts";
 import { trustedJournal } from "../../src/store/replay.ts";
-import { drawMap } from "../../src/viewer/modes/concept-map.ts";
 import { modePanel } from "../../src/viewer/modes/index.ts";
 import { devSession } from "../modes/dev-session.js";
 import { researchSession } from "../modes/research-session.js";

@@ -15,7 +15,6 @@ const LOADERS: Partial<Record<ModeName, () => Promise<Panel>>> = {
   //
   //
   //
-  teach: async () => (await import("./teach.ts")).teachPanel,
 };
 
 /** The HTML of what only this session's mode has. */

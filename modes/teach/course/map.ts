@@ -1,0 +1,49 @@
+import { unknownIds } from "cs-scientist/mode";
+import { isMisconception } from "./concepts.ts";
+import type { Concept, ConceptMap } from "./schemas.ts";
+
+export function needsOf({ dependencies }: ConceptMap, id: string): string[] {
+  return [...new Set(dependencies.filter(({ concept }) => concept === id).flatMap(({ needs }) => needs))];
+}
+
+/** The shortest route: the goals and what they need, short of what is known, each after its needs. */
+export function routeOf(map: ConceptMap): string[] {
+  // A goal is taught even to a student who claims to know it, or there might be no lesson.
+  const seen = new Set(map.known.filter((id) => !map.goals.includes(id)));
+  const route: string[] = [];
+  const visit = (id: string): void => {
+    if (seen.has(id)) return;
+    seen.add(id);
+    needsOf(map, id).forEach(visit);
+    route.push(id);
+  };
+  map.goals.forEach(visit);
+  return route;
+}
+
+export function mapProblems(map: ConceptMap, concepts: Concept[]): string[] {
+  const needed = [...map.goals, ...map.dependencies.flatMap(({ needs }) => needs)];
+  const cycle = cycleOf(map);
+  return [
+    ...unknownIds("The map", [...needed, ...map.known, ...map.dependencies.map(({ concept }) => concept)], concepts),
+    ...concepts
+      .filter((concept) => isMisconception(concept) && needed.includes(concept.id))
+      .map(({ id }) => `${id} is a misconception, so it cannot be a goal or a need. A unit will correct it.`),
+    ...(cycle ? [`The map has a cycle: ${cycle.join(" needs ")}. Remove the weakest of these needs.`] : []),
+  ];
+}
+
+function cycleOf(map: ConceptMap): string[] | undefined {
+  const clear = new Set<string>();
+  const search = (ids: string[], path: string[]): string[] | undefined => {
+    for (const id of ids) {
+      if (path.includes(id)) return [...path.slice(path.indexOf(id)), id];
+      const cycle = clear.has(id) ? undefined : search(needsOf(map, id), [...path, id]);
+      if (cycle) return cycle;
+      clear.add(id);
+    }
+    return undefined;
+  };
+  const starts = map.dependencies.map(({ concept }) => concept);
+  return search(starts, []);
+}

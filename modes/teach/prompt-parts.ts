@@ -1,0 +1,94 @@
+// The parts that the tutor's and the critics' prompts share.
+import { fenced, oneLine } from "cs-scientist/mode";
+import { type Concept, isOutside, outlineOf, pagesText, relevantPages, routeOf } from "./course/index.ts";
+import { listed, type TeachContext, textsOf } from "./state.ts";
+
+const MOST_SOURCES_LISTED = 40;
+const MOST_OUTLINED = 3;
+const LONGEST_REMARK = 4000;
+
+/** Bytes of source text in a prompt: for choosing what to teach, and for teaching one thing. */
+export const SURVEY_BYTES = 24_000;
+export const FOCUS_BYTES = 8000;
+
+/** The pages that matter to `query`, or to each of several, and where the rest is. */
+export function pagesShown(ctx: TeachContext, query: string | string[], budget: number): string {
+  const texts = textsOf(ctx);
+  const size = texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
+  const queries = size < budget ? [""] : [query].flat();
+  const found = queries.flatMap((each) =>
+    relevantPages(texts, each, size < budget ? 2 * budget : budget / queries.length),
+  );
+  const passages = [...new Map(found.map((passage) => [`${passage.source} ${passage.text}`, passage])).values()];
+  const partial = size >= budget;
+  const outlined = partial && budget === SURVEY_BYTES && texts.length <= MOST_OUTLINED;
+  const isShown = (id: string): number => Number(passages.some(({ source }) => source === id));
+  const sources = ctx
+    .sources()
+    .map(({ id, title, text, location, format }, at) => ({
+      id,
+      title: oneLine(title, 100),
+      path: ctx.pathOf(text),
+      original: format === "pdf" && location,
+      outline: outlined && texts[at] && outlineOf(texts[at]).join("; "),
+    }))
+    .sort((a, b) => isShown(b.id) - isShown(a.id))
+    .slice(0, MOST_SOURCES_LISTED);
+  const paged = passages.some(({ page }) => page !== null);
+  return ctx.render("prompts/pages.md", { sources, partial, paged, pages: fenced(pagesText(passages)) }).trim();
+}
+
+export function interviewShown(ctx: TeachContext): string {
+  return ctx
+    .json(ctx.state.interview)
+    .map(({ who, text }) => `- ${who}: ${JSON.stringify(oneLine(text, LONGEST_REMARK))}`)
+    .join("\n");
+}
+
+export function studentShown(ctx: TeachContext): string {
+  const { objective, level } = ctx.json(ctx.state.plan);
+  return ctx.render("prompts/student.md", { objective, level }).trim();
+}
+
+export function conceptsShown(ctx: TeachContext, { quotes = false } = {}): string {
+  const { concepts, map } = ctx.json(ctx.state.plan);
+  const rows = concepts.map((concept) => ({
+    ...concept,
+    quote: quotes && concept.quote && JSON.stringify(oneLine(concept.quote)),
+    outside: isOutside(concept),
+    known: map.known.includes(concept.id),
+    needs: map.dependencies.flatMap((each) => (each.concept === concept.id ? each.needs : [])).join(", "),
+  }));
+  return ctx.render("prompts/concepts.md", { concepts: rows, route: routeOf(map).join(", ") }).trim();
+}
+
+export function unitsShown(ctx: TeachContext): string {
+  const units = ctx.json(ctx.state.units).map((unit, at) => ({
+    ...unit,
+    number: at + 1,
+    concepts: unit.concepts.join(", "),
+    misconceptions: unit.misconceptions.join(", "),
+  }));
+  return ctx.render("prompts/units.md", { units }).trim();
+}
+
+/** What the student has read, as far as exercises must build on it and differ from it. */
+export function taughtShown(ctx: TeachContext): string {
+  const units = listed(ctx, ctx.state.explanations).map((explanation, at) => ({ ...explanation, number: at + 1 }));
+  return ctx.render("prompts/taught.md", { units }).trim();
+}
+
+/** Words that find the pages about these concepts; by default, about the whole route. */
+export function queryFor(ctx: TeachContext, ids?: string[]): string {
+  const { concepts, map } = ctx.json(ctx.state.plan);
+  const wanted = ids ?? routeOf(map);
+  const wordsOf = ({ name, summary, quote }: Concept): string => `${name} ${summary} ${quote ?? ""}`;
+  return concepts
+    .filter(({ id }) => wanted.includes(id))
+    .map(wordsOf)
+    .join(" ");
+}
+
+export function subject(ctx: TeachContext): string {
+  return oneLine(ctx.json(ctx.state.plan).subject);
+}
