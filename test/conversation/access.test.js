@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { test } from "node:test";
 import { confineWorkers } from "../../src/hosts/conversation/rules/confine-workers.ts";
 import { agentFields } from "../../src/hosts/opencode/agent-fields.ts";
@@ -22,6 +22,7 @@ async function workerWith(access, role = "cs-scientist-dev") {
     folder: `.cs-scientist/${talk.place().id}`,
     write: (...names) => rule({ kind: "write", paths: names.map((name) => join(talk.root, name)) }),
     run: (command) => rule(shell(command)),
+    browse: () => rule({ kind: "web" }),
   };
 }
 
@@ -56,6 +57,21 @@ test("a worker that may not edit runs only the commands that its action names", 
   assert.deepEqual([write("src/app.js"), write("src/due.js"), run("npm test\n")], ["deny", "pass", "pass"]);
   for (const command of ["npm test -- a", "npm test && ls", "ls"]) assert.equal(run(command), "deny", command);
   assert.equal((await workerWith(undefined)).run("ls"), "deny");
+});
+
+test("the general worker edits, runs and browses only where its action says so, and never writes a mode", async () => {
+  const ownMode = join(process.env.XDG_CONFIG_HOME, "cs-scientist/modes/memo/mode.ts");
+  for (const [access, expected] of [
+    [undefined, ["deny", "deny", "deny"]],
+    [{ project: true }, ["pass", "deny", "deny"]],
+    [{ web: true }, ["deny", "deny", "pass"]],
+    [{ project: true, commands: ["npm test"] }, ["pass", "pass", "deny"]],
+  ]) {
+    const { root, write, run, browse } = await workerWith(access, "cs-scientist-worker");
+    assert.deepEqual([write("src/app.js"), run("ls"), browse()], expected, JSON.stringify(access));
+    for (const path of [".cs-scientist/modes/memo/mode.ts", relative(root, ownMode)])
+      assert.deepEqual([write(path), run(`touch '${join(root, path)}'`)], ["deny", "deny"], path);
+  }
 });
 
 test("access gives a role nothing that its capabilities lack", async () => {
