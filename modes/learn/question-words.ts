@@ -1,11 +1,10 @@
 // Only the question's path travels. What an agent quotes from it is replaced by its place before it is handed on.
-import { letterPattern } from "cs-scientist/mode";
 import { type LearnContext, packPaths } from "./pack.ts";
 
 /** A shorter run of words names the subject. In a script with no spaces, two characters count as a word. */
 const QUOTED_WORDS = 5;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}`;
-const WORD = letterPattern(String.raw`([${UNSPACED}])|(?:(?![${UNSPACED}])[\p{L}\p{N}])+`, "gu");
+const WORD = new RegExp(String.raw`([${UNSPACED}])|(?:(?![${UNSPACED}])[\p{L}\p{N}])+`, "gu");
 
 interface Run {
   words: string;
@@ -29,7 +28,7 @@ export function withoutQuestion(text: string, ctx: LearnContext): string {
 }
 
 function runsIn(text: string): Run[] {
-  const found = [...text.matchAll(WORD(text))];
+  const found = [...text.matchAll(WORD)];
   return found.flatMap(({ index: start }, first) => {
     let [words, count] = ["", 0];
     for (const { 0: word, 1: unspaced, index } of found.slice(first, first + 2 * QUOTED_WORDS)) {

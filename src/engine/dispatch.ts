@@ -7,7 +7,6 @@ import { dueAgentAction, runningActions, spentBudget } from "./actions.ts";
 import { loseBranch, mayBeLost } from "./fan-out.ts";
 import { askAboutRefusal, askAboutStuck } from "./interruptions.ts";
 import { agentStepOf, type Mode } from "./mode.ts";
-import { isEnrolled } from "./roster.ts";
 import type { Turn } from "./turn.ts";
 
 const MOST_FAILURES = 3;
@@ -46,7 +45,7 @@ export function assign(turn: Turn, action: AgentAction, instance: string, driver
         `Resume that instance; if that cannot be done: cs-scientist submit ${id} --instance-lost`,
     );
   }
-  if (!expected && isEnrolled(turn.state.roster, instance)) {
+  if (!expected && turn.state.instances.some(({ id }) => id === instance)) {
     throw refused(
       `${id} needs a new ${action.role}, and ${instance} has worked in this session. Start a new instance.`,
     );

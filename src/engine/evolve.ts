@@ -11,7 +11,6 @@ import type { Commit, Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
 import { GUIDE, isToolless } from "../protocol/roles.ts";
 import { DEFAULTS } from "../protocol/settings.ts";
-import { enrolled } from "./roster.ts";
 import { emptyState, type FanOut, type State } from "./state.ts";
 
 const RECENT_ENTRIES = 5;
@@ -94,7 +93,7 @@ function change(state: State, event: Event): Partial<State> {
       return { calls: state.calls + 1, ...patch(state, event.id, () => ({ state: "running" })) };
     case "instance_assigned":
       return {
-        roster: enrolled(state.roster, event.instance, event.scope),
+        instances: [...state.instances, { id: event.instance, scope: event.scope }],
         ...patch(state, event.id, () => ({ instance: event.instance })),
         ...patchAsk(state, event.id, { instance: event.instance }),
       };

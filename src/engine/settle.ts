@@ -7,7 +7,6 @@ import { type JudgeStep, type Mode, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
 import { openAgentAction, openAskStep } from "./open.ts";
 import { repromptUninformed } from "./prompts.ts";
-import { scopeOfInstance } from "./roster.ts";
 import { closePhase, takeRoute } from "./route.ts";
 import { readGivenSources } from "./sources.ts";
 import { isFinished } from "./state.ts";
@@ -38,9 +37,9 @@ function advance(turn: Turn, mode: Mode): boolean {
   if (agents.length === 0) return false;
 
   const [interjection] = state.interjections;
+  const scopeOf = (instance: string) => state.instances.findLast(({ id }) => id === instance)?.scope;
   const foreign = agents.find(
-    ({ resume, role }) =>
-      resume && state.driver && scopeOfInstance(state.roster, resume) !== scopeFor(state.driver, role),
+    ({ resume, role }) => resume && state.driver && scopeOf(resume) !== scopeFor(state.driver, role),
   );
   const spent = spentBudget(state);
   if (interjection) askAboutInterjection(turn, interjection);

@@ -3,7 +3,6 @@ import type { Artifact, FailedVersion, Failure, Review, Status } from "../protoc
 import type { Graph, ModeCopy } from "../protocol/graph.ts";
 import type { GateStatus, Goal, LogEntry } from "../protocol/records.ts";
 import { DEFAULTS, type Flags, type Settings } from "../protocol/settings.ts";
-import type { Roster } from "./roster.ts";
 
 export interface FanOut {
   branches: string[];
@@ -62,7 +61,8 @@ export interface State {
   results: Record<string, Ref>;
   artifacts: Record<string, Artifact>;
   lastArtifact: string | null;
-  roster: Roster;
+  /** Every agent instance that was assigned, in order. */
+  instances: { id: string; scope: string }[];
   /** The instance that carries each line of work. */
   threads: Record<string, string>;
   gates: Record<string, GateStatus>;
@@ -125,7 +125,7 @@ export function emptyState(): State {
     results: {},
     artifacts: {},
     lastArtifact: null,
-    roster: "",
+    instances: [],
     threads: {},
     gates: {},
     reviews: {},

@@ -5,7 +5,6 @@ export type { Commit } from "../protocol/events.ts";
 export { badInput, refused } from "../protocol/fault.ts";
 export { hashOf, shortHash } from "../protocol/hash.ts";
 export { repeated, unknownIds } from "../protocol/ids.ts";
-export { letterPattern } from "../protocol/letter-pattern.ts";
 export * from "../protocol/markdown.ts";
 export { SESSIONS_FOLDER } from "../protocol/paths.ts";
 export { type KnowledgeEntry, superseded } from "../protocol/records.ts";

@@ -1,5 +1,3 @@
-import { letterPattern } from "./letter-pattern.ts";
-
 export interface KnowledgeLine {
   /** Where the entry starts, from 1. */
   line: number;
@@ -54,15 +52,12 @@ const HEADINGS: [RegExp, string][] = [
 ];
 
 const BULLET = /^(\s*)(?:[-*+•–—·]|\d+[.)])(?:\s+|(?=\[))(?:\[[ xX]\]\s+)?/;
-const TAG = letterPattern(
-  String.raw`^[*_\x60]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\([^\s)#./]*[#./][^\s)]*\))[*_\x60]*:?\s*`,
-  "u",
-);
-const CITED_TAG = letterPattern(String.raw`\[([\p{L}]+)[:\]]`, "gu");
+const TAG = /^[*_`]*\[\s*([\p{L} _*]{2,30})(?::((?:[^[\]]|\[[^[\]]*\])*))?\](?!\([^\s)#./]*[#./][^\s)]*\))[*_`]*:?\s*/u;
+const CITED_TAG = /\[(\p{L}+)[:\]]/gu;
 const ID_COMMENT = /<!--\s*id:\s*((?:(?!<!--)\S){1,200}?)\s*-->\s*$/i;
-const ID = letterPattern(String.raw`^[\p{L}][\p{L}\d]*(?:-[\p{L}]*\d+|\d)$`, "u");
-const WORD = letterPattern(String.raw`[\p{L}\d]+(?:-[\p{L}\d]+)*`, "gu");
-const BETWEEN_WORDS = letterPattern(String.raw`[^\p{L}\p{M}\p{N}<>=+]+`, "gu");
+const ID = /^\p{L}[\p{L}\d]*(?:-\p{L}*\d+|\d)$/u;
+const WORD = /[\p{L}\d]+(?:-[\p{L}\d]+)*/gu;
+const BETWEEN_WORDS = /[^\p{L}\p{M}\p{N}<>=+]+/gu;
 /** Normalising takes quadratic time in a run of combining marks, and no writing has one this long. */
 const EXCESS_MARKS = /(\p{M}{30})\p{M}+/gu;
 const FIELD =
@@ -78,7 +73,7 @@ export function readKnowledgeFile(content: string): KnowledgeLine[] {
     const bullet = BULLET.exec(raw);
     const text = raw.slice(bullet?.[0].length ?? 0).trim();
     const indent = raw.length - raw.trimStart().length;
-    const tag = TAG(text).exec(text)?.[1];
+    const tag = TAG.exec(text)?.[1];
     const last = items.at(-1);
     if (heading || !text || /^[-*_= ]+$/.test(text)) open = false;
     else if (tag && (bullet || TAGS.includes(tagOf(tag)))) {
@@ -101,7 +96,7 @@ export function plainWords(text: string): string {
     .replace(/[\u0300-\u036f]/g, "")
     .toLowerCase()
     .replace(/&lt;/g, "<");
-  return lower.replace(BETWEEN_WORDS(lower), " ").trim();
+  return lower.replace(BETWEEN_WORDS, " ").trim();
 }
 
 /** Code blocks and comments become blank, so that lines keep their numbers. */
@@ -130,7 +125,7 @@ function tagOf(written: string): string {
 }
 
 function entryOf(line: number, item: string, sectionTag: string | null): KnowledgeLine {
-  const [head = "", written, inTag = ""] = TAG(item).exec(item) ?? [];
+  const [head = "", written, inTag = ""] = TAG.exec(item) ?? [];
   const tag = written ? tagOf(written) : sectionTag === "OPEN" || sectionTag === "LIMITATION" ? sectionTag : null;
   const text = item.slice(head.length).replace(ID_COMMENT, "").trim();
   const detail = inTag.trim();
@@ -162,7 +157,7 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
     evidence: idsIn(wordsOf(support.join(" ").replace(/https?:\/\/\S+/g, ""))),
     listedEvidence: evidence.every((word) => /^[A-Z]{1,2}\d{1,3}$/.test(word)) ? evidence : [],
     citedTags: support
-      .flatMap((part) => [tagOf(part), ...[...part.matchAll(CITED_TAG(part))].map(([, name = ""]) => tagOf(name))])
+      .flatMap((part) => [tagOf(part), ...[...part.matchAll(CITED_TAG)].map(([, name = ""]) => tagOf(name))])
       .filter((name) => TAGS.includes(name)),
     contradicts: idsIn(wordsOf(field(/^contradic/i))),
     sectionTag,
@@ -170,9 +165,9 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
 }
 
 function wordsOf(text: string): string[] {
-  return text.match(WORD(text)) ?? [];
+  return text.match(WORD) ?? [];
 }
 
 function isId(word: string): boolean {
-  return ID(word).test(word);
+  return ID.test(word);
 }

@@ -2,7 +2,6 @@ import { existsSync, readdirSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
 import { dirname, join } from "node:path";
 import { SESSIONS_FOLDER, sessionPath } from "../protocol/paths.ts";
-import { knownPath } from "./known-path.ts";
 
 export interface Place {
   root: string;
@@ -21,11 +20,11 @@ export function findRoot(cwd: string): string {
 }
 
 export function sessionDir({ root, id }: Place): string {
-  return knownPath(root, SESSIONS_FOLDER, id);
+  return join(root, SESSIONS_FOLDER, id);
 }
 
 export function journalFile(place: Place): string {
-  return knownPath(sessionDir(place), "journal.jsonl");
+  return join(sessionDir(place), "journal.jsonl");
 }
 
 export function hasJournal(place: Place): boolean {

@@ -4,39 +4,27 @@ import { basename, isAbsolute, join } from "node:path";
 import { errorCode } from "../protocol/fault.ts";
 import { JOBS, SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { rename } from "../protocol/rename.ts";
-import { knownPath } from "./known-path.ts";
 import type { Place } from "./project.ts";
 
 /** Outside every project, so that a cloned repository cannot bring its own. */
 export function userStateDir(env: NodeJS.ProcessEnv = process.env): string {
   const base = env.XDG_STATE_HOME;
-  return knownPath(
-    base && isAbsolute(base) ? base : knownPath(env.HOME || homedir(), ".local", "state"),
-    "cs-scientist",
-  );
+  return join(base && isAbsolute(base) ? base : join(env.HOME || homedir(), ".local", "state"), "cs-scientist");
 }
 
 /** The user's own settings, for every project. */
 export function userConfigFile(env: NodeJS.ProcessEnv = process.env): string {
   const base = env.XDG_CONFIG_HOME;
-  const folder = base && isAbsolute(base) ? base : knownPath(env.HOME || homedir(), ".config");
-  return knownPath(folder, "cs-scientist", "config.json");
+  const folder = base && isAbsolute(base) ? base : join(env.HOME || homedir(), ".config");
+  return join(folder, "cs-scientist", "config.json");
 }
 
-const projectFolders = new Map<string, string>();
-
 export function projectStateFile(root: string, name: string): string {
-  const projects = knownPath(userStateDir(), "projects");
-  const key = knownPath(projects, root);
-  const folder = projectFolders.get(key) ?? projectFolder(projects, root);
-  projectFolders.set(key, folder);
-  return knownPath(folder, name);
+  return join(projectFolder(join(userStateDir(), "projects"), root), name);
 }
 
 export function sessionStateFile({ root, id }: Place, name: string): string {
-  return id.startsWith(`${JOBS}/`)
-    ? join(jobsState(root), basename(id), name)
-    : projectStateFile(root, knownPath(id, name));
+  return id.startsWith(`${JOBS}/`) ? join(jobsState(root), basename(id), name) : projectStateFile(root, join(id, name));
 }
 
 /** A skill may run in a host's sandbox, which can write only the project. No repository can foresee this name. */
@@ -71,7 +59,7 @@ function moveInto(folder: string, earlier: string): void {
   }
 }
 
-// FNV-1a, since loading node:crypto would be the largest cost of a hook.
+/** FNV-1a. Users have folders with these names, so it must not change. */
 function fingerprint(text: string): string {
   let hash = 0xcbf29ce484222325n;
   for (const byte of Buffer.from(text)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);

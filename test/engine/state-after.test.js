@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { stateAfter } from "../../src/engine/evolve.ts";
-import { scopeOfInstance } from "../../src/engine/roster.ts";
 import { emptyState } from "../../src/engine/state.ts";
 import { applyCommit } from "../support/apply-commit.js";
 import { open } from "../support/project.js";
@@ -15,6 +14,9 @@ test("a whole journal folds to the state that its commits give one by one", asyn
   assert.deepEqual(state, commits.reduce(applyCommit, emptyState()));
   const assigned = commits.flatMap(({ events }) => events).filter(({ type }) => type === "instance_assigned");
   assert.equal(assigned.length, 4);
-  for (const { instance, scope } of assigned) assert.equal(scopeOfInstance(state.roster, instance), scope);
+  assert.deepEqual(
+    state.instances,
+    assigned.map(({ instance, scope }) => ({ id: instance, scope })),
+  );
   assert.deepEqual(commits, session.lines(session.file("journal.jsonl")));
 });

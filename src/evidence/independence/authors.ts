@@ -1,4 +1,3 @@
-import { letterPattern } from "../../protocol/letter-pattern.ts";
 import { wordsOf } from "./copies.ts";
 
 export type Byline = { name: string; family: string; given: string }[];
@@ -8,10 +7,7 @@ const NOBODY =
   /^(admin(istrator)?|anonymous|unknown( author)?|authors?|user|owner|guest|staff( writer)?|editors?|editorial (team|staff)|microsoft office user|windows user|et al|none|n a)$/;
 const FRONT_MATTER = /^([\s\S]{0,2000}?)\b(?:Abstract|ABSTRACT)\b/;
 const ABSTRACT_CHARACTERS = 800;
-const NAME = letterPattern(
-  String.raw`[\p{Lu}](?:[\p{Ll}]+|\.)(?:-[\p{Lu}][\p{Ll}]+)?(?: [\p{Lu}]\.)* [\p{Lu}][\p{Ll}][\p{L}-]*`,
-  "gu",
-);
+const NAME = /\p{Lu}(?:\p{Ll}+|\.)(?:-\p{Lu}\p{Ll}+)?(?: \p{Lu}\.)* \p{Lu}\p{Ll}[\p{L}-]*/gu;
 const NOT_A_NAME = /universit|institut|department|school|college|laborator|research|science|engineering|cent(er|re)/i;
 
 /**
@@ -22,7 +18,7 @@ export function bylineOf(authors: readonly string[], paperText: string): Byline 
   const stated = parse(authors.flatMap(splitList));
   if (stated.length > 0) return stated;
   const front = FRONT_MATTER.exec(paperText)?.[1] ?? "";
-  return parse((front.match(NAME(front)) ?? []).filter((name) => !NOT_A_NAME.test(name)));
+  return parse((front.match(NAME) ?? []).filter((name) => !NOT_A_NAME.test(name)));
 }
 
 /** The start of its abstract; empty if it has none. */

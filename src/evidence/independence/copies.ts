@@ -1,11 +1,10 @@
-import { letterPattern } from "../../protocol/letter-pattern.ts";
 import { PAGE_MARKER } from "../quote-fold.ts";
 
 const PHRASE_WORDS = 5;
 /** Of the shorter text, so that an excerpt or a reprint inside another page is a copy too. */
 const COPIED_SHARE = 0.5;
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hira}\p{sc=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}`;
-const WORD = letterPattern(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}]){1,64}`, "gu");
+const WORD = new RegExp(String.raw`[${UNSPACED}]|(?:(?![${UNSPACED}])[\p{L}\p{N}]){1,64}`, "gu");
 
 /** Without case, accents or punctuation. In a script with no spaces each character is a word. */
 export function* wordsOf(text: string): Generator<string> {
@@ -15,7 +14,7 @@ export function* wordsOf(text: string): Generator<string> {
     .normalize("NFKD")
     .replace(/[\p{M}\p{Cf}-]/gu, "")
     .toLowerCase();
-  for (const [word] of plain.matchAll(WORD(plain))) yield word;
+  for (const [word] of plain.matchAll(WORD)) yield word;
 }
 
 /** The sorted hashes of every distinct run of five words; a shorter text is one run. */

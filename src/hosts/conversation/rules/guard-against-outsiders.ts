@@ -1,4 +1,3 @@
-import { isEnrolled } from "../../../engine/roster.ts";
 import { isDriving, type Session } from "../session.ts";
 import { type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
 import { protectTheRecord } from "./protect-the-record.ts";
@@ -10,7 +9,7 @@ export function guardAgainstOutsiders(session: Session, call: ToolCall): Decisio
   if (call.kind === "dispatch" && call.role !== null) {
     return deny(`Only the cs-scientist runtime sends ${call.role}. Go on with your own task.`);
   }
-  if (call.kind === "resume" && isEnrolled(session.state.roster, call.instance)) {
+  if (call.kind === "resume" && session.state.instances.some(({ id }) => id === call.instance)) {
     return deny("Only the cs-scientist runtime speaks to that agent. Go on with your own task.");
   }
   return reserveSteering(call) ?? protectTheRecord(session, call) ?? PASS;
