@@ -13,6 +13,8 @@ import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
 import { notify } from "./output.ts";
 import { askText, choose, onTerminal } from "./person.ts";
+import { resumeCommand } from "./resume.ts";
+import { runCommand } from "./run.ts";
 
 const NEW_SESSION = "";
 
@@ -26,7 +28,7 @@ export async function interactiveCommand(): Promise<number> {
 
   const session = await chooseUnfinished(root);
   if (session === null) return CANCELLED;
-  if (session !== NEW_SESSION) return (await import("./resume.ts")).resumeCommand({ session });
+  if (session !== NEW_SESSION) return resumeCommand({ session });
 
   const health = await checkHealth(root);
   const offers = newOffers(health);
@@ -43,7 +45,6 @@ export async function interactiveCommand(): Promise<number> {
   if (!mode) return CANCELLED;
   const topic = await askText((await usableMode(mode, root)).asks);
   if (!topic) return CANCELLED;
-  const { runCommand } = await import("./run.ts");
   const file = topic.trim();
   return existsSync(file) && statSync(file).isFile()
     ? runCommand(mode, undefined, { file })

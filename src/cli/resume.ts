@@ -1,5 +1,6 @@
 import { mustBeUnfinished } from "../engine/lifecycle.ts";
 import { emptyState } from "../engine/state.ts";
+import { continueFolder } from "../extras/plugin-import/continue.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
 import { loadHosts } from "../hosts/headless/run-hosts.ts";
 import { sessionMode } from "../loader/load.ts";
@@ -50,7 +51,6 @@ async function placeToResume(options: ResumeOptions): Promise<Place> {
   const folder = folderOf(options);
   if (hasJournal(folder)) return folder;
   mustBePerson(emptyState(), "resume");
-  const { continueFolder } = await import("../extras/plugin-import/continue.ts");
   const { place, notices } = await continueFolder(folder, flagsOf(options));
   notify(notices);
   return place;

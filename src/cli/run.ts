@@ -7,6 +7,7 @@ import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
+import { launchViewer } from "../viewer/server/launch.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";
@@ -30,7 +31,6 @@ export async function runCommand(mode: string, topic: string | undefined, option
   const place = await start(root, request, driver);
   notify(await healthNews(root, "cs-scientist check"));
   notify([`Started ${place.id} on ${names}.`]);
-  if (options.view !== false && onTerminal())
-    notify(await (await import("../viewer/server/launch.ts")).launchViewer(place));
+  if (options.view !== false && onTerminal()) notify(await launchViewer(place));
   return driveSession({ place, driver, callAgent, json: options.json, wait: options.wait });
 }

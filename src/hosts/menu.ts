@@ -1,4 +1,5 @@
 import { findMode, type ListedMode, listModes, noSuchMode } from "../loader/catalog.ts";
+import { loadMode } from "../loader/load.ts";
 import { oneLine, visible } from "../protocol/text.ts";
 
 /** The modes to choose from in a project. A checked skill has a command of its own. */
@@ -16,5 +17,5 @@ export async function usableMode(typed: string, root: string): Promise<ListedMod
   const listed = findMode(typed, root);
   if (!listed) throw noSuchMode(typed, root);
   if (listed.origin === "built-in") return listed;
-  return { ...listed, ...(await (await import("../loader/load.ts")).loadMode(typed, root)).graph };
+  return { ...listed, ...(await loadMode(typed, root)).graph };
 }

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import * as z from "zod/mini";
+import * as z from "zod";
 import { refused } from "../protocol/fault.ts";
 import type { Machine, Target } from "./target.ts";
 
@@ -10,9 +10,7 @@ export const MANIFEST_FORMAT = 1;
 export const PARTIAL = ".partial";
 
 // Uninstall deletes the files named here, so none may lie outside the config folder.
-const InnerPath = z
-  .string()
-  .check(z.refine((path) => path.split("/").every((part) => /^(?!\.{0,2}$)[^\\:]+$/.test(part))));
+const InnerPath = z.string().refine((path) => path.split("/").every((part) => /^(?!\.{0,2}$)[^\\:]+$/.test(part)));
 
 const Manifest = z.object({
   format: z.literal(MANIFEST_FORMAT),

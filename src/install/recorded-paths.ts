@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import * as z from "zod/mini";
+import * as z from "zod";
 import type { Machine, RenderedFile } from "./target.ts";
 
 const FILE = "install-paths.json";

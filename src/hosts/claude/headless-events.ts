@@ -1,39 +1,35 @@
 import { relative, resolve } from "node:path";
-import * as z from "zod/mini";
+import * as z from "zod";
 import type { Trouble } from "../headless/agent.ts";
 import { isAboutMoneyOrLimits, itSaid } from "../headless/host-words.ts";
+import { ifItFits } from "../headless/parse-line.ts";
 
-const text = z.optional(z.string());
-const number = z.optional(z.number());
-const status = z.optional(z.nullable(z.number()));
+const text = z.string().optional();
+const number = z.number().optional();
+const status = z.number().nullish();
+
+const Block = z.object({ name: text, input: z.object({ file_path: text }).optional() });
+const Usage = z.record(z.string(), z.object({ costUSD: z.number() }));
 
 /** The parts of `--output-format stream-json` that matter here. */
 export const Event = z.object({
   type: z.string(),
   subtype: text,
-  content: z.catch(text, undefined),
-  message: z.catch(
-    z.optional(
-      z.object({ content: z.array(z.object({ name: text, input: z.optional(z.object({ file_path: text })) })) }),
-    ),
-    undefined,
-  ),
+  content: ifItFits(z.string()),
+  message: ifItFits(z.object({ content: z.array(Block) })),
   attempt: number,
   retry_delay_ms: number,
-  error: z.catch(text, undefined),
+  error: ifItFits(z.string()),
   error_status: status,
-  rate_limit_info: z.catch(z.optional(z.object({ status: text, resetsAt: number })), undefined),
-  is_error: z.optional(z.boolean()),
+  rate_limit_info: ifItFits(z.object({ status: text, resetsAt: number })),
+  is_error: z.boolean().optional(),
   result: text,
-  errors: z.optional(z.array(z.string())),
+  errors: z.array(z.string()).optional(),
   terminal_reason: text,
-  api_error: z.catch(text, undefined),
+  api_error: ifItFits(z.string()),
   api_error_status: status,
   total_cost_usd: number,
-  model_usage_since_last_result: z.catch(
-    z.optional(z.record(z.string(), z.object({ costUSD: z.number() }))),
-    undefined,
-  ),
+  model_usage_since_last_result: ifItFits(Usage),
 });
 export type Event = z.infer<typeof Event>;
 

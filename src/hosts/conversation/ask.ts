@@ -1,7 +1,8 @@
+import * as runtime from "../../runtime/index.ts";
 import type { Place } from "../../store/project.ts";
 import { bind } from "./binding.ts";
 import { startLoop } from "./loops.ts";
-import { driverOf, runtime } from "./session.ts";
+import { driverOf } from "./session.ts";
 import { boundPlace, refuseSecondSession } from "./take-session.ts";
 import { type Decision, type Host, show } from "./vocabulary.ts";
 
@@ -9,7 +10,7 @@ import { type Decision, type Host, show } from "./vocabulary.ts";
 export async function askAboutSession(host: Host, place: Place, text: string): Promise<Decision> {
   const isGuest = boundPlace(host)?.id !== place.id;
   if (isGuest) refuseSecondSession(host);
-  const id = await (await runtime()).ask(place, text, driverOf(host));
+  const id = await runtime.ask(place, text, driverOf(host));
   if (isGuest) bind(host, { stage: "session", place, guest: true });
   await startLoop(host, place, id);
   return show(`An agent is answering your question ${id} from the record of ${place.id}.`);

@@ -1,22 +1,28 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
+import { checkKnowledge, knowledgeCheckText } from "../../extras/knowledge-check.ts";
+import { negativeResults, negativeResultsText } from "../../extras/negative-results.ts";
+import { folderStatus } from "../../extras/plugin-import/show.ts";
 import { findMode } from "../../loader/catalog.ts";
 import { badInput } from "../../protocol/fault.ts";
+import * as runtime from "../../runtime/index.ts";
 import { render } from "../../runtime/render.ts";
 import { chooseFolder, chooseSession } from "../../runtime/sessions.ts";
 import { parseResumeBlock, statusText, takeInGoalEdits } from "../../runtime/status.ts";
 import { peek } from "../../store/load.ts";
 import { findRoot, hasJournal, type Place } from "../../store/project.ts";
 import { menuOf } from "../menu.ts";
+import { askAboutSession } from "./ask.ts";
 import { bind, readBinding, unbind } from "./binding.ts";
 import { ending } from "./ending.ts";
 import { parseGoalWords } from "./goal-words.ts";
+import { checkProject } from "./health.ts";
 import { isAtWork } from "./loops.ts";
 import { askWhatToDo, continueOpening, openMode } from "./opening.ts";
 import { SOURCE_MODES, takeOption, unquote } from "./option-words.ts";
 import { ownAsks, withdrawAsks } from "./own-asks.ts";
-import { mustMayWrite, runtime } from "./session.ts";
-import { boundPlace, refuseSecondSession, reopenSession, resumeSession } from "./take-session.ts";
+import { mustMayWrite } from "./session.ts";
+import { boundPlace, refuseSecondSession, reopenSession, resumeFolder, resumeSession } from "./take-session.ts";
 import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
 
 const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
@@ -30,13 +36,13 @@ const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>
   ["bug", bug],
   ["repair", repair],
   ["ask", ask],
-  ["check", async (host, rest) => (await import("./health.ts")).checkProject(host, rest)],
+  ["check", checkProject],
 ]);
 
 export async function runCommand(host: Host, { name, text }: EventOf<"command">): Promise<Decision> {
   if (name === "session-status") return status(placeFor(host, text, chooseFolder));
   if (name === "kb-validate") return validateKnowledge(host, unquote(text.trim().replace(/^@/, "")));
-  if (name === "negative-results") return listNegativeResults(placeFor(host, text));
+  if (name === "negative-results") return show(negativeResultsText(negativeResults(placeFor(host, text))).trimEnd());
   const [, typed = "", rest = ""] = /^\s*(\S*)\s*(.*)$/s.exec(text) ?? [];
   const word = typed.toLowerCase();
   if (word === "") return askWhatToDo(host);
@@ -60,25 +66,19 @@ export async function readMessage(host: Host, text: string): Promise<Decision | 
 
 async function resume(host: Host, prefix: string): Promise<Decision> {
   const place = placeFor(host, prefix, chooseFolder);
-  return hasJournal(place) ? resumeSession(host, place) : (await import("./legacy.ts")).resumeFolder(host, place);
+  return hasJournal(place) ? resumeSession(host, place) : resumeFolder(host, place);
 }
 
 async function status(place: Place): Promise<Decision> {
-  if (!hasJournal(place)) return show((await import("../../extras/plugin-import/show.ts")).folderStatus(place).text);
+  if (!hasJournal(place)) return show(folderStatus(place).text);
   await takeInGoalEdits(place);
   return show(statusText(place));
 }
 
 /** Takes a path, or else a session. */
-async function validateKnowledge(host: Host, named: string): Promise<Decision> {
-  const { checkKnowledge, knowledgeCheckText } = await import("../../extras/knowledge-check.ts");
+function validateKnowledge(host: Host, named: string): Decision {
   const isPath = /[./\\]/.test(named) || (named !== "" && existsSync(resolve(host.cwd, named)));
   return show(knowledgeCheckText(checkKnowledge(isPath ? named : placeFor(host, named), host.cwd)));
-}
-
-async function listNegativeResults(place: Place): Promise<Decision> {
-  const { negativeResults, negativeResultsText } = await import("../../extras/negative-results.ts");
-  return show(negativeResultsText(negativeResults(place)).trimEnd());
 }
 
 function placeFor(host: Host, prefix: string, choose = chooseSession): Place {
@@ -100,7 +100,7 @@ async function leave(host: Host, prefix: string, how: "pause" | "abort"): Promis
       return show([...dropped, `This conversation only asked about ${place.id}, so nothing was paused.`].join("\n"));
     }
     if (isOwn && binding?.stage === "session") bind(host, { ...binding, left: true });
-    await (await runtime())[how](place);
+    await (how === "pause" ? runtime.pause(place) : runtime.abort(place));
     return show([...dropped, await ending(host, place, peek(place))].join("\n"));
   } catch (error) {
     if (isOwn) unbind(host);
@@ -113,7 +113,7 @@ async function leave(host: Host, prefix: string, how: "pause" | "abort"): Promis
 
 async function changeGoal(host: Host, rest: string): Promise<Decision> {
   const change = parseGoalWords(rest);
-  return show(await (await runtime()).changeGoal(placeFor(host, ""), change));
+  return show(await runtime.changeGoal(placeFor(host, ""), change));
 }
 
 /** The session that a steering command means, and the rest of its words. */
@@ -125,14 +125,14 @@ function steering(host: Host, words: string, usage: string): { place: Place; tex
 
 async function hint(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "hint TEXT");
-  await (await runtime()).hint(place, text);
+  await runtime.hint(place, text);
   return show(`The later agents of ${place.id} get that hint, word for word.`);
 }
 
 /** Only notes the location: a fetch can outlast a hook, so it is left to the loop. */
 async function ref(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "ref PATH|URL");
-  await (await runtime()).ref(place, unquote(text), host.cwd);
+  await runtime.ref(place, unquote(text), host.cwd);
   return show(`${place.id} takes a snapshot of that source before its next step.`);
 }
 
@@ -140,7 +140,7 @@ async function redo(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "redo PHASE");
   if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
   mustMayWrite(host);
-  await (await runtime()).redo(place, text.trim());
+  await runtime.redo(place, text.trim());
   return resumeSession(host, place);
 }
 
@@ -151,7 +151,7 @@ function bug(host: Host, words: string): Promise<Decision> {
 
 async function ask(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "ask TEXT");
-  return (await import("./ask.ts")).askAboutSession(host, place, text);
+  return askAboutSession(host, place, text);
 }
 
 async function repair(host: Host, rest: string): Promise<Decision> {
@@ -159,6 +159,6 @@ async function repair(host: Host, rest: string): Promise<Decision> {
   if (journal !== undefined && journal !== "keep" && journal !== "discard") {
     throw badInput("Type /cs-scientist repair, alone or followed by keep or discard.");
   }
-  const lines = await (await runtime()).repair(placeFor(host, ""), { journal });
+  const lines = await runtime.repair(placeFor(host, ""), { journal });
   return show(lines.join("\n"));
 }

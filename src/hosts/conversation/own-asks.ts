@@ -1,7 +1,8 @@
 import type { Ask } from "../../protocol/action.ts";
+import * as runtime from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";
-import { driverOf, runtime } from "./session.ts";
+import { driverOf } from "./session.ts";
 import type { Host } from "./vocabulary.ts";
 
 /** The asks that no other conversation or driver can see through. */
@@ -12,6 +13,6 @@ export function ownAsks(host: Host, place: Place): Ask[] {
 /** Gives the lines for the person. */
 export async function withdrawAsks(place: Place, asks: Ask[], reason: string): Promise<string[]> {
   const lines: string[] = [];
-  for (const { id } of asks) lines.push(...(await (await runtime()).withdrawAsk(place, id, reason)));
+  for (const { id } of asks) lines.push(...(await runtime.withdrawAsk(place, id, reason)));
   return lines;
 }

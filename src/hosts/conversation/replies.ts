@@ -2,6 +2,7 @@
 
 import type { HumanAction } from "../../protocol/action.ts";
 import { Fault } from "../../protocol/fault.ts";
+import * as runtime from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { howToReply, readReply } from "../answering.ts";
 import { askAboutSession } from "./ask.ts";
@@ -10,7 +11,7 @@ import { ending } from "./ending.ts";
 import { startLoop } from "./loops.ts";
 import { postOrder } from "./mailbox.ts";
 import { openQuestion, questionOf } from "./question.ts";
-import { driverOf, mustMayWrite, runtime, type Session } from "./session.ts";
+import { driverOf, mustMayWrite, type Session } from "./session.ts";
 import { type Decision, show } from "./vocabulary.ts";
 
 /** Typed text answers the question that the person has seen. With none open, the runtime asks later what it was. */
@@ -23,7 +24,7 @@ export async function takeTypedText(session: Session, text: string): Promise<Dec
     return show("That was not taken as an answer, because you had not seen this question yet.");
   }
   mustMayWrite(host);
-  await (await runtime()).interject(place, driverOf(host), text);
+  await runtime.interject(place, driverOf(host), text);
   await startLoop(host, place);
   return show("Noted. Once no agent is working, you will be asked what to do with that message.");
 }
@@ -42,14 +43,14 @@ async function takeAnswer(
 ): Promise<Decision> {
   const reply = readReply(action, text);
   if (reply.kind === "pause") {
-    await (await runtime()).pause(place);
+    await runtime.pause(place);
     return show(await ending(host, place, peek(place)));
   }
   if (reply.kind === "ask") return askAboutSession(host, place, reply.question);
 
   mustMayWrite(host);
   try {
-    const { notices } = await (await runtime()).answer(place, action.id, driverOf(host), text);
+    const { notices } = await runtime.answer(place, action.id, driverOf(host), text);
     bind(host, { ...binding, shown: undefined });
     const after = peek(place);
     if (after.status === "active") await startLoop(host, place);

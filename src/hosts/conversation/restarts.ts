@@ -1,7 +1,8 @@
+import * as runtime from "../../runtime/index.ts";
 import { bind, unbind } from "./binding.ts";
 import { forgetDeadLoops, isAtWork } from "./loops.ts";
 import { ownAsks, withdrawAsks } from "./own-asks.ts";
-import { driverOf, holdsSession, runtime, type Session } from "./session.ts";
+import { driverOf, holdsSession, type Session } from "./session.ts";
 import { type Decision, PASS, show } from "./vocabulary.ts";
 
 /** Lets other drivers have the session while the host is closed. The loop sees that, and stops its agents. */
@@ -10,7 +11,7 @@ export async function leaveOnClose(session: Session): Promise<void> {
   await withdrawAsks(place, ownAsks(host, place), "its conversation was closed");
   if (!holdsSession(session)) return;
   bind(host, { ...binding, closed: true });
-  await (await runtime()).release(place, driverOf(host));
+  await runtime.release(place, driverOf(host));
 }
 
 /**
@@ -26,7 +27,7 @@ export async function takeUpAgain(session: Session): Promise<Decision> {
   forgetDeadLoops(host);
   if (!isAtWork(host)) unbind(host);
   if (!isOurs) return PASS;
-  await (await runtime()).resume(place, driverOf(host));
+  await runtime.resume(place, driverOf(host));
   bind(host, { stage: "session", place, shown: binding.shown });
   const waiting = state.actions.some(({ id }) => id === binding.shown);
   const how = waiting ? "Your next message answers its open question." : "Type /cs-scientist resume to go on with it.";

@@ -14,9 +14,6 @@ export interface Session {
   state: State;
 }
 
-/** Loaded only by a rule that changes the session, so that an ordinary tool call never pays for it. */
-export const runtime = () => import("../../runtime/index.ts");
-
 export function openSession(host: Host, binding: SessionBinding): Session {
   return { host, binding, place: binding.place, state: peek(binding.place) };
 }

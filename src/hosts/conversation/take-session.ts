@@ -1,11 +1,16 @@
+import { healthNews } from "../../extras/health/news.ts";
+import { continueFolder } from "../../extras/plugin-import/continue.ts";
 import { refused } from "../../protocol/fault.ts";
+import * as runtime from "../../runtime/index.ts";
+import { continuationOf } from "../../runtime/no-journal.ts";
 import { findRoot, type Place } from "../../store/project.ts";
+import { launchViewer } from "../../viewer/server/launch.ts";
 import { bind, readBinding } from "./binding.ts";
 import { isAtWork, startLoop } from "./loops.ts";
 import type { StartOptions } from "./option-words.ts";
 import { ownAsks } from "./own-asks.ts";
-import { driverOf, holdsSession, mustMayWrite, openSession, runtime } from "./session.ts";
-import { type Decision, type Host, show } from "./vocabulary.ts";
+import { driverOf, holdsSession, mustMayWrite, openSession } from "./session.ts";
+import { alsoShow, type Decision, type Host, show } from "./vocabulary.ts";
 
 export async function startSession(
   host: Host,
@@ -16,9 +21,9 @@ export async function startSession(
   mustMayWrite(host);
   refuseSecondSession(host);
   const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth } };
-  const place = await (await runtime()).start(findRoot(host.cwd), request, driverOf(host));
-  const notices = view === false ? [] : await (await import("../../viewer/server/launch.ts")).launchViewer(place);
-  const health = await (await import("../../extras/health/news.ts")).healthNews(place.root, "/cs-scientist check");
+  const place = await runtime.start(findRoot(host.cwd), request, driverOf(host));
+  const notices = view === false ? [] : await launchViewer(place);
+  const health = await healthNews(place.root, "/cs-scientist check");
   return drive(host, place, "Started", [...health, ...notices]);
 }
 
@@ -27,14 +32,22 @@ export async function resumeSession(host: Host, place: Place): Promise<Decision>
   mustMayWrite(host);
   // To take it again would take the work from the agents that are at it.
   const isRunning = isAtWork(host) && holdsSession(openSession(host, { stage: "session", place }));
-  if (!isRunning) await (await runtime()).resume(place, driverOf(host));
+  if (!isRunning) await runtime.resume(place, driverOf(host));
   return drive(host, place, "Resumed");
+}
+
+/** Resumes a folder with no journal, as the session that continues it. */
+export async function resumeFolder(host: Host, folder: Place): Promise<Decision> {
+  mustMayWrite(host);
+  if (!continuationOf(folder)) refuseSecondSession(host);
+  const { place, notices } = await continueFolder(folder);
+  return alsoShow(await resumeSession(host, place), notices);
 }
 
 export async function reopenSession(host: Host, place: Place, bug: string): Promise<Decision> {
   mustMayWrite(host);
   refuseSecondSession(host);
-  await (await runtime()).bug(place, bug, driverOf(host));
+  await runtime.bug(place, bug, driverOf(host));
   return drive(host, place, "Reopened");
 }
 

@@ -7,6 +7,7 @@ import { Fault, refused } from "../../protocol/fault.ts";
 import { unusedCriticHost } from "../../protocol/settings.ts";
 import { visible } from "../../protocol/text.ts";
 import { answer, look, pause, release } from "../../runtime/index.ts";
+import { perform } from "../../runtime/perform.ts";
 import { peek } from "../../store/load.ts";
 import { sessionDir } from "../../store/project.ts";
 import { freeSlots } from "../slots.ts";
@@ -119,7 +120,6 @@ export async function drive(cycle: Cycle): Promise<Ending> {
 
 /** A run lives long enough to do the runtime's own work in its own process. */
 async function observe({ place, report }: Cycle, action: RuntimeAction, signal: AbortSignal): Promise<void> {
-  const { perform } = await import("../../runtime/perform.ts");
   report({ kind: "started", action });
   const notices = await perform(place, action.id, {
     signal,

@@ -1,10 +1,15 @@
-import type * as z from "zod/mini";
+import type * as z from "zod";
 
 /** Undefined for a line that is no such event: a host prints other things too. */
-export function parseLine<Event>(schema: z.ZodMiniType<Event>, line: string): Event | undefined {
+export function parseLine<Event>(schema: z.ZodType<Event>, line: string): Event | undefined {
   try {
     return schema.parse(JSON.parse(line));
   } catch {
     return undefined;
   }
+}
+
+/** A field that counts as absent when it has another shape. */
+export function ifItFits<Value>(schema: z.ZodType<Value>): z.ZodType<Value | undefined> {
+  return schema.optional().catch(undefined);
 }

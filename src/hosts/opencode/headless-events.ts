@@ -1,11 +1,12 @@
 import { relative, resolve } from "node:path";
-import * as z from "zod/mini";
+import * as z from "zod";
 import type { Trouble } from "../headless/agent.ts";
 import { isAboutMoneyOrLimits, itSaid } from "../headless/host-words.ts";
+import { ifItFits } from "../headless/parse-line.ts";
 import { isSpentCredit, usageLimitIn } from "../usage-limit.ts";
 
-const text = z.catch(z.optional(z.string()), undefined);
-const number = z.catch(z.optional(z.number()), undefined);
+const text = ifItFits(z.string());
+const number = ifItFits(z.number());
 
 export interface HostError {
   name?: string;
@@ -45,10 +46,10 @@ export const Event = z.object({
       reason: text,
       cost: number,
       tool: text,
-      state: z.catch(z.optional(z.object({ input: z.object({ filePath: text, path: text }) })), undefined),
+      state: ifItFits(z.object({ input: z.object({ filePath: text, path: text }) })),
     }),
   ),
-  error: z.catch(z.optional(HostError), {}),
+  error: HostError.optional().catch({}),
   attempt: number,
   message: text,
   /** When the next attempt is due. */
