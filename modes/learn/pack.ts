@@ -9,7 +9,7 @@ export const TASKS = [
 export const STATUS = { waiting: "📋", working: "✏\uFE0F", passed: "✅", low: "⚠\uFE0F" } as const;
 
 export type Task = (typeof TASKS)[number];
-export type Judgment = "PASS" | "FAIL" | "LOW_QUALITY_PASS";
+type Judgment = "PASS" | "FAIL" | "LOW_QUALITY_PASS";
 
 export interface Progress {
   status: (typeof STATUS)[keyof typeof STATUS];
