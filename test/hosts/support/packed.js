@@ -17,7 +17,9 @@ const store = join(root, ".build/packed");
 /** The path of the tarball of the present build. It is packed once, and again only when its content changes. */
 export function tarball() {
   const { files } = JSON.parse(fs.readFileSync(join(root, "package.json"), "utf8"));
-  const entries = ["package.json", "README.md", "LICENSE", ...files].filter((entry) =>
+  // npm itself picks what a pattern names from its folder.
+  const folders = files.map((entry) => entry.split("/*")[0]);
+  const entries = ["package.json", "README.md", "LICENSE", ...folders].filter((entry) =>
     fs.existsSync(join(root, entry)),
   );
   const path = join(store, `${contentHash(entries)}.tgz`);
