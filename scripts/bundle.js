@@ -27,7 +27,7 @@ const SHARED = {
 };
 
 const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-const LIBRARY = new RegExp(`^(?:${Object.keys(devDependencies).join("|")})$|^handlebars/`);
+const LIBRARY = new RegExp(`^(?:${Object.keys(devDependencies).join("|")})$|^(?:handlebars|@exodus/bytes)/`);
 const BASE = { absWorkingDir: root, bundle: true, mainFields: ["module", "main"], logLevel: "warning" };
 
 export async function bundle(modes) {

@@ -1,4 +1,4 @@
-import { type Changes, type Exists, encodingOf, type Inbox, type Request, stamp } from "cs-scientist/mode";
+import { type Changes, type Exists, type Inbox, type Request, stamp } from "cs-scientist/mode";
 import type { LearnContext, State } from "./pack.ts";
 import { record } from "./run-record.ts";
 
@@ -19,7 +19,8 @@ export function start(request: Request, { exists, session }: LearnContext): Chan
   const name = saved && !exists(`output/${saved}`) ? saved : freeName(request, exists);
   const source = topic(request, exists);
   // Agents' tools read UTF-8 only.
-  const readable = encodingOf(request.bytes) === "utf-8" ? source : `${session.folder}/question-utf8.md`;
+  const isUtf8 = !new TextDecoder().decode(request.bytes).includes("\ufffd");
+  const readable = isUtf8 ? source : `${session.folder}/question-utf8.md`;
   return [
     !request.path && { write: { [source]: request.bytes } },
     readable !== source && { write: { [readable]: request.text } },

@@ -52,6 +52,6 @@ function readText(path: string, cwd: string): string {
     throw badInput(`${path} ${existsSync(file) ? "is not a regular file" : "does not exist"}. Check the path.`);
   if (bytes.length > limit) throw badInput(`${path} is over ${MOST_MEGABYTES} MB. Split it and validate each part.`);
   const text = decodeText(bytes);
-  if (looksBinary(text)) throw badInput(`${path} is binary, not text. Give a Markdown file.`);
+  if (looksBinary(text)) throw badInput(`${path} is binary, not text (UTF-16 needs a BOM). Give a Markdown file.`);
   return text;
 }

@@ -12,7 +12,6 @@ export { type Depth, howToRaise } from "../protocol/settings.ts";
 export type { FailedSource, Source } from "../protocol/source.ts";
 export {
   decodeText,
-  encodingOf,
   fenced,
   firstFew,
   jsonDocument,

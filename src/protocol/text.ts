@@ -1,34 +1,9 @@
 import { isUtf8 } from "node:buffer";
+import { legacyHookDecode } from "@exodus/bytes/encoding-lite.js";
 
-type Encoding = "utf-8" | "utf-16le" | "utf-16be" | "windows-1252";
-
-const UTF_8 = new TextDecoder();
-const WINDOWS_1252 = "€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ";
-
-export function encodingOf(bytes: Uint8Array): Encoding {
-  if (bytes[0] === 0xff && bytes[1] === 0xfe) return "utf-16le";
-  if (bytes[0] === 0xfe && bytes[1] === 0xff) return "utf-16be";
-  // With no BOM, UTF-16 shows as zeros in every other byte.
-  const head = bytes.subarray(0, 512);
-  const zeros = (parity: number): number => head.filter((byte, at) => byte === 0 && at % 2 === parity).length;
-  if (bytes.length % 2 === 0 && head.includes(0)) {
-    if (zeros(1) > head.length / 4 && zeros(0) === 0) return "utf-16le";
-    if (zeros(0) > head.length / 4 && zeros(1) === 0) return "utf-16be";
-  }
-  return isUtf8(bytes) ? "utf-8" : "windows-1252";
-}
-
-/** Text as people save it, with no BOM and with LF line ends. */
+/** Text as people save it, with no BOM and with LF line ends. A BOM overrules the encoding that is named here. */
 export function decodeText(bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  // Some Node releases decode windows-1252 as Latin-1, which loses its quotes and dashes.
-  const text =
-    encoding === "windows-1252"
-      ? Buffer.from(bytes)
-          .toString("latin1")
-          .replace(/[\x80-\x9f]/g, (char) => WINDOWS_1252.charAt(char.charCodeAt(0) - 0x80))
-      : (encoding === "utf-8" ? UTF_8 : new TextDecoder(encoding)).decode(bytes);
-  return text.replace(/\r\n?/g, "\n");
+  return legacyHookDecode(bytes, isUtf8(bytes) ? "utf-8" : "windows-1252").replace(/\r\n?/g, "\n");
 }
 
 export function looksBinary(text: string): boolean {
@@ -36,11 +11,12 @@ export function looksBinary(text: string): boolean {
   return text.includes("\0") || text.startsWith("%PDF-") || controls.length > Math.max(2, text.length / 25);
 }
 
-/** Western text has its accents one or two at a time; GBK, Shift JIS or KOI8 read as Western comes in long runs. */
-export function hasUnknownEncoding(bytes: Uint8Array): boolean {
-  return (
-    encodingOf(bytes) === "windows-1252" && /[\xa1-\xff][\x80-\xff]{4}/.test(Buffer.from(bytes).toString("latin1"))
-  );
+/** What another script, UTF-8 and Western text look like when each is read as something else. */
+const GARBLED = /[À-ÖØ-öø-ÿ][\x81-\xffŒœŠšŸŽžƒˆ˜–-›€™]{4}|[ÂÃ][\xa1-\xbf]|â€|\p{Ll}\ufffd\p{Ll}/u;
+
+/** Whether the text that these bytes gave shows that they are in some other encoding. */
+export function looksGarbled(bytes: Uint8Array, text: string): boolean {
+  return !isUtf8(bytes) && GARBLED.test(text);
 }
 
 export function oneLine(text: string, limit = Number.POSITIVE_INFINITY): string {

@@ -4,7 +4,7 @@ import type { Intake } from "../engine/mode.ts";
 import { readUpTo } from "../evidence/read-up-to.ts";
 import { badInput } from "../protocol/fault.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
-import { decodeText, hasUnknownEncoding, looksBinary } from "../protocol/text.ts";
+import { decodeText, looksBinary, looksGarbled } from "../protocol/text.ts";
 import { localIso } from "../protocol/time.ts";
 import { maskerFor, noteSecretFiles } from "./secrets.ts";
 import { asciiWords, tellingWords } from "./topic-words.ts";
@@ -35,8 +35,8 @@ export async function readIntake(root: string, request: StartRequest, { limits }
     );
   }
   const text = decodeText(bytes);
-  if (looksBinary(text)) throw badInput(`${what} is binary, not text. ${remedy}`);
-  if (hasUnknownEncoding(bytes))
+  if (looksBinary(text)) throw badInput(`${what} is binary, not text (UTF-16 needs a BOM). ${remedy}`);
+  if (looksGarbled(bytes, text))
     throw badInput(`${what} is in an encoding that cannot be told for sure. Save it as UTF-8 and try again.`);
   if (!text.trim()) throw badInput(`${what} is empty. ${remedy}`);
 

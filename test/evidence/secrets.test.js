@@ -197,6 +197,10 @@ test("masking twice changes nothing more, keeps two tokens apart, and leaves oth
   assert.notEqual(maskText(TOKEN, NONE), maskText(`ghp_${madeUp(37).slice(1)}`, NONE));
   const latin = (text) => Buffer.from(`caf\xe9 ${text}\r\n`, "latin1");
   assert.deepEqual(maskBytes(latin("c0rrect-h0rse"), known), latin("MASKED-SECRET(DB_PASSWORD)"));
+  for (const encoding of ["utf16le", "utf8"]) {
+    const saved = (text) => Buffer.from(`\0 ${text}\r\n`, encoding);
+    assert.deepEqual(maskBytes(saved("c0rrect-h0rse"), known), saved("MASKED-SECRET(DB_PASSWORD)"));
+  }
 });
 
 test("an output file never holds a secret, however it is split into chunks", async () => {

@@ -1,7 +1,6 @@
 // The one rule for what is masked, and how a mask is spelled.
 import { isUtf8 } from "node:buffer";
 import { shortHash } from "../../protocol/hash.ts";
-import { encodingOf } from "../../protocol/text.ts";
 import type { Known } from "./known.ts";
 import { looksLikeSetting, looksRandom } from "./looks.ts";
 import { assignedName, mayBeSecretName } from "./names.ts";
@@ -32,10 +31,13 @@ export function maskText(text: string, known: Known, options?: MaskOptions): str
 /** Gives the same bytes back if they hold no secret, and else changes nothing but the secrets. */
 export function maskBytes(content: Uint8Array, known: Known, options?: MaskOptions): Uint8Array {
   const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
-  const encoding = encodingOf(bytes) === "utf-16le" ? "utf16le" : isUtf8(bytes) ? "utf8" : "latin1";
-  const text = bytes.toString(encoding);
-  const masked = maskText(text, known, options);
-  return masked === text ? content : Buffer.from(masked, encoding);
+  const narrow = isUtf8(bytes) ? "utf8" : "latin1";
+  for (const encoding of bytes.includes(0) ? (["utf16le", narrow] as const) : ([narrow] as const)) {
+    const text = bytes.toString(encoding);
+    const masked = maskText(text, known, options);
+    if (masked !== text) return Buffer.from(masked, encoding);
+  }
+  return content;
 }
 
 /** In order, and none overlaps another. */

@@ -1,12 +1,16 @@
+import { isAscii, isUtf8 } from "node:buffer";
+import { decodeBuffer } from "encoding-sniffer";
 import type { SourceFormat } from "../../protocol/source.ts";
+import { looksBinary, looksGarbled } from "../../protocol/text.ts";
 import { decompress } from "./body.ts";
-import { decodeDocument } from "./charset.ts";
 import type { RawDocument, Reading, SnapshotOptions } from "./document.ts";
 import { layOut } from "./layout.ts";
 import { Unreadable } from "./unavailable.ts";
 
 /** HTML costs memory in proportion to its length, so a short page is not worth a thread. */
 const HARMLESS_HTML = 2 ** 18;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: saved terminal output has them
+const COLOUR_CODE = /\x1b\[[\d;]*[mK]/g;
 
 /** The content decides before the name and the media type: both are often wrong. */
 export async function extract(raw: RawDocument, options: SnapshotOptions): Promise<Reading & { format: SourceFormat }> {
@@ -27,8 +31,25 @@ export async function extract(raw: RawDocument, options: SnapshotOptions): Promi
   if (namedPdf && (format !== "html" || !raw.finalUrl))
     throw new Unreadable("it is named as a PDF but is not one. Download it again.");
   const reading =
-    format === "html" ? await readPage(text, options) : await (await import("./plain.ts")).readPlain(text, format);
+    format === "html" ? await readPage(text, options) : (await import("./plain.ts")).readPlain(text, format);
   return { format, ...reading, text: `${layOut(reading.text)}\n` };
+}
+
+function decodeDocument(bytes: Buffer, contentType: string | null): string {
+  const text = decodeBuffer(bytes, {
+    // Labels are often wrong, while legacy text beyond ASCII is almost never valid UTF-8.
+    userEncoding: isUtf8(bytes) && !isAscii(bytes) ? "utf-8" : undefined,
+    transportLayerEncodingLabel: contentType?.match(/charset\s*=\s*["']?([\w.:-]+)/i)?.[1],
+    maxBytes: 8192,
+  })
+    .replace(/\r\n?/g, "\n")
+    .replace(COLOUR_CODE, "");
+  // A stray NUL counts like any other control character: the text around it can still be quoted.
+  if (looksBinary(text.slice(0, 2 ** 16).replaceAll("\0", "\x01")))
+    throw new Unreadable("it is a binary file, or UTF-16 with no BOM. Convert it to PDF, or to text in UTF-8.");
+  if (looksGarbled(bytes, text))
+    throw new Unreadable("it does not say rightly which character encoding it uses. Save it as UTF-8 and give that.");
+  return text;
 }
 
 async function readPage(text: string, options: SnapshotOptions): Promise<Reading> {

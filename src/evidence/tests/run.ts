@@ -2,6 +2,7 @@ import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import { decodeText } from "../../protocol/text.ts";
 import type { CommandRun } from "../command.ts";
 import { excerpt } from "../output.ts";
 import { knownSecrets } from "../secrets/known.ts";
@@ -85,8 +86,5 @@ export async function runTests(run: Run, command: string, place: { root: string;
 }
 
 function readText(path: string): string {
-  const bytes = readFileSync(path);
-  const mark = bytes.toString("hex", 0, 2);
-  const text = new TextDecoder(mark === "fffe" ? "utf-16le" : mark === "feff" ? "utf-16be" : "utf-8").decode(bytes);
-  return stripVTControlCharacters(text).replaceAll("\r\n", "\n");
+  return stripVTControlCharacters(decodeText(readFileSync(path)));
 }

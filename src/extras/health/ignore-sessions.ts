@@ -2,7 +2,6 @@ import { appendFileSync, existsSync, lstatSync, mkdirSync, readFileSync } from "
 import { dirname, join } from "node:path";
 import { git } from "../../evidence/project/git.ts";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
-import { encodingOf } from "../../protocol/text.ts";
 
 /** `kept`: a rule lets them in, or one is tracked already, so somebody wants them in git. */
 export type SessionsInGit = "no_repository" | "ignored" | "kept" | "exposed";
@@ -61,7 +60,7 @@ export function rulesAsGitReads(path: string): string | null {
     const stats = lstatSync(path, { throwIfNoEntry: false });
     if (!stats) return "";
     const bytes = stats.isFile() ? readFileSync(path) : null;
-    return !bytes || encodingOf(bytes).startsWith("utf-16") ? null : bytes.toString().replace(/^\ufeff/, "");
+    return !bytes || bytes.includes(0) ? null : bytes.toString().replace(/^\ufeff/, "");
   } catch {
     return null;
   }

@@ -6,7 +6,7 @@ import { type GoalLine, readGoalLines } from "../../protocol/goals-file.ts";
 import { type KnowledgeLine, readKnowledgeFile } from "../../protocol/knowledge-lines.ts";
 import { readLooseJson } from "../../protocol/loose-json.ts";
 import { sessionPath } from "../../protocol/paths.ts";
-import { decodeText, hasUnknownEncoding, looksBinary, oneLine, plural } from "../../protocol/text.ts";
+import { decodeText, looksBinary, looksGarbled, oneLine, plural } from "../../protocol/text.ts";
 import { lostJournal, ORIGINALS } from "../../runtime/no-journal.ts";
 import { readWithin } from "../../runtime/read-within.ts";
 import { type Place, sessionDir } from "../../store/project.ts";
@@ -80,7 +80,7 @@ function absence(place: Place, name: string): string {
 function flawOf(bytes: Buffer): string | null {
   const text = decodeText(bytes);
   if (looksBinary(text)) return "is binary, and was not read";
-  if (hasUnknownEncoding(bytes)) return "was not read, since its encoding cannot be told; save it as UTF-8";
+  if (looksGarbled(bytes, text)) return "was not read, since its encoding cannot be told; save it as UTF-8";
   return text.trim() ? null : "is empty";
 }
 

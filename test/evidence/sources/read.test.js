@@ -87,7 +87,6 @@ test("text reads the same however it was saved", async () => {
     `\ufeff${text}`,
     text.replaceAll("\n", "\r\n"),
     wide,
-    wide.subarray(2),
     Buffer.from(wide).swap16(),
     Buffer.from(text, "latin1"),
     gzipSync(text),
@@ -95,7 +94,8 @@ test("text reads the same however it was saved", async () => {
     `${text}\0`,
   ])
     assert.equal((await read("a.txt", bytes)).text, text);
-  assert.equal((await read("a.txt", Buffer.concat([Buffer.from(text), Buffer.of(0xc3)]))).text, `${text}\ufffd\n`);
+  const cut = Buffer.concat([Buffer.from(`<meta charset=utf-8><p>${text.slice(0, 13)}`), Buffer.of(0xc3)]);
+  assert.equal((await read("a.html", cut)).text, "Le café coûte\ufffd\n");
   assert.equal(
     (await read("a.html", Buffer.from("<meta charset=windows-1251><p>\xcc\xe8\xf0", "latin1"))).text,
     "Мир\n",
@@ -134,6 +134,11 @@ test("each unusable file is refused with its reason", async () => {
     [write("deep.html", `${"<div>".repeat(50_000)}x`), /nested too deeply/],
     [write("picture.txt", Buffer.from("89504e470d0a1a0a0000000d49484452", "hex")), /binary/],
     [write("russian.txt", Buffer.from("d0d2c9d7c5d4", "hex")), /character encoding/],
+    [write("chinese.txt", Buffer.from("ced2cfebd1a7cfb0", "hex")), /character encoding/],
+    [write("japanese.txt", Buffer.from("93fa967b8cea82cc95b68fcd", "hex")), /character encoding/],
+    [write("cut.txt", Buffer.from("café é").subarray(0, -1)), /character encoding/],
+    [write("label.html", Buffer.from("<meta charset=utf-8><p>Le coût", "latin1")), /character encoding/],
+    [write("wide.txt", Buffer.from("No mark here.", "utf16le")), /UTF-16 with no BOM/],
     [write("empty.md", " \n"), /empty/],
     [write("big.txt", "x".repeat(1_000_001)), /larger than/],
     [write("big.txt.gz", gzipSync("x".repeat(1_000_001))), /larger than/],
@@ -150,6 +155,7 @@ test("each unusable file is refused with its reason", async () => {
 });
 
 test("a Markdown title is the words of its heading, without badges or markup", async () => {
+  const definitions = ["home", "image", "link", "i2", "l", "j2", "m"].map((name) => `[${name}]: /x`).join("\n");
   const badge = "[![build](https://example.org/b.svg)](https://example.org/ci_(main))";
   for (const [heading, title] of [
     ["[parser](https://example.org/parser)", "parser"],
@@ -157,9 +163,9 @@ test("a Markdown title is the words of its heading, without badges or markup", a
     [`Tool ${badge.repeat(12)} [![npm][image]][link]`, "Tool"],
     ["**Señales** y *ruido*<br>2 <!-- omit in toc --> ##", "Señales y ruido 2"],
     ["The `<a>` tag, `*p*` and \\*stars\\* {#anchor}", "The <a> tag, *p* and *stars*"],
-    ["C#: Vec<T>, m[i][j], f[0](x), __init__ and 2 * 3 * 4", "C#: Vec<T>, m[i][j], f[0](x), __init__ and 2 * 3 * 4"],
+    ["C#: Vec<T>, m[i][j], `__init__` and 2 * 3 * 4", "C#: Vec<T>, m[i][j], __init__ and 2 * 3 * 4"],
     ["![logo](logo.png)", "a.md"],
-    [`Tool${badge}[![a][i]][l][![b][j]][m]`, "Tool"],
+    [`Tool${badge}[![a][i2]][l][![b][j2]][m]`, "Tool"],
     ['<IMG alt="a > b" SRC="x.png"> _Moby Dick_ Q&amp;A', "Moby Dick Q&A"],
     ["**my_lib**, **`pkg`** and [the site][Home]", "my_lib, pkg and the site"],
     ["[The site][home] of [CVPR][2024]", "The site of [CVPR][2024]"],
@@ -168,7 +174,7 @@ test("a Markdown title is the words of its heading, without badges or markup", a
       same,
     ]),
   ]) {
-    const source = await read("a.md", `# ${heading}\n\nText.\n\n[home]: https://example.org`);
+    const source = await read("a.md", `# ${heading}\n\nText.\n\n${definitions}`);
     assert.equal(source.title, title);
   }
 });
