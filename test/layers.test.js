@@ -9,7 +9,6 @@ const LAYERS = [
   "install",
   "hosts",
   "viewer",
-  "toolbox",
   "extras",
   "runtime",
   "store",

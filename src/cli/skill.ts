@@ -2,11 +2,9 @@ import { resolve } from "node:path";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { beginJob } from "../runtime/jobs/begin.ts";
 import { checkJob } from "../runtime/jobs/check.ts";
-import { SKILLS } from "../runtime/jobs/job.ts";
 import { savePage } from "../runtime/jobs/page.ts";
 import { takeSource } from "../runtime/jobs/source.ts";
 import { findRoot } from "../store/project.ts";
-import { CHECKED_SKILLS } from "../toolbox/skills/index.ts";
 import { print } from "./output.ts";
 
 type Options = { json?: boolean };
@@ -14,8 +12,6 @@ type Options = { json?: boolean };
 const USAGE = "Use: cs-scientist skill begin NAME [INPUT...] | source JOB PATH-OR-URL | check JOB | save JOB PATH";
 
 export async function skillCommand(verb: string, name: string, rest: string[], options: Options): Promise<number> {
-  if (CHECKED_SKILLS.some((old) => name.startsWith(old) && !SKILLS.includes(old)))
-    return (await import("../toolbox/skills/command.ts")).skillCommand(verb, name, rest, options);
   const cwd = process.cwd();
   const root = findRoot(cwd);
   const [target = ""] = rest;

@@ -6,6 +6,7 @@ export * from "./freeze/index.ts";
 export { wordsOf } from "./independence/copies.ts";
 export { type Doubt, doubtIn, objectionsTo, repeats, type SupportedClaim } from "./independence/doubts.ts";
 export { isOwnOutput } from "./independence/own-output.ts";
+export { readKnowledgeBase } from "./knowledge-base.ts";
 export { type Mastery, masteryOf, masteryText, overallMastery } from "./mastery.ts";
 export * from "./plan/index.ts";
 export * from "./project/index.ts";

@@ -133,6 +133,12 @@ export interface Argument {
   path: string;
 }
 
+export interface FoundDocument {
+  path: string;
+  /** The topic of the session that it belongs to, or empty. */
+  topic: string;
+}
+
 /** What an `observe` step has to work with. Paths are absolute. */
 export interface Workbench {
   root: string;
@@ -147,6 +153,11 @@ export interface Workbench {
   run(command: string, options?: { env?: Record<string, string> }): Promise<CommandRun>;
   /** Stores a file in the action's folder. */
   keep(name: string, content: string | Uint8Array): Ref;
+  /**
+   * The file that is `named`, or the one in a named folder or session; with nothing named, in the only session that has
+   * one. `files` gives its name in the sessions of each mode. It refuses work that is still hidden from the person.
+   */
+  findDocument(named: Argument[], files: Record<string, string>): FoundDocument;
   /** Says in a few words what it is doing now. */
   progress(text: string): void;
 }

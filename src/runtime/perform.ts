@@ -20,6 +20,7 @@ import { peek } from "../store/load.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
 import { awaitEarlierCommand, noteCommand } from "./earlier-command.ts";
+import { findDocument } from "./find-document.ts";
 import { maskerFor, noteSecretFiles } from "./secrets.ts";
 import { readSources } from "./sources.ts";
 import { transact } from "./transact.ts";
@@ -124,6 +125,7 @@ function workbench(
     dir,
     signal,
     limits,
+    findDocument: (named, files) => findDocument(place.root, named, files),
     progress: (text) => onProgress?.(text),
     keep(name, given) {
       const content = maskerFor(place.root).bytes(Buffer.from(given));

@@ -6,7 +6,7 @@ import { takeSnapshot } from "../../src/evidence/sources/index.ts";
 import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { render } from "../../src/runtime/render.ts";
 import { peek } from "../../src/store/load.ts";
-import { CHECKED_SKILLS } from "../../src/toolbox/skills/index.ts";
+import { SKILLS } from "../../src/runtime/jobs/job.ts";
 import { play, releases, thaw } from "../released/frozen.js";
 import { begin } from "../support/cast.js";
 import { newProject, open } from "../support/project.js";
@@ -77,6 +77,6 @@ test("a folder that is only named like a session holds sources", () => {
 });
 
 test("each skill's page is known by its note", () => {
-  for (const skill of CHECKED_SKILLS.filter((name) => name !== "parallel-research"))
+  for (const skill of SKILLS.filter((name) => name !== "parallel-research"))
     assert.ok(isOwnOutput({ location: "a.md", text: render(`skills/${skill}/notice`, {}) }), skill);
 });

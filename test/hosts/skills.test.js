@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { PROMPT_SKILLS, RUNTIME_COMMANDS } from "../../src/hosts/conversation/command-names.ts";
 import { readSource } from "../../src/install/source.ts";
 import { put } from "../install/support.js";
-import { LESSON } from "../toolbox/skill-job.js";
+import { LESSON } from "../skills/job.js";
 import { claudeHost } from "./in-host/claude-host.js";
 import { opencodeHost } from "./in-host/opencode-host.js";
 import { HOSTS } from "./support/binaries.js";

@@ -5,7 +5,7 @@ import { parsePage } from "../../src/install/frontmatter.ts";
 import { opencode } from "../../src/install/opencode.ts";
 import { readSource } from "../../src/install/source.ts";
 import { ROLES } from "../../src/protocol/roles.ts";
-import { CHECKED_SKILLS } from "../../src/toolbox/skills/index.ts";
+import { SKILLS } from "../../src/runtime/jobs/job.ts";
 
 const WINDOWS = {
   platform: "win32",
@@ -49,7 +49,7 @@ test("every skill is known to the hooks, and none holds anything that opencode w
   const { skills } = readSource();
   const known = [...Object.keys(RUNTIME_COMMANDS), ...PROMPT_SKILLS];
   assert.deepEqual(skills.map(({ name }) => name).toSorted(), known.toSorted());
-  for (const name of CHECKED_SKILLS) assert.ok(PROMPT_SKILLS.includes(name), name);
+  for (const name of SKILLS) assert.ok(PROMPT_SKILLS.includes(name), name);
   const files = render(readSource());
   for (const name of known)
     assert.deepEqual(

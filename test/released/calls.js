@@ -4,10 +4,10 @@ import { once } from "node:events";
 import { chmodSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { LESSON } from "../skills/job.js";
 import { agentOf, begin, handIn } from "../support/cast.js";
 import { BIN, newProject, QUESTION } from "../support/project.js";
 import { researchAgent } from "../support/research-agent.js";
-import { LESSON } from "../toolbox/skill-job.js";
 import { play, RELEASED, thaw } from "./frozen.js";
 import { shapeOf } from "./shape.js";
 

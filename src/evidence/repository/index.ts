@@ -1,1 +1,4 @@
-export { isSecretName, mayBeSecretName } from "../secrets/names.ts";
+export { type Facts as RepositoryFacts, gatherFacts, type KnownCommand } from "./facts.ts";
+export { foldersOf, languageOf, languagesOf } from "./layout.ts";
+export { holdsCredential, startsWithTool } from "./recipes.ts";
+export { openRepository, type Repository } from "./repository.ts";

@@ -1,0 +1,53 @@
+import { oneLine } from "cs-scientist/mode";
+
+/** Text with no paragraphs, as a PDF's often is, is cut at the first line end past this. */
+const LONG_PASSAGE = 1000;
+/** From here on, a lesson holds the student's own answers, wrong ones too, and the keys. */
+const EXERCISES = /^## Exercises, Tier \d/m;
+
+export interface Passage {
+  number: number;
+  /** The heading that it stands under, or empty. */
+  heading: string;
+  text: string;
+}
+
+/** A document's paragraphs, list items, table rows and code blocks. */
+export function passagesOf(document: string): Passage[] {
+  const passages: Passage[] = [];
+  let heading = "";
+  let lines: string[] = [];
+  let fence: string | null = null;
+  const close = (): void => {
+    const text = oneLine(lines.join(" "));
+    if (/[\p{L}\p{N}]/u.test(text)) passages.push({ number: passages.length + 1, heading, text });
+    lines = [];
+  };
+  for (const line of (document.split(EXERCISES)[0] ?? "").split("\n")) {
+    const mark = /^\s*(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
+    const title = /^#{1,6}\s+(.*)/.exec(line)?.[1];
+    if (mark && (!fence || mark.startsWith(fence))) {
+      close();
+      fence = fence ? null : mark;
+    } else if (fence) lines.push(line);
+    else if (title !== undefined) {
+      close();
+      heading = oneLine(unmarked(title));
+    } else {
+      if (/^(?:\s*$|[-*+]\s|\d+[.)]\s|\||\[\[page )/.test(line) || lines.join("").length > LONG_PASSAGE) close();
+      if (!/^\[\[page \d+\]\]$/.test(line)) lines.push(unmarked(line));
+    }
+  }
+  close();
+  return passages;
+}
+
+/** The words as a reader sees them, which is how they will be quoted. */
+function unmarked(line: string): string {
+  return line
+    .replace(/(?<!\\)<!--[^<>]*-->\s*$/, "")
+    .replace(/^(?:>\s?)+|^[-*+]\s+|<a (?:id|name)="[^"]*"><\/a>|\\$/g, "")
+    .replace(/\[([^[\]]*)\]\(#[^)\s]*\)/g, "$1")
+    .replace(/(?<![\\\w*])(\*\*?)(?=[^\s*])([^*]+)\1/g, "$2")
+    .replace(/\\([!-/:-@[-`{-~])/g, "$1");
+}
