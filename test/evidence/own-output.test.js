@@ -4,9 +4,7 @@ import { test } from "node:test";
 import { isOwnOutput } from "../../src/evidence/independence/own-output.ts";
 import { takeSnapshot } from "../../src/evidence/sources/index.ts";
 import { MENU_MODES } from "../../src/loader/catalog.ts";
-import { render } from "../../src/runtime/render.ts";
 import { peek } from "../../src/store/load.ts";
-import { SKILLS } from "../../src/runtime/jobs/job.ts";
 import { play, releases, thaw } from "../released/frozen.js";
 import { begin } from "../support/cast.js";
 import { newProject, open } from "../support/project.js";
@@ -74,9 +72,4 @@ test("each page of a pack is known under another name in another project, and th
 
 test("a folder that is only named like a session holds sources", () => {
   assert.equal(isOwnOutput({ location: "market_research_20260101/a.md", text: "Sales rose." }), false);
-});
-
-test("each skill's page is known by its note", () => {
-  for (const skill of SKILLS.filter((name) => name !== "parallel-research"))
-    assert.ok(isOwnOutput({ location: "a.md", text: render(`skills/${skill}/notice`, {}) }), skill);
 });

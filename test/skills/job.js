@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { dirname } from "node:path";
+import { isOwnOutput } from "../../src/evidence/independence/own-output.ts";
 import { beginJob } from "../../src/runtime/jobs/begin.ts";
 import { checkJob } from "../../src/runtime/jobs/check.ts";
 import { newProject } from "../support/project.js";
@@ -21,6 +22,7 @@ export async function started({ root }, name, ...inputs) {
     async page(draft) {
       const checked = await hand(draft);
       assert.equal(checked.problems, undefined);
+      assert.ok(isOwnOutput({ location: "a.md", text: checked.page }), "a page is known by its note");
       return checked.page;
     },
     async refuses(draft, pattern) {

@@ -1,13 +1,13 @@
 import assert from "node:assert/strict";
 import { execFile, execFileSync } from "node:child_process";
-import { chmodSync, cpSync, readFileSync } from "node:fs";
+import { chmodSync, cpSync, readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { beginJob } from "../../src/runtime/jobs/begin.ts";
 import { checkJob } from "../../src/runtime/jobs/check.ts";
 import { savePage } from "../../src/runtime/jobs/page.ts";
-import { BIN, newProject } from "../support/project.js";
 import { readForeign } from "../../src/store/foreign.ts";
+import { BIN, newProject } from "../support/project.js";
 import { treeProject } from "../support/tree.js";
 import { LESSON, started } from "./job.js";
 
@@ -101,7 +101,10 @@ test("two jobs begun at once each get a folder of their own", async () => {
     promisify(execFile)(process.execPath, [BIN, ...BEGIN.slice(0, -1), minutes, "--json"], { cwd: root, env });
   const jobs = (await Promise.all(["30", "45"].map(begun))).map(({ stdout }) => JSON.parse(stdout));
   assert.deepEqual(jobs.map(({ job }) => job).toSorted(), [JOB, "lesson-plan-2"]);
-  assert.deepEqual(jobs.map(({ brief }) => /lesson of (\d+)/.exec(brief)[1]), ["30", "45"]);
+  assert.deepEqual(
+    jobs.map(({ brief }) => /lesson of (\d+)/.exec(brief)[1]),
+    ["30", "45"],
+  );
 });
 
 test("a draft may fail, pass and be edited any number of times, and its job verifies throughout", async () => {
@@ -116,7 +119,10 @@ test("a draft may fail, pass and be edited any number of times, and its job veri
   verified();
   await failing();
   await job.refuses({ ...LESSON, materiales: ["Tiza"] }, /^materiales: the schema has no such key/);
-  for (const status of [{ status: "blocked", reason: "No." }, { status: "needs_input", question: "Which?" }])
+  for (const status of [
+    { status: "blocked", reason: "No." },
+    { status: "needs_input", question: "Which?" },
+  ])
     await job.refuses(status, /in place of a draft/);
   verified();
   assert.match(await job.page({ ...LESSON, topic: "Decimales" }), /^# Decimales/);
@@ -139,9 +145,12 @@ test("a job goes on in and out of a sandbox that cannot write the user's state",
   chmodSync(sandbox.env.XDG_STATE_HOME, 0o555);
   assert.equal(project.cli(BEGIN, sandbox).code, 0);
   project.write(`${FOLDER}/draft.json`, GOOD);
-  for (const where of [sandbox, {}, sandbox]) assert.deepEqual(project.cli(["skill", "check", JOB, "--json"], where).json().notes, []);
+  for (const where of [sandbox, {}, sandbox])
+    assert.deepEqual(project.cli(["skill", "check", JOB, "--json"], where).json().notes, []);
   assert.equal(project.cli(["skill", "save", JOB, "plan.md"], sandbox).code, 0);
   chmodSync(sandbox.env.XDG_STATE_HOME, 0o755);
+  // No mode keeps root from writing.
+  assert.doesNotMatch(readdirSync(sandbox.env.XDG_STATE_HOME, { recursive: true }).join(), /lesson-plan/);
 });
 
 test("a job that came with a copy of the project goes on, without the state that came with it", async () => {
@@ -149,11 +158,17 @@ test("a job that came with a copy of the project goes on, without the state that
   const page = await (await started(first, "lesson-plan", "75")).page(LESSON);
   cpSync(first.root, second.root, { recursive: true });
   assert.equal((await checkJob(second.root, JOB)).page, page);
-  assert.deepEqual([first, second].map(({ root }) => readForeign({ root, id: `skills/${JOB}` })), [null, { adopted: true }]);
+  assert.deepEqual(
+    [first, second].map(({ root }) => readForeign({ root, id: `skills/${JOB}` })),
+    [null, { adopted: true }],
+  );
 });
 
 test("a brief too long for a host to show is put in a file", async () => {
   const project = newProject({ "r.md": "A paragraph of the report.\n\n".repeat(1500) });
   const { brief } = await started(project, "notebooklm", "r.md");
-  assert.match(readFileSync(/Read all of `(.+)`/.exec(brief)[1], "utf8"), /¶1500 A paragraph.*skill check notebooklm-1/s);
+  assert.match(
+    readFileSync(/Read all of `(.+)`/.exec(brief)[1], "utf8"),
+    /¶1500 A paragraph.*skill check notebooklm-1/s,
+  );
 });
