@@ -1,9 +1,8 @@
-import type { Check } from "../engine/audit.ts";
 import { badInput, EXIT } from "../protocol/fault.ts";
 import { plural, visible } from "../protocol/text.ts";
 import { mustBePersonIn } from "../runtime/allow-commands.ts";
 import { verify } from "../runtime/verify/index.ts";
-import { CANNOT_PROVE, type Report } from "../runtime/verify/report.ts";
+import { CANNOT_PROVE, type Check, type Report } from "../runtime/verify/report.ts";
 import type { Rerun } from "../runtime/verify/rerun.ts";
 import { subjectsAt } from "../runtime/verify/subject.ts";
 import { findRoot } from "../store/project.ts";
@@ -25,7 +24,7 @@ const COUNTED: Record<Check, string> = {
   views: "view",
   gates: "passing verdict",
   quotes: "quote",
-  tests: "green run",
+  tests: "test check",
   run: "command",
 };
 
@@ -65,11 +64,13 @@ function rerunWith(allowed: string[]): Rerun {
   };
 }
 
-function textOf({ session, ok, head, checked, problems, notes }: Report): string {
+function textOf({ session, ok, head, checked, problems, notes, error }: Report): string {
   const counts = Object.entries(checked).map(([check, count]) => plural(count, COUNTED[check as Check]));
   const row = (label: string, text: string): string => `  ${label.padEnd(14)}${text.replaceAll("\n", "\n    ")}`;
+  const failure = problems.length > 0 ? `FAILED, with ${plural(problems.length, "problem")}` : "NOT CHECKED";
   return [
-    `${session}: ${ok ? "verified" : `FAILED, with ${plural(problems.length, "problem")}`}`,
+    `${session}: ${ok ? "verified" : failure}`,
+    ...(error ? [row("error", error)] : []),
     ...problems.map(({ check, text }) => row(`FAIL ${check}`, text)),
     row("checked", counts.join(", ")),
     ...(head ? [row("head", head)] : []),

@@ -1,3 +1,4 @@
+import { releasedGraph } from "../../migrations/index.ts";
 import {
   type Action,
   type AgentAction,
@@ -42,10 +43,12 @@ function change(state: State, event: Event): Partial<State> {
   switch (event.type) {
     case "session_started": {
       const gates = Object.fromEntries(event.gates.map((gate) => [gate, "pending" as const]));
-      return { id: event.id, mode: event.mode, topic: event.topic, gates };
+      return { id: event.id, mode: event.mode, topic: event.topic, gates, graph: releasedGraph(event.mode) };
     }
-    case "mode_recorded":
-      return { graph: event.graph, modeCopy: event.copy };
+    case "mode_recorded": {
+      const gates = (event.gates ?? Object.keys(state.gates)).map((gate) => [gate, state.gates[gate] ?? "pending"]);
+      return { graph: event.graph, modeCopy: event.copy, gates: Object.fromEntries(gates) };
+    }
     case "settings_changed": {
       // Settings that came after the journal was written take their defaults.
       const limits = { ...DEFAULTS.limits, ...event.settings.limits };

@@ -1,4 +1,5 @@
 import type { AgentAction, Ref } from "../protocol/action.ts";
+import { judgedFiles } from "./judged-work.ts";
 import { slotOf } from "../protocol/action.ts";
 import { type Payload, readFullEnvelope } from "../protocol/envelope.ts";
 import type { FailedVersion, Review } from "../protocol/events.ts";
@@ -97,6 +98,7 @@ export function gateSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Memor
       role: "cs-scientist-critic",
       gate: id,
       alsoDecides: gate.alsoDecides,
+      artifacts: gate.artifacts,
       skip: (turn) => routeUnchanged(turn, name, gate),
       payload: (scene) => criticPayload({ ...gate, criteria }, scene),
       read: (reply, scene) => indiscreet(discretion, scene, reply) ?? readVerdict(reply, id, criteria(scene).length),
@@ -290,7 +292,7 @@ function recordVerdict<Memory>(
   { verdict }: Verdict,
   action: AgentAction,
 ): void {
-  const artifacts = gate.artifacts(turn);
+  const artifacts = judgedFiles(action);
   for (const decided of [gate.id, ...(gate.alsoDecides ?? [])]) {
     turn.emit({ type: "gate_judged", gate: decided, verdict, action: action.id, artifacts });
   }

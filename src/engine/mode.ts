@@ -39,6 +39,8 @@ export interface Branching<Memory> {
 interface AgentStepBase<Memory> extends StepBase, Titled<Memory> {
   fanOut?: Branching<Memory>;
   role: Role;
+  /** The stored files that its verdict is bound to. */
+  artifacts?(scene: Scene<Memory>): Ref[];
   /** Names a route to take with no call, as for work that has failed before; null calls the agent. */
   skip?(turn: Turn<Memory>): string | null;
 }

@@ -1,6 +1,7 @@
 import type { AgentAction, HumanAction, Interruption, RuntimeAction } from "../protocol/action.ts";
 import { slotOf } from "../protocol/action.ts";
 import { resultPath } from "../protocol/paths.ts";
+import { judgedWork } from "./judged-work.ts";
 import { type AgentStep, type AskStep, type Mode, threadOf } from "./mode.ts";
 import { writePrompt } from "./prompts.ts";
 import type { Turn } from "./turn.ts";
@@ -46,6 +47,7 @@ export function openAgentAction(
   turn.state = { ...before, actions: [...before.actions, draft], updatedAt: turn.at };
   const action = { ...draft, prompt: writePrompt(turn, mode, draft, "prompt.md") };
   turn.state = before;
+  if (step.artifacts) action.judges = judgedWork(step.artifacts(turn), action.prompt, (ref) => turn.read(ref));
   turn.emit({ type: "action_opened", action });
   worker?.opened?.(turn, action);
 }

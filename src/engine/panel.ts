@@ -1,3 +1,4 @@
+import { judgedFiles } from "./judged-work.ts";
 import { slotOf } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { readVerdict, type Verdict } from "../protocol/verdict.ts";
@@ -28,10 +29,12 @@ export function shadowSteps<Memory>(name: string, gate: Gate<Memory>): Steps<Mem
       title: `A panel of critics is giving a second opinion on ${gate.subject ?? "the work"}`,
       phase: gate.phase,
       role: "cs-scientist-critic",
+      artifacts: gate.artifacts,
       payload: (scene) => criticPayload(gate, scene),
       read: (reply, scene) => readVerdict(reply, gate.id, gate.criteria(scene).length),
-      accept(turn, { verdict }, { id, role }) {
-        const artifacts = gate.artifacts(turn);
+      accept(turn, { verdict }, action) {
+        const { id, role } = action;
+        const artifacts = judgedFiles(action);
         turn.emit({ type: "gate_judged", gate: gate.id + SHADOW, verdict, action: id, artifacts });
         turn.log("gate_return", `The ${turn.branch} seat judged ${gate.id} in shadow at ${id}.`, verdict, role);
         return "";

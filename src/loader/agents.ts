@@ -1,4 +1,5 @@
 // The engine's steps for an `agent` and an `evaluator`.
+import { judgedFiles } from "../engine/judged-work.ts";
 import { setCaveat } from "../engine/lifecycle.ts";
 import type { WorkerStep } from "../engine/mode.ts";
 import {
@@ -65,6 +66,7 @@ export function evaluatorStep(mode: Loaded, name: string, step: StepOf<"evaluato
   const gate = step.id;
   return {
     ...worker,
+    artifacts: (scene) => step.artifacts(contextOf(mode, scene)),
     skip(turn) {
       const context = contextOf(mode, turn);
       const failures = failedBefore(turn, name, step.show(context));
@@ -84,7 +86,7 @@ export function evaluatorStep(mode: Loaded, name: string, step: StepOf<"evaluato
       const context = contextOf(mode, turn);
       const objections = step.objections(result, context);
       const verdict = objections.length === 0 ? "PASS" : "FAIL";
-      turn.emit({ type: "gate_judged", gate, verdict, action: action.id, artifacts: step.artifacts(context) });
+      turn.emit({ type: "gate_judged", gate, verdict, action: action.id, artifacts: judgedFiles(action) });
       if (verdict === "PASS") closeObjections(turn, name);
       else recordFailedVersion(turn, name, action, { shown: step.show(context), objections });
       return worker.accept(turn, result, action);

@@ -1,4 +1,5 @@
 // The engine's steps for a `gate` and a `critic`.
+import { judgedFiles } from "../engine/judged-work.ts";
 import { type Gate, gateSteps } from "../engine/gate.ts";
 import { type JudgeStep, judge, type Steps } from "../engine/mode.ts";
 import { closeObjections, objectionCriteria, recordObjections } from "../engine/objections.ts";
@@ -50,12 +51,13 @@ export function criticStep(mode: Loaded, name: string, step: StepOf<"critic">): 
     ...resolve(step.criteria, context(scene)),
     ...(step.artifacts ? objectionCriteria(scene, name, version(context(scene))) : []),
   ];
-  const { title, rule } = step;
+  const { title, rule, artifacts } = step;
   return judge<unknown, Verdict>({
     title: title && ((scene) => resolve(title, context(scene))),
     quiet: step.quiet,
     phase: step.phase,
     role: CRITIC,
+    artifacts: artifacts && ((scene) => artifacts(context(scene))),
     withoutUserWords: step.withoutUserWords,
     payload: (scene) => ({
       GATE: step.id,
@@ -66,9 +68,8 @@ export function criticStep(mode: Loaded, name: string, step: StepOf<"critic">): 
     read: (reply, scene) => readVerdict(reply, step.id, criteria(scene).length),
     accept(turn, reply, action) {
       const { verdict } = reply;
-      const artifacts = step.artifacts?.(context(turn));
       if (artifacts) {
-        turn.emit({ type: "gate_judged", gate: step.id, verdict, action: action.id, artifacts });
+        turn.emit({ type: "gate_judged", gate: step.id, verdict, action: action.id, artifacts: judgedFiles(action) });
         turn.log("gate_return", `The critic judged ${name} at ${action.id}.`, verdict, action.role);
         if (verdict === "PASS") closeObjections(turn, name);
         else recordObjections(turn, name, action, version(context(turn)), reply);

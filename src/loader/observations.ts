@@ -6,7 +6,7 @@ import { userSaid } from "../engine/user-words.ts";
 import { excerpt } from "../evidence/output.ts";
 import type { Ran, StepOf } from "../mode/steps.ts";
 import { fenced, oneLine, visible } from "../protocol/text.ts";
-import { leave, routesOf } from "./apply.ts";
+import { apply, leave, routesOf } from "./apply.ts";
 import { contextOf, type Loaded, resolve } from "./context.ts";
 import { capitals } from "./names.ts";
 
@@ -48,6 +48,7 @@ export function runSteps(mode: Loaded, name: string, step: StepOf<"run">): Steps
       const count = passed ? 0 : Number(turn.state.memory[failures] ?? 0) + 1;
       if (!step.mayFail) {
         setCaveat(turn, name, passed ? null : `${oneLine(command, 80)} failed`);
+        apply(turn, mode, { proofs: [{ kind: "commands", name, commands: [command] }] });
         turn.announce(`${visible(command)} ${passed ? "passed" : ending(ran)}.`);
         if (!passed) turn.note(`\`${command}\` ${ending(ran)}`, fenced(ran.output));
       }

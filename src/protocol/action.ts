@@ -67,6 +67,8 @@ export interface AgentAction extends ActionBase {
   /** Project files that the agent may write, besides its result file. */
   writes: string[];
   access?: Access;
+  /** The files that a judge is asked about. `unshown` counts the lines of each that its first prompt lacks. */
+  judges?: { file: Ref; unshown: number }[];
   notes: Note[];
   /** How many of the user's remarks its prompt was written with. */
   heard?: number;

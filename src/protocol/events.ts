@@ -47,7 +47,7 @@ export interface FailedVersion {
 export type Event =
   | { type: "session_started"; id: string; mode: string; topic: string; gates: string[] }
   /** The mode as it is from here on. A built-in has no copy. */
-  | { type: "mode_recorded"; graph: Graph; copy: ModeCopy | null }
+  | { type: "mode_recorded"; graph: Graph; copy: ModeCopy | null; gates?: string[] }
   | { type: "settings_changed"; settings: Settings; flags: Flags }
   | { type: "verifier_declared"; verifier: string }
   | { type: "driver_changed"; driver: Driver | null }

@@ -49,6 +49,8 @@ export interface Graph {
   inbox: string | null;
   opensViewer: boolean;
   reopens: boolean;
+  /** Set on the graph that stands in for a release which journalled none. */
+  release?: string;
   start: string;
   phases: string[];
   steps: Record<string, GraphStep>;

@@ -51,7 +51,9 @@ const MARKS: Record<Goal["status"], string> = { active: "[ ]", blocked: "[!]", c
 export async function takeInGoalEdits(place: Place): Promise<void> {
   const path = sessionPath(place.id, "goals.md");
   const content = readIfThere(join(place.root, path));
-  if (content && shortHash(content) !== peek(place).views[path]) {
+  const { views, modeCopy } = peek(place);
+  // A turn would run the code of a user's mode. Their next one takes the edit in.
+  if (content && !modeCopy && shortHash(content) !== views[path]) {
     const [{ transact }, { LockHeld }] = await Promise.all([import("./transact.ts"), import("../store/lock.ts")]);
     await transact(place, () => undefined, { patient: false }).catch((error) => {
       // Whoever has the lock is writing that file, or takes the edit in.

@@ -1,4 +1,4 @@
-import type { Findings } from "../../engine/audit.ts";
+import type { Findings } from "./report.ts";
 import type { State } from "../../engine/state.ts";
 import { caveatsOf } from "../../engine/state.ts";
 import type { Commit } from "../../protocol/events.ts";
@@ -17,6 +17,10 @@ export function listAdmissions(state: State, commits: Commit[], findings: Findin
     if (event.type === "logged" && event.entry.result === UNATTENDED)
       findings.note("unproven", `${event.entry.summary} If no script of yours gave it, an agent did.`);
   }
+  const copies = commits.flatMap(({ events, seq }) =>
+    events.some((event) => event.type === "mode_recorded" && event.copy) ? seq : [],
+  );
+  for (const seq of copies.slice(1)) findings.note("caveat", `The mode's files were replaced at journal line ${seq}.`);
   const taken = (via: string): string[] =>
     events.flatMap((event) => ("via" in event && event.via === via ? event.id : []));
   const [manual, replayed] = [taken("manual"), taken("replay")];

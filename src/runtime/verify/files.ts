@@ -1,4 +1,4 @@
-import type { Findings } from "../../engine/audit.ts";
+import type { Findings } from "./report.ts";
 import type { Ref } from "../../protocol/action.ts";
 import type { Commit, Event } from "../../protocol/events.ts";
 import { hashOf } from "../../protocol/hash.ts";

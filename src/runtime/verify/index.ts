@@ -1,22 +1,18 @@
+import { oneLine } from "../../protocol/text.ts";
+import { checkProofs, commandsOf, proofsOf } from "./proofs.ts";
+import { recordOf } from "./record.ts";
 import { basename } from "node:path";
-import type { Check, Findings } from "../../engine/audit.ts";
 import type { State } from "../../engine/state.ts";
-import { type Scene, Turn } from "../../engine/turn.ts";
-import { loadMode } from "../../loader/load.ts";
-import { refused } from "../../protocol/fault.ts";
-import { hashOf } from "../../protocol/hash.ts";
-import { readWithin } from "../read-within.ts";
-import { render, rolePrompt } from "../render.ts";
+import { Fault } from "../../protocol/fault.ts";
 import { listAdmissions } from "./admissions.ts";
 import { checkChain } from "./chain.ts";
 import { checkFiles } from "./files.ts";
 import { checkGates } from "./gates.ts";
 import { listInheritance } from "./inheritance.ts";
 import { captureMoment } from "./moment.ts";
-import { emptyReport, fail, findingsFor, type Report } from "./report.ts";
+import { type Check, type Findings, emptyReport, fail, findingsFor, type Report } from "./report.ts";
 import type { Rerun } from "./rerun.ts";
-import { projectFile, type Subject } from "./subject.ts";
-import { checkVerdicts } from "./verdicts.ts";
+import type { Subject } from "./subject.ts";
 import { checkViews, listDrift } from "./views.ts";
 
 export interface Request {
@@ -45,17 +41,16 @@ export async function verify(subject: Subject, { strict = false, run }: Request 
     if (!subject.root) findings.note("unproven", "The project is not here, so its files were not compared.");
     if (!holds("files")) return report;
 
-    const session = { scene: sceneOf(subject, state), commits, inProject: subject.root !== null, dir: subject.dir };
-    const mode = await loadMode(state.mode);
-    checkGates(session, findings);
-    checkVerdicts(session, mode, findings);
-    const audit = await mode.audit?.();
-    await audit?.check(session, findings);
-    if (run) await runAgain(subject, state, audit?.commands?.(session.scene) ?? [], run, findings);
+    const record = recordOf(subject, commits);
+    checkGates(record, findings);
+    const proofs = await proofsOf(record, findings);
+    await checkProofs(record, proofs, findings);
+    if (run) await runAgain(subject, state, commandsOf(proofs), run, findings);
   } catch (error) {
-    // Hashes that agree say nothing about the shape of what they cover. One such session must not hide the others.
+    // One such session must not hide the others. Only a Fault is known to be the record's.
     report.checked.chain ??= 0;
-    fail(report, "chain", `The record cannot be read: ${(error as Error).message}`);
+    if (error instanceof Fault) fail(report, "chain", `The record cannot be read: ${error.message}`);
+    else Object.assign(report, { ok: false, error: unfinished(error) });
   }
   return report;
 }
@@ -72,18 +67,9 @@ async function runAgain(
   else await (await import("./rerun.ts")).rerun(root, commands, state.settings.limits, run, findings);
 }
 
-function sceneOf(subject: Subject, state: State): Scene {
-  const file = (path: string): Buffer | null => projectFile(subject, state.id, path) ?? null;
-  return new Turn(state, state.updatedAt, {
-    render,
-    rolePrompt,
-    file,
-    exists: (path) => file(path) !== null,
-    approved: () => false,
-    stored(ref) {
-      const content = readWithin(subject.dir, ref.path);
-      if (content && hashOf(content) === ref.hash) return content;
-      throw refused(`${ref.path} is missing or has changed.`);
-    },
-  });
+function unfinished(error: unknown): string {
+  return (
+    `verify stopped on an error of its own, which is no finding about the session: ${oneLine(String(error), 300)}. ` +
+    "Upgrade cs-scientist, and report this if it stays."
+  );
 }

@@ -1,4 +1,4 @@
-import type { Findings } from "../../engine/audit.ts";
+import type { Findings } from "./report.ts";
 import { inheritanceOf } from "../../engine/inheritance.ts";
 import type { State } from "../../engine/state.ts";
 import { hashOf } from "../../protocol/hash.ts";

@@ -1,4 +1,13 @@
-import type { Check, Findings, NoteKind } from "../../engine/audit.ts";
+export type Check = "chain" | "files" | "views" | "gates" | "quotes" | "tests" | "run";
+
+export type NoteKind = "override" | "waiver" | "caveat" | "callers_word" | "replay" | "unproven" | "stale" | "drift";
+
+/** Where the checks of `verify` put what they find. */
+export interface Findings {
+  /** Counts one thing as checked. It failed if there are `problems`. */
+  checked(check: Check, ...problems: string[]): void;
+  note(kind: NoteKind, text: string): void;
+}
 
 /** One session in the output of `verify --json`. */
 export interface Report {
@@ -14,6 +23,8 @@ export interface Report {
   checked: Partial<Record<Check, number>>;
   problems: { check: Check | "drift"; text: string }[];
   notes: { kind: NoteKind; text: string }[];
+  /** Set when `verify` itself failed, so that the session is neither verified nor found at fault. */
+  error?: string;
 }
 
 export const CANNOT_PROVE = [
@@ -46,7 +57,7 @@ export function findingsFor(report: Report, strict: boolean): Findings {
     },
     note(kind, text) {
       if (strict && kind === "drift") fail(report, kind, text);
-      else report.notes.push({ kind, text });
+      else if (!report.notes.some((note) => note.text === text)) report.notes.push({ kind, text });
     },
   };
 }

@@ -1,4 +1,4 @@
-import type { Findings } from "../../engine/audit.ts";
+import type { Findings } from "./report.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { hashOf, shortHash } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
