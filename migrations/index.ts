@@ -7,13 +7,18 @@ import type { Graph } from "../src/protocol/graph.ts";
 import type { GivenProof } from "../src/runtime/verify/proofs.ts";
 import type { SessionRecord } from "../src/runtime/verify/record.ts";
 import type { Findings } from "../src/runtime/verify/report.ts";
-import { GRAPHS } from "./0.1.0/graphs.ts";
+import { GRAPHS, RENAMED_KEYS } from "./0.1.0/graphs.ts";
 
 export { judgedAtRelease } from "./0.1.0/graphs.ts";
 
 /** A session's graph until its journal records one. */
 export function releasedGraph(mode: string): Graph | null {
   return GRAPHS.find(({ name }) => name === mode) ?? null;
+}
+
+/** Today's name for a key of a mode's state. */
+export function currentKey({ graph, mode }: State, key: string): string {
+  return (graph?.release && RENAMED_KEYS[`${mode} ${key}`]) || key;
 }
 
 /** The proofs that a mode would give today for the lines that a release wrote. */

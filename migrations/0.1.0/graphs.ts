@@ -16,7 +16,15 @@ function evaluator(gate: string): GraphStep {
 
 function graph(own: Pick<Graph, "name" | "start" | "phases" | "steps"> & Partial<Graph>): Graph {
   const words = { description: "", asks: "", aliases: [], triggers: [], goodNews: [], menu: null, inbox: null };
-  return { ...words, takesSources: false, hidesWork: false, opensViewer: false, reopens: false, release: "0.1.0", ...own };
+  return {
+    ...words,
+    takesSources: false,
+    hidesWork: false,
+    opensViewer: false,
+    reopens: false,
+    release: "0.1.0",
+    ...own,
+  };
 }
 
 export const GRAPHS: Graph[] = [
@@ -82,6 +90,11 @@ export const GRAPHS: Graph[] = [
     },
   }),
 ];
+
+export const RENAMED_KEYS: Record<string, string> = {
+  "research harvest": "retrieved",
+  "research errand": "searchFor",
+};
 
 /** For each critic's step, the keys of the state whose files it was asked about. */
 const JUDGED_KEYS: [RegExp, ...string[]][] = [

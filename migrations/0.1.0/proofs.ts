@@ -1,4 +1,4 @@
-// Release 0.1.0 recorded no proofs. These follow from its steps and the keys of its state, as they were then.
+// Release 0.1.0 recorded no proofs. These follow from its steps and its state.
 import { inOrder } from "../../src/evidence/plan/tasks.ts";
 import { normalPath } from "../../src/evidence/project/paths.ts";
 import { steersTests } from "../../src/evidence/project/runner-files.ts";
@@ -30,10 +30,10 @@ const learn: Derive = ({ event, before }) => {
 };
 
 const research: Derive = ({ event, before }, _json, findings) => {
-  const { harvest, findings: file } = before.memory as Untyped;
+  const { retrieved, findings: file } = before.memory as Untyped;
   if (event.type === "session_ended" && event.result) findings.note("unproven", `No critic read ${event.result}.`);
   if (event.type === "step_entered" && event.step === "triangulated")
-    return [{ proof: { kind: "standing", file, quotes: harvest }, allowedBy }];
+    return [{ proof: { kind: "standing", file, quotes: retrieved }, allowedBy }];
   return quotesKept(event, ["harvest"]);
 };
 
@@ -69,7 +69,11 @@ const dev: Derive = ({ event, before: { step, memory } }, json, findings) => {
     findings.note("unproven", `${path} changed before ${event.id}. Release ${allowedBy} allowed that.`);
   const frozen = { kind: "frozen", name: "VERIFY", file: event.facts, freeze: kept.frozen, except: makefiles } as const;
   if (step === "verify")
-    return [kept.thawed ? { proof: { ...frozen, thawed: { commands: freeze.frozen.commands } }, allowedBy } : { proof: frozen }];
+    return [
+      kept.thawed
+        ? { proof: { ...frozen, thawed: { commands: freeze.frozen.commands } }, allowedBy }
+        : { proof: frozen },
+    ];
 
   const tasks = inOrder(json(kept.plan).tasks);
   const task = tasks[kept.task];

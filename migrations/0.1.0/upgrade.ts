@@ -36,16 +36,20 @@ const dev: Upgrade = (turn, { frozen, origin, verified }) => {
   return verified && /^(?:review|inspect|summary|end)\b/.test(turn.state.step) ? "verify" : null;
 };
 
-const research: Upgrade = (turn, { harvest, findings }, json) => {
-  if (harvest) {
-    const old = json(harvest);
+const research: Upgrade = (turn, { retrieved, findings }, json) => {
+  if (retrieved) {
+    const old = json(retrieved);
     const evidence = old.evidence.map((quote: object) => ({ ...quote, credits: [] }));
-    set(turn, "harvest", turn.keep("harvest.json", jsonDocument({ ...old, evidence })));
+    set(turn, "retrieved", turn.keep("retrieved.json", jsonDocument({ ...old, evidence })));
   }
   const { state } = turn;
-  if (!findings || ["SCOPE", "DECOMPOSE", "RETRIEVE"].includes(state.phase) || state.step === "triangulate") return null;
+  if (!findings || ["SCOPE", "DECOMPOSE", "RETRIEVE"].includes(state.phase) || state.step === "triangulate")
+    return null;
   // It counted the chapters of one work, and the product's own output, as sources.
-  const tags = standings({ state, json, read: (ref) => turn.read(ref) }, { kind: "standing", file: findings, quotes: harvest });
+  const tags = standings(
+    { state, json, read: (ref) => turn.read(ref) },
+    { kind: "standing", file: findings, quotes: retrieved },
+  );
   if (tags.some(({ tag, earned }) => tag !== earned)) return "triangulate";
   // No critic read its report.
   return state.step === "end" ? "document" : null;

@@ -1,4 +1,4 @@
-import { releasedGraph } from "../../migrations/index.ts";
+import { currentKey, releasedGraph } from "../../migrations/index.ts";
 import {
   type Action,
   type AgentAction,
@@ -177,7 +177,7 @@ function change(state: State, event: Event): Partial<State> {
     case "knowledge_added":
       return { knowledge: [...state.knowledge, event.entries] };
     case "remembered":
-      return { memory: { ...state.memory, [event.key]: event.value } };
+      return { memory: { ...state.memory, [currentKey(state, event.key)]: event.value } };
     case "appended":
       return {
         memory: { ...state.memory, [event.key]: [...((state.memory[event.key] as unknown[]) ?? []), event.item] },

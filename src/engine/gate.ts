@@ -1,5 +1,4 @@
 import type { AgentAction, Ref } from "../protocol/action.ts";
-import { judgedFiles } from "./judged-work.ts";
 import { slotOf } from "../protocol/action.ts";
 import { type Payload, readFullEnvelope } from "../protocol/envelope.ts";
 import type { FailedVersion, Review } from "../protocol/events.ts";
@@ -7,6 +6,7 @@ import type { GateStatus } from "../protocol/records.ts";
 import { criteriaList, DIAGNOSIS_FIELDS, objections, readVerdict, type Verdict } from "../protocol/verdict.ts";
 import { fingerprint, isSameWork } from "./fingerprint.ts";
 import { setPhaseGoal } from "./goals.ts";
+import { judgedFiles } from "./judged-work.ts";
 import { setCaveat } from "./lifecycle.ts";
 import { ABORT, type JudgeStep, judge, type Steps } from "./mode.ts";
 import {

@@ -1,8 +1,8 @@
-import { judgedFiles } from "./judged-work.ts";
 import { slotOf } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { readVerdict, type Verdict } from "../protocol/verdict.ts";
 import { criticPayload, type Gate, gateSteps, storedVerdict } from "./gate.ts";
+import { judgedFiles } from "./judged-work.ts";
 import { setCaveat } from "./lifecycle.ts";
 import { judge, type Steps } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";

@@ -1,6 +1,7 @@
 // The engine's steps for a `gate` and a `critic`.
-import { judgedFiles } from "../engine/judged-work.ts";
+
 import { type Gate, gateSteps } from "../engine/gate.ts";
+import { judgedFiles } from "../engine/judged-work.ts";
 import { type JudgeStep, judge, type Steps } from "../engine/mode.ts";
 import { closeObjections, objectionCriteria, recordObjections } from "../engine/objections.ts";
 import { shadowSteps } from "../engine/panel.ts";

@@ -1,9 +1,9 @@
-import type { Findings } from "./report.ts";
 import type { State } from "../../engine/state.ts";
 import { caveatsOf } from "../../engine/state.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { UNATTENDED } from "../../protocol/records.ts";
 import { plural } from "../../protocol/text.ts";
+import type { Findings } from "./report.ts";
 
 /** What a sound record admits about itself. */
 export function listAdmissions(state: State, commits: Commit[], findings: Findings): void {

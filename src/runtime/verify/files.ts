@@ -1,9 +1,9 @@
-import type { Findings } from "./report.ts";
 import type { Ref } from "../../protocol/action.ts";
 import type { Commit, Event } from "../../protocol/events.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { readWithin } from "../read-within.ts";
+import type { Findings } from "./report.ts";
 import type { Subject } from "./subject.ts";
 
 /** The JSON that the runtime writes. What a model wrote names no file, whatever it looks like. */

@@ -98,7 +98,9 @@ function verdictProblem(
   if (!step?.gates || step.role !== call.role) return `on the word of ${call.role}, which is not its judge`;
   if (result.seq !== seq || call.decided.has(gate)) return "on a verdict that was given earlier";
   if (!step.gates.includes(gate)) return `on a verdict of ${call.step}, which does not decide that gate`;
-  const foreign = [call.prompt, result].find(({ path }) => !path.startsWith(`actions/${call.id}/`) || path.includes(".."));
+  const foreign = [call.prompt, result].find(
+    ({ path }) => !path.startsWith(`actions/${call.id}/`) || path.includes(".."),
+  );
   if (foreign) return `on ${foreign.path}, which is another action's`;
   if (step.kind === "evaluator") {
     const objected = after.failedVersions[call.step]?.some((version) => version.result.path === result.path);

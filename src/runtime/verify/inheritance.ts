@@ -1,8 +1,8 @@
-import type { Findings } from "./report.ts";
 import { inheritanceOf } from "../../engine/inheritance.ts";
 import type { State } from "../../engine/state.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
+import type { Findings } from "./report.ts";
 import { projectFile, type Subject } from "./subject.ts";
 
 /** For a session that continues a folder with no journal. The folder may have been removed since: there are copies. */

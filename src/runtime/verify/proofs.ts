@@ -43,7 +43,9 @@ export async function checkProofs(record: SessionRecord, given: GivenProof[], al
 
 /** For `verify --run`. */
 export function commandsOf(given: GivenProof[]): string[] {
-  const named = given.flatMap(({ proof }) => (proof.kind === "commands" ? [[proof.name, proof.commands] as const] : []));
+  const named = given.flatMap(({ proof }) =>
+    proof.kind === "commands" ? [[proof.name, proof.commands] as const] : [],
+  );
   return [...new Set([...new Map(named).values()].flat())];
 }
 
@@ -65,7 +67,9 @@ function checkReviewed(
 ): void {
   const hash = after.artifacts[path]?.copy.hash;
   const last = entries
-    .flatMap(({ event, seq: line }) => (line <= seq && event.type === "gate_judged" && event.gate === gate ? event : []))
+    .flatMap(({ event, seq: line }) =>
+      line <= seq && event.type === "gate_judged" && event.gate === gate ? event : [],
+    )
     .at(-1);
   if (last?.verdict !== "PASS" || !last.artifacts.some((ref) => ref.hash === hash))
     findings.checked("gates", `${path} is not what the critic of ${gate} passed.`);
@@ -74,10 +78,12 @@ function checkReviewed(
 function checkScores({ entries, json }: SessionRecord, { call, mark }: ProofOf<"scores">, findings: Findings): void {
   let scores: Record<string, number> = {};
   for (const { event } of entries) {
-    if (event.type === "result_accepted" && event.id === call) ({ scores } = json<{ scores: typeof scores }>(event.result));
+    if (event.type === "result_accepted" && event.id === call)
+      ({ scores } = json<{ scores: typeof scores }>(event.result));
     if (event.type !== "gate_judged" || event.action !== call || event.verdict !== "PASS") continue;
     const low = Object.keys(scores).filter((name) => (scores[name] ?? 0) < mark);
-    if (low.length > 0) findings.checked("gates", `${event.gate} passed at ${call} with ${low.join(", ")} under ${mark}.`);
+    if (low.length > 0)
+      findings.checked("gates", `${event.gate} passed at ${call} with ${low.join(", ")} under ${mark}.`);
   }
 }
 

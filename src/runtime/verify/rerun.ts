@@ -1,10 +1,10 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { Findings } from "./report.ts";
 import { runCommand } from "../../evidence/command.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import { isApproved } from "../../store/approvals.ts";
+import type { Findings } from "./report.ts";
 
 const TAIL_CHARACTERS = 2000;
 

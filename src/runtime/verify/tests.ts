@@ -50,7 +50,9 @@ export async function checkFrozen(
   const blobDir = join(dir, "blobs");
   const what = `${name} (${file.path})`;
   const problems: string[] = [];
-  const edited = Object.keys(frozen.tests).filter((path) => tree[path] !== frozen.tests[path] && !except.includes(path));
+  const edited = Object.keys(frozen.tests).filter(
+    (path) => tree[path] !== frozen.tests[path] && !except.includes(path),
+  );
   if (thawed && edited.length > 0)
     findings.note("caveat", `Tests were edited after a review, with no red: ${edited.join(", ")}.`);
   for (const path of thawed ? [] : edited) {

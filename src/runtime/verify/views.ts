@@ -1,10 +1,10 @@
-import type { Findings } from "./report.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { hashOf, shortHash } from "../../protocol/hash.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { logText } from "../../store/views.ts";
 import type { Moment } from "./moment.ts";
+import type { Findings } from "./report.ts";
 
 const REBUILD = "To rebuild it: cs-scientist repair";
 const EDITED = "matches no line of the journal: it was edited, or the journal's last lines were removed.";

@@ -1,6 +1,4 @@
-import { modes } from "#modes";
 import type { Scene } from "../../engine/turn.ts";
-import { loadBuiltIn } from "../../loader/built-in.ts";
 import type { Commit } from "../../protocol/events.ts";
 import { MODES, type ModeName } from "../../protocol/settings.ts";
 
@@ -20,9 +18,6 @@ const LOADERS: Partial<Record<ModeName, () => Promise<Panel>>> = {
 /** The HTML of what only this session's mode has. */
 export async function modePanel(scene: Scene, commits: Commit[]): Promise<string> {
   const { render } = scene.world;
-  const own = await (await modes[scene.state.mode]?.())?.panel?.();
-  const context = own && (await loadBuiltIn(scene.state.mode))?.context?.(scene);
-  if (own && context) return render("viewer/modes/style", {}) + context.render("panel.html", own(context, commits));
   const mode = MODES.find((name) => name === scene.state.mode);
   const panel = mode && (await LOADERS[mode]?.());
   if (!panel) return "";

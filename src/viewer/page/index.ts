@@ -1,8 +1,6 @@
 import { stateAfter } from "../../engine/evolve.ts";
 import { caveatsOf, hidesWork, isFinished, type State } from "../../engine/state.ts";
-import { type Scene, Turn } from "../../engine/turn.ts";
-import { sessionMode } from "../../loader/load.ts";
-import type { Commit } from "../../protocol/events.ts";
+import { Turn } from "../../engine/turn.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
@@ -12,9 +10,9 @@ import type { Masker } from "../../runtime/secrets.ts";
 import type { Line } from "../../store/journal.ts";
 import type { Place } from "../../store/project.ts";
 import { readJournal } from "../../store/replay.ts";
-import { modePanel } from "../modes/index.ts";
 import { gateRows } from "./gates.ts";
 import { historyOf } from "./history.ts";
+import { panelOf } from "./panel.ts";
 import { phaseGraph } from "./phases.ts";
 import { confinedWorld, type Show, shower } from "./stored.ts";
 import { dollars, timeline } from "./timeline.ts";
@@ -45,8 +43,6 @@ export async function renderBody(place: Place, onDamage?: OnDamage, masker?: Mas
   const history = historyOf(commits);
   const world = confinedWorld(place, state.settings, masker);
   const show = shower(place, world);
-  const mode = await sessionMode(place, state);
-  // What a tutor and a grader are told, and what they reply, holds the keys to the exercises.
   const withheld = hidesWork(state);
 
   const topic = topicText(place, state);
@@ -54,11 +50,11 @@ export async function renderBody(place: Place, onDamage?: OnDamage, masker?: Mas
   return render("viewer/body", {
     damage: problem,
     header: render("viewer/header", header(state, history.movedAt, masker?.text(topic) ?? topic, show)),
-    phases: phaseGraph(Object.keys(mode.phases), history.phases, state),
+    phases: phaseGraph(state.graph?.phases ?? [], history.phases, state),
     gates: render("viewer/gates", { gates: gateRows(state, history, show, withheld) }),
     goals: state.goals.slice(-MOST_GOALS).map((goal) => ({ ...goal, tone: GOAL_TONES[goal.status] })),
     earlierGoals: Math.max(0, state.goals.length - MOST_GOALS),
-    ...(await panel(new Turn(state, state.updatedAt, world), commits)),
+    ...(await panelOf(new Turn(state, state.updatedAt, world), commits)),
     timeline: render("viewer/timeline", timeline(history, show, withheld)),
     log: history.log
       .slice(-MOST_LOG_ENTRIES)
@@ -103,13 +99,4 @@ function header(state: State, movedAt: string, topic: string, show: Show): objec
     replayed: (state.driver ?? state.lastDriver)?.kind === "replay",
     waiting,
   };
-}
-
-/** A damaged file that the mode's panel needs costs the page only that panel. */
-async function panel(scene: Scene, commits: Commit[]): Promise<{ panel: string; panelProblem: string | null }> {
-  try {
-    return { panel: await modePanel(scene, commits), panelProblem: null };
-  } catch (error) {
-    return { panel: "", panelProblem: (error as Error).message };
-  }
 }
