@@ -5,6 +5,7 @@ import type { Graph, GraphStep } from "../../src/protocol/graph.ts";
 
 const CRITIC = "cs-scientist-critic";
 const QUESTION: GraphStep = { kind: "ask", takesQuestions: true, next: {} };
+const APPROVAL: GraphStep = { kind: "ask", approves: true, next: {} };
 
 function judge(...gates: string[]): GraphStep {
   return { kind: "gate", role: CRITIC, gates, next: {} };
@@ -55,6 +56,7 @@ export const GRAPHS: Graph[] = [
       "plan.panel": judge("CRITIQUE_LIBRE"),
       "plan.shadow": judge("CRITIQUE_LIBRE_SHADOW"),
       "brief.review": judge("GATE_1_DEV", "GATE_2_DEV"),
+      confirm: APPROVAL,
       "amend.review": { ...judge("CRITIQUE_LIBRE"), kind: "critic" },
       review: judge("CRITIQUE_LIBRE"),
     },
@@ -68,6 +70,7 @@ export const GRAPHS: Graph[] = [
       "scope.review": judge("GATE_1"),
       "triangulate.review": judge("GATE_2"),
       "propose.review": judge("GATE_3"),
+      "experiment.confirm": APPROVAL,
       critique: judge("CRITIQUE_LIBRE"),
     },
   }),

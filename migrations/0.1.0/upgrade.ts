@@ -23,7 +23,8 @@ export function upgrade(turn: Turn, mode: Mode): void {
     enterStep(turn, mode, again);
   }
   for (const action of turn.state.actions)
-    if (action.kind === "invoke_agent" && action.state === "open") reprompt(turn, mode, action, []);
+    if (action.kind === "invoke_agent" && action.state === "open" && mode.steps[action.step]?.kind === "worker")
+      reprompt(turn, mode, action, []);
 }
 
 function set(turn: Turn, key: string, value: unknown): void {

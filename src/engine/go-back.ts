@@ -17,10 +17,14 @@ export function goBack(turn: Turn, mode: Mode, named: string): string {
     throw order.includes(phase) ? refused(message) : badInput(message);
   }
   turn.log("human_answer", `The user sent the session back to ${phase}.`, "redo", "user");
-  withdrawAll(turn, "the user went back");
+  restartPhase(turn, mode, phase, "the user went back");
+  return phase;
+}
+
+export function restartPhase(turn: Turn, mode: Mode, phase: string, reason: string): void {
+  withdrawAll(turn, reason);
   forgetFrom(turn, mode, phase);
   enterStep(turn, mode, mode.redo(turn, phase));
-  return phase;
 }
 
 export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): void {

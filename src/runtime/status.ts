@@ -43,7 +43,7 @@ export interface StatusPage {
 
 /** cs-scientist-plugin puts its block between rules, under a few lines that say where to paste it. */
 const BLOCK_OPENING =
-  /^\s*(?:```\w*\s*)?(?:\[DISPATCH → cs-scientist-(?:research|dev|teach)\](?:.*\r?\n){1,6}?(?=---))?(?:---\s+)?/;
+  /^\s*(?:```\w*\s*)?(?:\[DISPATCH → cs-scientist-\w+\](?:.*\r?\n){1,6}?(?=---))?(?:---\s+)?/;
 const STATE_PATH = /(?:^|[\\/])\.cs-scientist[\\/]([^\\/]+)[\\/]session_state\.json$/;
 const MARKS: Record<Goal["status"], string> = { active: "[ ]", blocked: "[!]", completed: "[x]" };
 

@@ -1,6 +1,8 @@
+import { upgradeOf } from "../../migrations/index.ts";
 import { takeInGoals } from "../engine/goals.ts";
 import type { Mode } from "../engine/mode.ts";
 import { repromptWorkers } from "../engine/prompts.ts";
+import { isRecorded, recordMode } from "../engine/record-mode.ts";
 import { settle } from "../engine/settle.ts";
 import { isFinished, type State } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
@@ -14,6 +16,7 @@ import { restoreBackup } from "../store/backup.ts";
 import { mustHaveNoLinks } from "../store/bounds.ts";
 import { commit } from "../store/commit.ts";
 import { markForeign, readForeign } from "../store/foreign.ts";
+import { peek } from "../store/load.ts";
 import { withFreeLock, withLock } from "../store/lock.ts";
 import { loadForWriting } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
@@ -47,6 +50,7 @@ export async function transact<T>(
 ): Promise<Outcome<T>> {
   const restored = repairing && restoreBackup(place);
   const mode = await sessionMode(place);
+  const upgrade = await upgradeOf(peek(place));
   return (patient ? withLock : withFreeLock)(sessionDir(place), () => {
     mustHaveNoLinks(place, { whole: false });
     const { state, head, log, notices } = loadForWriting(place);
@@ -60,17 +64,22 @@ export async function transact<T>(
     const { outdated, edited } = inspectViews(place, state, repairing ? null : log, repairing);
     for (const notice of notices) report(turn, notice);
     if (restored) report(turn, `${place.id} is restored from its copy. To go on: cs-scientist resume`);
-    // A finished session is adopted only if this turn reopens it.
+    // A finished session is brought up to date, and adopted, only if this turn reopens it.
     let adopting = foreign?.adopted === false;
-    const adoptIfDue = (): void => {
-      if (!adopting || isFinished(turn.state)) return;
-      adopt(place, turn, mode);
+    const takeUp = (): void => {
+      if (isFinished(turn.state)) return;
+      if (!isRecorded(turn.state, mode)) {
+        const isReleased = turn.state.graph?.release;
+        recordMode(turn, mode, turn.state.modeCopy);
+        if (isReleased) upgrade?.(turn, mode);
+      }
+      if (adopting) adopt(place, turn, mode);
       adopting = false;
     };
-    adoptIfDue();
+    takeUp();
     takeInEdits(place, turn, mode, edited);
     const value = decide(turn, mode);
-    adoptIfDue();
+    takeUp();
     settle(turn, mode);
     if (foreign)
       mustStayInBounds(
