@@ -28,7 +28,7 @@ function graph(own: Pick<Graph, "name" | "start" | "phases" | "steps"> & Partial
   };
 }
 
-export const GRAPHS: Graph[] = [
+const GRAPHS: Graph[] = [
   graph({
     name: "learn",
     inbox: "input/questions",
@@ -94,10 +94,20 @@ export const GRAPHS: Graph[] = [
   }),
 ];
 
-export const RENAMED_KEYS: Record<string, string> = {
+const RENAMED_KEYS: Record<string, string> = {
   "research harvest": "retrieved",
   "research errand": "searchFor",
 };
+
+/** A session's graph until its journal records one. */
+export function releasedGraph(mode: string): Graph | null {
+  return GRAPHS.find(({ name }) => name === mode) ?? null;
+}
+
+/** Today's name for a key of a mode's state. */
+export function currentKey({ graph, mode }: State, key: string): string {
+  return (graph?.release && RENAMED_KEYS[`${mode} ${key}`]) || key;
+}
 
 /** For each critic's step, the keys of the state whose files it was asked about. */
 const JUDGED_KEYS: [RegExp, ...string[]][] = [

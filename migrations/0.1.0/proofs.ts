@@ -17,9 +17,10 @@ type Derive = (entry: Entry, json: (ref: Ref) => Untyped, findings: Findings) =>
 /** For a rule that has become stricter since. Work that fails it is listed, and the record is still sound. */
 const allowedBy = "0.1.0";
 
-export function proofsIn({ entries, json, state }: SessionRecord, findings: Findings): GivenProof[] {
+export function proofsAtRelease({ entries, json, state }: SessionRecord, findings: Findings): GivenProof[] {
   const derive = ({ learn, dev, research, teach } as Record<string, Derive>)[state.mode];
-  return entries.flatMap((entry) => derive?.(entry, json, findings).map((each) => ({ ...each, entry })) ?? []);
+  const released = entries.filter(({ after }) => after.graph?.release);
+  return released.flatMap((entry) => derive?.(entry, json, findings).map((each) => ({ ...each, entry })) ?? []);
 }
 
 const learn: Derive = ({ event, before }) => {

@@ -56,8 +56,7 @@ const research: Upgrade = (turn, { retrieved, findings }, json) => {
   return state.step === "end" ? "document" : null;
 };
 
-const teach: Upgrade = (turn, { interview, practice }, json) => {
+const teach: Upgrade = (turn, { interview }, json) => {
   set(turn, "request", turn.keep("request.md", json(interview)[0].text));
-  if (practice) set(turn, "practice", turn.keep("practice.json", jsonDocument({ retired: [], ...json(practice) })));
   return null;
 };

@@ -1,4 +1,4 @@
-import { currentKey, releasedGraph } from "../../migrations/index.ts";
+import { currentKey, releasedGraph } from "../../migrations/0.1.0/graphs.ts";
 import {
   type Action,
   type AgentAction,

@@ -1,4 +1,3 @@
-import { upgradeOf } from "../../migrations/index.ts";
 import { takeInGoals } from "../engine/goals.ts";
 import type { Mode } from "../engine/mode.ts";
 import { repromptWorkers } from "../engine/prompts.ts";
@@ -50,7 +49,7 @@ export async function transact<T>(
 ): Promise<Outcome<T>> {
   const restored = repairing && restoreBackup(place);
   const mode = await sessionMode(place);
-  const upgrade = await upgradeOf(peek(place));
+  const migration = peek(place).graph?.release ? await import("../../migrations/0.1.0/upgrade.ts") : null;
   return (patient ? withLock : withFreeLock)(sessionDir(place), () => {
     mustHaveNoLinks(place, { whole: false });
     const { state, head, log, notices } = loadForWriting(place);
@@ -71,7 +70,7 @@ export async function transact<T>(
       if (!isRecorded(turn.state, mode)) {
         const isReleased = turn.state.graph?.release;
         recordMode(turn, mode, turn.state.modeCopy);
-        if (isReleased) upgrade?.(turn, mode);
+        if (isReleased) migration?.upgrade(turn, mode);
       }
       if (adopting) adopt(place, turn, mode);
       adopting = false;

@@ -1,4 +1,4 @@
-import { judgedAtRelease } from "../../../migrations/index.ts";
+import { judgedAtRelease } from "../../../migrations/0.1.0/graphs.ts";
 import { judgedFiles, judgedWork } from "../../engine/judged-work.ts";
 import { SHADOW } from "../../engine/panel.ts";
 import type { AgentAction, Ref } from "../../protocol/action.ts";

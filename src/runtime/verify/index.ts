@@ -43,7 +43,7 @@ export async function verify(subject: Subject, { strict = false, run }: Request 
 
     const record = recordOf(subject, commits);
     checkGates(record, findings);
-    const proofs = await proofsOf(record, findings);
+    const proofs = proofsOf(record, findings);
     await checkProofs(record, proofs, findings);
     if (run) await runAgain(subject, state, commandsOf(proofs), run, findings);
   } catch (error) {

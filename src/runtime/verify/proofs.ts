@@ -1,5 +1,5 @@
 // Checks the proofs that a session's mode gave. src/mode/proofs.ts says what each one claims.
-import { proofsAtRelease } from "../../../migrations/index.ts";
+import { proofsAtRelease } from "../../../migrations/0.1.0/proofs.ts";
 import type { State } from "../../engine/state.ts";
 import { type Grades, masteryOf, masteryText } from "../../evidence/mastery.ts";
 import { Proof, type ProofOf } from "../../mode/proofs.ts";
@@ -16,13 +16,13 @@ export interface GivenProof {
   allowedBy?: string;
 }
 
-export async function proofsOf(record: SessionRecord, findings: Findings): Promise<GivenProof[]> {
+export function proofsOf(record: SessionRecord, findings: Findings): GivenProof[] {
   const given = record.entries.flatMap((entry) =>
     entry.event.type === "proofs_given"
       ? record.json<unknown[]>(entry.event.proofs).map((value) => ({ proof: Proof.parse(value), entry }))
       : [],
   );
-  return [...(await proofsAtRelease(record, findings)), ...given];
+  return [...proofsAtRelease(record, findings), ...given];
 }
 
 export async function checkProofs(record: SessionRecord, given: GivenProof[], all: Findings): Promise<void> {
