@@ -23,6 +23,7 @@ if (files.length === 0) {
 }
 
 run(process.execPath, ["scripts/prepare.js"]);
+if (files.some((path) => path.includes("packaging"))) run(process.execPath, ["scripts/types.js"]);
 if (files.some((path) => path.startsWith("test/hosts/"))) run(process.execPath, ["test/hosts/install-hosts.js"]);
 if (files.some((path) => path.includes("runner-vitest"))) run(process.execPath, ["test/runners/install.js"]);
 

@@ -33,7 +33,7 @@ function setUp(t) {
 /** The working tree as a clone would have it: no build, no node_modules. */
 function freshClone(dir) {
   const clone = join(dir, "clone");
-  const skipped = /^(\.git|\.build|dist|node_modules|test|input|output)$/;
+  const skipped = /^(\.git|\.build|dist|types|node_modules|test|input|output)$/;
   for (const name of fs.readdirSync(ROOT).filter((entry) => !skipped.test(entry))) {
     fs.cpSync(join(ROOT, name), join(clone, name), { recursive: true });
   }
@@ -100,6 +100,62 @@ for (const [name, spec] of Object.entries({ "the tarball": tarball, "a git URL":
     assertWorks(join(modules, ".bin/cs-scientist"), join(modules, "cs-scientist"), machine);
   });
 }
+
+const MEMO = `import { containsQuote } from "cs-scientist/evidence";
+import { agent, defineMode, document, gate, z } from "cs-scientist/mode";
+
+export default defineMode({
+  api: 1,
+  description: "Write a memo",
+  steps: {
+    draft: agent({
+      prompt: "draft.md",
+      result: z.object({ text: z.string() }),
+      check: ({ text }) => (containsQuote(text, "to be decided") ? ["Finish the memo."] : []),
+      next: "critic",
+    }),
+    critic: gate({ judges: "draft", criteria: ["It states a decision."], next: "done" }),
+    done: document({ template: "memo.md", path: "memo.md" }),
+  },
+});
+`;
+
+test("an installed copy's declarations accept a mode, and refuse a misspelt route or field", (t) => {
+  const { project, npm } = setUp(t);
+  npm(["install", tarball()]);
+  const files = {
+    "good.mts": MEMO,
+    "route.mts": MEMO.replace('next: "critic"', 'next: "critique"'),
+    "field.mts": MEMO.replace("({ text })", "({ test: text })"),
+  };
+  for (const [name, text] of Object.entries(files)) put(join(project, name), text);
+  const args = [join(ROOT, "node_modules/typescript/bin/tsc"), "--strict", "--noEmit", "--module", "nodenext"];
+  const { stdout } = spawnSync(process.execPath, [...args, ...Object.keys(files)], { cwd: project, encoding: "utf8" });
+  const faulty = new Set(stdout.match(/^\S+(?=\(\d+,\d+\): error)/gm));
+  assert.deepEqual(faulty, new Set(["field.mts", "route.mts"]), stdout);
+  assert.match(stdout, /critique/);
+});
+
+test("an installed copy's two entry points can be imported and required", (t) => {
+  const { project, npm } = setUp(t);
+  npm(["install", tarball()]);
+  put(join(project, "memo.mjs"), MEMO);
+  const script = `import("./memo.mjs").then(({ default: { steps } }) => {
+    const { z } = require("cs-scientist/mode");
+    console.log(steps.draft.check({ text: "It is to  be decided." })[0], z.number().safeParse("1").error.issues[0].message);
+  });`;
+  const printed = output(process.execPath, ["-e", script], { cwd: project });
+  assert.equal(printed, "Finish the memo. Invalid input: expected number, received string\n");
+});
+
+test("the package holds no source and no tests", () => {
+  const paths = output("tar", ["-tzf", tarball()]).split("\n");
+  assert.deepEqual(
+    paths.filter((path) => /^package\/(?:src|test|scripts)\/|(?<!\.d)\.ts$|\.test\.js$/.test(path)),
+    [],
+  );
+  assert.ok(paths.includes("package/dist/mode.cjs"));
+});
 
 test("`npm i -g .` builds a fresh clone and links it", (t) => {
   const machine = setUp(t);

@@ -31,7 +31,7 @@ export function tarball() {
     for (const entry of entries) fs.cpSync(join(root, entry), join(stage, entry), { recursive: true });
     // npm runs `prepare` on packing, and a rebuild would pull dist/ from under the test files running beside this one.
     fs.mkdirSync(join(stage, "scripts"));
-    fs.writeFileSync(join(stage, "scripts/prepare.js"), "");
+    for (const script of ["prepare.js", "types.js"]) fs.writeFileSync(join(stage, "scripts", script), "");
     const [{ filename }] = JSON.parse(npm(["pack", "--json"], stage));
     fs.renameSync(join(stage, filename), path);
   } finally {
