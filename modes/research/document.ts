@@ -1,5 +1,6 @@
 import {
   type Agent,
+  type Change,
   type Choose,
   type End,
   fenced,
@@ -17,7 +18,7 @@ import { reportText } from "./report/render.ts";
 import { citedSentences } from "./report/shown.ts";
 import { Report } from "./results.ts";
 import { domain, inlineOrPath, scopeText } from "./shown.ts";
-import { type Ctx, ROLE, type State } from "./state.ts";
+import { type Ctx, isLight, ROLE, type State } from "./state.ts";
 import { listEntries } from "./synthesize.ts";
 import { firstOutput } from "./trial.ts";
 
@@ -44,12 +45,7 @@ export const write: Agent<State, Report> = {
   data: (ctx) => ({ scope: scopeText(ctx), entries: inlineOrPath(ctx, ctx.state.entryList) }),
   result: Report,
   check: (report, ctx) => reportProblems(recordOf(ctx), report),
-  after: (report, ctx) => ({
-    state: {
-      report: keepJson("report", report),
-      draft: keep("report.md", reportText(recordOf(ctx), report, ctx.render)),
-    },
-  }),
+  after: (report, ctx) => [{ state: { report: keepJson("report", report) } }, keepReport(ctx, report)],
 };
 
 export const review: Gate<State> = {
@@ -77,12 +73,17 @@ export const publish: End<State> = {
       [`${ctx.session.folder}/references.bib`]: referencesBib(recordOf(ctx)),
       [reportPath(ctx)]: finalText(ctx),
     },
-    proofs: ctx.session.caveats[REVIEW] ? [] : [{ kind: "reviewed", path: reportPath(ctx), gate: "REPORT" }],
+    proofs:
+      isLight(ctx) || ctx.session.caveats[REVIEW] ? [] : [{ kind: "reviewed", path: reportPath(ctx), gate: "REPORT" }],
   }),
   result: reportPath,
 };
 
-function reportPath({ session }: Ctx): string {
+export function keepReport(ctx: Ctx, report: Report): Change<State> {
+  return { state: { draft: keep("report.md", reportText(recordOf(ctx), report, ctx.render)) } };
+}
+
+export function reportPath({ session }: Ctx): string {
   return `${session.folder}/report.md`;
 }
 

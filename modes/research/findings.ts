@@ -6,13 +6,27 @@ import {
   repeats,
   SOURCES_TO_VERIFY,
 } from "cs-scientist/evidence";
-import type { Source } from "cs-scientist/mode";
+import { type Changes, keepJson, kept, type Source } from "cs-scientist/mode";
 import { inventionProblems } from "./attribution.ts";
+import { knowledgeProblems } from "./knowledge.ts";
+import { findingsPart } from "./record.ts";
+import { claimFigureProblems } from "./report/problems.ts";
 import type { Triangulated } from "./results.ts";
-import { type Ctx, doubtsOf, type Evidence, evidenceOf, type Finding, findingsOf, hypothesisOf } from "./state.ts";
+import {
+  type Ctx,
+  doubtsOf,
+  type Evidence,
+  evidenceOf,
+  type Finding,
+  findingsOf,
+  hypothesisOf,
+  isLight,
+  type State,
+  userText,
+} from "./state.ts";
 
 /** Once the user has spoken, a doubted finding may go to a critic again. */
-export function standingDoubts(ctx: Ctx): Doubt[] {
+function standingDoubts(ctx: Ctx): Doubt[] {
   return doubtsOf(ctx).filter(({ heard }) => heard === ctx.session.remarks.length);
 }
 
@@ -21,15 +35,26 @@ export function tagFindings(ctx: Ctx, findings: Triangulated["findings"], doubts
   const evidence = evidenceOf(ctx);
   const quoted = quotedSources(ctx);
   const count = independenceAmong(quoted);
-  return findings.map((finding) => {
-    const sources = sourcesBehind(evidence, finding.support);
-    const independent = count(sources);
-    const primary = quoted.some((source) => source.id === finding.primary_source && !isOwnOutput(source));
-    const doubted = doubts.some((doubt) => repeats({ ...finding, sources }, doubt));
-    if (doubted && independent >= SOURCES_TO_VERIFY)
-      return { ...finding, sources, independent, doubted, tag: earnedTag(0, primary) };
-    return { ...finding, sources, independent, tag: earnedTag(independent, primary) };
+  return findings.map(({ id, claim, support, primary_source, contradictions }) => {
+    const sources = sourcesBehind(evidence, support);
+    const finding = { id, claim, support, primary_source, contradictions, sources, independent: count(sources) };
+    const primary = quoted.some((source) => source.id === primary_source && !isOwnOutput(source));
+    // On the light way no critic weighs the two sides.
+    if (isLight(ctx) && contradictions.length > 0) return { ...finding, tag: "HYPOTHESIS" };
+    if (finding.independent >= SOURCES_TO_VERIFY && doubts.some((doubt) => repeats(finding, doubt)))
+      return { ...finding, doubted: true, tag: earnedTag(0, primary) };
+    return { ...finding, tag: earnedTag(finding.independent, primary) };
   });
+}
+
+/** Stores the findings with the tags that they will keep. */
+export function keepFindings(ctx: Ctx, findings: Finding[], doubts = standingDoubts(ctx)): Changes<State> {
+  return [
+    { state: { findings: keepJson("findings", { ...ctx.json(ctx.state.findings), findings }) } },
+    ({ state }) => ({
+      proofs: [{ kind: "standing", file: kept(state.findings), quotes: kept(state.retrieved), doubts }],
+    }),
+  ];
 }
 
 function quotedSources(ctx: Ctx): (Omit<Source, "text"> & { text: string })[] {
@@ -40,7 +65,16 @@ function quotedSources(ctx: Ctx): (Omit<Source, "text"> & { text: string })[] {
     .map((source) => ({ ...source, text: ctx.sourceText(source) }));
 }
 
-export function findingProblems(ctx: Ctx, { findings, open_questions }: Triangulated): string[] {
+export function findingProblems(ctx: Ctx, weighed: Triangulated): string[] {
+  const problems = citingProblems(ctx, weighed);
+  if (problems.length > 0) return problems;
+  const part = findingsPart(ctx, tagFindings(ctx, weighed.findings));
+  const figures = claimFigureProblems({ ...part, sources: ctx.sources(), request: userText(ctx) }, pinnedFindings(ctx));
+  if (figures.length > 0) return figures;
+  return knowledgeProblems(ctx, { ...part, openQuestions: weighed.open_questions, inferences: [] });
+}
+
+function citingProblems(ctx: Ctx, { findings, open_questions }: Triangulated): string[] {
   const evidence = evidenceOf(ctx);
   const pinned = new Set(pinnedFindings(ctx).map(({ claim }) => claim));
   const problems = findings.flatMap(({ id, claim, support, contradictions, primary_source }, at) => {
@@ -64,7 +98,6 @@ export function findingProblems(ctx: Ctx, { findings, open_questions }: Triangul
   });
   const moved = pinnedFindings(ctx).filter(({ id, claim }) => findings.find((now) => now.id === id)?.claim !== claim);
   return [
-    ...(findings.length === 0 ? ["There is no finding. Give at least one, even if a single quote supports it."] : []),
     ...problems,
     ...inventionProblems(ctx, open_questions).map((fault) => `open_questions: ${fault}`),
     ...moved.map(

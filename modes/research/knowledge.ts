@@ -1,7 +1,7 @@
 import { validateKnowledge } from "cs-scientist/evidence";
-import { type Changes, type KnowledgeEntry, oneLine, superseded } from "cs-scientist/mode";
+import { type Changes, type KnowledgeEntry, superseded } from "cs-scientist/mode";
 import { recordOf } from "./record.ts";
-import { knowledgeEntries } from "./report/knowledge.ts";
+import { entryLine, knowledgeEntries } from "./report/knowledge.ts";
 import type { ResearchRecord } from "./report/record.ts";
 import type { Ctx, State } from "./state.ts";
 
@@ -14,8 +14,7 @@ export function recordKnowledge(ctx: Ctx): Changes<State> {
 /** What `kb validate` would say if `change` were accepted. It is asked of the author, before any critic is called. */
 export function knowledgeProblems(ctx: Ctx, change: Partial<ResearchRecord>): string[] {
   const entries = entriesOf(ctx, change);
-  const lines = entries.map(({ id, tag, text }) => `- [${tag}] ${oneLine(text)} <!-- id: ${id} -->`);
-  return validateKnowledge(lines.join("\n")).map(
+  return validateKnowledge(entries.map(entryLine).join("\n")).map(
     ({ code, line, message }) => `${code} at ${entries[line - 1]?.id}: ${message}`,
   );
 }

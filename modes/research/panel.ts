@@ -13,7 +13,7 @@ export default function panel(ctx: Ctx): object {
   const findings = findingsOf(ctx);
   const weighed = new Set(findings.flatMap((each) => [...each.support, ...each.contradictions.map((c) => c.evidence)]));
   return {
-    question: ctx.state.scope && questionOf(ctx),
+    question: (ctx.state.scope || ctx.state.question) && questionOf(ctx),
     counts: `${plural(evidence.length, "quote")} checked, ${plural(sources.length, "source")} kept`,
     claims: [
       ...findings.map(({ id, claim, tag, independent, doubted, support, contradictions }) => ({
@@ -28,7 +28,7 @@ export default function panel(ctx: Ctx): object {
         ],
       })),
       ...evidence
-        .filter(({ id }) => !weighed.has(id))
+        .filter(({ id, claim }) => claim && !weighed.has(id))
         .map(({ id, claim }) => ({
           id,
           claim,

@@ -7,7 +7,9 @@ import {
   type Finding,
   findingsOf,
   hypothesisOf,
+  isLight,
   type Proposal,
+  questionOf,
   retrievedOf,
   type Trial,
   userText,
@@ -18,21 +20,21 @@ const COMMENT = /(?:^|\s)(?:#|\/\/).*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"""/g;
 /** All that the session has established, from which the knowledge base and the report are both made. */
 export function recordOf(ctx: Ctx): ResearchRecord {
   const { state, session } = ctx;
-  const scope = ctx.json(ctx.state.scope);
+  const scope = state.scope && ctx.json(state.scope);
   const synthesis = state.synthesis && ctx.json(state.synthesis);
   const hypothesis = hypothesisOf(ctx);
   return {
-    question: scope.question,
+    question: questionOf(ctx),
     request: userText(ctx),
     date: session.startedAt.slice(0, "YYYY-MM-DD".length),
-    scope: {
+    scope: scope && {
       criterion: scope.truth_criterion,
       included: scope.in_scope,
       excluded: scope.out_of_scope,
       assumptions: scope.assumptions,
       survey: scope.kind === "survey",
     },
-    angles: ctx.json(ctx.state.angles).map(({ title }) => title),
+    angles: state.angles ? ctx.json(state.angles).map(({ title }) => title) : [],
     sources: ctx.sources(),
     ...findingsPart(ctx, findingsOf(ctx)),
     hypothesis: hypothesis && hypothesisPart(hypothesis),
@@ -55,7 +57,10 @@ export function recordOf(ctx: Ctx): ResearchRecord {
   };
 }
 
-/** A quote that contradicts a finding becomes a claim of its own, so that the report shows both sides. */
+/**
+ * A quote that contradicts a finding becomes a claim of its own, so that the report shows both sides. On the light way,
+ * so does an angle's claim that no finding took up.
+ */
 export function findingsPart(ctx: Ctx, findings: Finding[]): Pick<ResearchRecord, "claims" | "contradictions"> {
   const evidence = evidenceOf(ctx);
   const contradictions = findings
@@ -64,31 +69,36 @@ export function findingsPart(ctx: Ctx, findings: Finding[]): Pick<ResearchRecord
     )
     .map((contradiction, at) => ({ ...contradiction, id: `X${at + 1}` }));
   const claims = findings.map(
-    ({ id, claim, tag, support, independent, doubted }): Claim => ({
-      id,
-      text: claim,
-      status: CLAIM_STATUS[tag],
-      quotes: evidence.filter((each) => support.includes(each.id)).map(quoteOf),
-      ...(tag === "HYPOTHESIS" && {
-        reason: doubted
-          ? `a critic found fewer than ${SOURCES_TO_VERIFY} independent works among its sources`
-          : `${independent} of the ${SOURCES_TO_VERIFY} independent sources that would verify it`,
-      }),
+    (finding): Claim => ({
+      id: finding.id,
+      text: finding.claim,
+      status: CLAIM_STATUS[finding.tag],
+      quotes: evidence.filter(({ id }) => finding.support.includes(id)).map(quoteOf),
+      reason: reasonFor(finding, isLight(ctx)),
     }),
   );
-  const dissent = evidence
-    .filter(({ id }) => contradictions.some(({ claims }) => claims.includes(id)))
-    .map(
-      (each): Claim => ({
-        id: each.id,
-        // No later worker can reword it, so where it has a figure that its quote lacks, the quote stands for it.
-        text: strayFigures(each.claim, each.quote, "").length > 0 ? each.quote : each.claim,
-        status: "hypothesis",
-        quotes: [quoteOf(each)],
-        reason: "one source, which contradicts a finding",
-      }),
-    );
-  return { claims: [...claims, ...dissent], contradictions };
+  const alone = evidence.flatMap((each): Claim[] => {
+    const contradicts = contradictions.some(({ claims }) => claims.includes(each.id));
+    const isLeft = isLight(ctx) && each.claim && !findings.some(({ support }) => support.includes(each.id));
+    if (!contradicts && !isLeft) return [];
+    // No later worker can reword it, so where it has a figure that its quote lacks, the quote stands for it.
+    const text = each.claim && strayFigures(each.claim, each.quote, "").length === 0 ? each.claim : each.quote;
+    const reason = `one source, which ${contradicts ? "contradicts a finding" : "no finding took up"}`;
+    return [{ id: each.id, text, status: "hypothesis", quotes: [quoteOf(each)], reason }];
+  });
+  return { claims: [...claims, ...alone], contradictions };
+}
+
+function reasonFor(
+  { tag, independent, doubted, unasked, contradictions, primary_source }: Finding,
+  light: boolean,
+): string | undefined {
+  if (light && tag === "FACT") return `the model took ${primary_source} as the authority on this claim`;
+  if (tag !== "HYPOTHESIS") return undefined;
+  if (light && contradictions.length > 0) return "a quote stands against it";
+  if (unasked) return "no critic has said whether its sources are different works";
+  if (doubted) return `a critic found fewer than ${SOURCES_TO_VERIFY} independent works among its sources`;
+  return `${independent} of the ${SOURCES_TO_VERIFY} independent sources that would verify it`;
 }
 
 export function hypothesisPart(hypothesis: Proposal): ResearchRecord["hypothesis"] {

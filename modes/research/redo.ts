@@ -1,12 +1,13 @@
 import { type Changes, refused } from "cs-scientist/mode";
 import { solidFindings } from "./findings.ts";
-import { type Ctx, hypothesisOf, isSurvey, NO_TRIAL, type State } from "./state.ts";
+import { type Ctx, hypothesisOf, isLight, isSurvey, NO_TRIAL, type State } from "./state.ts";
 
 const NO_HYPOTHESIS = { ...NO_TRIAL, proposal: null, council: null };
 const NO_SEARCH = { ...NO_HYPOTHESIS, searchFor: "angles", shortfallAsked: false, gap: null } as const;
 
 /** Checked quotes and finished trials outlive any redo. Where no step is named, the phase's first is entered. */
-export function redo(phase: string, ctx: Ctx): Changes<State, "decompose" | "analyze"> {
+export function redo(phase: string, ctx: Ctx): Changes<State, "decompose" | "analyze" | "angles" | "draft"> {
+  if (isLight(ctx)) return ctx.state.angles && ["SCOPE", "DECOMPOSE", "RETRIEVE"].includes(phase) ? "angles" : "draft";
   if (phase === "SCOPE" || phase === "RETRIEVE") return { state: NO_SEARCH };
   if (phase === "DECOMPOSE") return [{ state: NO_SEARCH }, "decompose"];
   if (phase === "TRIANGULATE") return { state: NO_HYPOTHESIS };

@@ -12,10 +12,15 @@ const Scope = z.object({
   assumptions: list(text()),
 });
 
-export const Angle = z.object({ title: text(), queries: nonEmptyList(text()) });
+const Angle = z.object({ title: text(), queries: nonEmptyList(text()) });
 
 export const Scoped = z.object({ scope: Scope, angles: list(Angle) });
 export const Decomposed = z.object({ angles: z.array(Angle) });
+
+export const Planned = z.object({
+  question: text("It must make sense to someone who has not seen the conversation"),
+  angles: z.array(Angle).min(2).max(8),
+});
 
 const Quoted = z.object({
   claim: text(),
@@ -74,6 +79,7 @@ export const Report = z.object({
 export type Scope = z.infer<typeof Scope>;
 export type Angle = z.infer<typeof Angle>;
 export type Scoped = z.infer<typeof Scoped>;
+export type Planned = z.infer<typeof Planned>;
 export type Quoted = z.infer<typeof Quoted>;
 export type Searched = z.infer<typeof Searched>;
 export type Triangulated = z.infer<typeof Triangulated>;
@@ -83,4 +89,10 @@ export type Design = z.infer<typeof Design>;
 export type Designed = z.infer<typeof Designed>;
 export type Analyzed = z.infer<typeof Analyzed>;
 export type Synthesized = z.infer<typeof Synthesized>;
-export type Report = z.infer<typeof Report>;
+
+/** A light draft adds what its whole answer rests on, and translations. */
+export type Report = z.infer<typeof Report> & {
+  restsOn?: string[];
+  headings?: Record<string, string | null | undefined> | null;
+  notice?: string | null;
+};

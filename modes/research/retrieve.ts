@@ -1,12 +1,15 @@
 import { type Agent, type Changes, keep, keepJson, kept, plural } from "cs-scientist/mode";
 import { quotaOf, tally } from "./quota.ts";
-import { checkClaim, quoteProblems } from "./quotes.ts";
+import { checkClaim, quoteProblems, sourceCommand } from "./quotes.ts";
 import { type Angle, Searched } from "./results.ts";
 import { evidenceText, givenText } from "./shown.ts";
 import { type Ctx, questionOf, ROLE, retrievedOf, type State } from "./state.ts";
 
 /** After this many refusals a bad quote is dropped, so that it does not take the good ones with it. */
 const LAST_TRY = 2;
+
+/** What the receipt of a lost angle means where a host's subagent had it. */
+const IN_A_JOB: Record<string, string> = { null: "no result was written", threw: "its result did not pass the checks" };
 
 export const search: Agent<State, Searched> = {
   title: "Searching for sources and quotes",
@@ -19,6 +22,7 @@ export const search: Agent<State, Searched> = {
     const { angles, searchFor, gap } = ctx.state;
     return {
       question: questionOf(ctx),
+      command: sourceCommand(ctx),
       given: givenText(ctx),
       // Angles find some of the same sources, so each aims above its share.
       sources: Math.ceil(quotaOf(ctx).sources / ctx.json(angles).length) + 1,
@@ -31,6 +35,10 @@ export const search: Agent<State, Searched> = {
   check: (result, ctx, call) => (call.rejections < LAST_TRY ? quoteProblems(ctx, result) : []),
   join: (ctx, { lost }) => gather(ctx, lost),
 };
+
+export function proveQuotes({ state }: Ctx): Changes<State> {
+  return { proofs: [{ kind: "quotes", file: kept(state.retrieved) }] };
+}
 
 function branches(ctx: Ctx): string[] {
   const { searchFor, angles } = ctx.state;
@@ -58,14 +66,17 @@ function gather(ctx: Ctx, lostBranches: Record<string, string>): Changes<State> 
     }
   }
   for (const [branch, reason] of Object.entries(lostBranches))
-    lost.push({ branch: angleOf(ctx, branch)?.title ?? branch, reason });
+    lost.push({
+      branch: angleOf(ctx, branch)?.title ?? branch,
+      reason: (ctx.state.isJob && IN_A_JOB[reason]) || reason,
+    });
   return [
     {
       state: { retrieved: keepJson("retrieved", { evidence, dropped, notFound, lost }), rounds: ctx.state.rounds + 1 },
     },
+    proveQuotes,
     (now) => ({
       state: { evidenceList: keep("evidence.md", evidenceText(now)) },
-      proofs: [{ kind: "quotes", file: kept(now.state.retrieved) }],
       say: `Found ${plural(evidence.length, "quote")} in ${plural(tally(now).sources, "source")}; ${dropped.length} dropped.`,
     }),
   ];

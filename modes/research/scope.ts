@@ -67,11 +67,15 @@ function angleCount(ctx: Ctx): string {
 
 function angleProblems(ctx: Ctx, angles: Angle[]): string[] {
   const [fewest, most] = quotaOf(ctx).angles;
-  const distinct = new Set(angles.map(({ title }) => title.toLowerCase())).size;
-  if (distinct < angles.length) return ["Two angles have the same title. Make each ask something of its own."];
-  return distinct < fewest || distinct > most ? [`Expected ${angleCount(ctx)} angles, found ${distinct}.`] : [];
+  const fits = angles.length >= fewest && angles.length <= most;
+  return [...repeatedAngles(angles), ...(fits ? [] : [`Expected ${angleCount(ctx)} angles, found ${angles.length}.`])];
 }
 
-function setAngles(angles: Angle[]): Change<State> {
+export function repeatedAngles(angles: Angle[]): string[] {
+  const distinct = new Set(angles.map(({ title }) => title.toLowerCase())).size;
+  return distinct < angles.length ? ["Two angles have the same title. Make each ask something of its own."] : [];
+}
+
+export function setAngles(angles: Angle[]): Change<State> {
   return { state: { angles: keepJson("angles", angles), searchFor: "angles" } };
 }

@@ -1,11 +1,12 @@
 import { type Ask, type Choose, oneLine, visible } from "cs-scientist/mode";
 import { quotaOf, shortfalls, tally } from "./quota.ts";
-import { type Ctx, evidenceOf, retrievedOf, type State } from "./state.ts";
+import { type Ctx, evidenceOf, isLight, retrievedOf, type State } from "./state.ts";
 
 const MOST_LISTED = 20;
 
-export const count: Choose<State, "enough" | "short" | "empty"> = {
+export const count: Choose<State, "enough" | "short" | "empty" | "light"> = {
   route(ctx) {
+    if (isLight(ctx)) return "light";
     if (evidenceOf(ctx).length === 0) return "empty";
     const unmet = shortfalls(ctx).join(", ");
     if (unmet && !ctx.state.shortfallAsked) return "short";

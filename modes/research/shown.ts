@@ -1,7 +1,7 @@
 // The state as prompts show it.
 import { workShown } from "cs-scientist/evidence";
 import { fenced, oneLine, type Ref } from "cs-scientist/mode";
-import { type Ctx, type Evidence, evidenceOf, type Finding, questionOf } from "./state.ts";
+import { type Ctx, type Evidence, evidenceOf, type Finding, isLight, questionOf } from "./state.ts";
 
 const MOST_INLINE = 1500;
 const MOST_SOURCES_INLINE = 10;
@@ -39,6 +39,8 @@ export function givenText(ctx: Ctx): string {
     sources: given.slice(-MOST_SOURCES_INLINE).reverse(),
     more: Math.max(0, given.length - MOST_SOURCES_INLINE),
     index: sourceIndexPath(ctx),
+    light: isLight(ctx),
+    unread: ctx.state.isJob && !ctx.branch && ctx.failedSources(),
   });
 }
 

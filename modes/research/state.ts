@@ -1,4 +1,4 @@
-import type { Doubt, Inputs } from "cs-scientist/evidence";
+import type { Doubt, Inputs, SupportedClaim } from "cs-scientist/evidence";
 import type { Context, Ref, Stored } from "cs-scientist/mode";
 import type { MetricOutcome } from "./metric.ts";
 import type {
@@ -15,9 +15,10 @@ import type {
 
 export const ROLE = "cs-scientist-research";
 
-/** A claim whose quote the runtime found in its source. */
-export interface Evidence extends Quoted {
+/** A quote that the runtime found in its source. One that a draft added has no claim or kind of its own. */
+export interface Evidence extends Omit<Quoted, "kind"> {
   id: string;
+  kind: Quoted["kind"] | null;
   page: number | null;
   context: string;
   /** Whom its source credits there. */
@@ -45,6 +46,8 @@ export type Finding = Triangulated["findings"][number] & {
   independent: number;
   /** Set when a critic found fewer than it takes. */
   doubted?: true;
+  /** On the light way, set while it waits for that critic. */
+  unasked?: true;
 };
 
 export type Proposal = Hypothesis & { id: string };
@@ -76,6 +79,10 @@ const file = <Value>(): Stored<Value> | null => null;
 const text = (): Ref | null => null;
 
 export const INITIAL = {
+  /** Set on the light way, which has a question and no scope. A job is a session that `skill begin` opened. */
+  alias: null as string | null,
+  isJob: false,
+  question: file<string>(),
   scope: file<Scope>(),
   angles: file<Angle[]>(),
   /** What the next search is for: the angles, sources that the person supplied, or a gap that a critic found. */
@@ -88,6 +95,8 @@ export const INITIAL = {
   findings: file<{ findings: Finding[]; questions: string[] }>(),
   /** Each finding whose sources a critic did not find independent, with how many of the user's remarks it had heard. */
   doubted: file<(Doubt & { heard: number })[]>(),
+  /** On the light way, each whose sources a critic did find independent. */
+  confirmed: file<SupportedClaim[]>(),
   /** The hypothesis that is before GATE_3, or has passed it and still answers the scope. */
   proposal: file<Proposal>(),
   council: file<{ brief: string; options: string[] }>(),
@@ -141,12 +150,17 @@ export function hypothesisOf(ctx: Ctx): Proposal | null {
 }
 
 export function questionOf(ctx: Ctx): string {
-  return ctx.json(ctx.state.scope).question;
+  return ctx.state.question ? ctx.json(ctx.state.question) : ctx.json(ctx.state.scope).question;
 }
 
-/** The request, and all that the user has said since. */
+/** The request, and all that the user has said since. A job has their question only as its draft gives it. */
 export function userText(ctx: Ctx): string {
-  return [ctx.request, ...ctx.session.remarks].map(ctx.read).join("\n");
+  const asked = ctx.state.isJob && ctx.state.question ? [questionOf(ctx)] : [];
+  return [ctx.input, ...asked, ...ctx.session.remarks.map(ctx.read)].join("\n");
+}
+
+export function isLight(ctx: Ctx): boolean {
+  return ctx.state.alias !== null;
 }
 
 export function isSurvey(ctx: Ctx): boolean {

@@ -1,6 +1,7 @@
 import { doubtIn, independenceCriterion, objectionsTo, repeats } from "cs-scientist/evidence";
 import {
   type Agent,
+  type Call,
   type Changes,
   type Choose,
   type Gate,
@@ -9,10 +10,8 @@ import {
   kept,
   type Verdict,
 } from "cs-scientist/mode";
-import { findingProblems, pinnedFindings, solidFindings, standingDoubts, tagFindings } from "./findings.ts";
-import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
-import { findingsPart } from "./record.ts";
-import { claimFigureProblems } from "./report/problems.ts";
+import { findingProblems, keepFindings, pinnedFindings, solidFindings, tagFindings } from "./findings.ts";
+import { recordKnowledge } from "./knowledge.ts";
 import { Triangulated } from "./results.ts";
 import { domain, findingsShown, findingsText, inlineOrPath } from "./shown.ts";
 import {
@@ -25,7 +24,6 @@ import {
   questionOf,
   ROLE,
   type State,
-  userText,
 } from "./state.ts";
 
 const FINDINGS_A_CALL = 10;
@@ -48,17 +46,10 @@ export const write: Agent<State, Triangulated> = {
     pinned: pinnedFindings(ctx).map(({ id }) => id),
   }),
   result: Triangulated,
-  check(result, ctx) {
-    const problems = findingProblems(ctx, result);
-    if (problems.length > 0) return problems;
-    const part = findingsPart(ctx, tagFindings(ctx, result.findings));
-    const figures = claimFigureProblems(
-      { ...part, sources: ctx.sources(), request: userText(ctx) },
-      pinnedFindings(ctx),
-    );
-    if (figures.length > 0) return figures;
-    return knowledgeProblems(ctx, { ...part, openQuestions: result.open_questions, inferences: [] });
-  },
+  check: (result, ctx) =>
+    result.findings.length > 0
+      ? findingProblems(ctx, result)
+      : ["There is no finding. Give at least one, even if a single quote supports it."],
   after(result, ctx) {
     const findings = keepJson("findings", {
       findings: tagFindings(ctx, result.findings),
@@ -72,14 +63,11 @@ export const review: Gate<State> = {
   id: "GATE_2",
   subject: "the claims",
   each: (ctx) => [...batches(ctx).keys()],
-  criteria: (ctx) => [
-    ...CRITERIA,
-    ...toVerify(ctx).map((each) => independenceCriterion(each.id, objectionsTo(each, doubtsOf(ctx)))),
-  ],
+  criteria: (ctx) => [...CRITERIA, ...independenceCriteria(ctx, toVerify(ctx))],
   artifacts: ({ state }) => [kept(state.findings)],
   show: (ctx) => findingsShown(ctx, batchOf(ctx)),
   domain,
-  after: (verdict, ctx, call) => recordDoubts(ctx, verdict, call.heard),
+  after: (verdict, ctx, call) => recordDoubts(ctx, verdict, call, toVerify(ctx), CRITERIA.length + 1),
 };
 
 export const done: Choose<State, "propose" | "synthesize" | "barren"> = {
@@ -88,17 +76,8 @@ export const done: Choose<State, "propose" | "synthesize" | "barren"> = {
 
 /** An override moves the phase on, and verifies nothing: no critic will see a doubted finding again. */
 function settleTags(ctx: Ctx): Changes<State> {
-  const overridden = ctx.session.caveats["triangulate.review"];
-  const doubts = overridden ? doubtsOf(ctx) : standingDoubts(ctx);
-  const { findings, questions } = ctx.json(ctx.state.findings);
-  return [
-    overridden
-      ? { state: { findings: keepJson("findings", { findings: tagFindings(ctx, findings, doubts), questions }) } }
-      : null,
-    ({ state }) => ({
-      proofs: [{ kind: "standing", file: kept(state.findings), quotes: kept(state.retrieved), doubts }],
-    }),
-  ];
+  if (!ctx.session.caveats["triangulate.review"]) return keepFindings(ctx, findingsOf(ctx));
+  return keepFindings(ctx, tagFindings(ctx, findingsOf(ctx), doubtsOf(ctx)), doubtsOf(ctx));
 }
 
 function onward(ctx: Ctx): Changes<State, "propose" | "synthesize" | "barren"> {
@@ -111,11 +90,23 @@ function onward(ctx: Ctx): Changes<State, "propose" | "synthesize" | "barren"> {
   return [found, { log: { type: "phase_complete", summary, result: "not applicable" } }, "synthesize"];
 }
 
-/** Records each finding whose sources this critic did not find independent, and lifts each doubt that it closed. */
-function recordDoubts(ctx: Ctx, verdict: Verdict, heard: number): Changes<State> {
-  const judged = toVerify(ctx);
+export function independenceCriteria(ctx: Ctx, findings: Finding[]): string[] {
+  return findings.map((each) => independenceCriterion(each.id, objectionsTo(each, doubtsOf(ctx))));
+}
+
+/**
+ * Records each finding whose sources a critic did not find independent, and lifts each doubt that it closed.
+ * `first` is the number of the first criterion on independence.
+ */
+export function recordDoubts(
+  ctx: Ctx,
+  verdict: Verdict,
+  { heard }: Call,
+  judged: Finding[],
+  first: number,
+): Changes<State> {
   const earlier = doubtsOf(ctx);
-  const answers = judged.map((finding, at) => doubtIn(verdict, `C${CRITERIA.length + at + 1}`, finding));
+  const answers = judged.map((finding, at) => doubtIn(verdict, `C${first + at}`, finding));
   const closed = verdict.verdict === "HUMAN_REQUIRED" ? [] : judged.filter((_, at) => !answers[at]);
   const open = earlier.filter((doubt) => !closed.some((finding) => repeats(finding, doubt)));
   const raised = answers.flatMap((doubt) => (doubt ? { ...doubt, heard } : []));

@@ -44,7 +44,8 @@ export function worldOf(place: Place, { limits }: Settings): World {
         if (content.length <= MOST_KEPT_BYTES) kept.set(key, content);
         return content;
       }
-      const remedy = /\/prompt[^/]*$/.test(ref.path) ? "Run: cs-scientist repair" : "Restore it from git or a backup.";
+      const restore = `Restore it from git or a backup${ref.path.startsWith("sources/") ? ", or take its source again" : ""}.`;
+      const remedy = /\/prompt[^/]*$/.test(ref.path) ? "Run: cs-scientist repair" : restore;
       throw refused(`${sessionPath(place.id, ref.path)} ${content ? "has been edited" : "is missing"}. ${remedy}`);
     },
   };

@@ -2,6 +2,10 @@ import type { KnowledgeEntry } from "cs-scientist/mode";
 import { oneLine } from "cs-scientist/mode";
 import { type Claim, hypothesisStatus, type ResearchRecord, runsText, sourcesOfClaim } from "./record.ts";
 
+export function entryLine({ id, tag, text }: KnowledgeEntry): string {
+  return `- [${tag}] ${oneLine(text)} <!-- id: ${id} -->`;
+}
+
 export function knowledgeEntries(record: ResearchRecord): KnowledgeEntry[] {
   const { claims, inferences, contradictions, openQuestions } = record;
   const open = (id: string, text: string): KnowledgeEntry => ({ id, section: "Open questions", tag: "OPEN", text });
@@ -19,7 +23,7 @@ export function knowledgeEntries(record: ResearchRecord): KnowledgeEntry[] {
   ];
 }
 
-export function claimEntry(record: Pick<ResearchRecord, "sources">, claim: Claim): KnowledgeEntry {
+function claimEntry(record: Pick<ResearchRecord, "sources">, claim: Claim): KnowledgeEntry {
   const { id, status, reason } = claim;
   const sources = sourcesOfClaim(record, claim);
   const cited = sources.map(({ title, year, location }) => inert(`${title}, ${year ?? "n.d."}, ${location}`));
@@ -55,7 +59,7 @@ function tagged(name: string, detail: string): string {
 }
 
 /** Text that can open no field, comment, element or link. The entities read as before once rendered. */
-export function inert(text: string): string {
+function inert(text: string): string {
   return oneLine(text)
     .replace(/<(?=[^\s=\d])/g, "&lt;")
     .replace(/\](?=\()/g, "&#93;")

@@ -18,6 +18,7 @@ import type { ResearchRecord } from "./record.ts";
 export function reportProblems(record: ResearchRecord, report: Report): string[] {
   const known = new Map(citables(record).map((item) => [item.id.toUpperCase(), item]));
   const { request, sources, claims } = record;
+  const { restsOn = [] } = report;
   const counts = [
     sources.length,
     claims.length,
@@ -31,11 +32,11 @@ export function reportProblems(record: ResearchRecord, report: Report): string[]
       ...attributionProblems(record, report[part]),
       ...sentencesOf(report[part]).flatMap((sentence) => [
         ...sentence.citations.flatMap((citation) => citationProblems(citation, known.get(citation.id))),
-        ...sentenceProblems(sentence, known, request, uncited),
+        ...sentenceProblems(sentence, part === "answer" ? restsOn : [], known, request, uncited),
       ]),
     ].map((problem) => `${part}: ${problem}`),
   );
-  if (claims.length > 0 && !piecesOf(report.answer).some((piece) => "citations" in piece))
+  if (claims.length > 0 && restsOn.length === 0 && !piecesOf(report.answer).some((piece) => "citations" in piece))
     problems.push(`answer: it cites nothing. Put the ids that it rests on in brackets, such as [${claims[0]?.id}].`);
   return [...new Set(problems)];
 }
@@ -85,14 +86,17 @@ function citationProblems({ id, asRefuted }: Citation, item: Citable | undefined
   return asRefuted && item.status !== "refuted" ? [`${id} is not refuted (${item.status}). Cite it as [${id}].`] : [];
 }
 
+/** A sentence that cites nothing of its own `restsOn` what the whole text does. */
 function sentenceProblems(
   { text, citations }: Sentence,
+  restsOn: string[],
   known: Map<string, Citable>,
   request: string,
   uncited: string,
 ): string[] {
-  const cited = citations.flatMap(({ id }) => known.get(id) ?? []);
-  if (cited.length < citations.length) return [];
+  const ids = citations.length > 0 ? citations.map(({ id }) => id) : restsOn;
+  const cited = ids.flatMap((id) => known.get(id) ?? []);
+  if (cited.length < ids.length) return [];
   if (cited.length === 0) return figureProblems(text, [uncited], request, "the knowledge base");
   const backing = new Set(cited.flatMap(({ backing }) => backing));
   return figureProblems(text, [...backing], request, cited.map(({ id }) => id).join(", "), sourceCount(cited));
@@ -114,7 +118,7 @@ function quotationProblems({ claims, sources, question, scope, hypothesis }: Res
   const quotable = [
     ...claims.flatMap(({ quotes }) => quotes.map(({ text }) => text)),
     ...sources.map(({ title }) => title),
-    ...[question, scope.criterion, hypothesis?.text ?? "", hypothesis?.refutedIf ?? ""],
+    ...[question, scope?.criterion ?? "", hypothesis?.text ?? "", hypothesis?.refutedIf ?? ""],
   ];
   return strayQuotations(prose, quotable).map(
     (passage) =>

@@ -7,7 +7,8 @@ export interface ResearchRecord {
   request: string;
   /** YYYY-MM-DD */
   date: string;
-  scope: { criterion: string; included: string[]; excluded: string[]; assumptions: string[]; survey: boolean };
+  /** Null on the light way. */
+  scope: { criterion: string; included: string[]; excluded: string[]; assumptions: string[]; survey: boolean } | null;
   angles: string[];
   sources: ReportSource[];
   claims: Claim[];
@@ -33,6 +34,7 @@ export interface ReportSource {
   year: number | null;
   doi: string | null;
   abstractOnly: boolean;
+  given: boolean;
 }
 
 export interface Claim {
@@ -40,7 +42,7 @@ export interface Claim {
   text: string;
   status: "verified" | "fact" | "hypothesis" | "refuted";
   quotes: { source: string; text: string; page: number | null }[];
-  /** Why it is refuted, or no more than a hypothesis. */
+  /** Why it is refuted, or what its status rests on. */
   reason?: string;
 }
 

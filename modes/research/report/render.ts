@@ -1,34 +1,69 @@
 import { piecesOf, strayFigures } from "cs-scientist/evidence";
-import { codeSpan, escaped, locationText, oneLine, plain, plural } from "cs-scientist/mode";
+import {
+  codeSpan,
+  escaped,
+  firstFew,
+  headingsOf,
+  locationText,
+  noticeOf,
+  oneLine,
+  plain,
+  plural,
+} from "cs-scientist/mode";
 import { criterionText, valuesText } from "../metric.ts";
 import type { Report } from "../results.ts";
 import { type Citable, citables, heldTexts, WEAK } from "./citable.ts";
+import { entryLine, knowledgeEntries } from "./knowledge.ts";
 import { type Claim, hypothesisStatus, quotedSources, type ReportSource, type ResearchRecord } from "./record.ts";
 
 type Render = (template: string, data: object) => string;
 
+export const HEADINGS = {
+  method: "Method",
+  left_out: "Left out",
+  confirmed: "Findings",
+  insufficient: "Hypotheses",
+  open: "Open questions",
+  sources: "References",
+};
+
+export const NOTICE =
+  "A model wrote the answer and the claims. Code found each quote in a snapshot of its source and counted the independent sources. No critic judged whether the quotes support the claims, so read them before you rely on one.";
+
+const MOST_UNQUOTED = 20;
+
+/** A light report is a knowledge base too, since it is saved without its session. */
 export function reportText(record: ResearchRecord, report: Report, render: Render): string {
   const { scope, claims, hypothesis } = record;
   const known = new Map(citables(record).map((item) => [item.id.toUpperCase(), item]));
   const cite = (ids: string[]): string => links(ids, known);
+  const entries = new Map(scope ? [] : knowledgeEntries(record).map((entry) => [entry.id, entryLine(entry)]));
+  const open = (id: string, text: string): string =>
+    entries.has(id) ? `\n${anchor(id)}\n\n${entries.get(id)}` : `- ${anchor(id)} ${text}`;
   const having = (status: Claim["status"]): string[] => [
     ...(hypothesis && hypothesisStatus(record) === status
       ? [render("templates/hypothesis.md", hypothesisData(record, hypothesis, cite))]
       : []),
-    ...claims.filter((claim) => claim.status === status).map((claim) => render("templates/claim.md", claimData(claim))),
+    ...claims
+      .filter((claim) => claim.status === status)
+      .map((claim) => render("templates/claim.md", { ...claimData(claim), entry: entries.get(claim.id) })),
   ];
   const references = quotedSources(record);
   const text = render("templates/report.md", {
     title: plain(report.title),
-    answer: prose(report.answer, known),
+    answer: `${prose(report.answer, known)} ${cite(report.restsOn ?? [])}`.trimEnd(),
+    notice: !scope && noticeOf(NOTICE, report.notice),
+    headings: headingsOf(HEADINGS, report.headings, ["confirmed", "insufficient"]),
     discussion: prose(report.discussion, known),
     waivers: record.waivers.map(plain),
     question: plain(record.question),
-    criterion: plain(scope.criterion),
-    included: scope.included.map(plain).join("; "),
-    excluded: scope.excluded.map(plain).join("; "),
-    assumptions: scope.assumptions.map(plain).join("; "),
-    survey: scope.survey,
+    scope: scope && {
+      criterion: plain(scope.criterion),
+      included: scope.included.map(plain).join("; "),
+      excluded: scope.excluded.map(plain).join("; "),
+      assumptions: scope.assumptions.map(plain).join("; "),
+    },
+    survey: scope?.survey,
     date: record.date,
     read: plural(record.sources.length, "source"),
     quoted: references.length,
@@ -41,8 +76,8 @@ export function reportText(record: ResearchRecord, report: Report, render: Rende
     refuted: having("refuted"),
     inferences: record.inferences.map(({ id, text, evidence }) => `${anchor(id)} ${plain(text)} ${cite(evidence)}`),
     open: [
-      ...record.contradictions.map(({ id, text, claims }) => `${anchor(id)} ${plain(text)} ${cite(claims)}`),
-      ...record.openQuestions.map((text, at) => `${anchor(`Q${at + 1}`)} ${plain(text)}`),
+      ...record.contradictions.map(({ id, text, claims }) => open(id, `${plain(text)} ${cite(claims)}`)),
+      ...record.openQuestions.map((text, at) => open(`Q${at + 1}`, plain(text))),
     ],
     references: references.map(reference),
   });
@@ -125,8 +160,16 @@ function experimentData({ experiment }: ResearchRecord): object | null {
   };
 }
 
-function gaps({ droppedSources, droppedQuotes, lostBranches }: ResearchRecord): string[] {
+function gaps(record: ResearchRecord): string[] {
+  const { scope, sources, droppedSources, droppedQuotes, lostBranches } = record;
+  const quoted = quotedSources(record).map(({ location }) => location);
+  const unquoted = sources.filter(({ given, location }) => !scope && given && !quoted.includes(location));
+  const named = firstFew(
+    unquoted.map(({ location }) => locationText(location)),
+    MOST_UNQUOTED,
+  );
   return [
+    ...(named ? [`Given, and quoted in no finding: ${named}.`] : []),
     ...droppedSources.map(({ location, reason }) => `Source ${codeSpan(location)}: ${plain(reason)}`),
     ...droppedQuotes.map(
       ({ claim, source, reason }) => `A quote from ${codeSpan(source)} for “${plain(claim)}”: ${plain(reason)}`,

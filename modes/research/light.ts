@@ -1,0 +1,106 @@
+// The light way, which the aliases take: one writer's draft stands for the findings and the report, and a critic is
+// asked only whether three sources are three works.
+import { doubtIn, earnedTag, type SupportedClaim } from "cs-scientist/evidence";
+import { type Agent, type Changes, type Choose, type Critic, keepJson, type Request } from "cs-scientist/mode";
+import { keepReport, reportPath } from "./document.ts";
+import { Draft, draftProblems, draftState } from "./draft.ts";
+import { keepFindings, tagFindings } from "./findings.ts";
+import { recordKnowledge } from "./knowledge.ts";
+import { sourceCommand } from "./quotes.ts";
+import { Planned } from "./results.ts";
+import { proveQuotes } from "./retrieve.ts";
+import { repeatedAngles, setAngles } from "./scope.ts";
+import { findingsShown, givenText, inlineOrPath } from "./shown.ts";
+import { type Ctx, type Finding, findingsOf, questionOf, ROLE, retrievedOf, type State } from "./state.ts";
+import { independenceCriteria, recordDoubts } from "./triangulate.ts";
+
+export function start({ alias, args }: Request): Changes<State> {
+  return alias ? { state: { alias, isJob: Boolean(args) } } : null;
+}
+
+export const begin: Choose<State, "full" | "deep" | "parallel"> = {
+  route: ({ state }) => (!state.alias ? "full" : state.alias === "parallel-research" ? "parallel" : "deep"),
+};
+
+export const plan: Agent<State, Planned> = {
+  title: "Planning the search",
+  role: ROLE,
+  prompt: "prompts/angles.md",
+  data: (ctx) => ({ given: givenText(ctx) }),
+  result: Planned,
+  check: ({ angles }) => repeatedAngles(angles),
+  after: ({ question, angles }) => [{ state: { question: keepJson("question", question) } }, setAngles(angles)],
+};
+
+export const write: Agent<State, Draft> = {
+  title: "Writing the findings and the answer",
+  role: ROLE,
+  tools: "web",
+  prompt: "prompts/draft.md",
+  data: (ctx) => ({
+    command: sourceCommand(ctx),
+    given: givenText(ctx),
+    searched: ctx.state.angles && {
+      ...retrievedOf(ctx),
+      question: questionOf(ctx),
+      evidence: inlineOrPath(ctx, ctx.state.evidenceList),
+    },
+  }),
+  result: Draft,
+  check: draftProblems,
+  after: (draft, ctx) => [{ state: draftState(ctx, draft) }, proveQuotes],
+};
+
+/** The report is written before its critic answers too, for a host that cannot start one. */
+export const done: Choose<State, "unasked" | "settled"> = {
+  route: (ctx) => [
+    keepFindings(
+      ctx,
+      tagFindings(ctx, findingsOf(ctx)).map((finding) => withCriticsWord(ctx, finding)),
+    ),
+    recordKnowledge,
+    (now) => keepReport(now, now.json(now.state.report)),
+    (now) => {
+      const ids = toVerify(now).map(({ id }) => id);
+      if (ids.length === 0) return "settled";
+      const say = `Not yet verified: ${ids.join(", ")}. Code cannot tell whether the sources are different works.`;
+      return [{ publish: { [reportPath(now)]: now.read(now.state.draft) }, say }, "unasked"];
+    },
+  ],
+};
+
+export const review: Critic<State> = {
+  id: "INDEPENDENCE",
+  title: "A critic is telling the sources apart",
+  criteria: (ctx) => independenceCriteria(ctx, toVerify(ctx)),
+  show: (ctx) => findingsShown(ctx, toVerify(ctx)),
+  after(verdict, ctx, call) {
+    const judged = toVerify(ctx);
+    // Nobody is there to answer a critic's question, so it counts as a no.
+    const reason = verdict.questions.join(" ");
+    const unmet = judged.map((_, at) => ({ id: `C${at + 1}`, met: false, reason }));
+    const decided = verdict.verdict === "HUMAN_REQUIRED" ? { ...verdict, criteria: unmet } : verdict;
+    const passed = judged.filter((finding, at) => !doubtIn(decided, `C${at + 1}`, finding));
+    const confirmed = keepJson("confirmed", [...confirmedOf(ctx), ...passed.map(claimOf)]);
+    return [recordDoubts(ctx, decided, call, judged, 1), { state: { confirmed } }];
+  },
+};
+
+/** A yes is good only for the claim and the quotes that the critic read. */
+function withCriticsWord(ctx: Ctx, finding: Finding): Finding {
+  const isConfirmed = confirmedOf(ctx).some((each) => JSON.stringify(each) === JSON.stringify(claimOf(finding)));
+  if (finding.tag !== "VERIFIED" || isConfirmed) return finding;
+  return { ...finding, unasked: true, tag: earnedTag(0, Boolean(finding.primary_source)) };
+}
+
+function toVerify(ctx: Ctx): Finding[] {
+  return findingsOf(ctx).flatMap((finding) => (finding.unasked ? { ...finding, tag: "VERIFIED" as const } : []));
+}
+
+function confirmedOf(ctx: Ctx): SupportedClaim[] {
+  return ctx.state.confirmed ? ctx.json(ctx.state.confirmed) : [];
+}
+
+function claimOf({ claim, sources, support }: Finding): SupportedClaim {
+  return { claim, sources, support: support.toSorted() };
+}
