@@ -1,7 +1,7 @@
 // The light way, which the aliases take: one writer's draft stands for the findings and the report, and a critic is
 // asked only whether three sources are three works.
 import { doubtIn, earnedTag, type SupportedClaim } from "cs-scientist/evidence";
-import { type Agent, type Changes, type Choose, type Critic, keepJson, type Request } from "cs-scientist/mode";
+import { type Agent, type Changes, type Choose, type Critic, keepJson, oneLine, type Request } from "cs-scientist/mode";
 import { keepReport, reportPath } from "./document.ts";
 import { Draft, draftProblems, draftState } from "./draft.ts";
 import { keepFindings, tagFindings } from "./findings.ts";
@@ -41,7 +41,8 @@ export const write: Agent<State, Draft> = {
     command: sourceCommand(ctx),
     given: givenText(ctx),
     searched: ctx.state.angles && {
-      ...retrievedOf(ctx),
+      lost: retrievedOf(ctx).lost.map(({ branch }) => oneLine(branch)),
+      notFound: retrievedOf(ctx).notFound.map((text) => oneLine(text)),
       question: questionOf(ctx),
       evidence: inlineOrPath(ctx, ctx.state.evidenceList),
     },

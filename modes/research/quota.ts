@@ -1,5 +1,5 @@
 import type { Depth } from "cs-scientist/mode";
-import { type Ctx, evidenceOf } from "./state.ts";
+import { type Ctx, evidenceOf, isLight } from "./state.ts";
 
 interface Quota {
   angles: [fewest: number, most: number];
@@ -13,8 +13,8 @@ const QUOTAS: Record<Depth, Quota> = {
   deep: { angles: [7, 8], sources: 25, kinds: 4 },
 };
 
-export function quotaOf({ session }: Ctx): Quota {
-  return QUOTAS[session.settings.depth];
+export function quotaOf(ctx: Ctx): Quota {
+  return QUOTAS[isLight(ctx) ? "quick" : ctx.session.settings.depth];
 }
 
 /** A source counts once a quote was found in it, as one kind, and once however many places hold its text. */
