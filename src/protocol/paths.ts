@@ -2,6 +2,10 @@ export const SESSIONS_FOLDER = ".cs-scientist";
 /** A checked skill's job is the session `skills/JOB`, which keeps it out of every list of sessions. */
 export const JOBS = "skills";
 
+export function isJob({ id }: { id: string }): boolean {
+  return id.startsWith(`${JOBS}/`);
+}
+
 /** Relative to the project root, with forward slashes on every system. */
 export function sessionPath(id: string, file: string): string {
   return `${SESSIONS_FOLDER}/${id}/${file}`;

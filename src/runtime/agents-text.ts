@@ -4,7 +4,7 @@ import type { Mode } from "../engine/mode.ts";
 import { sourcesOf, sourceText } from "../engine/sources.ts";
 import type { State } from "../engine/state.ts";
 import type { Scene } from "../engine/turn.ts";
-import { resultPath } from "../protocol/paths.ts";
+import { isJob, resultPath } from "../protocol/paths.ts";
 import { writeWhole } from "../store/files.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { readWithin } from "./read-within.ts";
@@ -45,6 +45,8 @@ export function refusingSecrets(mode: Mode, { root }: Place, { actions }: State,
 
 /** A key that a stored source or a delivered file shows is being quoted, and the quote must stay true. */
 function isExampleIn(scene: Scene): (value: string) => boolean {
+  // Git ignores a job, and its page may teach with a made-up password.
+  if (isJob(scene.state)) return () => true;
   const { artifacts, actions } = scene.state;
   const paths = [...Object.keys(artifacts), ...actions.flatMap((open) => ("writes" in open ? open.writes : []))];
   const answers = new Map<string, boolean>();

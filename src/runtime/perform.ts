@@ -14,6 +14,7 @@ import type { Scene } from "../engine/turn.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
 import { Fault, isDiskFull, refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
+import { isJob } from "../protocol/paths.ts";
 import { backUpFile } from "../store/backup.ts";
 import { writeWhole } from "../store/files.ts";
 import { peek } from "../store/load.ts";
@@ -87,7 +88,7 @@ export async function perform(
   }
   if (ended.aborted) return begun.notices;
   // Read anew, since a command may have written a secret file.
-  const found = maskerFor(place.root).json(outcome);
+  const found = maskerFor(place.root).json(outcome, { shapes: !isJob(place) });
 
   const { notices } = await transact(
     place,

@@ -9,7 +9,7 @@ export interface Masker {
   text(text: string, options?: MaskOptions): string;
   bytes(content: Uint8Array, options?: MaskOptions): Uint8Array;
   /** Masks every string in a value that JSON can hold. */
-  json<T>(value: T): T;
+  json<T>(value: T, options?: MaskOptions): T;
   /** The names of the user's own secrets that the text holds. */
   namesIn(text: string): string[];
 }
@@ -27,10 +27,10 @@ export function maskerFor(root: string): Masker {
   return {
     text,
     bytes: (content, options) => maskBytes(content, known(), options),
-    json(value) {
+    json(value, options) {
       const json = JSON.stringify(value ?? null);
       if (secretSpans(json, known()).length === 0) return value;
-      return JSON.parse(json, (_key, each) => (typeof each === "string" ? text(each) : each));
+      return JSON.parse(json, (_key, each) => (typeof each === "string" ? text(each, options) : each));
     },
     namesIn: (given) => [...new Set(secretSpans(given, known(), { shapes: false }).map(({ name }) => name))],
   };

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
 import { errorCode } from "../protocol/fault.ts";
-import { JOBS, SESSIONS_FOLDER } from "../protocol/paths.ts";
+import { isJob, JOBS, SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { rename } from "../protocol/rename.ts";
 import type { Place } from "./project.ts";
 
@@ -24,7 +24,7 @@ export function projectStateFile(root: string, name: string): string {
 }
 
 export function sessionStateFile({ root, id }: Place, name: string): string {
-  return id.startsWith(`${JOBS}/`) ? join(jobsState(root), basename(id), name) : projectStateFile(root, join(id, name));
+  return isJob({ id }) ? join(jobsState(root), basename(id), name) : projectStateFile(root, join(id, name));
 }
 
 /** A skill may run in a host's sandbox, which can write only the project. No repository can foresee this name. */

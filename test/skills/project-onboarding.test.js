@@ -140,3 +140,9 @@ test("a guide can cover one folder, and any other input is named", async () => {
   await assert.rejects(onboarding(project, ["api", "src"]), { exitCode: 2, message: /covers one folder/ });
   await assert.rejects(onboarding(newProject()), { exitCode: 2, message: /has no files/ });
 });
+
+test("a command with a made-up password reaches the page word for word", async () => {
+  const run = 'docker run -e DB_PASSWORD="hunter2abc" postgres';
+  const job = await onboarding(newProject({ ...SHOP, "db.md": run }));
+  assert.ok((await job.page(({ setup }) => setup.push({ run, purpose: "Start it.", source: "db.md" }))).includes(run));
+});

@@ -93,3 +93,11 @@ test("a command keeps its lines and tabs", async () => {
   assert.match(page, /runtime: \n {2}```sh\n {2}# deps\n {2}go mod tidy\n {2}```\n- Test "/);
   assert.ok(page.includes("with: \n  ```sh\n  cut -d'\t' -f1 list | xargs gofmt -w\n  ```\n"));
 });
+
+test("a made-up password stays in a plan's code, and the user's own secret does not", async () => {
+  const project = newProject({ ".env": "API_KEY=madeup0123456789abc\n" });
+  const code = 'login({ password: "hunter2abc", key: "madeup0123456789abc" })';
+  const page = await (await planning([], project)).page(({ plan }) => (plan.tasks[0].code = code));
+  assert.match(page, /password: "hunter2abc", key: "MASKED-SECRET/);
+  assert.equal(project.cli(["skill", "save", "writing-plans-1", "plan.md"]).code, 0);
+});

@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { parse as parseYaml } from "yaml";
 import { textsIn } from "../draft/text.ts";
+import { parseMakefile } from "../project/makefile.ts";
 import { isSecretName, mayBeSecretName } from "../secrets/names.ts";
 import { defined, type Finding, isPlainName, namesAt, type ProjectFile, quoted, standard, tableAt } from "./finding.ts";
 
@@ -22,8 +23,7 @@ export function holdsCredential(command: string): boolean {
 }
 
 export function readMakefile({ text }: ProjectFile): Finding {
-  const rules = text.replace(/^define\b[\s\S]*?^endef\b/gm, "").matchAll(/^([^\s#:=$][^#:=$\n]*)::?(?![:=])/gm);
-  const targets = [...rules].flatMap(([, names = ""]) => names.trim().split(/\s+/)).filter(isPlainName);
+  const targets = parseMakefile(text).rules.flatMap((rule) => rule.targets.filter(isPlainName));
   return { commands: targets.map((name) => defined(`make ${name}`)) };
 }
 
