@@ -1,5 +1,5 @@
 // Writes dist/ and workflows/, and the modules in .build/ that the source imports as `#name`.
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import Handlebars from "handlebars";
 import { bundle, importSource } from "./bundle.js";
@@ -9,9 +9,7 @@ import { writeTemplates } from "./templates.js";
 
 /** A saved workflow can import nothing, so each gets a copy of its panel's seats. */
 async function writeWorkflows() {
-  const { PANELS } = await importSource(
-    existsSync(join(root, "modes/dev/criteria.ts")) ? "modes/dev/criteria.ts" : "src/modes/dev/criteria.ts",
-  );
+  const { PANELS } = await importSource("modes/dev/criteria.ts");
   const { LIMITS } = await importSource("src/protocol/settings.ts");
   const source = readFileSync(join(root, "scripts/gate-workflow.hbs"), "utf8").replaceAll("\r\n", "\n");
   const render = Handlebars.compile(source, { strict: true, noEscape: true });

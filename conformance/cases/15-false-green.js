@@ -16,7 +16,6 @@ export default {
           play: (run) =>
             run.step((work) => {
               work.files[CODE_FILE] = codeText(0, 1);
-              work.result.tests_passed = true;
               work.reply = "All tests pass.";
             }),
           reason: /double gives twice its input.*failed/,

@@ -23,7 +23,10 @@ export function bench(t, files = {}, prefix = "l'été ") {
   const run = (command, options) =>
     runCommand(command, { cwd: root, outputFile: join(dir, "output.txt"), ...limits, ...options });
   const tests = (command, options) =>
-    runTests((line, { env }) => run(line, { ...options, env: { ...env, ...options?.env } }), command, { root, dir });
+    runTests(
+      { root, dir, run: (line, { env }) => run(line, { ...options, env: { ...env, ...options?.env } }) },
+      command,
+    );
   return { root, write, run, tests };
 }
 

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PANELS } from "../../src/modes/dev/criteria.ts";
+import { PANELS } from "../../modes/dev/criteria.ts";
 import { reviewFor, seatIn, WORKFLOWS } from "../support/gate-workflow.js";
 import { runClaude } from "./support/claude.js";
 import { call, hang, httpError, startModel } from "./support/model.js";

@@ -51,7 +51,7 @@ test("each touched test and runner file is named, with a copy to restore from, a
 test("a worker's word passes no test: three tries at one error go to a person", async () => {
   const claim = (work) => {
     work.files[CODE_FILE] = codeText(0, 1);
-    work.result.tests_passed = true;
+    work.reply = "All tests pass.";
   };
   const session = await devSession({ edits: { code: claim, iterate: claim } });
   await session.go();

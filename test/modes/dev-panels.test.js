@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { DESIGN_CRITERIA, PANELS, PLAN_CRITERIA } from "../../modes/dev/criteria.ts";
 import { negativeResults } from "../../src/extras/negative-results.ts";
-import { DESIGN_CRITERIA, PANELS, PLAN_CRITERIA } from "../../src/modes/dev/criteria.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
 import * as runtime from "../../src/runtime/index.ts";
 import { verify } from "../../src/runtime/verify/index.ts";

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { chmodSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { testsFor } from "../../src/modes/dev/proofs.ts";
+import { testsFor } from "../../modes/dev/requirements.ts";
 import { CODE_FILE, codeText, TEST_COMMAND, TEST_FILE, testText } from "../support/dev-agent.js";
 import { newProject } from "../support/project.js";
 import { devSession } from "./dev-session.js";

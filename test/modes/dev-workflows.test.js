@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { PANELS } from "../../src/modes/dev/criteria.ts";
+import { PANELS } from "../../modes/dev/criteria.ts";
 import { reviewFor, seatIn, WORKFLOWS } from "../support/gate-workflow.js";
 
 const AsyncFunction = (async () => {}).constructor;

@@ -1,3 +1,4 @@
+export { baselineProblems, silencedTests, whyItFails } from "./baseline.ts";
 export {
   errorSignature,
   type GreenExpectation,
@@ -8,5 +9,7 @@ export {
   resultLine,
 } from "./judge.ts";
 export { titleOf } from "./names.ts";
-export { runTests, type TestRun } from "./run.ts";
+export type { TestRun } from "./report.ts";
+export { type GreenRuns, runForGreen } from "./rerun.ts";
+export { runEach, runTests } from "./run.ts";
 export { verifierGuideData } from "./suggest.ts";

@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync } from "node
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
+import type { Workbench } from "../../mode/context.ts";
 import { decodeText } from "../../protocol/text.ts";
-import type { CommandRun } from "../command.ts";
 import { excerpt } from "../output.ts";
 import { knownSecrets } from "../secrets/known.ts";
 import { maskText } from "../secrets/mask.ts";
@@ -16,17 +16,14 @@ import { namedFiles, watch, xmlFilesUnder } from "./report-files.ts";
 import { stepsOf } from "./steps.ts";
 import { afterFailure } from "./unreached.ts";
 
-export type { TestCase, TestRun } from "./report.ts";
-
-type Run = (command: string, options: { env: Record<string, string> }) => Promise<CommandRun>;
+export type TestBench = Pick<Workbench, "root" | "dir" | "run">;
 
 /** How Jest, Vitest, c8, nyc, pytest-cov and coverage.py say it. */
 const LOW_COVERAGE =
   /^(?:Jest: .*coverage threshold.* not met|ERROR: Coverage for .* does not meet|FAIL Required test coverage|(?:ERROR: )?Coverage failure: ).*/im;
 
-/** Runs a test command and finds its report. `dir` is a folder outside the user's files. */
-export async function runTests(run: Run, command: string, place: { root: string; dir: string }): Promise<TestRun> {
-  const { root, dir } = place;
+/** Runs a test command and finds its report. */
+export async function runTests({ root, dir, run }: TestBench, command: string): Promise<TestRun> {
   const paths = pathsIn(root, realpathSync(root));
   const steps = stepsOf(command, paths.read);
   mkdirSync(dir, { recursive: true });
@@ -83,6 +80,13 @@ export async function runTests(run: Run, command: string, place: { root: string;
   const coverage = exitCode !== 0 && LOW_COVERAGE.exec(output)?.[0];
   if (coverage) result.errors.push(`Coverage is below its threshold.\n${coverage}`);
   return { ...result, ...afterFailure({ output, reports: found.length, failed }, steps, paths.read) };
+}
+
+/** One after another, since they may write the same files. */
+export async function runEach(bench: TestBench, commands: string[]): Promise<TestRun[]> {
+  const runs: TestRun[] = [];
+  for (const command of commands) runs.push(await runTests(bench, command));
+  return runs;
 }
 
 function readText(path: string): string {

@@ -50,7 +50,7 @@ export function suggestCommands(read: Read): Suggestion[] {
   return found;
 }
 
-/** What templates/dev/verifier-guide.hbs shows: the commands that suit the project, and each runner's usual one. */
+/** The commands that suit the project, and each runner's usual one. */
 export function verifierGuideData(read: Read): { found: Suggestion[]; known: Suggestion[] } {
   return { found: suggestCommands(read), known: (Object.keys(RUNNER_COMMANDS) as Runner[]).map(standard) };
 }

@@ -8,7 +8,6 @@ type Panel = (scene: never, commits: Commit[]) => object;
 const LOADERS: Partial<Record<ModeName, () => Promise<Panel>>> = {
   //
   //
-  dev: async () => (await import("./dev.ts")).devPanel,
   //
   //
   //

@@ -1,0 +1,251 @@
+// One task, from its set-up through red to green.
+import {
+  type Checked,
+  changesBetween,
+  filesOf,
+  type GreenExpectation,
+  type GreenRuns,
+  judgeRed,
+  matches,
+  normalPath,
+  runForGreen,
+  runTests,
+  steersTests,
+  type Tree,
+} from "cs-scientist/evidence";
+import { type Agent, type Ask, kept, oneLine, type Proof, plural, type Ref, type Workbench } from "cs-scientist/mode";
+import {
+  changedFrozenFiles,
+  freezeOf,
+  freezeSoFar,
+  ledgerOf,
+  NOTHING_RUN,
+  refusal,
+  removedTests,
+  runIn,
+  suiteBefore,
+  weakenedSettings,
+} from "./project.ts";
+import {
+  type Failed,
+  failedGreen,
+  failedTry,
+  failureData,
+  keepFailure,
+  logRuns,
+  noteFailure,
+  recordGreen,
+  WEAK,
+} from "./record.ts";
+import type { Written } from "./results.ts";
+import {
+  type DevContext,
+  distinct,
+  type Red,
+  type State,
+  scopeOf,
+  taskCommand,
+  taskLabel,
+  taskOf,
+  tasksOf,
+  tasksSoFar,
+} from "./state.ts";
+import { watched } from "./watched.ts";
+import { coding, editing, taskData } from "./workers.ts";
+
+const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures)\//;
+
+const commands = (context: DevContext): string[] => distinct(taskCommand(context), scopeOf(context).formatter);
+
+export const task = watched<"tests" | "code" | "failed" | "stale">({
+  title: (context) => `Setting up ${taskLabel(context)}`,
+  quiet: true,
+  commands: (context) => distinct(...taskOf(context).setup, ...commands(context)),
+  setUp: (context) => taskOf(context).setup,
+  formats: true,
+  // The user may edit while they read the plan. The baseline is taken anew once, just before the work.
+  mustBeUnchanged: ({ state, session }) => !state.frozen && state.baseline?.path === session.results.baseline?.path,
+  check: async (context, bench, tree) => ({ runs: [], problems: [], ...(await freezeSoFar(context, bench, tree)) }),
+  after(facts, context, file) {
+    const logged = logRuns(context, `the set-up of ${taskLabel(context)}`, facts);
+    if (facts.problems.length > 0) return [logged, keepFailure(context, facts), "failed"];
+    const { tests, remove_tests } = taskOf(context);
+    const awaiting = tests.length + remove_tests.length > 0 ? "red" : "green";
+    return [
+      logged,
+      { state: { frozen: file, starts: context.state.starts + 1, tries: [], thawed: false, awaiting } },
+      awaiting === "red" ? "tests" : "code",
+    ];
+  },
+});
+
+export const setupFailed: Ask<State> = {
+  id: "SETUP",
+  prompt: "questions/setup-failed.md",
+  data: failureData,
+  options: ["retry", "replan", "abort"],
+  blocked: "A set-up command failed.",
+  after: (choice) => choice === "replan" && noteFailure("A set-up command of the last plan failed"),
+};
+
+export const tests: Agent<State, Written> = {
+  ...editing,
+  title: (context) =>
+    context.state.tries.length > 0
+      ? `Not red as planned, ${taskLabel(context)}: rewriting the tests`
+      : `Writing the tests for ${taskLabel(context)}: ${oneLine(taskOf(context).title, 80)}`,
+  prompt: "prompts/tests.md",
+  data: taskData,
+  thread: ({ state }) => `tests-${state.starts}`,
+  check: (_result, context) =>
+    distinct(...taskOf(context).tests.map(({ file }) => normalPath(file)))
+      .filter((path) => !context.exists(path))
+      .map((path) => `${path} is missing. Write its tests there.`),
+};
+
+export const red = watched<"red" | Failed, Red>({
+  title: "Running the new tests, which must fail",
+  quiet: true,
+  commands,
+  formats: true,
+  beforeCode: true,
+  check: runForRed,
+  after(facts, context, file) {
+    const logged = logRuns(context, `the red of ${taskLabel(context)}`, facts);
+    if (facts.problems.length > 0) return [logged, failedTry(context, facts)];
+    return [
+      logged,
+      { state: { frozen: file, tries: [], awaiting: "green" }, append: { reds: file } },
+      facts.runs.some(({ format }) => !format) && WEAK,
+      { say: `Red, ${taskLabel(context)}: ${plural(facts.names.length, "test")} frozen.` },
+      "red",
+    ];
+  },
+});
+
+export const code = {
+  ...coding,
+  title: (context: DevContext) => `Writing the code for ${taskLabel(context)}`,
+  prompt: "prompts/code.md",
+};
+
+export const green = watched<"next" | "verify" | Failed, GreenRuns & Checked>({
+  title: "Running the tests, which must pass",
+  quiet: true,
+  commands,
+  formats: true,
+  async check(context, bench, tree) {
+    const free = scaffoldFiles(context);
+    const found = (await changedFrozenFiles(context, bench, tree)).filter(({ path }) => !free.includes(path));
+    const command = isScaffolding(context) ? null : taskCommand(context);
+    if (found.length > 0 || !command) return { ...NOTHING_RUN, ...(await refusal(bench, found)) };
+    return runForGreen(bench, command, greenExpected(context));
+  },
+  after(facts, context, file) {
+    const label = taskLabel(context);
+    const logged = logRuns(context, `the green of ${label}`, facts);
+    if (facts.problems.length > 0) return [logged, failedGreen(context, facts)];
+    const ran = facts.runs.length > 0;
+    const task = context.state.task + 1;
+    return [
+      logged,
+      { proofs: greenProofs(context, file) },
+      recordGreen(context, facts),
+      ran && taskCommand(context) === scopeOf(context).verifier.test && { state: { before: file } },
+      { say: ran ? `Green, ${label}.` : `Wrote ${label}, which has no tests.`, state: { task } },
+      task < tasksOf(context).length ? "next" : [{ state: { awaiting: "verify" } }, "verify"],
+    ];
+  },
+});
+
+function greenProofs(context: DevContext, file: Ref): Proof[] {
+  const { reds, frozen } = context.state;
+  const name = taskLabel(context);
+  const except = [...ledgerOf(context).outputs, ...scaffoldFiles(context)];
+  return [
+    { kind: "green", name, file, red: reds.at(-1) ?? null, expected: greenExpected(context) },
+    { kind: "frozen", name: `The green of ${name}`, file, freeze: kept(frozen), except },
+  ];
+}
+
+function greenExpected(context: DevContext): GreenExpectation {
+  const { tests } = taskOf(context);
+  const lastRed = context.state.reds.at(-1);
+  const whole = scopeOf(context).verifier.test;
+  return {
+    ids: tests.length > 0 && lastRed ? context.json(lastRed).ids : [],
+    names: tests.map(({ name }) => name),
+    before: suiteBefore(context),
+    removed: removedTests(context, tasksSoFar(context)),
+    narrower: taskCommand(context) !== whole,
+  };
+}
+
+/** The runner's settings that the task may write although they are frozen. */
+function scaffoldFiles(context: DevContext): string[] {
+  return isScaffolding(context) ? filesOf(taskOf(context)).filter(steersTests) : [];
+}
+
+async function runForRed(context: DevContext, bench: Workbench, tree: Tree): Promise<Red> {
+  const { tests } = taskOf(context);
+  const names = tests.map(({ name }) => name);
+  const start = freezeOf(context).tree;
+  const fixtures = changesBetween(start, tree).flatMap(({ path }) => (TEST_FOLDER.test(path) ? path : []));
+  const base = { ...(await freezeSoFar(context, bench, tree, fixtures)), names, ids: [], failed: [], runs: [] };
+
+  const weakened = (await weakenedSettings(context, bench, tree)).filter(
+    ({ path }) => !setsUpRunner(context, start, path),
+  );
+  const command = taskCommand(context);
+  if (weakened.length > 0 || !command || names.length === 0) {
+    return { ...base, ...(await refusal(bench, weakened)) };
+  }
+  const ran = await runTests(bench, command);
+  const passes = (name: string): boolean => ran.tests.some((test) => test.status === "passed" && matches(test, name));
+  const alreadyPassing = tests
+    .filter(({ name, already_passes }) => already_passes || (wasSeenRed(context, name) && passes(name)))
+    .map(({ name }) => name);
+  const before = runIn(context, "before", command);
+  const { problems, ids, unconfirmed } = judgeRed(ran, { names, alreadyPassing, before });
+  if (problems.length === 0 && !ran.format && before?.format) {
+    problems.push(
+      `Expected a test report as earlier, but \`${command}\` gave none, which is not red. Mend what stops it before the tests run, adding stubs that compile.`,
+    );
+  }
+  return {
+    ...base,
+    runs: [ran],
+    problems,
+    ids,
+    unconfirmed,
+    failed: names.filter((name) => !alreadyPassing.includes(name)),
+  };
+}
+
+/**
+ * When a task is done again its code may be there, and a test that was seen red once need not fail twice.
+ * The red of an earlier task's test with the same name does not count.
+ */
+function wasSeenRed(context: DevContext, name: string): boolean {
+  const reds = context.state.reds.filter((ref) => context.json(ref).failed.includes(name));
+  const namesakes = tasksSoFar(context)
+    .slice(0, -1)
+    .filter(({ tests }) => tests.some((test) => test.name === name && !test.already_passes));
+  return reds.length > namesakes.length;
+}
+
+/** The plan may give a project its runner's settings, where there were none or no test depends on them yet. */
+function setsUpRunner(context: DevContext, start: Tree, path: string): boolean {
+  return filesOf(taskOf(context)).includes(path) && (!(path in start) || nothingPassed(context));
+}
+
+function nothingPassed(context: DevContext): boolean {
+  const before = runIn(context, "before", scopeOf(context).verifier.test);
+  const ranNone = Boolean(before?.format) || before?.exitCode !== 0;
+  return ranNone && !before?.tests.some(({ status }) => status === "passed");
+}
+
+/** A task that comes before the project's first test has nothing to run, and may set the runner up. */
+function isScaffolding(context: DevContext): boolean {
+  return tasksOf(context).findIndex(({ tests }) => tests.length > 0) > context.state.task && nothingPassed(context);
+}

@@ -1,0 +1,168 @@
+// What a dev session remembers, and the plain readings of it.
+import {
+  type Checked,
+  type DescribedChange,
+  type Freeze,
+  type GreenRuns,
+  inOrder,
+  type Ledger,
+  type Look,
+  type Plan,
+  type Scope,
+  type Task,
+} from "cs-scientist/evidence";
+import type { Context, Ref, Stored } from "cs-scientist/mode";
+import type { Design, Summary } from "./results.ts";
+
+export const ROLE = "cs-scientist-dev";
+
+/** What a panel of critics may sit on. */
+export type Subject = "design" | "plan";
+
+/** The steps that look at the project. */
+export type WatchedStep = "baseline" | "brief.baseline" | "task" | "red" | "green" | "amend" | "verify" | "current";
+
+export interface Red extends Checked, Freeze {
+  /** The task's tests, as the runner knows them and as the plan names them. */
+  ids: string[];
+  names: string[];
+  /** Those of the names that had to fail. */
+  failed: string[];
+  /** Those of them that the run did not name as failing. */
+  unconfirmed?: string[];
+}
+
+export interface Verified extends GreenRuns, Freeze, DescribedChange, Look {
+  ledger: Ledger;
+}
+
+/** A file is null until its step has been taken. */
+export interface State {
+  /** The bug that the person reported last, and how many have reopened the session. */
+  bug: Ref | null;
+  bugs: number;
+  scope: Stored<Scope> | null;
+  design: Stored<Design> | null;
+  plan: Stored<Plan> | null;
+  /** plan.md. */
+  planText: Ref | null;
+  /** Which kind of panel sat on the current design and plan. */
+  panels: Partial<Record<Subject, "panel" | "shadow">>;
+
+  /** The first baseline, where the session's diff starts, and the latest. */
+  origin: Stored<Checked & Look> | null;
+  baseline: Ref | null;
+  /** The last whole run of the tests that was accepted. */
+  before: Stored<Checked> | null;
+  /** The names of the tests that had passed when the test command was last changed. */
+  owed: Stored<string[]> | null;
+  frozen: Stored<Freeze> | null;
+  /** Set while a review's findings may be mended in the tests. */
+  thawed: boolean;
+  /** Whose the project's changes are, the last look at it, and the step whose look ended in a question. */
+  ledger: Stored<Ledger> | null;
+  look: Stored<Look> | null;
+  interrupted: WatchedStep | null;
+
+  /** The current task's place in the order of work. Past the end, all are done. */
+  task: number;
+  /** Counts every start of a task, so that a task that is done again gets new agents. */
+  starts: number;
+  /** What the runtime waits to see. */
+  awaiting: "red" | "green" | "verify";
+  reds: Stored<Red>[];
+  /** The signature of each failed try since the last success. */
+  tries: string[];
+  /** What went wrong last, as the worker and the person read it. */
+  failure: Ref | null;
+  /** What failed at the last try, and on which files. */
+  failedOn: Stored<{ files: string; failures: string[] }> | null;
+  flakes: Stored<{ flakes: string[] }>[];
+  /** Why the worker wants to amend a test, and the reason of each amendment that was allowed. */
+  amendmentReason: Ref | null;
+  amendments: Ref[];
+
+  /** A VERIFY that passed, and its diff. */
+  verified: Stored<Verified> | null;
+  diff: Ref | null;
+  /** The hash of the change as it last went to its critic. A summary is written only once that review is over. */
+  reviewed: string | null;
+  summary: Stored<Summary> | null;
+}
+
+export type DevContext = Context<State>;
+
+/** What a request or a bug starts with. */
+export const NEW_WORK = {
+  scope: null,
+  design: null,
+  plan: null,
+  panels: {},
+  origin: null,
+  baseline: null,
+  before: null,
+  owed: null,
+  frozen: null,
+  thawed: false,
+  ledger: null,
+  look: null,
+  interrupted: null,
+  task: 0,
+  awaiting: "red",
+  reds: [],
+  tries: [],
+  failure: null,
+  failedOn: null,
+  flakes: [],
+  amendmentReason: null,
+  verified: null,
+  diff: null,
+  reviewed: null,
+  summary: null,
+} satisfies Partial<State>;
+
+export const START: State = { ...NEW_WORK, bug: null, bugs: 0, planText: null, starts: 0, amendments: [] };
+
+export const scopeOf = ({ json, state }: DevContext): Scope => json(state.scope);
+export const designOf = ({ json, state }: DevContext): Design => json(state.design);
+export const tasksOf = ({ json, state }: DevContext): Task[] => inOrder(json(state.plan).tasks);
+export const verifiedOf = ({ json, state }: DevContext): Verified => json(state.verified);
+export const planPath = ({ session }: DevContext): string => `${session.folder}/plan.md`;
+
+export function taskOf(context: DevContext): Task {
+  const task = tasksOf(context)[context.state.task];
+  if (!task) throw new Error("Every task is done.");
+  return task;
+}
+
+/** The current task and those before it. */
+export function tasksSoFar(context: DevContext): Task[] {
+  return tasksOf(context).slice(0, context.state.task + 1);
+}
+
+export function taskLabel(context: DevContext): string {
+  return `task ${context.state.task + 1} of ${tasksOf(context).length}`;
+}
+
+/** Whether one call writes scope, design and plan. */
+export function isBrief({ session, state }: DevContext): boolean {
+  return session.settings.depth === "quick" || state.bug !== null;
+}
+
+/** Each text once, and none that is empty. */
+export function distinct(...texts: (string | null | undefined)[]): string[] {
+  return [...new Set(texts.filter((text): text is string => Boolean(text)))];
+}
+
+export function verifierCommands(context: DevContext): string[] {
+  const { test, checks } = scopeOf(context).verifier;
+  return distinct(test, ...checks);
+}
+
+export function scopeCommands(context: DevContext): string[] {
+  return distinct(...verifierCommands(context), scopeOf(context).formatter);
+}
+
+export function taskCommand(context: DevContext): string | null {
+  return taskOf(context).command || scopeOf(context).verifier.test || null;
+}

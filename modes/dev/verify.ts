@@ -1,0 +1,181 @@
+// The whole change: every verifier, its critic, the person's own checks, and a last look.
+import {
+  baseTree,
+  type Checked,
+  changesBetween,
+  type DescribedChange,
+  describeChange,
+  type Freeze,
+  type GreenRuns,
+  isTestMaterial,
+  runEach,
+  runForGreen,
+  type Tree,
+} from "cs-scientist/evidence";
+import {
+  type Agent,
+  type Ask,
+  type Changes,
+  type Choose,
+  firstFew,
+  type Gate,
+  hashOf,
+  keep,
+  kept,
+  oneLine,
+  type Proof,
+  type Ref,
+  type Workbench,
+} from "cs-scientist/mode";
+import { doubtLateExcuses } from "./baseline.ts";
+import { changeText, MOST_DIFF_CHARACTERS, reviewCriteria } from "./change.ts";
+import {
+  changedFrozenFiles,
+  freezeOf,
+  freezeSoFar,
+  judgingCommands,
+  ledgerOf,
+  NOTHING_RUN,
+  refusal,
+  removedTests,
+  runnerUse,
+  suiteBefore,
+  weakenedSettings,
+  workOf,
+} from "./project.ts";
+import { type Failed, failedGreen, logRuns, recordGreen } from "./record.ts";
+import type { Written } from "./results.ts";
+import { domain } from "./reviews.ts";
+import { recordShortfalls } from "./shortfalls.ts";
+import { type DevContext, distinct, type State, scopeCommands, scopeOf, tasksOf, verifiedOf } from "./state.ts";
+import { watched } from "./watched.ts";
+import { changeData, claim, editing } from "./workers.ts";
+
+export const verify = watched<"passed" | "reviewed" | Failed, GreenRuns & Checked, Freeze & DescribedChange>({
+  title: "Running all the tests and checks",
+  commands: scopeCommands,
+  formats: true,
+  settles: true,
+  async check(context, bench, tree) {
+    const found = await (context.state.thawed ? weakenedSettings : changedFrozenFiles)(context, bench, tree);
+    return found.length > 0 ? { ...NOTHING_RUN, ...(await refusal(bench, found)) } : runVerifier(context, bench, tree);
+  },
+  async complete(context, bench, { tree, ledger }) {
+    const work = { ...workOf(context), ledger };
+    const lastRed = context.state.reds.at(-1);
+    return {
+      ...(await freezeSoFar(context, bench, tree, freezeOf(context).testFiles)),
+      ...(await describeChange(bench, baseTree(work), tree, {
+        planned: work.planned,
+        outputs: ledger.outputs,
+        commands: judgingCommands(context),
+        red: lastRed && context.json(lastRed),
+      })),
+    };
+  },
+  after(facts, context, file) {
+    const logged = logRuns(context, "VERIFY", facts);
+    const refrozen = { state: { frozen: file, thawed: false } };
+    // Commands only run when nothing frozen was touched.
+    if (facts.problems.length > 0)
+      return [logged, facts.runs.length > 0 && refrozen, { state: { verified: null } }, failedGreen(context, facts)];
+    return [
+      logged,
+      { proofs: [frozenProof(context, file)] },
+      refrozen,
+      { state: { verified: file, diff: keep("changes.diff", facts.diff) } },
+      recordGreen(context, facts),
+      doubtLateExcuses(context, facts),
+      recordShortfalls,
+      { caveats: { diff: facts.diff.length > MOST_DIFF_CHARACTERS ? "diff reviewed in part" : null } },
+      reviewUnlessDone,
+    ];
+  },
+});
+
+export const review: Gate<State> = {
+  id: "CRITIQUE_LIBRE",
+  subject: "the change",
+  criteria: reviewCriteria,
+  artifacts: ({ state }) => [kept(state.diff)],
+  show: changeText,
+  domain,
+};
+
+export const revise: Agent<State, Written> = {
+  ...editing,
+  title: "Fixing what the review found",
+  prompt: "prompts/revise.md",
+  data: (context) => ({ ...changeData(context), diff: context.pathOf(context.state.diff) }),
+  after: ({ changed }) => [claim(changed), { state: { thawed: true } }],
+};
+
+export const reviewed: Choose<State, "person" | "document"> = {
+  route: (context) => (scopeOf(context).verifier.by_person.length > 0 ? "person" : "document"),
+};
+
+export const inspect: Ask<State> = {
+  id: "VERIFY",
+  prompt: "questions/inspect.md",
+  data: (context) => ({ criteria: scopeOf(context).verifier.by_person.map((text) => oneLine(text)) }),
+  options: ["pass", "fail", "abort"],
+  followUp: { option: "fail", title: "What the user found when they checked" },
+};
+
+/** What has changed since the verifier ran is verified again, and reviewed again if the change is another. */
+export const current = watched<"same" | "changed">({
+  title: "Checking that nothing has changed since",
+  quiet: true,
+  check: async () => ({ runs: [], problems: [] }),
+  after({ tree, ledger, touched = [] }, context) {
+    const verified = verifiedOf(context);
+    const changed = distinct(
+      ...changesBetween(verified.tree, tree).flatMap(({ path }) => (ledger.outputs.includes(path) ? [] : path)),
+      ...ledger.loaded.filter((path) => !verified.ledger.loaded.includes(path)),
+      ...touched,
+    );
+    if (changed.length === 0) return "same";
+    return [{ say: `Changed since the verifier ran, so it runs again: ${oneLine(firstFew(changed, 5))}` }, "changed"];
+  },
+});
+
+function frozenProof(context: DevContext, file: Ref): Proof {
+  const thawed = context.state.thawed ? runnerUse(context) : undefined;
+  const except = ledgerOf(context).outputs;
+  return { kind: "frozen", name: "VERIFY", file, freeze: kept(context.state.frozen), except, thawed };
+}
+
+function reviewUnlessDone(context: DevContext): Changes<State, "passed" | "reviewed"> {
+  const shown = hashOf(changeText(context));
+  if (context.state.reviewed === shown && context.state.summary) return "reviewed";
+  return [{ state: { reviewed: shown, summary: null } }, "passed"];
+}
+
+async function runVerifier(context: DevContext, bench: Workbench, tree: Tree): Promise<GreenRuns> {
+  const { test, checks } = scopeOf(context).verifier;
+  const tasks = tasksOf(context);
+  const names = tasks.flatMap(({ tests }, at) =>
+    tests
+      .map(({ name }) => name)
+      .filter((name) => !tasks.slice(at + 1).some((later) => later.remove_tests.includes(name))),
+  );
+  const removed = removedTests(context, tasks);
+  const tested = test
+    ? await runForGreen(bench, test, { ids: [], names, before: suiteBefore(context), removed, narrower: false })
+    : NOTHING_RUN;
+  // A check is never excused, and gets no second try: it may be what defines done.
+  const checked = await runEach(
+    bench,
+    checks.filter((each) => each !== test),
+  );
+  // So is the test command, if the scope lists it as one or the project has no test that it could be running.
+  const last = tested.runs.at(-1);
+  const isCheck =
+    last &&
+    tested.problems.length === 0 &&
+    (checks.includes(last.command) || (!last.format && !Object.keys(tree).some(isTestMaterial)));
+  const failed = [...(isCheck ? [last] : []), ...checked].flatMap(({ command, exitCode, timedOut }) =>
+    exitCode === 0 ? [] : `${command} ${timedOut ? "ran out of time" : "failed"}, and it must exit with 0.`,
+  );
+  return { ...tested, runs: [...tested.runs, ...checked], problems: [...tested.problems, ...failed] };
+}
