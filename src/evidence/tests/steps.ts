@@ -1,5 +1,6 @@
 // What a test command runs, once its npm scripts, make targets and shell scripts are spelt out.
 import { posix } from "node:path";
+import { parseMakefile } from "../project/makefile.ts";
 import { type Step, splitCommand } from "./shell.ts";
 
 /** A file of the project, or null if there is none. */
@@ -44,12 +45,9 @@ function bodyOf(text: string, read: Read): string | null {
   const [, options = "", named, direct] = SHELL_SCRIPT.exec(line) ?? [];
   const source = named || direct ? read(named ?? direct ?? "") : null;
   if (source === null || (direct && !/^#!.*sh\b/.test(source))) return null;
-  const lines = logicalLines(source).filter((each) => !/^\s*(?:#|$)/.test(each));
+  const joined = source.replace(/\\\r?\n/g, " ");
+  const lines = joined.split(/\r?\n/).filter((each) => !/^\s*(?:#|$)/.test(each));
   return lines.join(options.includes("e") || /^(?:\s*set|#!\S+) -\w*e/m.test(source) ? " && " : "; ");
-}
-
-function logicalLines(text: string): string[] {
-  return text.replace(/\\\r?\n/g, " ").split(/\r?\n/);
 }
 
 function packageScript(name: string, flags: string, manifest: string | null): string | null {
@@ -63,14 +61,12 @@ function packageScript(name: string, flags: string, manifest: string | null): st
 }
 
 function recipes(targets: string[], makefile: string): string | null {
-  const lines = logicalLines(makefile);
-  const parts = targets.flatMap((target) => {
-    const at = lines.findIndex((line) => /^([^\t#:=]+):(?!=)/.exec(line)?.[1]?.split(/\s+/).includes(target));
-    if (at < 0) return [];
-    const needs = (lines[at] ?? "").replace(/^[^:]*:|#.*/g, "").match(/(?<!\S)\w[\w.-]*(?!\S)/g) ?? [];
-    const end = lines.findIndex((line, index) => index > at && /^[^\t#]/.test(line));
-    const recipe = lines.slice(at + 1, end < 0 ? undefined : end).filter((line) => line.startsWith("\t"));
-    return [...needs.map((need) => `make ${need}`), ...recipe.map((line) => line.replace(/^\t@?-(.*)/, "$1 || true"))];
-  });
+  const { rules } = parseMakefile(makefile);
+  const parts = targets
+    .flatMap((target) => rules.filter((rule) => rule.targets.includes(target)))
+    .flatMap(({ needs, recipe }) => [
+      ...needs.filter((need) => /^\w[\w.-]*$/.test(need)).map((need) => `make ${need}`),
+      ...recipe.map((line) => line.trim().replace(/^@?-(.*)/, "$1 || true")).filter(Boolean),
+    ]);
   return parts.length > 0 ? parts.join(" && ") : null;
 }
