@@ -13,7 +13,7 @@ export const Proof = z.discriminatedUnion("kind", [
     /** Each object with a `source` and a `quote`, anywhere in this JSON file, quotes that source's snapshot. */
     kind: z.literal("quotes"),
     file: File,
-    /** The quotes are from this project file instead. It is the person's own, so a change to it is only drift. */
+    /** The quotes are from this project file instead. It is the person's own, so the latest such proof is only checked for drift. */
     from: z.optional(z.string()),
   }),
   z.strictObject({

@@ -5,10 +5,10 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
-import { encodeLine } from "../../src/store/journal.ts";
 import { readJournal } from "../../src/store/replay.ts";
 import { researchSession } from "../modes/research-session.js";
-import { verdictFor } from "../support/learn-agent.js";
+import { forgeable } from "../support/forge.js";
+import { learnAgent, verdictFor } from "../support/learn-agent.js";
 import { open } from "../support/project.js";
 
 const problemsOf = async ({ root }) => (await verify(subjectsAt(root)[0])).problems.map(({ text }) => text).join("\n");
@@ -17,17 +17,30 @@ test("a gate that passes on a worker's result, with no critic's verdict, fails",
   const session = await open();
   await session.runTo();
   assert.equal(await problemsOf(session), "");
-  const commits = readJournal(session.place).lines.map(({ commit }) => commit);
-  const events = commits.flatMap((commit) => commit.events);
+  const { events, rechain } = forgeable(session);
   const judged = events.find(({ type }) => type === "gate_judged");
   judged.action = events.find(({ action }) => action?.role === "question-planner").action.id;
-  let last = null;
-  const texts = commits.map(({ sum: _, ...commit }) => {
-    last = encodeLine({ ...commit, prev: last?.hash ?? null });
-    return `${last.text}\n`;
-  });
-  session.write(session.file("journal.jsonl"), texts.join(""));
+  rechain();
   assert.match(await problemsOf(session), /GATE_1_LEARN passed at \w+ on the word of question-planner/);
+});
+
+test("a failed evaluation that is recorded as a pass fails", async () => {
+  const session = await open({ agent: learnAgent({ failures: { task01: 1 } }) });
+  await session.runTo();
+  const { event, rechain } = forgeable(session);
+  event("gate_judged", ({ verdict }) => verdict === "FAIL").verdict = "PASS";
+  rechain();
+  assert.match(await problemsOf(session), /task01 passed at \w+ on an evaluation that objects.*under 4/s);
+});
+
+test("a tag that rests on cs-scientist's own output fails", async () => {
+  const session = await researchSession({ survey: true });
+  await session.go();
+  forgeable(session).asOwnOutput(["The study", "The manual"]);
+  assert.match(
+    await problemsOf(session),
+    /^F1 is tagged VERIFIED, and its sources earn HYPOTHESIS.*\nF2 is tagged FACT/,
+  );
 });
 
 test("a session that has lost both its journal and its state is not passed over", async () => {

@@ -8,7 +8,7 @@ import { MENU_MODES } from "../../src/loader/catalog.ts";
 import { hashOf } from "../../src/protocol/hash.ts";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
-import { encodeLine } from "../../src/store/journal.ts";
+import { forgeable } from "../support/forge.js";
 import { newProject, open } from "../support/project.js";
 
 const env = { PATH: process.env.PATH };
@@ -23,35 +23,7 @@ function demo(mode) {
   }
   const project = newProject();
   cpSync(demos.get(mode).root, project.root, { recursive: true });
-  const [subject] = subjectsAt(project.root);
-  const file = (name) => `${subject.dir.slice(project.root.length + 1)}/${name}`;
-  const lines = project.read(file("journal.jsonl")).trimEnd().split("\n");
-  const commits = lines.map((line) => JSON.parse(line));
-  const events = commits.flatMap((commit) => commit.events);
-  const journal = (texts) => project.write(file("journal.jsonl"), `${texts.join("\n")}\n`);
-  return {
-    ...project,
-    ...{ subject, file, lines, commits, events, journal },
-    event: (type, fits = () => true) => events.findLast((event) => event.type === type && fits(event)),
-    annotate: (path) => appendFileSync(join(project.root, path), "\nMy note.\n"),
-    /** Changes a stored JSON file, and every hash of it in the journal. */
-    restate({ path, hash }, change) {
-      const value = JSON.parse(project.read(file(path)));
-      change(value);
-      project.write(file(path), JSON.stringify(value));
-      const fresh = hashOf(JSON.stringify(value));
-      this.rechain(JSON.parse(JSON.stringify(commits).replaceAll(hash, fresh)));
-    },
-    rechain(changed = commits) {
-      let last = null;
-      journal(
-        changed.map(({ sum: _, ...commit }) => {
-          last = encodeLine({ ...commit, prev: last?.hash ?? null });
-          return last.text;
-        }),
-      );
-    },
-  };
+  return { ...forgeable(project), annotate: (path) => appendFileSync(join(project.root, path), "\nMy note.\n") };
 }
 
 const factsAt = (s, step) => {
@@ -59,6 +31,7 @@ const factsAt = (s, step) => {
   return s.event("facts_recorded", ({ id }) => id === action.id).facts;
 };
 const judged = (s, gate) => s.event("gate_judged", (event) => event.gate === gate);
+const remembered = (s, name) => s.event("remembered", ({ key }) => key === name).value;
 const git = (cwd, ...args) =>
   execFileSync(
     "git",
@@ -105,7 +78,7 @@ test("a changed manifest whose content is not kept is unproven, and fails nothin
   assert.ok(ok);
   assert.match(
     notes.map(({ text }) => text).join(),
-    /package\.json changed before a\d+, and its versions are not here/,
+    /package\.json changed before actions\/a\d+\S+, and its versions are not here/,
   );
 });
 
@@ -258,6 +231,59 @@ const TAMPERINGS = [
       }),
   ],
   [
+    "an invented quote in a lesson",
+    "teach",
+    /The quote of K1 is not in the snapshot/,
+    (s) =>
+      s.restate(remembered(s, "plan"), ({ concepts }) => {
+        concepts[0].quote = "No source has ever said this sentence.";
+      }),
+  ],
+  [
+    "a tag that the quotes do not earn",
+    "research",
+    /F1 is tagged VERIFIED, and its sources earn HYPOTHESIS/,
+    (s) =>
+      s.restate(remembered(s, "findings"), ({ findings: [first] }) =>
+        Object.assign(first, { tag: "VERIFIED", support: first.support.slice(0, 1), primary_source: null }),
+      ),
+  ],
+  [
+    "a report that no critic passed",
+    "research",
+    /report\.md is not what the critic of REPORT passed/,
+    (s) => {
+      const { copy } = s.event("artifact_accepted", ({ artifact }) => artifact.path.endsWith("/report.md")).artifact;
+      s.write(s.file(copy.path), "Another report.");
+      copy.hash = hashOf("Another report.");
+      s.rechain();
+    },
+  ],
+  [
+    "a pass with a score under the mark",
+    "learn",
+    /task01 passed at a\d+ with coverage under 4/,
+    (s) =>
+      s.restate(s.event("result_accepted", ({ id }) => id === judged(s, "task01").action).result, ({ scores }) => {
+        scores.coverage = 3;
+      }),
+  ],
+  [
+    "an outcome that the grades do not give",
+    "teach",
+    /not what the grades give for each concept, which is: not yet/,
+    (s) =>
+      s.restate(remembered(s, "practice"), ({ attempts }) => {
+        for (const attempt of attempts) attempt.passed = false;
+      }),
+  ],
+  [
+    "a green in which a test fails",
+    "dev",
+    /The green of task \d of \d .* is not green/,
+    (s) => s.restate(factsAt(s, "green"), ({ runs }) => Object.assign(runs.at(-1).tests[0], { status: "failed" })),
+  ],
+  [
     "a red that passed",
     "dev",
     /follows no red/,
@@ -298,6 +324,24 @@ for (const [what, mode, cause, tamper] of TAMPERINGS) {
     assert.match(problems.map(({ text }) => text).join("\n"), cause);
   });
 }
+
+test("a proof that verify cannot handle is its own error, and no problem of the record", () => {
+  const s = demo("research");
+  s.restate(s.event("proofs_given").proofs, (proofs) => proofs.push({ kind: "from a later release" }));
+  const [report] = s.cli(["verify", "--json"]).json().sessions;
+  assert.deepEqual([report.ok, report.problems], [false, []]);
+  const { code, stdout } = s.cli(["verify"]);
+  assert.equal(code, 1);
+  assert.match(stdout, /: NOT CHECKED\n +error +verify stopped on an error of its own/);
+});
+
+test("an edited question is drift once it no longer holds what the plan quotes", async () => {
+  const s = await open();
+  await s.runTo();
+  s.write(s.state().memory.readable, "Another question.");
+  const { ok, notes } = await verify(subjectsAt(s.root)[0]);
+  assert.ok(ok && notes.some(({ kind, text }) => kind === "drift" && text.includes("no longer holds all")));
+});
 
 test("an annotated deliverable and edited goals are drift, which fails only with --strict", () => {
   const s = demo("teach");

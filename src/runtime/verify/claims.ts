@@ -4,6 +4,7 @@ import { isOwnOutput } from "../../evidence/independence/own-output.ts";
 import { containsQuote } from "../../evidence/quote.ts";
 import { earnedTag, independenceAmong, independenceCriterion } from "../../evidence/standing.ts";
 import type { ProofOf } from "../../mode/proofs.ts";
+import type { Ref } from "../../protocol/action.ts";
 import type { Source } from "../../protocol/source.ts";
 import { decodeText } from "../../protocol/text.ts";
 import type { SessionRecord } from "./record.ts";
@@ -28,18 +29,11 @@ interface Finding {
 /** `seen` holds the quotes that have been looked up, since a file may be kept many times over. */
 export function checkQuotes(
   record: SessionRecord,
-  { file, from }: ProofOf<"quotes">,
+  { file }: ProofOf<"quotes">,
   seen: Set<string>,
   findings: Findings,
 ): void {
   const quotes = quotesIn(record.json(file), file.path);
-  if (from !== undefined) {
-    const content = projectFile(record, record.state.id, from);
-    const text = content ? decodeText(content) : "";
-    if (content !== undefined && !quotes.every(({ quote }) => containsQuote(text, quote)))
-      findings.note("drift", `${from} no longer holds all that ${file.path} quotes from it.`);
-    return;
-  }
   const fresh = quotes.filter(({ source, quote }) => !seen.has(`${source} ${quote}`) && seen.add(`${source} ${quote}`));
   for (const id of new Set(fresh.map(({ source }) => source))) {
     const text = sourceOf(record, id)?.text ?? "";
@@ -48,6 +42,13 @@ export function checkQuotes(
       else findings.checked("quotes", `The quote of ${name} is not in the snapshot of ${id || "any source"}.`);
     }
   }
+}
+
+export function listQuoteDrift(record: SessionRecord, file: Ref, path: string, findings: Findings): void {
+  const content = projectFile(record, record.state.id, path);
+  const text = content ? decodeText(content) : "";
+  if (content !== undefined && !quotesIn(record.json(file), "").every(({ quote }) => containsQuote(text, quote)))
+    findings.note("drift", `${path} no longer holds all that ${file.path} quotes from it.`);
 }
 
 export function checkStanding(record: SessionRecord, proof: ProofOf<"standing">, findings: Findings): void {

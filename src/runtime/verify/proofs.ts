@@ -3,7 +3,8 @@ import { proofsAtRelease } from "../../../migrations/0.1.0/proofs.ts";
 import type { State } from "../../engine/state.ts";
 import { type Grades, masteryOf, masteryText } from "../../evidence/mastery.ts";
 import { Proof, type ProofOf } from "../../mode/proofs.ts";
-import { checkQuotes, checkStanding } from "./claims.ts";
+import type { Ref } from "../../protocol/action.ts";
+import { checkQuotes, checkStanding, listQuoteDrift } from "./claims.ts";
 import type { Entry, SessionRecord } from "./record.ts";
 import type { Findings } from "./report.ts";
 import { checkFrozen, checkGreen, listTestDrift } from "./tests.ts";
@@ -27,9 +28,11 @@ export function proofsOf(record: SessionRecord, findings: Findings): GivenProof[
 
 export async function checkProofs(record: SessionRecord, given: GivenProof[], all: Findings): Promise<void> {
   const quoted = new Set<string>();
+  const fromProject = new Map<string, Ref>();
   for (const { proof, entry, allowedBy } of given) {
     const findings = allowedBy ? asNotes(all, allowedBy) : all;
-    if (proof.kind === "quotes") checkQuotes(record, proof, quoted, findings);
+    if (proof.kind === "quotes" && proof.from) fromProject.set(proof.from, proof.file);
+    else if (proof.kind === "quotes") checkQuotes(record, proof, quoted, findings);
     else if (proof.kind === "standing") checkStanding(record, proof, findings);
     else if (proof.kind === "reviewed") checkReviewed(record, proof, entry, findings);
     else if (proof.kind === "scores") checkScores(record, proof, findings);
@@ -37,6 +40,7 @@ export async function checkProofs(record: SessionRecord, given: GivenProof[], al
     else if (proof.kind === "green") checkGreen(record, proof, findings);
     else if (proof.kind === "frozen") await checkFrozen(record, proof, findings);
   }
+  for (const [path, file] of fromProject) listQuoteDrift(record, file, path, all);
   const frozen = given.flatMap(({ proof }) => (proof.kind === "frozen" ? proof : [])).at(-1);
   if (frozen && record.state.status === "completed") listTestDrift(record, frozen, all);
 }
