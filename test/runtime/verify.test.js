@@ -337,7 +337,12 @@ test("a proof that verify cannot handle is its own error, and no problem of the 
 
 test("an edited question is drift once it no longer holds what the plan quotes", async () => {
   const s = await open();
-  await s.runTo();
+  await s.step(({ result, files }) => {
+    const quote = "I have run nginx for two years.";
+    result.background = [{ item: "Runs nginx", quote }];
+    files[Object.keys(files).find((path) => path.endsWith("contract.md"))] += quote;
+  });
+  assert.ok((await verify(subjectsAt(s.root)[0], { strict: true })).ok);
   s.write(s.state().memory.readable, "Another question.");
   const { ok, notes } = await verify(subjectsAt(s.root)[0]);
   assert.ok(ok && notes.some(({ kind, text }) => kind === "drift" && text.includes("no longer holds all")));

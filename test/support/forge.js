@@ -1,6 +1,5 @@
 // Rewrites a session's record so that its hashes still agree.
 import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { hashOf } from "../../src/protocol/hash.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { encodeLine } from "../../src/store/journal.ts";
@@ -23,13 +22,18 @@ export function forgeable(project) {
   };
   /** Changes a stored file, and every hash of it: in the journal, and in the files that name it. */
   const rewrite = (path, change) => {
-    const notes = readdirSync(join(subject.dir, "notes")).map((name) => `notes/${name}`);
+    const stored = readdirSync(subject.dir, { recursive: true }).filter((name) =>
+      /^(?:notes|actions).+\.json$/.test(name),
+    );
     const put = (name, text) => {
       const [stale, fresh] = [hashOf(project.read(file(name))), hashOf(text)];
-      project.write(file(name), text);
+      for (const twin of [name, ...stored.filter((each) => hashOf(project.read(file(each))) === stale)])
+        project.write(file(twin), text);
       commits.splice(0, Infinity, ...JSON.parse(JSON.stringify(commits).replaceAll(stale, fresh)));
-      for (const note of notes.filter((each) => project.read(file(each)).includes(stale)))
-        put(note, project.read(file(note)).replaceAll(stale, fresh));
+      for (const other of stored) {
+        const content = project.read(file(other));
+        if (content.includes(stale)) put(other, content.replaceAll(stale, fresh));
+      }
     };
     put(path, change(project.read(file(path))));
     rechain();
