@@ -436,3 +436,13 @@ test("an alias also runs as a session, with a worker in the conversation's place
   assert.match(session.state().outcome, /^SUCCESS:\S+_research_\d+$/);
   assert.deepEqual(tags(session.read(session.file("report.md"))), { F1: "VERIFIED" });
 });
+
+test("a job of 0.1.0 goes on with its draft and its copies of the sources", async () => {
+  const { root } = newProject(
+    JSON.parse(readFileSync(new URL("../fixtures/jobs-0.1.0.json", import.meta.url), "utf8")),
+  );
+  const { page } = await checkJob(root, "deep-research-1");
+  const earlier = readFileSync(join(root, ".cs-scientist/skills/deep-research-1/earlier/findings.md"), "utf8");
+  assert.notDeepEqual(tags(earlier), {});
+  assert.deepEqual(tags(page), tags(earlier));
+});
