@@ -42,3 +42,12 @@ test("a job of 0.1.0 that cannot go on is left as it was", async () => {
   write("kb.md", FILES["kb.md"]);
   assert.ok((await checkJob(root, "paper-outline-1")).page);
 });
+
+test("a research job of 0.1.0 goes on with its draft, and its sources keep their ids", async () => {
+  const { root } = newProject(FILES);
+  rmSync(`${root}/s.md`);
+  const { page, problems } = await checkJob(root, "deep-research-1");
+  assert.equal(problems, undefined);
+  assert.match(page, /Noise undoes the whole gain of packing the logs.*S2/s);
+  assert.match(page, /quoted in no finding: `r\.md`/);
+});
