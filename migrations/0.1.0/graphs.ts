@@ -95,6 +95,7 @@ const GRAPHS: Graph[] = [
 ];
 
 const RENAMED_KEYS: Record<string, string> = {
+  "dev plea": "amendmentReason",
   "research harvest": "retrieved",
   "research errand": "searchFor",
 };

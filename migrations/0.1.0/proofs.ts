@@ -3,7 +3,7 @@ import { inOrder } from "../../src/evidence/plan/tasks.ts";
 import { normalPath } from "../../src/evidence/project/paths.ts";
 import { steersTests } from "../../src/evidence/project/runner-files.ts";
 import type { Tree } from "../../src/evidence/project/snapshot.ts";
-import type { TestRun } from "../../src/evidence/tests/run.ts";
+import type { TestRun } from "../../src/evidence/tests/report.ts";
 import type { Untyped } from "../../src/mode/context.ts";
 import type { Proof } from "../../src/mode/proofs.ts";
 import type { Ref } from "../../src/protocol/action.ts";

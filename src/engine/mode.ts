@@ -8,7 +8,6 @@ import type { Graph } from "../protocol/graph.ts";
 import type { Reading } from "../protocol/reading.ts";
 import type { Role } from "../protocol/roles.ts";
 import { oneLine } from "../protocol/text.ts";
-import type { Audit } from "./audit.ts";
 import type { FanOut } from "./state.ts";
 import type { Scene, Turn, World } from "./turn.ts";
 
@@ -165,8 +164,6 @@ export interface Mode<Memory = unknown> {
   /** The result of a completed session, in a few lines of plain text. */
   gist?(scene: Scene<Memory>): string[];
   views?(scene: Scene<Memory>): View[];
-  /** Loads what `verify` checks for this mode alone. */
-  audit?(): Promise<Audit<Memory>>;
 }
 
 /** Ties a step's checks and routing to its schema, then forgets the type so that steps fit in one table. */

@@ -61,3 +61,17 @@ test("a session of a mode that is no longer there verifies, and has a status and
   const page = session.read("page.html").replace(/<[^>]+>/g, " ");
   assert.match(page, /PLANNING.*EVALUATE.*Steps.*contract +gate +1 +agreed, plan.*task02\.build +now/s);
 });
+
+test("verify, status and list load none of a built-in mode's code", async () => {
+  const session = await open();
+  await session.runTo("task02.build");
+  const loadsMode = (...args) => {
+    const { code, stderr } = session.cli(args, { env: { NODE_DEBUG: "module" } });
+    assert.equal(code, 0);
+    return /part-mode-/.test(stderr);
+  };
+  assert.deepEqual(
+    [loadsMode("verify"), loadsMode("status"), loadsMode("list"), loadsMode("next")],
+    [false, false, false, true],
+  );
+});

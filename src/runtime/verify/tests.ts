@@ -5,7 +5,7 @@ import { objectId, readBlobs, withLf } from "../../evidence/project/blobs.ts";
 import { isManifest } from "../../evidence/project/runner-files.ts";
 import type { Tree } from "../../evidence/project/snapshot.ts";
 import { judgeGreen, judgeRed } from "../../evidence/tests/judge.ts";
-import type { TestRun } from "../../evidence/tests/run.ts";
+import type { TestRun } from "../../evidence/tests/report.ts";
 import type { ProofOf } from "../../mode/proofs.ts";
 import type { SessionRecord } from "./record.ts";
 import type { Findings } from "./report.ts";

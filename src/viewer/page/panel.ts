@@ -3,7 +3,6 @@ import { isFinished, type State } from "../../engine/state.ts";
 import type { Scene } from "../../engine/turn.ts";
 import { loadBuiltIn } from "../../loader/built-in.ts";
 import type { Commit } from "../../protocol/events.ts";
-import { modePanel } from "../modes/index.ts";
 
 /** What only this session's mode has. A panel that fails costs the page nothing else. */
 export async function panelOf(scene: Scene, commits: Commit[]): Promise<{ panel?: string; panelProblem?: string }> {
@@ -12,10 +11,7 @@ export async function panelOf(scene: Scene, commits: Commit[]): Promise<{ panel?
     // None of the code of a user's mode runs here, even if it has a built-in's name.
     const own = !state.modeCopy && Object.hasOwn(modes, state.mode) && (await (await modes[state.mode]?.())?.panel?.());
     const context = own && (await loadBuiltIn(state.mode))?.context?.(scene);
-    if (!own || !context)
-      return {
-        panel: (await modePanel(scene, commits)) || world.render("viewer/steps", { steps: stepRows(state, commits) }),
-      };
+    if (!own || !context) return { panel: world.render("viewer/steps", { steps: stepRows(state, commits) }) };
     return { panel: world.render("viewer/modes/style", {}) + context.render("panel.html", own(context, commits)) };
   } catch (error) {
     return { panelProblem: (error as Error).message };
