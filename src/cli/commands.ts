@@ -193,6 +193,16 @@ export const COMMANDS: Definition[] = [
     run: async (verb, paths, options) => (await import("./workflow.ts")).workflowCommand(verb, paths, options),
   },
   {
+    usage: "mode <verb> [name]",
+    about: "your own modes (list, new, check, trust, reload)",
+    flags: () => [
+      ...sessionFlags(),
+      flag("--user", "make the new mode for all your projects"),
+      flag("--revoke", "take your trust back"),
+    ],
+    run: async (verb, name, options) => (await import("./mode.ts")).modeCommand(verb, name, options),
+  },
+  {
     usage: "skill <verb> <name> [inputs...]",
     about: "the steps of a checked skill (begin, source, check, save)",
     flags: jsonFlags,

@@ -3,7 +3,7 @@ import { checkHealth, checklistText } from "../extras/health/checklist.ts";
 import { markSeen } from "../extras/health/news.ts";
 import { newOffers } from "../extras/health/offers.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
-import { menuOf, usableMode } from "../hosts/menu.ts";
+import { menuOf } from "../hosts/menu.ts";
 import { FIRST_RUN } from "../loader/catalog.ts";
 import { badInput } from "../protocol/fault.ts";
 import { resolveSettings } from "../runtime/config.ts";
@@ -11,6 +11,7 @@ import { listSessions } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
 import { leadThroughOffers } from "./health-offers.ts";
 import { CANCELLED } from "./interruption.ts";
+import { loadAsking } from "./mode-consent.ts";
 import { notify } from "./output.ts";
 import { askText, choose, onTerminal } from "./person.ts";
 import { resumeCommand } from "./resume.ts";
@@ -43,7 +44,7 @@ export async function interactiveCommand(): Promise<number> {
   const modes = menuOf(root).map(({ name, label }) => ({ name: label, value: name }));
   const mode = await choose("Mode:", modes);
   if (!mode) return CANCELLED;
-  const topic = await askText((await usableMode(mode, root)).asks);
+  const topic = await askText((await loadAsking(mode, root)).graph?.asks ?? "");
   if (!topic) return CANCELLED;
   const file = topic.trim();
   return existsSync(file) && statSync(file).isFile()

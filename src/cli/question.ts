@@ -3,6 +3,7 @@ import { Turn } from "../engine/turn.ts";
 import { howToReply, readReply } from "../hosts/answering.ts";
 import { answerAsk } from "../hosts/headless/answer-ask.ts";
 import type { AskPerson, Calling, Question } from "../hosts/headless/cycle.ts";
+import { guardTurn } from "../loader/guard.ts";
 import { sessionMode } from "../loader/load.ts";
 import { Fault } from "../protocol/fault.ts";
 import { ask, pause } from "../runtime/index.ts";
@@ -53,7 +54,8 @@ async function tryOut({ place, driver }: Calling, { action }: Question, typed: s
   // The loop deals with a question that was withdrawn meanwhile.
   if (!state.actions.some(({ id }) => id === action.id)) return typed;
   const turn = new Turn(state, state.updatedAt, worldOf(place, state.settings));
-  answer(turn, await sessionMode(place, state), action.id, driver, typed);
+  const mode = await sessionMode(place, state);
+  guardTurn(mode, turn, () => answer(turn, mode, action.id, driver, typed));
   return typed;
 }
 

@@ -3,7 +3,6 @@ import { emptyState } from "../engine/state.ts";
 import { continueFolder } from "../extras/plugin-import/continue.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
 import { loadHosts } from "../hosts/headless/run-hosts.ts";
-import { sessionMode } from "../loader/load.ts";
 import { MANUAL } from "../protocol/action.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { allowCommands } from "../runtime/allow-commands.ts";
@@ -16,6 +15,7 @@ import { peek } from "../store/load.ts";
 import { hasJournal, type Place } from "../store/project.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
+import { sessionModeAsking } from "./mode-consent.ts";
 import { flagsOf, folderOf, type SessionOptions, type SettingOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
@@ -27,7 +27,7 @@ export async function resumeCommand(options: ResumeOptions): Promise<number> {
   await witness(place, "resume");
   await witnessApproval(place.root, options.allowCommand);
   allowCommands(place.root, options.allowCommand);
-  if ((await sessionMode(place)).takesSources) await askAboutHosts(place.root);
+  if ((await sessionModeAsking(place)).takesSources) await askAboutHosts(place.root);
   if (options.manual) return handOver(place, options);
 
   // If the session came with the project, this turn drops the flags that only the person may give.

@@ -1,7 +1,6 @@
 import { healthNews } from "../extras/health/news.ts";
 import { findHost, noHost } from "../hosts/headless/hosts.ts";
 import { loadHosts } from "../hosts/headless/run-hosts.ts";
-import { loadMode } from "../loader/load.ts";
 import { chosenCriticHost, resolveSettings } from "../runtime/config.ts";
 import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
@@ -10,6 +9,7 @@ import { findRoot } from "../store/project.ts";
 import { launchViewer } from "../viewer/server/launch.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
+import { loadAsking } from "./mode-consent.ts";
 import { flagsOf, type InputOptions, requestOf } from "./options.ts";
 import { notify } from "./output.ts";
 import { onTerminal } from "./person.ts";
@@ -21,13 +21,13 @@ export async function runCommand(mode: string, topic: string | undefined, option
   const host = findHost(settings.host);
   if (!host) {
     // A mistake in the command comes first, or it would show only after the person had installed a host.
-    await loadMode(mode, root);
+    await loadAsking(mode, root);
     await readIntake(root, request, settings);
     throw noHost(settings.host);
   }
   const { driver, callAgent, names } = await loadHosts(host, chosenCriticHost(flagsOf(options)));
   await witnessApproval(root, options.allowCommand);
-  if ((await loadMode(mode, root)).takesSources) await askAboutHosts(root);
+  if ((await loadAsking(mode, root)).takesSources) await askAboutHosts(root);
   const place = await start(root, request, driver);
   notify(await healthNews(root, "cs-scientist check"));
   notify([`Started ${place.id} on ${names}.`]);

@@ -1,4 +1,5 @@
 import type { Driver } from "../protocol/action.ts";
+import type { ModeCopy } from "../protocol/graph.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
 import { inheritanceOf } from "./inheritance.ts";
 import type { Mode, Opening } from "./mode.ts";
@@ -12,13 +13,18 @@ export interface Beginning {
   settings: Settings;
   flags: Flags;
   driver: Driver;
+  copy?: ModeCopy | null;
   /** Takes earlier work over, before the first prompt is written. */
   inherit?(turn: Turn, mode: Mode): void;
 }
 
-export function begin(turn: Turn, mode: Mode, { id, opening, settings, flags, driver, inherit }: Beginning): void {
+export function begin(
+  turn: Turn,
+  mode: Mode,
+  { id, opening, settings, flags, driver, copy = null, inherit }: Beginning,
+): void {
   turn.emit({ type: "session_started", id, mode: mode.name, topic: opening.topic, gates: mode.gates });
-  if (mode.graph) turn.emit({ type: "mode_recorded", graph: mode.graph, copy: null });
+  if (mode.graph) turn.emit({ type: "mode_recorded", graph: mode.graph, copy });
   turn.emit({ type: "settings_changed", settings, flags });
   turn.emit({ type: "driver_changed", driver });
   const [phase = ""] = Object.keys(mode.phases);

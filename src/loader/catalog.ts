@@ -7,7 +7,6 @@ import type { Graph } from "../protocol/graph.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { lastTrusted, type TrustScope } from "../store/trusted-modes.ts";
 import { userConfigFile } from "../store/user-state.ts";
-import { unported } from "./unported.ts";
 
 /** What a user's mode says of itself is known from when it was last trusted, and is blank until then. */
 export type ListedMode = Omit<Graph, "steps"> & { origin: "built-in" | ModeFolder["origin"] };
@@ -25,14 +24,7 @@ export const COMMAND_WORDS = [
   ...["help", "mode", "status"],
 ];
 
-export const builtInModes: ListedMode[] = [
-  ...catalog,
-  ...unported
-    .filter(({ name }) => !catalog.some((each) => each.name === name))
-    .map((old) => ({ ...blank(old.name), ...old })),
-]
-  .sort((a, b) => (a.menu ?? 99) - (b.menu ?? 99))
-  .map((mode) => ({ ...mode, origin: "built-in" }));
+export const builtInModes: ListedMode[] = catalog.map((mode) => ({ ...mode, origin: "built-in" }));
 
 /** The names of the built-in modes that are no checked skill, in the menu's order. */
 export const MENU_MODES = builtInModes.filter(({ menu }) => menu).map(({ name }) => name);
@@ -71,6 +63,11 @@ export function modeFolders(root: string): ModeFolder[] {
   });
 }
 
+/** It finds one whose name is taken too: starting the built-in in its place would run the wrong mode. */
+export function findFolder(root: string, typed: string): ModeFolder | undefined {
+  return modeFolders(root).find(({ name }) => name.toLowerCase() === typed.toLowerCase());
+}
+
 export function folderFor(root: string, origin: ModeFolder["origin"], name: string): ModeFolder {
   const shown = origin === "user" ? join(dirname(userConfigFile()), "modes", name) : `${SESSIONS_FOLDER}/modes/${name}`;
   return origin === "user"
@@ -78,10 +75,14 @@ export function folderFor(root: string, origin: ModeFolder["origin"], name: stri
     : { name, origin, root, path: join(root, shown), shown };
 }
 
+/** The name becomes part of a session's id, between underscores. */
+export function isModeName(name: string): boolean {
+  return /^[a-z][a-z0-9-]{0,39}$/.test(name);
+}
+
 /** Why a user's mode cannot have this name; null if it can. */
 export function nameFault(name: string): string | null {
-  // The name becomes part of a session's id, between underscores.
-  if (!/^[a-z][a-z0-9-]{0,39}$/.test(name))
+  if (!isModeName(name))
     return "a mode's name is a lower-case letter and then up to 39 lower-case letters, digits and hyphens";
   const taken = findMode(name);
   if (taken) return `"${name}" starts the built-in mode ${taken.name}`;

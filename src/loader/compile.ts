@@ -79,7 +79,7 @@ export function compile(loaded: Loaded): Mode {
 }
 
 /** A declared step, and those that the runtime adds to it. */
-function stepsOf(mode: Loaded, name: string, step: AnyStep): Steps<unknown> {
+export function stepsOf(mode: Loaded, name: string, step: AnyStep): Steps<unknown> {
   const context = (scene: Scene): Context => contextOf(mode, scene);
   const { phase } = step;
   switch (step.kind) {

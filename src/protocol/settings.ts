@@ -12,6 +12,7 @@ export const LIMITS = {
   result_bytes: 2 * 1024 ** 2,
   agent_seconds: 20 * 60,
   command_seconds: 10 * 60,
+  callback_seconds: 10,
   output_bytes: 16 * 1024 ** 2,
   source_bytes: 50 * 1024 ** 2,
   fetch_seconds: 60,

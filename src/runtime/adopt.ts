@@ -22,9 +22,13 @@ export function adopt(place: Place, turn: Turn, mode: Mode): void {
     turn.announce(`The source ${name} was named elsewhere, and is not read. To add it: cs-scientist ref PATH`);
   }
   for (const { id } of turn.state.asks) dropAsk(turn, id, "it was asked elsewhere");
+  withdrawOddActions(turn, mode, "it was opened elsewhere");
+}
+
+export function withdrawOddActions(turn: Turn, mode: Mode, reason: string): void {
   for (const action of turn.state.actions) {
     if (!turn.within(action.branch, () => isAsItsStepSays(turn, mode, action)))
-      turn.emit({ type: "action_withdrawn", id: action.id, reason: "it was opened elsewhere" });
+      turn.emit({ type: "action_withdrawn", id: action.id, reason });
   }
 }
 

@@ -27,11 +27,7 @@ export async function launch(place: Place, id: string): Promise<number | null> {
   if (starved) throw refused(`${id} could not be carried out. ${DISK_FULL}`);
   if (pid || !dueObservation(state, id)) return pid ?? null;
 
-  // This file runs from dist/ once bundled, and from src/runtime/ under test.
-  const program = ["perform.cjs", "../../dist/perform.cjs"]
-    .map((path) => join(import.meta.dirname, path))
-    .find(existsSync);
-  if (!program) throw refused("dist/perform.cjs is missing. Install cs-scientist again.");
+  const program = performerProgram();
   const log = actionPath(place, id, "runtime-errors.txt");
   const file = join(place.root, log);
   const errors = openSync(file, "a");
@@ -53,6 +49,15 @@ export async function launch(place: Place, id: string): Promise<number | null> {
   if (waiting() && child.exitCode !== 0 && child.exitCode !== NO_ROOM)
     throw refused(`The process for ${id} ended before it began. See ${log}, then run: cs-scientist next`);
   return child.pid ?? null;
+}
+
+/** This file runs from dist/ once bundled, and from src/runtime/ under test. */
+export function performerProgram(): string {
+  const program = ["perform.cjs", "../../dist/perform.cjs"]
+    .map((path) => join(import.meta.dirname, path))
+    .find(existsSync);
+  if (!program) throw refused("dist/perform.cjs is missing. Install cs-scientist again.");
+  return program;
 }
 
 export function isAtWork(place: Place, id: string, pid: number | null): boolean {

@@ -8,6 +8,7 @@ import type { Mode } from "../engine/mode.ts";
 import { splitPrompt } from "../engine/prompts.ts";
 import { submit as decideResult, type Submission } from "../engine/submit.ts";
 import type { Turn } from "../engine/turn.ts";
+import { ModeFault } from "../loader/guard.ts";
 import { type AgentAction, type Ask, type Driver, isAskId } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { CRITIC, type Role } from "../protocol/roles.ts";
@@ -16,8 +17,9 @@ import type { Place } from "../store/project.ts";
 import { maskReply, maskResultFile, refusingSecrets } from "./agents-text.ts";
 import { askAbout, heldAsk } from "./ask.ts";
 import { mustHold } from "./authority.ts";
+import { holdResult } from "./mode-faults.ts";
 import { maskTyped } from "./persons-text.ts";
-import { type Outcome, transact } from "./transact.ts";
+import { type Outcome, transact, transactWithoutCode } from "./transact.ts";
 
 export interface Claim {
   action: AgentAction;
@@ -75,6 +77,15 @@ export async function submit(
     if (turn.state.actions.some((open) => open.id === id)) maskResultFile(place, turn.state, id);
     const reply = submission.reply && maskReply(place, turn.state, submission.reply);
     return decideResult(turn, refusingSecrets(mode, place, turn.state, id), id, driver, { ...submission, reply });
+  }).catch(async (error) => {
+    // On the manual cycle the caller still has the result, and hands it in again.
+    if (!(error instanceof ModeFault) || driver.kind === "manual") throw error;
+    await transactWithoutCode(place, (turn) => {
+      mustHold(turn.state, driver);
+      addCost(turn, id, submission.costUsd);
+      holdResult(place, turn, id, { ...submission, driver }, error);
+    });
+    throw error;
   });
   return {
     accepted: value.length === 0,

@@ -7,6 +7,8 @@ import { giveSources } from "../engine/sources.ts";
 import { emptyState } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
 import { MASK_WORD } from "../evidence/secrets/mask.ts";
+import { storeCopy } from "../loader/folder.ts";
+import { guardTurn } from "../loader/guard.ts";
 import { loadMode } from "../loader/load.ts";
 import type { Driver } from "../protocol/action.ts";
 import { Fault } from "../protocol/fault.ts";
@@ -49,10 +51,13 @@ export async function start(
     if (existing) return existing;
     const place = request.job ? { root, id: request.job.newId() } : freePlace(root, mode.name, intake);
     const turn = new Turn(emptyState(), intake.at, worldOf(place, settings));
-    const opening = mode.open(intake, turn.world);
-    begin(turn, mode, { id: place.id, opening, settings, flags, driver, inherit: succession?.inherit });
-    giveSources(turn, sources);
-    settle(turn, mode);
+    const copy = mode.source && storeCopy(turn, mode.source);
+    guardTurn(mode, turn, () => {
+      const opening = mode.open(intake, turn.world);
+      begin(turn, mode, { id: place.id, opening, settings, flags, driver, copy, inherit: succession?.inherit });
+      giveSources(turn, sources);
+      settle(turn, mode);
+    });
     finish(place, turn, mode, null, new Set());
     if (intake.text.includes(MASK_WORD)) leaveNotices(place, [MASKED_NOTICE]);
     return place;

@@ -17,11 +17,12 @@ import { type Place, sessionDir } from "../store/project.ts";
 import { dropOrphanedAsks } from "./ask.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { locateSources } from "./locate-sources.ts";
+import { dropHeldResults, takeHeldResults } from "./mode-faults.ts";
 import { personsText } from "./persons-text.ts";
-import { transact } from "./transact.ts";
+import { transact, transactWithoutCode } from "./transact.ts";
 
 export async function resume(place: Place, driver: Driver, given: Flags = {}): Promise<void> {
-  await transact(place, (turn) => {
+  await transact(place, (turn, mode) => {
     lifecycle.mustBeUnfinished(turn.state);
     const flags = { ...turn.state.flags, ...givenOnly(given) };
     // Depth has shaped the steps taken so far.
@@ -33,12 +34,14 @@ export async function resume(place: Place, driver: Driver, given: Flags = {}): P
     if (spent) throw refused(`Session ${place.id} cannot go on: ${spent}.`);
     dropOrphanedAsks(turn);
     lifecycle.resume(turn, driver);
+    takeHeldResults(place, turn, mode);
   });
+  dropHeldResults(place);
 }
 
 /** With `by`, a driver pauses only a session that it still has. */
 export async function pause(place: Place, reason = "the user asked", by?: Driver): Promise<void> {
-  await transact(place, (turn) => {
+  await transactWithoutCode(place, (turn) => {
     if (by && turn.state.driver?.token !== by.token) return;
     lifecycle.mustBeUnfinished(turn.state);
     if (turn.state.status === "paused") return;
@@ -49,16 +52,17 @@ export async function pause(place: Place, reason = "the user asked", by?: Driver
 
 /** The driver leaves, and the session stays open to any other. */
 export async function release(place: Place, driver: Driver): Promise<void> {
-  await transact(place, (turn) => {
+  await transactWithoutCode(place, (turn) => {
     if (turn.state.driver?.token === driver.token) lifecycle.changeDriver(turn, null);
   });
 }
 
 export async function abort(place: Place): Promise<void> {
-  await transact(place, (turn) => {
+  await transactWithoutCode(place, (turn) => {
     lifecycle.mustBeUnfinished(turn.state);
     lifecycle.abort(turn);
   });
+  dropHeldResults(place);
 }
 
 export async function changeGoal(place: Place, change: goals.GoalChange): Promise<string> {

@@ -2,11 +2,12 @@ import { takeInGoals } from "../engine/goals.ts";
 import type { Mode } from "../engine/mode.ts";
 import { repromptWorkers } from "../engine/prompts.ts";
 import { isRecorded, recordMode } from "../engine/record-mode.ts";
-import { settle } from "../engine/settle.ts";
 import { isFinished, type State } from "../engine/state.ts";
 import { Turn } from "../engine/turn.ts";
 import { renderViews } from "../engine/views.ts";
-import { sessionMode } from "../loader/load.ts";
+import { guardTurn, type LoadedMode } from "../loader/guard.ts";
+import { hasCode, modeWithoutCode, sessionMode } from "../loader/load.ts";
+import { refused } from "../protocol/fault.ts";
 import { readGoalLines } from "../protocol/goals-file.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { decodeText } from "../protocol/text.ts";
@@ -23,6 +24,7 @@ import { setAside } from "../store/set-aside.ts";
 import { type Inspection, inspectViews, logPath, mustHaveIronRuleFiles } from "../store/views.ts";
 import { adopt, mustStayInBounds } from "./adopt.ts";
 import { maskResultFile } from "./agents-text.ts";
+import { settleOrPause } from "./mode-faults.ts";
 import { worldOf } from "./world.ts";
 
 export interface Outcome<T> {
@@ -39,20 +41,24 @@ interface Options {
   /** False throws `LockHeld` instead of waiting for the lock. */
   patient?: boolean;
   onNotices?(lines: string[]): void;
+  /** In place of the session's own. It is not recorded. */
+  mode?: LoadedMode;
 }
 
 /** One turn of the cycle under the lock: load, check the views, decide, settle, commit. If `decide` throws, nothing moves. */
 export async function transact<T>(
   place: Place,
-  decide: (turn: Turn, mode: Mode) => T,
-  { repairing = false, patient = true, onNotices }: Options = {},
+  decide: (turn: Turn, mode: LoadedMode) => T,
+  { repairing = false, patient = true, onNotices, mode: given }: Options = {},
 ): Promise<Outcome<T>> {
   const restored = repairing && restoreBackup(place);
-  const mode = await sessionMode(place);
+  const mode = given ?? (await sessionMode(place));
   const migration = peek(place).graph?.release ? await import("../../migrations/0.1.0/upgrade.ts") : null;
   return (patient ? withLock : withFreeLock)(sessionDir(place), () => {
     mustHaveNoLinks(place, { whole: false });
     const { state, head, log, notices } = loadForWriting(place);
+    if (!given && mode.source?.hash !== state.modeCopy?.hash)
+      throw refused(`The mode of ${place.id} has just been replaced. Try again.`);
     const foreign = readForeign(place);
     if (foreign) {
       mustHaveNoLinks(place, { whole: true });
@@ -66,8 +72,8 @@ export async function transact<T>(
     // A finished session is brought up to date, and adopted, only if this turn reopens it.
     let adopting = foreign?.adopted === false;
     const takeUp = (): void => {
-      if (isFinished(turn.state)) return;
-      if (!isRecorded(turn.state, mode)) {
+      if (isFinished(turn.state) || !hasCode(mode)) return;
+      if (!given && !isRecorded(turn.state, mode)) {
         const isReleased = turn.state.graph?.release;
         recordMode(turn, mode, turn.state.modeCopy);
         if (isReleased) migration?.upgrade(turn, mode);
@@ -75,11 +81,14 @@ export async function transact<T>(
       if (adopting) adopt(place, turn, mode);
       adopting = false;
     };
-    takeUp();
-    takeInEdits(place, turn, mode, edited);
-    const value = decide(turn, mode);
-    takeUp();
-    settle(turn, mode);
+    const value = guardTurn(mode, turn, () => {
+      takeUp();
+      takeInEdits(place, turn, mode, edited);
+      const decided = decide(turn, mode);
+      takeUp();
+      return decided;
+    });
+    if (hasCode(mode)) settleOrPause(turn, mode);
     if (foreign)
       mustStayInBounds(
         place,
@@ -98,9 +107,15 @@ export async function transact<T>(
   });
 }
 
+/** For a turn that takes no step. It runs none of a user's code, so it works however broken or untrusted that is. */
+export async function transactWithoutCode<T>(place: Place, decide: (turn: Turn) => T): Promise<Outcome<T>> {
+  const state = peek(place);
+  return transact(place, decide, { mode: state.modeCopy ? modeWithoutCode(state) : undefined });
+}
+
 export function finish(place: Place, turn: Turn, mode: Mode, head: string | null, outdated: Set<string>): State {
   if (turn.events.length > 0) turn.state = { ...turn.state, updatedAt: turn.at };
-  return commit(place, { turn, head, views: renderViews(turn, mode), outdated });
+  return commit(place, { turn, head, views: guardTurn(mode, turn, () => renderViews(turn, mode)), outdated });
 }
 
 /** The clock may be set back; the journal's times never are. */
@@ -116,7 +131,7 @@ function takeInEdits(place: Place, turn: Turn, mode: Mode, edited: Inspection["e
     if (path === sessionPath(place.id, "goals.md")) {
       takeInGoals(turn, readGoalLines(decodeText(content)));
       turn.log("goal_update", `Took in goals.md; the file as edited is ${kept}.`);
-      repromptWorkers(turn, mode);
+      if (hasCode(mode)) repromptWorkers(turn, mode);
     } else {
       report(turn, `${path} was edited and has been rebuilt from the journal; the edited file is ${kept}.`);
     }

@@ -4,7 +4,7 @@ import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { liveDriver, mustBePerson } from "./authority.ts";
 import { listSessions } from "./sessions.ts";
-import { transact } from "./transact.ts";
+import { transactWithoutCode } from "./transact.ts";
 
 /**
  * An agent's process that sheds its parents and its environment cannot be told from the person's own script. Scripts
@@ -16,7 +16,7 @@ export async function witness(place: Place, command: string): Promise<void> {
   if (!driver || process.stdout.isTTY || process.stderr.isTTY) return;
   mustBePerson(state, command);
   const summary = `"${command}" came from a process with no terminal while the ${driverName(driver)} driver had the session.`;
-  await transact(place, (turn) => turn.log("human_answer", summary, UNATTENDED));
+  await transactWithoutCode(place, (turn) => turn.log("human_answer", summary, UNATTENDED));
 }
 
 /** An approval holds for every session of the project. */

@@ -25,16 +25,24 @@ export function isTrusted(scope: TrustScope, hash: string): boolean {
 
 /** Earlier versions stay trusted, since sessions may still run them. */
 export function trust(scope: TrustScope, hash: string, last: LastTrusted): void {
-  writeWhole(join(folderOf(scope), hash), "");
+  trustCopy(scope, hash);
   writeWhole(join(folderOf(scope), "last.json"), JSON.stringify(last));
+}
+
+/** For a version that only a session has. */
+export function trustCopy(scope: TrustScope, hash: string): void {
+  writeWhole(join(folderOf(scope), hash), "");
 }
 
 export function lastTrusted(scope: TrustScope): LastTrusted | null {
   return readJsonIfSound<LastTrusted>(join(folderOf(scope), "last.json"));
 }
 
-export function distrust(scope: TrustScope): void {
+/** Says whether any version was trusted. */
+export function distrust(scope: TrustScope): boolean {
+  const had = existsSync(folderOf(scope));
   rmSync(folderOf(scope), { recursive: true, force: true });
+  return had;
 }
 
 function folderOf({ name, root }: TrustScope): string {
