@@ -19,16 +19,17 @@ export function personAtTerminal(calling: Calling, onInterrupt: () => void): Ask
   return async (question) => {
     if (!onTerminal()) return null;
     const { action, text, signal } = question;
+    const state = peek(calling.place);
     // A choice may be about a command, whose line breaks are part of it.
     say(`\n${action.options ? text.trim() : wrapped(text)}\n`);
     while (!signal.aborted) {
-      const how = howToReply(action);
+      const how = howToReply(state, action);
       if (how) say(wrapped(how));
-      const isWhole = (typed: string) => Boolean(action.options) || readReply(action, typed).kind !== "answer";
+      const isWhole = (typed: string) => Boolean(action.options) || readReply(state, action, typed).kind !== "answer";
       const heading = action.options ? "Your choice:" : undefined;
       const typed = await readLines(process.stdin, process.stderr, signal, { heading, isWhole });
       if (typed === null) break;
-      const reply = readReply(action, typed);
+      const reply = readReply(state, action, typed);
       if (reply.kind === "pause") {
         await pause(calling.place);
         return null;

@@ -80,15 +80,16 @@ function agentFile({ name, capabilities, fields, body }: Source["agents"][number
  * and one that the model cannot invoke costs other conversations no context.
  */
 function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
+  const { "reads-input": readsInput, ...own } = fields;
   const hint = (fields["argument-hint"] as string | undefined)?.replace("MODE", MENU_MODES.join("|"));
   return {
     path: `commands/${name}.md`,
     content: formatPage({
       fields: {
-        ...fields,
+        ...own,
         "argument-hint": hint,
         name,
-        "allowed-tools": allowedTools(name),
+        "allowed-tools": allowedTools(name, readsInput !== false),
         "disable-model-invocation": true,
       },
       body,

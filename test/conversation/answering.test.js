@@ -7,11 +7,14 @@ import { devAgent, REQUEST } from "../support/dev-agent.js";
 import { converse, stuck } from "./conversation.js";
 
 test("where any text is an answer, only a plain ask or a lone pause is not one", () => {
-  const kindOf = (text, gateId = "GUIDANCE") => readReply({ gateId, options: null }, text).kind;
+  const state = { graph: { steps: { plain: {}, unit: { takesQuestions: true } } } };
+  const kindOf = (text, step = "plain", interruption = null) =>
+    readReply(state, { step, interruption, options: null }, text).kind;
   for (const text of ["ask the user first", "pause between retries", "asking?"]) assert.equal(kindOf(text), "answer");
   for (const text of ["Ask: what failed", "ask what failed?"]) assert.equal(kindOf(text), "ask");
   assert.equal(kindOf(" Pause\n"), "pause");
-  assert.equal(kindOf("ask: what is precision?", "UNIT"), "answer");
+  assert.equal(kindOf("ask: what is precision?", "unit"), "answer");
+  assert.equal(kindOf("ask: what failed?", "unit", { kind: "guidance" }), "ask");
 });
 
 test("a question for free text says how to ask about it and to pause, and stays open after both", async () => {

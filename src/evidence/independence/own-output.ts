@@ -1,4 +1,9 @@
-const SESSION = String.raw`[\w-]{1,80}_(?:learn|dev|research|teach)_\d{8}`;
+import { catalog } from "#catalog";
+
+const sessionOf = (mode: string): string => String.raw`[\w-]{1,80}_(?:${mode})_\d{8}`;
+const SESSION = sessionOf("[a-z][a-z0-9-]{0,39}");
+/** Other programs print "Session: user_login_20240101" too. */
+const BUILT_IN_SESSION = sessionOf(catalog.map(({ name }) => name).join("|"));
 
 /** Words that the runtime prints in what it writes. Keep those that it no longer prints: people keep their files. */
 const SENTENCES = [
@@ -20,7 +25,8 @@ const PRINTED = new RegExp(
   [
     ...SENTENCES,
     // A knowledge base, run log or list of negative results; a summary; a viewer's page.
-    String.raw`(?:Session:|Negative results of|diff is in \W?\.cs-scientist/|cs-scientist(?: \w+){2}) ?${SESSION}`,
+    `Session: ?${BUILT_IN_SESSION}`,
+    String.raw`(?:Knowledge Base\s+Session:|Negative results of|diff is in \W?\.cs-scientist/|cs-scientist(?: [\w-]+){2}) ?${SESSION}`,
     String.raw`^\W{0,4}\[(?:VERIFIED|FACT|HYPOTHESIS|SYNTHESIS|REFUTED|OPEN|DECISION)\b.*(?:\n.*)?<!-- id: \S+ -->`,
     String.raw`<a id="[fhipxq]\d+"></a>\*\*[FHIPXQ]\d+\*\*`,
     String.raw`^\W{0,4}Frozen criterion: .*\n\W{0,4}Result: `,

@@ -9,18 +9,15 @@ const PLAIN_PATH = /^[\p{L}\p{N} ./_-]+$/u;
 /** Only JSON, so that neither a checked page nor a stored source is among them. The root may lie above the host's folder. */
 const DRAFTS = `Edit(//**/${SESSIONS_FOLDER}/skills/*/*.json)`;
 
-/** Their inputs are a level or a number, and never a file or URL. */
-const READS_NO_INPUT = ["concept-explainer", "lesson-plan"];
-
 /**
  * What a skill may do without a prompt. `save` writes into the project, and `begin` reads whatever the model names, so
- * both stay the person's to allow.
+ * both stay the person's to allow, unless the skill's inputs are never a file or URL.
  */
-export function allowedTools(skill: string): string[] | undefined {
+export function allowedTools(skill: string, readsInput: boolean): string[] | undefined {
   if (!isPromptSkill(skill)) return undefined;
   const [shell] = toolsFor(["shell"]);
   if (skill === "workflow-authoring") return [`${shell}(cs-scientist workflow lint *)`];
-  const begin = `${shell}(cs-scientist skill begin ${skill}${READS_NO_INPUT.includes(skill) ? " *" : ""})`;
+  const begin = `${shell}(cs-scientist skill begin ${skill}${readsInput ? "" : " *"})`;
   return [begin, `${shell}(cs-scientist skill check *)`, DRAFTS];
 }
 

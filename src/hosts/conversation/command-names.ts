@@ -1,3 +1,5 @@
+import { catalog } from "#catalog";
+
 /** The slash commands that the runtime answers itself, each with its description. */
 export const RUNTIME_COMMANDS = {
   "cs-scientist": "Start, pause or resume a cs-scientist session",
@@ -14,16 +16,9 @@ export function isRuntimeCommand(name: string | null | undefined): name is Comma
 
 /** The skills that are prompts for the conversation's own model, which runs the command line for them. */
 export const PROMPT_SKILLS = [
-  "concept-explainer",
-  "deep-research",
-  "lesson-plan",
-  "notebooklm",
-  "paper-outline",
-  "parallel-research",
-  "project-onboarding",
+  ...catalog.flatMap(({ name, menu, aliases }) => (menu ? aliases : [name, ...aliases])),
   "workflow-authoring",
-  "writing-plans",
-];
+].sort();
 
 export function isPromptSkill(name: string | null | undefined): name is string {
   return PROMPT_SKILLS.includes(name ?? "");

@@ -50,7 +50,7 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
       const answer = await answerAsk(calling, ask, stop.signal);
       if (answer !== null) show(`The answer to your question ${ask}:\n${answer}`);
       const open = holdsSession(session()) && openQuestion(peek(place));
-      if (open) show(`The session's question is still open. ${howToReply(open)}`.trim());
+      if (open) show(`The session's question is still open. ${howToReply(peek(place), open)}`.trim());
     } else if (holdsSession(session())) {
       // No other loop is left, so whatever still counts as running was a dead one's.
       const { driver, actions } = peek(place);

@@ -41,7 +41,7 @@ async function takeAnswer(
   action: HumanAction,
   text: string,
 ): Promise<Decision> {
-  const reply = readReply(action, text);
+  const reply = readReply(state, action, text);
   if (reply.kind === "pause") {
     await runtime.pause(place);
     return show(await ending(host, place, peek(place)));
@@ -60,6 +60,6 @@ async function takeAnswer(
     return show(notices.join("\n"));
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
-    return show(`${error.message}\n${howToReply(action)}`.trim());
+    return show(`${error.message}\n${howToReply(state, action)}`.trim());
   }
 }

@@ -120,7 +120,7 @@ function close($: Engine, conversation: string): Promise<void> {
 
 function failure(typed: Typed, error: unknown, bound: boolean): Decision {
   const trigger = typed.kind === "message" ? parseTrigger(typed.text) : null;
-  // "seed the database" is most likely meant for the model.
+  // Ordinary speech is most likely meant for the model.
   if (trigger?.casual && !bound) return { kind: "pass" };
   const withheld = isWithheld(trigger);
   return withheld ? { kind: "show", text: NOT_SAVED, withheld } : { kind: "show", text: broken(error) };

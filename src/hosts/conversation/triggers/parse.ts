@@ -1,7 +1,7 @@
-import { type Effect, type Form, forms, SPACES } from "./forms.ts";
+import { type Form, forms, SPACES } from "./forms.ts";
 
 export interface Trigger {
-  effect: Effect;
+  effect: Form["effect"];
   casual: boolean;
   /** The trigger as it was typed, with its colon. */
   words: string;
@@ -13,11 +13,13 @@ const SPACE = `[${SPACES}]`;
 
 /** Null for an ordinary message. Takes linear time: every pattern is anchored, and no two of its repeats adjoin. */
 export function parseTrigger(message: string): Trigger | null {
-  for (const { pattern, effect, casual = false } of forms(SPACE, "$")) {
+  for (const { pattern, effect, casual = false, needsText } of forms(SPACE, "$")) {
     const [opening] = new RegExp(`^${SPACE}*${pattern}`, "i").exec(message) ?? [];
     if (opening === undefined) continue;
-    const { length } = opening.trimEnd();
-    return { effect, casual, words: opening.trim(), text: textAfter(opening.trim(), message.slice(length)) };
+    const words = opening.trim();
+    const text = textAfter(words, message.slice(opening.trimEnd().length));
+    // Such a word alone may well answer the model's "which folder?".
+    return needsText && text === "" && !/[:：]$/.test(words) ? null : { effect, casual, words, text };
   }
   return null;
 }
