@@ -6,9 +6,11 @@ import { devAgent, REQUEST } from "../../support/dev-agent.js";
 import { assertQuickFix, COMMAND, UNAPPROVED } from "../support/dev-session.js";
 import { claudeHost, FORBID_MODS, claudeFallbackHost as host } from "./claude-host.js";
 import { learnRun } from "./learn-run.js";
+import { memoRun } from "./memo-run.js";
 import { setStage } from "./stage.js";
 
 test(`in ${host.title}, learn turns a question into a pack`, (t) => learnRun(t, host));
+test(`in ${host.title}, a project's own mode runs once the person has trusted it`, (t) => memoRun(t, host));
 
 // As devRun, but for the user's allow rules, which do not bind a headless agent.
 test(`in ${host.title}, dev makes a change within the user's deny rules, and says once what differs`, async (t) => {

@@ -16,6 +16,7 @@ import { askRun } from "./ask-run.js";
 import { devRun } from "./dev-run.js";
 import { interruptedRun, learnRun } from "./learn-run.js";
 import { lessonRun } from "./lesson-run.js";
+import { memoRun } from "./memo-run.js";
 import { researchRun } from "./research-run.js";
 
 export function testRuns(host) {
@@ -24,6 +25,7 @@ export function testRuns(host) {
   test(`${where}, dev makes a change within the user's own permissions`, (t) => devRun(t, host));
   test(`${where}, research gathers its angles side by side`, (t) => researchRun(t, host));
   test(`${where}, a lesson stops, and goes on to its end in a new conversation`, (t) => lessonRun(t, host));
+  test(`${where}, a project's own mode runs once the person has trusted it`, (t) => memoRun(t, host));
   test(`${where}, a question about a paused session is answered`, (t) => askRun(t, host));
   test(`${where}, a session outlives what interrupts it`, (t) => interruptedRun(t, host));
 }
