@@ -4,9 +4,9 @@ import { join } from "node:path";
 import Handlebars from "handlebars";
 import { root } from "../scripts/run.js";
 import { Turn } from "../src/engine/turn.ts";
+import { rolePrompt } from "../src/loader/render.ts";
 import { dispatchEnvelope } from "../src/protocol/envelope.ts";
 import { jsonSchemaText } from "../src/protocol/schema.ts";
-import { rolePrompt } from "../src/runtime/render.ts";
 import { worldOf } from "../src/runtime/world.ts";
 
 const bytes = (text) => Buffer.byteLength(text);

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { test } from "node:test";
-import { MODES } from "../src/protocol/settings.ts";
+import { catalog } from "#catalog";
 
 const LAYERS = [
   "cli",
@@ -11,10 +11,11 @@ const LAYERS = [
   "viewer",
   "extras",
   "runtime",
+  "loader",
   "store",
-  "modes",
-  "evidence",
   "engine",
+  "evidence",
+  "mode",
   "protocol",
 ];
 const source = new URL("../src/", import.meta.url);
@@ -22,31 +23,37 @@ const read = (file) => readFileSync(new URL(file, source), "utf8");
 const files = readdirSync(source, { recursive: true })
   .map((name) => name.replaceAll("\\", "/"))
   .filter((name) => name.endsWith(".ts"));
-const imports = files.flatMap((from) =>
-  [...read(from).matchAll(/(?:from |import\()"([^"]+)"/g)].map(([, target]) => ({
-    from,
-    to: target.startsWith(".") ? posix.join(posix.dirname(from), target) : target,
-  })),
-);
+const targetsOf = (from, text) =>
+  [...text.matchAll(/(?:from |import |import\(|require\()"([^"]+)"/g)].map(([, target]) =>
+    target.startsWith(".") ? posix.join(posix.dirname(from), target) : target,
+  );
+const imports = files.flatMap((from) => targetsOf(from, read(from)).map((to) => ({ from, to })));
 const depth = (path) => LAYERS.indexOf(path.split("/")[0]);
 
+// The public types of proofs name those of the checks that they repeat.
 test("imports point down the layers", () => {
   assert.deepEqual(
     imports.filter(({ from }) => depth(from) < 0),
     [],
   );
   assert.deepEqual(
-    imports.filter(({ from, to }) => depth(to) >= 0 && depth(to) < depth(from)),
+    imports.filter(({ from, to }) => depth(to) >= 0 && depth(to) < depth(from) && from !== "mode/proofs.ts"),
     [],
   );
 });
 
-test("no mode imports another", () => {
-  const modeOf = (path) => MODES.find((mode) => path.startsWith(`modes/${mode}/`));
-  assert.deepEqual(
-    imports.filter(({ from, to }) => modeOf(from) && modeOf(to) && modeOf(from) !== modeOf(to)),
-    [],
-  );
+test("a built-in mode imports the two public entry points and its own files, and nothing else", () => {
+  const folder = new URL("../modes/", import.meta.url);
+  const strays = readdirSync(folder, { recursive: true })
+    .map((name) => name.replaceAll("\\", "/"))
+    .filter((name) => name.endsWith(".ts") && !name.includes("/example/"))
+    .flatMap((from) =>
+      targetsOf(from, readFileSync(new URL(from, folder), "utf8"))
+        .filter((to) => !/^cs-scientist\/(?:mode|evidence)$/.test(to) && !to.startsWith(`${from.split("/")[0]}/`))
+        .map((to) => `${from} imports ${to}`),
+    );
+  assert.ok(catalog.length >= 4);
+  assert.deepEqual(strays, []);
 });
 
 test("the engine imports nothing of Node's", () => {
@@ -62,8 +69,18 @@ test("a hook that changes nothing loads none of the code that writes prompts", (
   assert.ok(loaded.has("store/load.ts") && !loaded.has("engine/prompts.ts"));
 });
 
-test("the engine names no mode", () => {
-  assert.deepEqual(mentions(new RegExp(`(?<![a-z])(?:${MODES.join("|")})(?![a-z])`, "i"), /^engine\//), []);
+test("src/ names no mode", () => {
+  const names = catalog.flatMap(({ name, aliases }) => [name, ...aliases]).join("|");
+  // Not as a part of /dev/null, scikit-learn or dev.to, and not in a list of English words to leave out of a name.
+  const named = new RegExp(`(?<![\\w/.-])(?:${names})(?![\\w/-]|\\\\?\\.\\w)`, "i");
+  assert.deepEqual(
+    mentions(named, /^(?!runtime\/topic-words|evidence\/secrets\/looks|evidence\/independence\/authors)/),
+    [],
+  );
+  assert.deepEqual(
+    imports.filter(({ to }) => to.startsWith("../modes/")),
+    [],
+  );
 });
 
 test("only hosts/, install/ and cli/ name a host", () => {

@@ -1,9 +1,9 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { render } from "../loader/render.ts";
 import { EXIT, refused } from "../protocol/fault.ts";
 import { liveDriver } from "../runtime/authority.ts";
 import { ironRule, type Next, next } from "../runtime/next.ts";
-import { render } from "../runtime/render.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { placeOf, type SessionOptions } from "./options.ts";

@@ -1,8 +1,8 @@
 // The modes that come with the package. The build finds their folders, and writes `#modes`.
 import { modes } from "#modes";
 import type { Mode } from "../engine/mode.ts";
-import { renderCompiled } from "../runtime/render.ts";
 import { compile } from "./compile.ts";
+import { renderCompiled } from "./render.ts";
 
 const compiled = new Map<string, Mode>();
 

@@ -4,6 +4,7 @@ import type { State } from "../engine/state.ts";
 import type { World } from "../engine/turn.ts";
 import { type Scene, Turn } from "../engine/turn.ts";
 import { readUpTo } from "../evidence/read-up-to.ts";
+import { render, rolePrompt } from "../loader/render.ts";
 import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
@@ -11,7 +12,6 @@ import type { Settings } from "../protocol/settings.ts";
 import { isApproved } from "../store/approvals.ts";
 import { readIfThere } from "../store/files.ts";
 import { type Place, sessionDir } from "../store/project.ts";
-import { render, rolePrompt } from "./render.ts";
 import { maskerFor } from "./secrets.ts";
 
 /** A long source is not held, or a turn that quotes many would hold them all. */

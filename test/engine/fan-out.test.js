@@ -14,12 +14,12 @@ import { settle } from "../../src/engine/settle.ts";
 import { emptyState } from "../../src/engine/state.ts";
 import { submit } from "../../src/engine/submit.ts";
 import { Turn } from "../../src/engine/turn.ts";
+import { render, rolePrompt } from "../../src/loader/render.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
 import { Fault } from "../../src/protocol/fault.ts";
 import { resultPath } from "../../src/protocol/paths.ts";
 import { DEFAULTS } from "../../src/protocol/settings.ts";
 import { done } from "../../src/protocol/worker-result.ts";
-import { render, rolePrompt } from "../../src/runtime/render.ts";
 import { applyCommit } from "../support/apply-commit.js";
 import { DIAGNOSIS, verdictFor } from "../support/learn-agent.js";
 

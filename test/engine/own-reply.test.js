@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { rolePrompt } from "../../src/loader/render.ts";
 import { quotationProblems } from "../../src/protocol/own-reply.ts";
 import { readVerdict } from "../../src/protocol/verdict.ts";
-import { rolePrompt } from "../../src/runtime/render.ts";
 import { open } from "../support/project.js";
 
 const FIELDS = "VERDICT: PASS\nGATE: G\nCRITERIA:\n- C1: met. It names three limits.\nFAILURES: none\nPASS_NOTES: none";

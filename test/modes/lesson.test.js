@@ -6,7 +6,7 @@ import { taughtConcepts } from "../../modes/teach/course/index.ts";
 import { cardsTsv } from "../../modes/teach/lesson/cards.ts";
 import { lessonText } from "../../modes/teach/lesson/document.ts";
 import { unitText } from "../../modes/teach/lesson/unit.ts";
-import { renderCompiled } from "../../src/runtime/render.ts";
+import { renderCompiled } from "../../src/loader/render.ts";
 import { sampleLesson } from "../support/teach-course.js";
 
 const render = renderCompiled((await modes.teach()).templates);

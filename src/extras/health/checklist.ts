@@ -1,6 +1,6 @@
 import { join } from "node:path";
+import { render } from "../../loader/render.ts";
 import { plural } from "../../protocol/text.ts";
-import { render } from "../../runtime/render.ts";
 import { ADR_FOLDER, ADR_FOLDERS, storedDecisions } from "./decisions.ts";
 import { expectedFiles, type Item } from "./expected.ts";
 import { ignoreRule, rulesAsGitReads, type SessionsInGit, sessionsInGit } from "./ignore-sessions.ts";

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { render } from "../../loader/render.ts";
 import { plainWords, readKnowledgeFile } from "../../protocol/knowledge-lines.ts";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
-import { render } from "../../runtime/render.ts";
 import { namesIn, textOf } from "./look.ts";
 
 export interface StoredDecision {

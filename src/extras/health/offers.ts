@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
+import { render } from "../../loader/render.ts";
 import { errorCode } from "../../protocol/fault.ts";
 import { plural } from "../../protocol/text.ts";
-import { render } from "../../runtime/render.ts";
 import { writeWhole } from "../../store/files.ts";
 import { projectStateFile } from "../../store/user-state.ts";
 import type { Health, Offer } from "./checklist.ts";

@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { render } from "../../loader/render.ts";
 import { errorCode } from "../../protocol/fault.ts";
-import { render } from "../../runtime/render.ts";
 import { readJsonIfSound, writeWhole } from "../../store/files.ts";
 import { projectStateFile } from "../../store/user-state.ts";
 

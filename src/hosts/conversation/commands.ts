@@ -4,9 +4,9 @@ import { checkKnowledge, knowledgeCheckText } from "../../extras/knowledge-check
 import { negativeResults, negativeResultsText } from "../../extras/negative-results.ts";
 import { folderStatus } from "../../extras/plugin-import/show.ts";
 import { findMode } from "../../loader/catalog.ts";
+import { render } from "../../loader/render.ts";
 import { badInput } from "../../protocol/fault.ts";
 import * as runtime from "../../runtime/index.ts";
-import { render } from "../../runtime/render.ts";
 import { chooseFolder, chooseSession } from "../../runtime/sessions.ts";
 import { parseResumeBlock, statusText, takeInGoalEdits } from "../../runtime/status.ts";
 import { peek } from "../../store/load.ts";

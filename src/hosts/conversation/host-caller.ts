@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
+import { render } from "../../loader/render.ts";
 import { isToolless } from "../../protocol/roles.ts";
-import { render } from "../../runtime/render.ts";
 import { writeWhole } from "../../store/files.ts";
 import { isAlive } from "../../store/processes.ts";
 import { type AgentCall, type AgentReturn, type CallAgent, HostUnusable } from "../headless/agent.ts";

@@ -1,4 +1,4 @@
-import { render } from "../../runtime/render.ts";
+import { render } from "../../loader/render.ts";
 import { listSessions } from "../../runtime/sessions.ts";
 import { findRoot } from "../../store/project.ts";
 import { menuOf, usableMode } from "../menu.ts";

@@ -2,13 +2,13 @@
 import { agentStepOf, type WorkerStep } from "../../engine/mode.ts";
 import { splitPrompt } from "../../engine/prompts.ts";
 import { sessionMode } from "../../loader/load.ts";
+import { render } from "../../loader/render.ts";
 import { type AgentAction, MANUAL } from "../../protocol/action.ts";
 import { isToolless } from "../../protocol/roles.ts";
 import { jsonSchemaText } from "../../protocol/schema.ts";
 import { writeWhole } from "../../store/files.ts";
 import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";
-import { render } from "../render.ts";
 import { claim } from "../results.ts";
 import { sceneOf } from "../world.ts";
 import { DRAFT, jobFile, jobName, returnToDraft } from "./job.ts";

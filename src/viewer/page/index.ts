@@ -1,11 +1,11 @@
 import { stateAfter } from "../../engine/evolve.ts";
 import { caveatsOf, hidesWork, isFinished, type State } from "../../engine/state.ts";
 import { Turn } from "../../engine/turn.ts";
+import { render } from "../../loader/render.ts";
 import { refused } from "../../protocol/fault.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { durationText } from "../../protocol/time.ts";
-import { render } from "../../runtime/render.ts";
 import type { Masker } from "../../runtime/secrets.ts";
 import type { Line } from "../../store/journal.ts";
 import type { Place } from "../../store/project.ts";

@@ -1,10 +1,10 @@
 import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { render } from "../../../loader/render.ts";
 import { badInput } from "../../../protocol/fault.ts";
 import { projectPath } from "../../../runtime/intake.ts";
 import { INBOX_MODE, newestQuestion, questionLimit, saveQuestion } from "../../../runtime/questions.ts";
-import { render } from "../../../runtime/render.ts";
 import { findRoot } from "../../../store/project.ts";
 import { readBinding, unbind } from "../binding.ts";
 import { openMode } from "../opening.ts";
