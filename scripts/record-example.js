@@ -3,7 +3,8 @@
 // withdrawn attempts are left out.
 import { cpSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { changesBetween, readBlob } from "../src/evidence/project/tree.ts";
+import { readBlob } from "../src/evidence/project/blobs.ts";
+import { changesBetween } from "../src/evidence/project/diff.ts";
 import { takeKey } from "../src/hosts/replay/recording.ts";
 import { isRuntimeAction } from "../src/protocol/action.ts";
 import { isToolless } from "../src/protocol/roles.ts";

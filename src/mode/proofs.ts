@@ -1,9 +1,9 @@
 // What a mode says that its record shows. `verify` checks each proof again with none of the mode's code, so a proof
 // names stored files. This is a stored format: add kinds and optional fields, and never change what one means.
 import * as z from "zod";
-import type { RunnerUse } from "../evidence/freeze/index.ts";
+import type { RunnerUse } from "../evidence/freeze/weakened.ts";
 import type { Doubt } from "../evidence/independence/doubts.ts";
-import type { GreenExpectation } from "../evidence/tests/judge.ts";
+import type { GreenExpectation } from "../evidence/tests/green.ts";
 
 const File = z.object({ path: z.string(), hash: z.string() });
 const Names = z.array(z.string());

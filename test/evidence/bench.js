@@ -2,7 +2,8 @@ import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "nod
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { runCommand } from "../../src/evidence/command.ts";
-import { judgeGreen, judgeRed } from "../../src/evidence/tests/judge.ts";
+import { judgeGreen } from "../../src/evidence/tests/green.ts";
+import { judgeRed } from "../../src/evidence/tests/red.ts";
 import { runTests } from "../../src/evidence/tests/run.ts";
 
 /** A throwaway project, under a path with a space, an accent and a quote unless `prefix` says otherwise. */

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { errorSignature, matches, resultLine } from "../../src/evidence/tests/judge.ts";
+import { matches } from "../../src/evidence/tests/names.ts";
+import { resultLine } from "../../src/evidence/tests/result-line.ts";
+import { errorSignature } from "../../src/evidence/tests/signature.ts";
 import { RUNNER_COMMANDS, suggestCommands } from "../../src/evidence/tests/suggest.ts";
 import { green, red, said } from "./bench.js";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { judgeRed } from "../../src/evidence/tests/judge.ts";
+import { judgeRed } from "../../src/evidence/tests/red.ts";
 import { bench, red, said } from "./bench.js";
 
 const HOOKS = `import { after, afterEach, before, beforeEach, describe, test } from "node:test";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { errorSignature } from "../../src/evidence/tests/judge.ts";
+import { errorSignature } from "../../src/evidence/tests/signature.ts";
 import { bench, green, outcomes, red, said } from "./bench.js";
 import { SCENES } from "./fixtures/scenes.js";
 

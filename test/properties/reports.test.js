@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { judgeGreen, resultLine } from "../../src/evidence/tests/judge.ts";
+import { judgeGreen } from "../../src/evidence/tests/green.ts";
 import { readOutput } from "../../src/evidence/tests/read.ts";
 import { merge } from "../../src/evidence/tests/report.ts";
+import { resultLine } from "../../src/evidence/tests/result-line.ts";
 import { PATHS } from "./parsers/readers.js";
 import { soup } from "./parsers/text.js";
 import { holds } from "./seeded.js";

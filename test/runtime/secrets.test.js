@@ -21,7 +21,7 @@ test("a dev session whose tests print secrets and whose agents repeat them ends 
     `console.log(process.env.MAIL_PASSWORD, readFileSync("api/.env", "utf8"), "ghp_" + "${TOKEN.slice(4)}".trim());`,
   ].join("\n");
   const repeat = (work) => {
-    if (work.result) work.result.remark = `I saw ${TOKEN}, ${IN_ENV} and ${IN_FILE}.`;
+    if (work.result) work.result.reason = `I saw ${TOKEN}, ${IN_ENV} and ${IN_FILE}.`;
     else work.reply = work.reply.replace("PASS_NOTES:", `PASS_NOTES: I saw ${IN_ENV}.`);
   };
   const edits = {

@@ -2,7 +2,7 @@
 import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { snapshotTree } from "../../src/evidence/project/tree.ts";
+import { snapshotTree } from "../../src/evidence/project/snapshot.ts";
 import { newProject } from "./project.js";
 
 export function treeProject(files, { committed = false } = {}) {

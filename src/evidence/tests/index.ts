@@ -1,15 +1,10 @@
 export { baselineProblems, silencedTests, whyItFails } from "./baseline.ts";
-export {
-  errorSignature,
-  type GreenExpectation,
-  judgeGreen,
-  judgeRed,
-  matches,
-  missingRunner,
-  resultLine,
-} from "./judge.ts";
-export { titleOf } from "./names.ts";
+export type { GreenExpectation } from "./green.ts";
+export { missingRunner } from "./missing-runner.ts";
+export { matches } from "./names.ts";
+export { judgeRed } from "./red.ts";
 export type { TestRun } from "./report.ts";
 export { type GreenRuns, runForGreen } from "./rerun.ts";
+export { resultLine } from "./result-line.ts";
 export { runEach, runTests } from "./run.ts";
-export { verifierGuideData } from "./suggest.ts";
+export { errorSignature } from "./signature.ts";

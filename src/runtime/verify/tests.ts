@@ -1,10 +1,13 @@
 // The proofs about tests: a green after its red, and what was frozen meanwhile.
 import { join } from "node:path";
-import { breaches, type Frozen, weakenedRunner } from "../../evidence/freeze/index.ts";
+import { breaches } from "../../evidence/freeze/breaches.ts";
+import type { Frozen } from "../../evidence/freeze/freeze.ts";
+import { weakenedRunner } from "../../evidence/freeze/weakened.ts";
 import { objectId, readBlobs, withLf } from "../../evidence/project/blobs.ts";
 import { isManifest } from "../../evidence/project/runner-files.ts";
 import type { Tree } from "../../evidence/project/snapshot.ts";
-import { judgeGreen, judgeRed } from "../../evidence/tests/judge.ts";
+import { judgeGreen } from "../../evidence/tests/green.ts";
+import { judgeRed } from "../../evidence/tests/red.ts";
 import type { TestRun } from "../../evidence/tests/report.ts";
 import type { ProofOf } from "../../mode/proofs.ts";
 import type { SessionRecord } from "./record.ts";

@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { breaches, freeze, weakenedRunner } from "../../../src/evidence/freeze/index.ts";
-import { readBlob } from "../../../src/evidence/project/tree.ts";
+import { breaches } from "../../../src/evidence/freeze/breaches.ts";
+import { freeze } from "../../../src/evidence/freeze/freeze.ts";
+import { weakenedRunner } from "../../../src/evidence/freeze/weakened.ts";
+import { readBlob } from "../../../src/evidence/project/blobs.ts";
 import { treeProject } from "../../support/tree.js";
 
 const NODE = {

@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { applyPatch } from "diff";
 import fc from "fast-check";
-import { changesBetween, diffText, readBlob, snapshotTree } from "../../../src/evidence/project/tree.ts";
+import { readBlob } from "../../../src/evidence/project/blobs.ts";
+import { changesBetween, diffText } from "../../../src/evidence/project/diff.ts";
+import { snapshotTree } from "../../../src/evidence/project/snapshot.ts";
 import { treeProject } from "../../support/tree.js";
 
 const paths = (before, after) => changesBetween(before, after).map(({ path }) => path);

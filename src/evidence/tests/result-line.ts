@@ -2,12 +2,6 @@ import { missingRunner } from "./missing-runner.ts";
 import type { TestRun } from "./report.ts";
 import { ending, having, headline } from "./wording.ts";
 
-export { type Green, type GreenExpectation, judgeGreen } from "./green.ts";
-export { matches } from "./names.ts";
-export { judgeRed, type Red, type RedExpectation } from "./red.ts";
-export { errorSignature } from "./signature.ts";
-export { missingRunner };
-
 /** The run in the log's fixed forms, which other tools read. */
 export function resultLine(run: TestRun): string {
   if (run.timedOut) return "TESTS_ERROR: timed out";
