@@ -1,27 +1,37 @@
 // Bundles each program, built-in mode and library into a CommonJS file of its own. Node parses all of a file that it
 // loads, so what few commands need is kept out of the programs.
 import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join, relative } from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { root } from "./run.js";
 
 const PROGRAMS = {
-  cli: "./src/cli/main.ts",
-  perform: "./src/runtime/performer.ts",
-  hook: "./src/hosts/claude/hook.ts",
-  opencode: "./src/hosts/opencode/plugin.ts",
-  opencode2: "./src/hosts/opencode2/plugin.ts",
-  reader: "./src/evidence/sources/reader.ts",
-  mode: "./src/mode/index.ts",
-  evidence: "./src/evidence/index.ts",
+  cli: "src/cli/main.ts",
+  perform: "src/runtime/performer.ts",
+  hook: "src/hosts/claude/hook.ts",
+  opencode: "src/hosts/opencode/plugin.ts",
+  opencode2: "src/hosts/opencode2/plugin.ts",
+  reader: "src/evidence/sources/reader.ts",
 };
 
-/** Imports that name a file of dist/. A built-in mode gets a copy of only those parts of the evidence that it uses. */
+/** An `import()` of one of these loads a file of its own. Any other import of it makes a copy of what is used. */
+const PARTS = {
+  mode: "src/mode/index.ts",
+  evidence: "src/evidence/index.ts",
+  "part-commands": "src/cli/commands.ts",
+  "part-status": "src/cli/status.ts",
+  "part-next": "src/cli/next.ts",
+  "part-submit": "src/cli/submit.ts",
+  "part-transact": "src/runtime/transact.ts",
+  "part-plugin-folders": "src/extras/plugin-import/show.ts",
+  "part-sources": "src/evidence/sources/index.ts",
+  "part-hook-events": "src/hosts/claude/hook-events.ts",
+};
+
+/** These are never copied. With one `Fault` class for all files, `instanceof` holds. */
 const SHARED = {
-  mode: /^cs-scientist\/mode$|\.\.\/mode\/index\.ts$/,
-  evidence: /\.\.\/evidence\/index\.ts$/,
-  // One class for all files, so that `instanceof` holds.
+  mode: /^cs-scientist\/mode$/,
   "part-fault": /^(?:\.|.*\/protocol)\/fault\.ts$/,
   "part-templates": /^#templates$/,
 };
@@ -32,9 +42,9 @@ const BASE = { absWorkingDir: root, bundle: true, mainFields: ["module", "main"]
 
 export async function bundle(modes) {
   rmSync(join(root, "dist"), { recursive: true, force: true });
-  const files = new Map(Object.entries(PROGRAMS));
-  files.set("part-fault", "./src/protocol/fault.ts").set("part-templates", "./.build/templates.js");
-  for (const name of modes) files.set(`part-mode-${name}`, `./.build/modes/${name}.js`);
+  const files = new Map(Object.entries({ ...PROGRAMS, ...PARTS }).map(([name, path]) => [name, join(root, path)]));
+  files.set("part-fault", join(root, "src/protocol/fault.ts")).set("part-templates", join(root, ".build/templates.js"));
+  for (const name of modes) files.set(`part-mode-${name}`, join(root, `.build/modes/${name}.js`));
   const inputs = [];
   // A file's libraries join the map while it is bundled.
   for (const [name, source] of files) {
@@ -59,13 +69,16 @@ export async function bundle(modes) {
 
 function separateFiles(bundler, files) {
   const link = (filter, fileOf) =>
-    bundler.onResolve({ filter }, ({ path, kind, importer }) => {
-      if (kind === "entry-point" || /node_modules/.test(importer.slice(root.length))) return;
-      return { path: `./${fileOf(path)}.cjs`, namespace: "link", sideEffects: false };
+    bundler.onResolve({ filter }, (found) => {
+      const isOurs = found.kind !== "entry-point" && !relative(root, found.importer).includes("node_modules");
+      const name = isOurs && fileOf(found);
+      return name ? { path: `./${name}.cjs`, namespace: "link", sideEffects: false } : undefined;
     });
   for (const [name, filter] of Object.entries(SHARED)) link(filter, () => name);
-  link(/^\.\/modes\/[\w-]+\.js$/, (path) => `part-mode-${path.slice("./modes/".length, -".js".length)}`);
-  link(LIBRARY, (path) => {
+  const names = new Map([...files].map(([name, source]) => [source, name]));
+  const endings = new RegExp(`/(?:${[...names.keys()].map((source) => basename(source)).join("|")})$`);
+  link(endings, ({ kind, resolveDir, path }) => kind === "dynamic-import" && names.get(join(resolveDir, path)));
+  link(LIBRARY, ({ path }) => {
     const name = `part-lib-${path.replace(/\W+/g, "-")}`;
     files.set(name, path);
     return name;

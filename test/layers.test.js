@@ -64,7 +64,7 @@ test("the engine imports nothing of Node's", () => {
 });
 
 test("a hook that changes nothing loads none of the code that writes prompts", () => {
-  const loaded = new Set(["hosts/conversation/decide.ts"]);
+  const loaded = new Set(["hosts/claude/hook.ts"]);
   for (const from of loaded) for (const target of staticImports(from)) loaded.add(target);
   assert.ok(loaded.has("store/load.ts") && !loaded.has("engine/prompts.ts"));
 });

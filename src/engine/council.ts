@@ -1,6 +1,4 @@
-import * as z from "zod/mini";
 import { readFullEnvelope } from "../protocol/envelope.ts";
-import { described, words } from "../protocol/schema.ts";
 import { oneLine } from "../protocol/text.ts";
 import { DEFENCE_FIELDS, RULING_FIELDS } from "../protocol/verdict.ts";
 import { judge, type Steps } from "./mode.ts";
@@ -8,19 +6,6 @@ import type { Scene } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
 
 const SEATS = ["A", "B", "C"];
-/** About 800 tokens. */
-const BRIEF_CHARACTERS = 3200;
-
-/** The field of a worker's result that asks for a council. */
-export const CouncilRequest = described(
-  z.optional(
-    z.object({
-      brief: words().check(z.maxLength(BRIEF_CHARACTERS)),
-      options: z.array(words()).check(z.length(SEATS.length)),
-    }),
-  ),
-  "Rarely: only with three defensible options that no test could decide between. The user then picks",
-);
 
 export interface Council<Memory> {
   brief(scene: Scene<Memory>): string;

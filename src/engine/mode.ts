@@ -1,4 +1,4 @@
-import type { $ZodType } from "zod/v4/core";
+import type { ZodType } from "zod";
 import type { Context, Request as Intake, Workbench } from "../mode/context.ts";
 import type { Inbox } from "../mode/define.ts";
 import type { Access, AgentAction, HumanAction, Ref, RuntimeAction } from "../protocol/action.ts";
@@ -50,7 +50,7 @@ export interface WorkerStep<Memory, Result = unknown> extends AgentStepBase<Memo
   task?(scene: Scene<Memory>): string;
   template?: string;
   data?(scene: Scene<Memory>): object;
-  result: $ZodType<Result>;
+  result: ZodType<Result>;
   reads?(scene: Scene<Memory>): string[];
   /** The files that it must deliver. They are copied and watched once accepted. */
   writes?(scene: Scene<Memory>): string[];

@@ -1,34 +1,8 @@
-import * as z from "zod/mini";
-import { toDotPath } from "zod/v4/core";
-import en from "zod/v4/locales/en.js";
+import * as z from "zod";
 import type { Reading } from "./reading.ts";
 import { oneLine } from "./text.ts";
 
 export const MOST_PROBLEMS = 20;
-
-/** A string that says something. The description reaches the worker's prompt. */
-export function words(description?: string): z.ZodMiniString<string> {
-  const schema = z.string().check(z.trim(), z.minLength(1));
-  return description ? described(schema, description) : schema;
-}
-
-export function list<Item extends z.ZodMiniType>(item: Item): z.ZodMiniDefault<z.ZodMiniArray<Item>> {
-  return z._default(z.array(item), []);
-}
-
-export function some<Item extends z.ZodMiniType>(item: Item): z.ZodMiniArray<Item> {
-  return z.array(item).check(z.minLength(1));
-}
-
-/** Models write null or "" for what they leave out. */
-export function maybe(): z.ZodMiniOptional<z.ZodMiniNullable<z.ZodMiniString<string>>> {
-  return z.nullish(z.string().check(z.trim()));
-}
-
-export function described<T extends z.ZodMiniType>(schema: T, description: string): T {
-  z.globalRegistry.add(schema, { description });
-  return schema;
-}
 
 export function conform<T>(schema: z.core.$ZodType<T>, input: unknown): Reading<T> {
   try {
@@ -41,13 +15,13 @@ export function conform<T>(schema: z.core.$ZodType<T>, input: unknown): Reading<
 }
 
 function check<T>(schema: z.core.$ZodType<T>, input: unknown): Reading<T> {
-  const parsed = z.safeParse(schema, input, { error: en().localeError, reportInput: true });
+  const parsed = z.safeParse(schema, input, { error: z.locales.en().localeError, reportInput: true });
   if (parsed.success) return { value: parsed.data };
   return {
     problems: parsed.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
       const shown = issue.code !== "invalid_type" && issue.input !== undefined && typeof issue.input !== "object";
       const found = shown ? `; found ${oneLine(JSON.stringify(issue.input), 60)}` : "";
-      return `${toDotPath(issue.path) || "the top level"}: ${issue.message}${found}`;
+      return `${z.core.toDotPath(issue.path) || "the top level"}: ${issue.message}${found}`;
     }),
   };
 }
@@ -76,7 +50,7 @@ export function droppedPaths(input: unknown, output: unknown, path: PropertyKey[
   return Object.entries(input).flatMap(([key, value]) => {
     const here = [...path, Array.isArray(input) ? Number(key) : key];
     if (Object.hasOwn(output, key)) return droppedPaths(value, output[key], here);
-    return Array.isArray(input) || isEmpty(value) ? [] : toDotPath(here);
+    return Array.isArray(input) || isEmpty(value) ? [] : z.core.toDotPath(here);
   });
 }
 

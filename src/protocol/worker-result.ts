@@ -1,21 +1,14 @@
-import * as z from "zod/mini";
+import * as z from "zod";
 import { readLooseJson } from "./loose-json.ts";
 import type { Reading } from "./reading.ts";
-import { conform, droppedPaths, jsonSchemaText, MOST_PROBLEMS, words } from "./schema.ts";
+import { conform, droppedPaths, jsonSchemaText, MOST_PROBLEMS } from "./schema.ts";
 
 export type WorkerResult<T> =
   { status: "done"; result: T } | { status: "needs_input"; question: string } | { status: "blocked"; reason: string };
 
 const Status = z.object({ status: z.enum(["done", "needs_input", "blocked"]) });
-const NeedsInput = z.object({ status: z.literal("needs_input"), question: words() });
-const Blocked = z.object({ status: z.literal("blocked"), reason: words() });
-
-/** The schema of a finished step's result.json. The two honest ways out are the same for every step. */
-export function done<Shape extends z.core.$ZodShape>(
-  shape: Shape,
-): z.ZodMiniObject<{ status: z.ZodMiniLiteral<"done"> } & Shape, z.core.$loose> {
-  return z.looseObject({ status: z.literal("done"), ...shape });
-}
+const NeedsInput = z.object({ status: z.literal("needs_input"), question: z.string().trim().min(1) });
+const Blocked = z.object({ status: z.literal("blocked"), reason: z.string().trim().min(1) });
 
 /** The schema that a worker is shown. A step's own may have a `status`, with more words than "done". */
 export function resultSchemaText(schema: z.core.$ZodType): string {

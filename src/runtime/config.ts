@@ -1,11 +1,11 @@
 import { join } from "node:path";
-import * as z from "zod/mini";
+import * as z from "zod";
 import { readUpTo } from "../evidence/read-up-to.ts";
 import { badInput } from "../protocol/fault.ts";
 import { readLooseJson } from "../protocol/loose-json.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { ROLES, type Role } from "../protocol/roles.ts";
-import { conform, words } from "../protocol/schema.ts";
+import { conform } from "../protocol/schema.ts";
 import { DEFAULTS, DEPTHS, type Flags, LIMITS, type Settings } from "../protocol/settings.ts";
 import { decodeText } from "../protocol/text.ts";
 import { projectHosts } from "../store/allowed-hosts.ts";
@@ -72,23 +72,24 @@ function readConfig(file: string, name = file): Config {
 }
 
 // `yes` is absent on purpose: a cloned repository must not skip its reader's confirmations.
-function configSchema(): z.ZodMiniType<Config> {
-  const count = z.int().check(z.positive());
-  return z.partial(
-    z.strictObject({
+function configSchema(): z.ZodType<Config> {
+  const count = z.int().positive();
+  const name = z.string().trim().min(1);
+  return z
+    .strictObject({
       depth: z.enum(DEPTHS),
-      host: z.nullable(words()),
-      model: z.nullable(words()),
-      critic_host: z.nullable(words()),
-      critic_model: z.nullable(words()),
-      models: z.partialRecord(z.enum(Object.keys(ROLES) as Role[]), words()),
-      budget_usd: z.nullable(z.number().check(z.positive())),
+      host: name.nullable(),
+      model: name.nullable(),
+      critic_host: name.nullable(),
+      critic_model: name.nullable(),
+      models: z.partialRecord(z.enum(Object.keys(ROLES) as Role[]), name),
+      budget_usd: z.number().positive().nullable(),
       max_calls: count,
       view: z.boolean(),
       triggers: z.enum(["default", "all"]),
       panels: z.enum(["blocking", "shadow"]),
-      allow_hosts: z.array(words()),
+      allow_hosts: z.array(name),
       limits: z.partialRecord(z.enum(Object.keys(LIMITS) as (keyof typeof LIMITS)[]), count),
-    }),
-  );
+    })
+    .partial();
 }

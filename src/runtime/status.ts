@@ -42,8 +42,7 @@ export interface StatusPage {
 }
 
 /** cs-scientist-plugin puts its block between rules, under a few lines that say where to paste it. */
-const BLOCK_OPENING =
-  /^\s*(?:```\w*\s*)?(?:\[DISPATCH → cs-scientist-\w+\](?:.*\r?\n){1,6}?(?=---))?(?:---\s+)?/;
+const BLOCK_OPENING = /^\s*(?:```\w*\s*)?(?:\[DISPATCH → cs-scientist-\w+\](?:.*\r?\n){1,6}?(?=---))?(?:---\s+)?/;
 const STATE_PATH = /(?:^|[\\/])\.cs-scientist[\\/]([^\\/]+)[\\/]session_state\.json$/;
 const MARKS: Record<Goal["status"], string> = { active: "[ ]", blocked: "[!]", completed: "[x]" };
 
@@ -53,13 +52,8 @@ export async function takeInGoalEdits(place: Place): Promise<void> {
   const content = readIfThere(join(place.root, path));
   const { views, modeCopy } = peek(place);
   // A turn would run the code of a user's mode. Their next one takes the edit in.
-  if (content && !modeCopy && shortHash(content) !== views[path]) {
-    const [{ transact }, { LockHeld }] = await Promise.all([import("./transact.ts"), import("../store/lock.ts")]);
-    await transact(place, () => undefined, { patient: false }).catch((error) => {
-      // Whoever has the lock is writing that file, or takes the edit in.
-      if (!(error instanceof LockHeld)) throw error;
-    });
-  }
+  if (content && !modeCopy && shortHash(content) !== views[path])
+    await (await import("./transact.ts")).transactIfFree(place);
 }
 
 export function statusJson(place: Place): StatusReport {

@@ -17,7 +17,7 @@ import { mustHaveNoLinks } from "../store/bounds.ts";
 import { commit } from "../store/commit.ts";
 import { markForeign, readForeign } from "../store/foreign.ts";
 import { peek } from "../store/load.ts";
-import { withFreeLock, withLock } from "../store/lock.ts";
+import { LockHeld, withFreeLock, withLock } from "../store/lock.ts";
 import { loadForWriting } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { setAside } from "../store/set-aside.ts";
@@ -111,6 +111,13 @@ export async function transact<T>(
 export async function transactWithoutCode<T>(place: Place, decide: (turn: Turn) => T): Promise<Outcome<T>> {
   const state = peek(place);
   return transact(place, decide, { mode: state.modeCopy ? modeWithoutCode(state) : undefined });
+}
+
+/** A turn that only takes in edits, unless another process holds the lock. */
+export async function transactIfFree(place: Place): Promise<void> {
+  await transact(place, () => undefined, { patient: false }).catch((error) => {
+    if (!(error instanceof LockHeld)) throw error;
+  });
 }
 
 export function finish(place: Place, turn: Turn, mode: Mode, head: string | null, outdated: Set<string>): State {

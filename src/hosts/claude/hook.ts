@@ -2,8 +2,8 @@
 import { readFileSync, writeSync } from "node:fs";
 import { dirname } from "node:path";
 import { userStateDir } from "../../store/user-state.ts";
-import { decide } from "../conversation/decide.ts";
-import { type Host, PASS } from "../conversation/vocabulary.ts";
+import { guardTool } from "../conversation/guard.ts";
+import type { Host } from "../conversation/vocabulary.ts";
 import { eventOf } from "./events.ts";
 import { launcherOf } from "./launcher.ts";
 import { outputOf } from "./output.ts";
@@ -29,39 +29,9 @@ async function answer(payload: Payload): Promise<unknown> {
     pid: Number(process.env.CLAUDE_PID) || undefined,
     planMode: payload.permission_mode === "plan",
   };
-  const { hook_event_name: name, prompt } = payload;
-  const fromMod = name === "UserPromptSubmit" && process.env.CS_SCIENTIST_HOOK_OUTPUT;
-  if (fromMod) return process.argv[3] === "wait" ? {} : JSON.parse(fromMod);
-  let event = eventOf(payload);
-  if (event?.kind === "tool" || event?.kind === "skill" || event?.kind === "closed") {
-    return outputOf(name, await decide(host, event));
-  }
-  const { commandLineFor, isSandboxed } = await import("./sandbox.ts");
-  host.sandboxed = isSandboxed(host.cwd, commandLineFor(host.pid));
-  if (payload.mod_request) return (await import("./mod-requests.ts")).answerMod(host, payload.mod_request);
-
-  const { awaitNews, decideAndServe, mayConcernUs, newsIn, wasInUse } = await import("./fallback.ts");
-  if (event?.kind === "restarted") {
-    // The mod may not have loaded yet.
-    return outputOf(name, await decide({ ...host, headlessAgents: wasInUse(host) }, event));
-  }
-  host.headlessAgents = true;
-  // The loop inherits this.
-  process.env.CS_SCIENTIST_FALLBACK_PID = process.env.CLAUDE_PID ?? "";
-  const { isScheduled } = await import("./scheduled.ts");
-  if (event?.kind === "message" && mayConcernUs(host, event.text) && (await isScheduled(payload)))
-    event = eventOf({ ...payload, source: "schedule_wakeup" });
-  const onScreen = !process.env.CLAUDE_CODE_ENTRYPOINT?.startsWith("sdk");
-  if (process.argv[3] === "wait") {
-    const news = onScreen && (await awaitNews(host, event, prompt));
-    if (news) {
-      console.error(news);
-      process.exitCode = 2;
-    }
-    return {};
-  }
-  if (event) return outputOf(name, await decideAndServe(host, event, onScreen), onScreen);
-  return outputOf(name, newsIn(host, prompt) ?? PASS);
+  const event = eventOf(payload);
+  if (event?.kind === "tool") return outputOf(payload.hook_event_name, await guardTool(host, event));
+  return (await import("./hook-events.ts")).answerEvent(host, payload);
 }
 
 void main();

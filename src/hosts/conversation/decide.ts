@@ -1,28 +1,25 @@
 import { isBound, readBinding } from "./binding.ts";
+import { guardTool } from "./guard.ts";
 import { problemText } from "./problem.ts";
-import { confineTheConversation } from "./rules/confine-the-conversation.ts";
-import { awaitTheName, confineWorkers, WITHDRAWN } from "./rules/confine-workers.ts";
-import { guardAgainstOutsiders } from "./rules/guard-against-outsiders.ts";
 import { holdsSession, openSession, type Session } from "./session.ts";
 import { counts } from "./triggers/counts.ts";
 import { isWithheld, mayResume, parseTrigger } from "./triggers/parse.ts";
-import { type Decision, deny, type Host, type HostEvent, PASS, show, withhold } from "./vocabulary.ts";
+import { type Decision, type Host, type HostEvent, PASS, show, withhold } from "./vocabulary.ts";
 
 const commands = () => import("./commands.ts");
 const replies = () => import("./replies.ts");
 const restarts = () => import("./restarts.ts");
 
-/** The one entry point for a host's events. It does not throw: a bound conversation fails closed on tool calls. */
+/** The one entry point for a host's events. It does not throw. */
 export async function decide(host: Host, event: HostEvent): Promise<Decision> {
+  if (event.kind === "tool") return guardTool(host, event);
   try {
     const decision = await fromThePerson(host, event);
     if (decision) return decision;
     const binding = readBinding(host);
-    if (binding?.stage === "session") return await route(openSession(host, binding), event);
-    // An agent can outlive its conversation's binding, and must not come free with it.
-    return event.kind === "tool" && event.agent?.role && event.call.kind !== "inert" ? WITHDRAWN : PASS;
+    return binding?.stage === "session" ? await route(openSession(host, binding), event) : PASS;
   } catch (error) {
-    return onError(host, event, problemText(error));
+    return onError(event, problemText(error));
   }
 }
 
@@ -37,12 +34,6 @@ async function fromThePerson(host: Host, event: HostEvent): Promise<Decision | n
 }
 
 async function route(session: Session, event: HostEvent): Promise<Decision> {
-  if (event.kind === "tool") {
-    const { agent, call } = event;
-    if (!agent) return confineTheConversation(session, call);
-    if (agent.role === null) return guardAgainstOutsiders(session, call);
-    return confineWorkers(await awaitTheName(session, agent), agent, call);
-  }
   if (event.kind === "restarted") return (await restarts()).takeUpAgain(session);
   if (event.kind === "closed") await (await restarts()).leaveOnClose(session);
   if (event.kind !== "message") return PASS;
@@ -50,8 +41,7 @@ async function route(session: Session, event: HostEvent): Promise<Decision> {
   return session.binding.shown ? (await replies()).refuseLateAnswer(session) : PASS;
 }
 
-function onError(host: Host, event: HostEvent, problem: string): Decision {
+function onError(event: HostEvent, problem: string): Decision {
   if (event.kind === "message" && isWithheld(parseTrigger(event.text))) return withhold(problem);
-  if (event.kind === "tool") return isBound(host) ? deny(problem) : PASS;
   return event.kind === "closed" ? PASS : show(problem);
 }
