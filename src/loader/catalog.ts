@@ -56,9 +56,9 @@ export function noSuchMode(typed: string, root?: string): Error {
 export function modeFolders(root: string): ModeFolder[] {
   return (["project", "user"] as const).flatMap((origin) => {
     const { path } = folderFor(root, origin, "");
-    const names = existsSync(path) && statSync(path).isDirectory() ? readdirSync(path).sort() : [];
+    const names = isFolder(path) ? readdirSync(path).sort() : [];
     return names
-      .filter((name) => !name.startsWith(".") && name !== "node_modules" && existsSync(`${join(path, name)}/`))
+      .filter((name) => !name.startsWith(".") && name !== "node_modules" && isFolder(join(path, name)))
       .map((name) => folderFor(root, origin, name));
   });
 }
@@ -87,6 +87,10 @@ export function nameFault(name: string): string | null {
   const taken = findMode(name);
   if (taken) return `"${name}" starts the built-in mode ${taken.name}`;
   return COMMAND_WORDS.includes(name) ? `"${name}" is a command of /cs-scientist` : null;
+}
+
+function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 function blank(name: string): Omit<Graph, "steps"> {

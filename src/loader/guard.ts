@@ -56,7 +56,8 @@ export function guardTurn<T>({ source }: LoadedMode, scene: Scene, work: () => T
   }
 }
 
-export function guard<T>(source: ModeSource, site: Site, work: () => T, seconds = LIMITS.callback_seconds): T {
+export function guard<T>(source: ModeSource, site: Site, work: () => T, limit?: number): T {
+  const seconds = limit ?? LIMITS.callback_seconds;
   const depth = running.push(site) - 1;
   const { exit } = process;
   process.exit = refuseExit;
@@ -64,8 +65,8 @@ export function guard<T>(source: ModeSource, site: Site, work: () => T, seconds 
     return depth > 0 ? work() : runInNewContext("work()", { work }, { timeout: seconds * 1000, displayErrors: false });
   } catch (error) {
     if (errorCode(error) !== "ERR_SCRIPT_EXECUTION_TIMEOUT") throw blame(source, site, error);
-    const cause = `It did not return within ${seconds} s. If it needs longer, ${howToRaise("callback_seconds")}.`;
-    throw modeFault(source, running.at(-1) ?? site, cause);
+    const advice = limit ? ` If it needs longer, ${howToRaise("callback_seconds")}.` : "";
+    throw modeFault(source, running.at(-1) ?? site, `It did not return within ${seconds} s.${advice}`);
   } finally {
     process.exit = exit;
     running.length = depth;

@@ -162,6 +162,10 @@ function gateFaults({ steps }: Definition, gate: StepOf<"gate">): string[] {
   const judged = [gate.judges].flat().flatMap((name) => (steps[name] ? [{ name, step: steps[name] }] : []));
   const seesWork = gate.show || judged.some(({ step }) => step.kind === "observe" || step.kind === "run");
   return judged.flatMap(({ name, step }) => [
+    ...when(
+      name === judged[0]?.name && !gate.revise && ["run", "observe"].includes(step.kind),
+      `A failure would go back to ${name}, which is no agent. Put the agent first in \`judges\`, or name it in \`revise\`.`,
+    ),
     ...when(["choose", "document", "end"].includes(step.kind), `It judges ${name}, which has no result.`),
     ...when(
       step.kind === "agent" && mayEdit(step) && !step.writes && !seesWork,

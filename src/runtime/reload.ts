@@ -1,13 +1,18 @@
+import { isDeepStrictEqual } from "node:util";
 import { mustBeUnfinished } from "../engine/lifecycle.ts";
 import { reprompt } from "../engine/prompts.ts";
 import { recordMode } from "../engine/record-mode.ts";
+import type { Turn } from "../engine/turn.ts";
 import { type ModeSource, storeCopy } from "../loader/folder.ts";
 import type { LoadedMode } from "../loader/guard.ts";
+import type { Action } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import type { Place } from "../store/project.ts";
 import { withdrawOddActions } from "./adopt.ts";
 import { heldResult } from "./mode-faults.ts";
 import { type Outcome, transact } from "./transact.ts";
+
+const REASON = "the mode was replaced";
 
 /** Replaces the session's copy of its mode. The session stays where it is, with all that it has accepted. */
 export function reloadMode(place: Place, mode: LoadedMode, source: ModeSource): Promise<Outcome<void>> {
@@ -25,10 +30,25 @@ export function reloadMode(place: Place, mode: LoadedMode, source: ModeSource): 
         );
       recordMode(turn, mode, storeCopy(turn, source));
       turn.log("human_answer", "The user replaced the session's copy of its mode.", "reload", "user");
-      withdrawOddActions(turn, mode, "the mode was replaced");
-      for (const action of turn.state.actions)
-        if (action.kind === "invoke_agent" && !heldResult(place, action)) reprompt(turn, mode, action);
+      withdrawOddActions(turn, mode, REASON);
+      for (const action of turn.state.actions) {
+        if (action.kind === "invoke_agent" && heldResult(place, action)) continue;
+        if (turn.within(action.branch, () => isOutdated(turn, mode, action)))
+          turn.emit({ type: "action_withdrawn", id: action.id, reason: REASON });
+        else if (action.kind === "invoke_agent") reprompt(turn, mode, action);
+      }
     },
     { mode },
   );
+}
+
+/** Whether its step now gives other options or rights, which a new prompt alone would not bring. */
+function isOutdated(turn: Turn, mode: LoadedMode, action: Action): boolean {
+  const step = mode.steps[action.step];
+  if (action.kind === "human_gate" && !action.interruption && step?.kind === "ask") {
+    const options = typeof step.options === "function" ? step.options(turn) : step.options;
+    return !isDeepStrictEqual(action.options, options ?? null);
+  }
+  if (action.kind !== "invoke_agent" || step?.kind !== "worker") return false;
+  return !isDeepStrictEqual([action.writes, action.access], [step.writes?.(turn), step.access?.(turn)]);
 }

@@ -50,7 +50,7 @@ export async function start(
     const existing = succession?.existing();
     if (existing) return existing;
     const place = request.job ? { root, id: request.job.newId() } : freePlace(root, mode.name, intake);
-    const turn = new Turn(emptyState(), intake.at, worldOf(place, settings));
+    const turn = new Turn({ ...emptyState(), settings }, intake.at, worldOf(place, settings));
     const copy = mode.source && storeCopy(turn, mode.source);
     guardTurn(mode, turn, () => {
       const opening = mode.open(intake, turn.world);

@@ -211,6 +211,9 @@ test("`mode new` writes a mode that runs at once, and replaces nothing", () => {
   assert.equal(project.cli(["mode", "new", "explain", "--json"]).json().folder, ".cs-scientist/modes/explain");
   for (const name of ["explain", "learn", "../out"]) assert.equal(project.cli(["mode", "new", name]).code, 2);
   assert.deepEqual(readdirSync(join(project.root, ".cs-scientist/modes")), ["explain"]);
+  const config = { env: { XDG_CONFIG_HOME: newProject().root } };
+  project.cli(["mode", "new", "everywhere", "--user"], config);
+  assert.deepEqual(listed(newProject(), config), ["everywhere user ready"]);
   project.cli(["start", "explain", "What is this?"]);
   const { result } = finish(project, { answer: "A shop.", files: ["README.md"] });
   assert.equal(project.read(result), "A shop.\n\n- README.md\n");

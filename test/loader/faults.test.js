@@ -167,3 +167,17 @@ test("a mended mode gives open actions its prompt and the session its gates, and
   await session.judge();
   assert.deepEqual([session.state().status, session.state().gates], ["completed", { REVIEW: "pass" }]);
 });
+
+test("a mended mode's options and tools reach the action that is open", async () => {
+  const asking = (options, tools) =>
+    modeWith(`go: ask({ prompt: "draft.md", options: ${options}, next: "draft" }),
+      draft: agent({ ${DRAFT}, tools: ${tools}, next: "done" }), ${DONE}`);
+  const session = await begun(asking(`["a"]`, `"read"`));
+  await session.mend(asking(`["b"]`, `"read"`));
+  await session.answer("b");
+  await session.mend(asking(`["b"]`, `"edit"`));
+  assert.deepEqual(
+    session.state().actions.map(({ access }) => access),
+    [{ project: true }],
+  );
+});

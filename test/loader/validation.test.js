@@ -112,6 +112,13 @@ const STEP_FAULTS = {
     "review",
     "list the files in `writes` of draft",
   ],
+  "a gate whose failure would go back to a command": [
+    then(
+      `run({ command: "ls", next: "third" }), third: gate({ judges: ["second", "draft"], criteria: ["Good."], next: "done" })`,
+    ),
+    "third",
+    "Put the agent first",
+  ],
   "an unknown tool": [drafting(`tools: "shell", next: "done"`), "draft", '`tools` must be "read", "edit", "web"'],
   "an unknown role": [drafting(`role: "cs-scientist-critic", next: "done"`), "draft", "There is no role"],
   "a tool beyond the role": [
@@ -218,3 +225,10 @@ for (const [name, load] of Object.entries(modes)) {
     assert.deepEqual(faultsOf((await load()).definition, new Map(files), { builtIn: true }), []);
   });
 }
+
+test("a mode.ts that never finishes loading is stopped", async () => {
+  assert.match(
+    await refusal({ ...MEMO, "mode.ts": "for (;;);" }),
+    /memo failed \(.*mode\.ts\): It did not return within/,
+  );
+});
