@@ -1,14 +1,11 @@
 import { ADDRESS, AUTHOR, textsIn, withoutCode } from "cs-scientist/evidence";
 import {
   badInput,
-  headingsField,
-  headingsOf,
   inline,
   list,
   nonEmptyList,
-  noticeField,
-  noticeOf,
   oneLine,
+  pageWords,
   prose,
   type Request,
   text,
@@ -25,7 +22,7 @@ const PUBLICATION = /^(?:10\.|arxiv:)|\b(?:doi|arxiv)\.org\//i;
 
 const NOTICE = "This is a model's account, not checked against any source. Code checked its form, not its truth.";
 
-const HEADINGS = {
+const WORDS = pageWords(NOTICE, {
   accessible: "In plain words",
   practitioner: "In practice",
   researcher: "In depth",
@@ -40,7 +37,7 @@ const HEADINGS = {
   terms: "Terms",
   question: "Check yourself",
   answers: "Answers",
-};
+});
 
 const shared = {
   explanation: text(),
@@ -59,8 +56,7 @@ export const Draft = z.object({
   researcher: z
     .object({ ...shared, statement: text(), limits: nonEmptyList(text()), open_problems: list(text()) })
     .nullish(),
-  headings: headingsField(HEADINGS),
-  notice: noticeField(NOTICE),
+  ...WORDS.fields,
 });
 type Draft = z.infer<typeof Draft>;
 
@@ -99,20 +95,20 @@ function referencesIn(text: string): string[] {
 }
 
 export function pageOf(draft: Draft): object {
-  const h = headingsOf(HEADINGS, draft.headings);
+  const { headings, notice } = WORDS.of(draft);
   const levels = LEVELS.flatMap((level) => {
     const written = draft[level];
     if (!written) return [];
     const { explanation, terms, question, answer, ...own } = written;
-    const parts = (Object.entries(own) as [keyof typeof h, string | string[]][])
+    const parts = (Object.entries(own) as [keyof typeof headings, string | string[]][])
       .filter(([, content]) => content.length > 0)
       .map(([key, content]) => ({
-        heading: h[key],
+        heading: headings[key],
         text: typeof content === "string" ? prose(content) : null,
         items: typeof content === "string" ? [] : content.map(inline),
       }));
     return {
-      heading: h[level],
+      heading: headings[level],
       explanation: prose(explanation),
       parts,
       terms: terms.map(({ term, meaning }) => ({ term: inline(term), meaning: inline(meaning) })),
@@ -120,11 +116,5 @@ export function pageOf(draft: Draft): object {
       answer: prose(answer),
     };
   });
-  return {
-    h,
-    concept: inline(draft.concept),
-    summary: inline(draft.in_short),
-    levels,
-    notice: noticeOf(NOTICE, draft.notice),
-  };
+  return { headings, notice, concept: inline(draft.concept), summary: inline(draft.in_short), levels };
 }

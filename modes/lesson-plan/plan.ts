@@ -1,15 +1,12 @@
 import {
   badInput,
   cell,
-  headingsField,
-  headingsOf,
   inline,
   list,
   nonEmptyList,
-  noticeField,
-  noticeOf,
   oneLine,
   optionalText,
+  pageWords,
   plural,
   prose,
   type Request,
@@ -30,7 +27,7 @@ const TIME = /^([01]?\d|2[0-3]):([0-5]\d)$/;
 const NOTICE =
   "Code checked that the minutes add up, and that a block and an item of the check name each objective. The content and the answers are a model's, unchecked.";
 
-const HEADINGS = {
+const WORDS = pageWords(NOTICE, {
   audience: "Audience",
   minutes: "Minutes",
   prerequisites: "Assumed",
@@ -47,7 +44,7 @@ const HEADINGS = {
   misconceptions: "Misconceptions to expect",
   check: "Check",
   answers: "Answer key",
-};
+});
 
 export const Draft = z.object({
   topic: text(),
@@ -76,8 +73,7 @@ export const Draft = z.object({
   check: nonEmptyList(
     z.object({ objectives: nonEmptyList(text()), task: text("As the learners get it"), answer: text() }),
   ),
-  headings: headingsField(HEADINGS),
-  notice: noticeField(NOTICE),
+  ...WORDS.fields,
 });
 type Draft = z.infer<typeof Draft>;
 
@@ -155,8 +151,7 @@ export function pageOf(draft: Draft, minutes: number): object {
     return `${Math.floor(time / 60) % 24}:${String(time % 60).padStart(2, "0")}`;
   };
   return {
-    h: headingsOf(HEADINGS, draft.headings),
-    notice: noticeOf(NOTICE, draft.notice),
+    ...WORDS.of(draft),
     topic: inline(draft.topic),
     audience: inline(draft.audience),
     minutes,

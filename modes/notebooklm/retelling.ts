@@ -4,14 +4,11 @@ import {
   type Context,
   codeSpan,
   fenced,
-  headingsField,
-  headingsOf,
   inline,
   list,
   nonEmptyList,
-  noticeField,
-  noticeOf,
   oneLine,
+  pageWords,
   plain,
   plural,
   prose,
@@ -23,7 +20,7 @@ import { type Passage, passagesOf } from "./passages.ts";
 const NOTICE =
   "A model wrote this retelling. Code checked that its figures in digits, its links and its quotations of five words or more are in the passages that each part names. It cannot check that the wording keeps their meaning or adds no claim.";
 
-const HEADINGS = { basis: "What each turn rests on", passages: "Passages" };
+const WORDS = pageWords(NOTICE, { basis: "What each turn rests on", passages: "Passages" });
 const WORDS_A_PAGE = 500;
 const WORDS_A_MINUTE = 150;
 const USUAL_MINUTES = 5;
@@ -40,8 +37,7 @@ export const Draft = z.object({
   format: z.enum(["podcast", "faq", "briefing"]),
   title: text(),
   parts: nonEmptyList(Part),
-  headings: headingsField(HEADINGS),
-  notice: noticeField(NOTICE),
+  ...WORDS.fields,
 });
 
 type Part = z.infer<typeof Part>;
@@ -127,7 +123,7 @@ function wordCount(text: string): number {
     .length;
 }
 
-export function pageOf({ format, title, parts, headings, notice }: Draft, { location, passages }: Original): object {
+export function pageOf({ format, title, parts, ...translation }: Draft, { location, passages }: Original): object {
   const used = passages.filter(({ number }) => parts.some((part) => part.passages.includes(number)));
   const podcast = format === "podcast";
   const spoken = wordCount(parts.map(({ text }) => text).join(" "));
@@ -147,8 +143,7 @@ export function pageOf({ format, title, parts, headings, notice }: Draft, { loca
         marks,
       };
     }),
-    headings: headingsOf(HEADINGS, headings),
-    notice: noticeOf(NOTICE, notice),
+    ...WORDS.of(translation),
     total: passages.length,
     count: used.length,
     used: used.map(({ number, heading, text }, at) => ({

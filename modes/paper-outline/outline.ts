@@ -1,25 +1,11 @@
 import { type Ground, groundingProblems } from "cs-scientist/evidence";
-import {
-  codeSpan,
-  fenced,
-  headingsField,
-  headingsOf,
-  inline,
-  list,
-  nonEmptyList,
-  noticeField,
-  noticeOf,
-  oneLine,
-  plain,
-  text,
-  z,
-} from "cs-scientist/mode";
+import { codeSpan, fenced, inline, list, nonEmptyList, oneLine, pageWords, plain, text, z } from "cs-scientist/mode";
 import type { Entry, Knowledge } from "./entries.ts";
 
 const NOTICE =
   "Claims and references are copied from the knowledge base; their sources were not read again. A model chose the sections and wrote their purposes. Code checked its ids, figures in digits and citations, but not whether a purpose follows from its entries.";
 
-const HEADINGS = { gaps: "Gaps", unused: "Unused", references: "References" };
+const WORDS = pageWords(NOTICE, { gaps: "Gaps", unused: "Unused", references: "References" });
 const KINDS = [
   "abstract",
   "introduction",
@@ -47,8 +33,7 @@ const Section = z.object({
 export const Draft = z.object({
   title: text(),
   sections: nonEmptyList(Section),
-  headings: headingsField(HEADINGS),
-  notice: noticeField(NOTICE),
+  ...WORDS.fields,
 });
 
 type Section = z.infer<typeof Section>;
@@ -119,7 +104,7 @@ function usedBy({ entries, negative_results }: Section): string[] {
   return [...new Set([...entries, ...negative_results])];
 }
 
-export function pageOf({ title, sections, headings, notice }: Draft, { path, entries }: Knowledge): object {
+export function pageOf({ title, sections, ...translation }: Draft, { path, entries }: Knowledge): object {
   const named = (section: Section): Entry[] =>
     usedBy(section).flatMap((id) => entries.filter((each) => each.id === id));
   const used = [...new Set(sections.flatMap(named))];
@@ -145,9 +130,8 @@ export function pageOf({ title, sections, headings, notice }: Draft, { path, ent
   return {
     title: inline(title),
     path: codeSpan(path),
-    notice: noticeOf(NOTICE, notice),
     sections: parts,
-    headings: headingsOf(HEADINGS, headings),
+    ...WORDS.of(translation),
     noResults: !sections.some((section) => section.kind === "results" && usedBy(section).length > 0),
     facts: idsOf(({ tag, run }) => tag === "FACT" && !run),
     unrecorded: idsOf(({ run }) => run?.command === null),

@@ -1,9 +1,9 @@
-import { headingsField, list, nonEmptyList, noticeField, optionalText, text, z } from "cs-scientist/mode";
+import { list, nonEmptyList, optionalText, pageWords, text, z } from "cs-scientist/mode";
 
-export const NOTICE =
+const NOTICE =
   "A model wrote this guide from the project's files. Code checked where each listed command comes from and that each listed path exists. It ran none of the commands.";
 
-export const HEADINGS = {
+const HEADINGS = {
   languages: "Files by language",
   needs: "Needs",
   setup: "Set up",
@@ -20,6 +20,8 @@ export const HEADINGS = {
   quoted: "quoted from",
   stale: "no package.json defines this script",
 };
+
+export const WORDS = pageWords(NOTICE, HEADINGS, ["stale"]);
 
 const source = () => optionalText().describe("The file that has it word for word, unless the brief lists it");
 
@@ -42,8 +44,7 @@ export const Draft = z.object({
   conventions: list(z.object({ text: text(), path: text("The file that shows it") })),
   first_task: optionalText(),
   gaps: list(text("What a newcomer needs and the repository does not say")),
-  headings: headingsField(HEADINGS),
-  notice: noticeField(NOTICE),
+  ...WORDS.fields,
 });
 
 export type Draft = z.infer<typeof Draft>;

@@ -1,6 +1,6 @@
 import { gatherFacts, type Repository } from "cs-scientist/evidence";
-import { codeBlock, codeSpan, headingsOf, inline, noticeOf, prose } from "cs-scientist/mode";
-import { type Draft, HEADINGS, NOTICE, type Step } from "./draft.ts";
+import { codeBlock, codeSpan, inline, prose } from "cs-scientist/mode";
+import { type Draft, type Step, WORDS } from "./draft.ts";
 import { mentionProblems } from "./mentions.ts";
 import { languagesText, MOST } from "./survey.ts";
 import { type Reading, type Traced, tidyPath, traceCommand, traceSetting } from "./trace.ts";
@@ -14,10 +14,10 @@ export function traceGuide(repository: Repository, draft: Draft): { problems: st
     problems.push(...reading.problems);
     return [];
   };
-  const h = headingsOf(HEADINGS, draft.headings, ["stale"]);
+  const { headings, notice } = WORDS.of(draft);
   const steps = (written: Step[]): string[] =>
     written.flatMap((step) =>
-      passed(traceCommand(repository, facts, step)).map((traced) => stepShown(step, traced, h)),
+      passed(traceCommand(repository, facts, step)).map((traced) => stepShown(step, traced, headings)),
     );
   const places = (written: { path: string; about: string }[]): object[] =>
     written.map(({ path, about }) => ({ path: codeSpan(tidyPath(path)), about: inline(about) }));
@@ -26,9 +26,9 @@ export function traceGuide(repository: Repository, draft: Draft): { problems: st
   );
   const others = facts.variables.filter(({ name }) => !explained.some((setting) => setting.name === name));
   const page = {
-    h,
+    headings,
     title: inline(draft.title),
-    notice: noticeOf(NOTICE, draft.notice),
+    notice,
     summary: prose(draft.summary),
     languages: languagesText(repository),
     needs: facts.needs.map(({ text, file }) => `${codeSpan(text)} (${codeSpan(file)})`).join(", "),
@@ -46,12 +46,12 @@ export function traceGuide(repository: Repository, draft: Draft): { problems: st
   return { problems, page };
 }
 
-function stepShown({ purpose }: Step, traced: Traced, h: typeof HEADINGS): string {
+function stepShown({ purpose }: Step, traced: Traced, headings: Record<string, string>): string {
   const { run, origin, file, line, folder, stale } = traced;
   const notes = [
-    folder !== null && folder !== "." && `${h.folder} ${codeSpan(folder)}`,
-    `${h[origin]} ${codeSpan(line ? `${file}:${line}` : file)}`,
-    stale && `**${h.stale}**`,
+    folder !== null && folder !== "." && `${headings.folder} ${codeSpan(folder)}`,
+    `${headings[origin]} ${codeSpan(line ? `${file}:${line}` : file)}`,
+    stale && `**${headings.stale}**`,
   ];
   return `${inline(purpose)} (${notes.filter(Boolean).join("; ")})\n\n${codeBlock(run)}`;
 }

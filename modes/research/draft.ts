@@ -1,22 +1,11 @@
 // One writer's draft, as the quotes, findings and report that the full way has its agents write in turn.
 import { validateKnowledge } from "cs-scientist/evidence";
-import {
-  headingsField,
-  keepJson,
-  list,
-  nonEmptyList,
-  noticeField,
-  oneLine,
-  optionalText,
-  repeated,
-  text,
-  z,
-} from "cs-scientist/mode";
+import { keepJson, list, nonEmptyList, oneLine, optionalText, repeated, text, z } from "cs-scientist/mode";
 import { findingProblems, tagFindings } from "./findings.ts";
 import { checkClaim } from "./quotes.ts";
 import { recordOf } from "./record.ts";
 import { reportProblems } from "./report/problems.ts";
-import { HEADINGS, NOTICE, reportText } from "./report/render.ts";
+import { reportText, WORDS } from "./report/render.ts";
 import type { Report, Triangulated } from "./results.ts";
 import { type Ctx, type Evidence, retrievedOf, type State } from "./state.ts";
 
@@ -41,8 +30,7 @@ export const Draft = z.object({
   ),
   answer: text("One paragraph, no surer than the findings that it rests on"),
   rests_on: list(Id).describe("The ids of those findings, of any status"),
-  headings: headingsField(HEADINGS),
-  notice: noticeField(NOTICE),
+  ...WORDS.fields,
 });
 
 export type Draft = z.infer<typeof Draft>;

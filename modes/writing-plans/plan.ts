@@ -6,13 +6,10 @@ import {
   cell,
   codeBlock,
   codeSpan,
-  headingsField,
-  headingsOf,
   inline,
   listedCommand,
-  noticeField,
-  noticeOf,
   optionalText,
+  pageWords,
   prose,
   text,
   z,
@@ -20,7 +17,7 @@ import {
 
 const NOTICE = "A model wrote this plan. Code checked its structure, and ran none of its code or commands.";
 
-const HEADINGS = {
+const WORDS = pageWords(NOTICE, {
   requirements: "Requirements",
   id: "Id",
   requirement: "Requirement",
@@ -36,15 +33,14 @@ const HEADINGS = {
   new: "new",
   how: "How to work",
   method: "For each task in turn: write its tests, see them fail, write the code, see every test pass, commit.",
-};
+});
 
 export const Draft = z.object({
   title: text(),
   scope: Scope,
   approach: optionalText().describe("How the parts fit, and why this way"),
   plan: Plan,
-  headings: headingsField(HEADINGS),
-  notice: noticeField(NOTICE),
+  ...WORDS.fields,
 });
 type Draft = z.infer<typeof Draft>;
 
@@ -54,7 +50,7 @@ export function specAt({ text, path }: Argument, { exists }: Context): string {
 }
 
 export function pageOf({ exists, steps }: Context): object {
-  const { title, scope, approach, plan, headings, notice }: Draft = steps.draft;
+  const { title, scope, approach, plan }: Draft = steps.draft;
   const tasks = inOrder(plan.tasks);
   const idsOf = (fits: (task: Task) => boolean): string =>
     cell(
@@ -64,12 +60,12 @@ export function pageOf({ exists, steps }: Context): object {
         .join(", "),
     );
   const { test, checks, by_person } = scope.verifier;
-  const h = headingsOf(HEADINGS, headings);
+  const { headings, notice } = WORDS.of(steps.draft);
   const commands = (label: string, ...runs: (string | null | undefined)[]): string[] =>
     runs.flatMap((run) => (run ? `${label}: ${listedCommand(run)}` : []));
   return {
-    h,
-    notice: noticeOf(NOTICE, notice),
+    headings,
+    notice,
     title: inline(title),
     problem: prose(scope.problem),
     requirements: scope.requirements.map(({ id, text }) => ({
@@ -81,10 +77,10 @@ export function pageOf({ exists, steps }: Context): object {
     approach: approach && prose(approach),
     done: inline(scope.done_when),
     checks: [
-      ...commands(h.test, test),
-      ...commands(h.check, ...checks),
-      ...commands(h.formatter, scope.formatter),
-      ...by_person.map((each) => `${h.by_person}: ${inline(each)}`),
+      ...commands(headings.test, test),
+      ...commands(headings.check, ...checks),
+      ...commands(headings.formatter, scope.formatter),
+      ...by_person.map((each) => `${headings.by_person}: ${inline(each)}`),
     ],
     files: [...new Set(tasks.flatMap(filesOf))].map((path) => ({
       path: codeSpan(path),

@@ -4,38 +4,44 @@ import { inline, plain } from "../protocol/markdown.ts";
 import { oneLine } from "../protocol/text.ts";
 import { optionalText } from "./fields.ts";
 
-type Headings = Record<string, string | null | undefined> | null | undefined;
+const WHEN = "Only for a page that is not in English, a translation of";
 
-export function headingsField(english: Record<string, string>): z.ZodType<Headings> {
-  const each = Object.entries(english).map(([key, text]) => `${key} (${text})`);
-  return z
-    .record(z.string(), z.string().nullish())
-    .nullish()
-    .describe(`Only for a page that is not in English, a translation of each: ${each.join(", ")}`);
+export interface Translation {
+  headings?: Record<string, string | null | undefined> | null;
+  notice?: string | null;
 }
 
-/** A word in `verdicts` is code's own finding, so its English stays beside a translation that code cannot check. */
-export function headingsOf<Key extends string>(
-  english: Record<Key, string>,
-  given: Headings,
+export interface PageWords<Key extends string> {
+  /** For the schema of the result. */
+  fields: { [Field in keyof Translation]-?: z.ZodOptional<z.ZodType<Translation[Field]>> };
+  /** The words for the page, as Markdown. */
+  of(result: Translation): { headings: Record<Key, string>; notice: string };
+}
+
+/**
+ * `notice` says what code did and did not check, and the headings in `verdicts` are code's own findings. Their English
+ * stays beside a translation, since code cannot tell what that claims.
+ */
+export function pageWords<Key extends string>(
+  notice: string,
+  headings: Record<Key, string>,
   verdicts: readonly string[] = [],
-): Record<Key, string> {
-  const entries = Object.entries<string>(english).map(([key, text]) => {
-    const own = given?.[key]?.trim() || text;
-    return [key, plain(own !== text && verdicts.includes(key) ? `${own} / ${text}` : own)];
-  });
-  return Object.fromEntries(entries);
-}
-
-/** The field for the note on what code did and did not check. */
-export function noticeField(english: string): ReturnType<typeof optionalText> {
-  return optionalText().describe(`Only for a page that is not in English, a translation of its note: ${english}`);
-}
-
-/** The English always stays, since code cannot tell what a translation claims. */
-export function noticeOf(english: string, translation: string | null | undefined): string {
-  const translated = oneLine(translation ?? "");
-  return translated && translated !== english
-    ? `> ${inline(translated)} (the model's translation)\n>\n> ${english}`
-    : `> ${english}`;
+): PageWords<Key> {
+  const english = Object.entries<string>(headings);
+  const each = english.map(([key, text]) => `${key} (${text})`).join(", ");
+  return {
+    fields: {
+      headings: z.record(z.string(), z.string().nullish()).nullish().describe(`${WHEN} each: ${each}`),
+      notice: optionalText().describe(`${WHEN} its note: ${notice}`),
+    },
+    of(result) {
+      const shown = english.map(([key, text]) => {
+        const own = result.headings?.[key]?.trim() || text;
+        return [key, plain(own !== text && verdicts.includes(key) ? `${own} / ${text}` : own)];
+      });
+      const note = oneLine(result.notice ?? "");
+      const translated = note && note !== notice ? `> ${inline(note)} (the model's translation)\n>\n` : "";
+      return { headings: Object.fromEntries(shown), notice: `${translated}> ${notice}` };
+    },
+  };
 }

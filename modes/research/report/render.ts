@@ -1,15 +1,5 @@
 import { piecesOf, strayFigures } from "cs-scientist/evidence";
-import {
-  codeSpan,
-  escaped,
-  firstFew,
-  headingsOf,
-  locationText,
-  noticeOf,
-  oneLine,
-  plain,
-  plural,
-} from "cs-scientist/mode";
+import { codeSpan, escaped, firstFew, locationText, oneLine, pageWords, plain, plural } from "cs-scientist/mode";
 import { criterionText, valuesText } from "../metric.ts";
 import type { Report } from "../results.ts";
 import { type Citable, citables, heldTexts, WEAK } from "./citable.ts";
@@ -18,7 +8,7 @@ import { type Claim, hypothesisStatus, quotedSources, type ReportSource, type Re
 
 type Render = (template: string, data: object) => string;
 
-export const HEADINGS = {
+const HEADINGS = {
   method: "Method",
   left_out: "Left out",
   confirmed: "Findings",
@@ -27,8 +17,10 @@ export const HEADINGS = {
   sources: "References",
 };
 
-export const NOTICE =
+const NOTICE =
   "A model wrote the answer and the claims. Code found each quote in a snapshot of its source and counted the independent sources. No critic judged whether the quotes support the claims, so read them before you rely on one.";
+
+export const WORDS = pageWords(NOTICE, HEADINGS, ["confirmed", "insufficient"]);
 
 const MOST_UNQUOTED = 20;
 
@@ -49,11 +41,12 @@ export function reportText(record: ResearchRecord, report: Report, render: Rende
       .map((claim) => render("templates/claim.md", { ...claimData(claim), entry: entries.get(claim.id) })),
   ];
   const references = quotedSources(record);
+  const { headings, notice } = WORDS.of(report);
   const text = render("templates/report.md", {
     title: plain(report.title),
     answer: `${prose(report.answer, known)} ${cite(report.restsOn ?? [])}`.trimEnd(),
-    notice: !scope && noticeOf(NOTICE, report.notice),
-    headings: headingsOf(HEADINGS, report.headings, ["confirmed", "insufficient"]),
+    notice: !scope && notice,
+    headings,
     discussion: prose(report.discussion, known),
     waivers: record.waivers.map(plain),
     question: plain(record.question),
