@@ -2,10 +2,8 @@ import type { Driver } from "./action.ts";
 import type { Role } from "./roles.ts";
 
 export const DEPTHS = ["quick", "standard", "deep"] as const;
-export const MODES = ["learn", "dev", "research", "teach"] as const;
 
 export type Depth = (typeof DEPTHS)[number];
-export type ModeName = (typeof MODES)[number];
 
 export const LIMITS = {
   topic_bytes: 1024 ** 2,

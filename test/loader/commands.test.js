@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { cpSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { sessionMode } from "../../src/loader/load.ts";
 import { openTerminal } from "../hosts/support/terminal.js";
 import { CLI, makeWorld } from "../hosts/support/world.js";
 import { verdictFor } from "../support/learn-agent.js";
@@ -137,6 +138,11 @@ test("an edited copy does not run, and `mode reload` replaces it", async () => {
   assert.equal(session.cli(["mode", "reload", "--json"]).json().session, session.place.id);
   assert.equal(finish(session, { text: "We move." }).outcome, `SUCCESS:${session.place.id}`);
   assert.ok(!session.has("ran"));
+});
+
+test("a journal cannot name a mode so that a file of its repository counts as consent", async () => {
+  const { place, state } = await begun(MEMO);
+  await assert.rejects(sessionMode(place, { ...state(), mode: "../trusted-modes/memo" }), /is edited or incomplete/);
 });
 
 test("`mode reload` needs consent to the mended files", async () => {
