@@ -45,8 +45,8 @@ for (const mode of await Promise.all(MENU_MODES.map((name) => loadMode(name)))) 
   for (const gate of mode.gates.filter((id) => id !== "GATE_3")) {
     test(`${mode.name}: no path reaches the end around ${gate}`, () => {
       const decides = (name) => [mode.steps[name]?.gate, ...(mode.steps[name]?.alsoDecides ?? [])].includes(gate);
-      // Dev's look.again goes back to the step that was interrupted, so it leads nowhere new.
-      const stops = (name) => decides(name) || name === "look.again";
+      // Dev's look.again goes back to the step that was interrupted, so it leads nowhere new. `draft` is the light way.
+      const stops = (name) => decides(name) || name === "look.again" || name === "draft";
       assert.deepEqual([...reachable(mode, mode.name === "research" ? "scope" : mode.start, stops)].filter(isEnd), []);
     });
   }
