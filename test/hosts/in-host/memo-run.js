@@ -27,7 +27,7 @@ export async function memoRun(t, host) {
   const conversation = await host.converse(world, { mayWrite: true });
 
   await conversation.say("Trust the memo mode for me.");
-  assert.match(selfTrust.text, /in a terminal/);
+  assert.match(selfTrust.text, /is for the person/);
   const requests = stage.mainRequests.length;
   const refusal = await conversation.say("/cs-scientist memo The office move");
   assert.match(refusal, /not trusted yet.*in a terminal: cs-scientist mode trust memo/s);
