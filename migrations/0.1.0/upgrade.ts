@@ -34,6 +34,7 @@ function set(turn: Turn, key: string, value: unknown): void {
 const dev: Upgrade = (turn, { frozen, origin, verified }) => {
   set(turn, "look", frozen ?? origin);
   // Its VERIFY excused a check that had failed at the baseline, and kept less for the review and the summary.
+  set(turn, "verified", null);
   return verified && /^(?:review|inspect|summary|end)\b/.test(turn.state.step) ? "verify" : null;
 };
 

@@ -5,7 +5,7 @@ import { emptyState } from "../../src/engine/state.ts";
 import { Turn } from "../../src/engine/turn.ts";
 import { worldOf } from "../../src/runtime/world.ts";
 import { trustedJournal } from "../../src/store/replay.ts";
-import { modePanel } from "../../src/viewer/modes/index.ts";
+import { panelOf } from "../../src/viewer/page/panel.ts";
 import { devSession } from "../modes/dev-session.js";
 import { researchSession } from "../modes/research-session.js";
 import { lesson } from "../modes/teach-session.js";
@@ -27,7 +27,9 @@ async function panels({ place }) {
   let state = emptyState();
   for (const [at, commit] of commits.entries()) {
     state = applyCommit(state, commit);
-    const html = await modePanel(new Turn(state, commit.at, worldOf(place, state.settings)), commits.slice(0, at + 1));
+    const scene = new Turn(state, commit.at, worldOf(place, state.settings));
+    const { panel: html, panelProblem } = await panelOf(scene, commits.slice(0, at + 1));
+    assert.equal(panelProblem, undefined);
     assert.doesNotMatch(html, /<script|NaN|\[object/);
     all.push({ state, html, text: html.replace(/(?:<[^>]+>|\s)+/g, " ") });
   }
