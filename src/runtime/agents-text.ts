@@ -45,7 +45,7 @@ export function refusingSecrets(mode: Mode, { root }: Place, { actions }: State,
 
 /** A key that a stored source or a delivered file shows is being quoted, and the quote must stay true. */
 function isExampleIn(scene: Scene): (value: string) => boolean {
-  // Git ignores a job, and its page may teach with a made-up password.
+  // Git ignores a job, and its page may show a made-up password.
   if (isJob(scene.state)) return () => true;
   const { artifacts, actions } = scene.state;
   const paths = [...Object.keys(artifacts), ...actions.flatMap((open) => ("writes" in open ? open.writes : []))];

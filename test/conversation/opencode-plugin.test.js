@@ -141,8 +141,5 @@ test("a role in opencode keeps the user's rules for reading", () => {
 
 test("opencode's plugin file holds a Windows path as text", () => {
   const text = pluginFile({ copy: "C:\\Users\\O'Neil é\\cs", stateDir: "C:\\state", platform: "win32" });
-  assert.equal(
-    JSON.parse(/const programs = (.*);/.exec(text)[1])[0],
-    "C:\\Users\\O'Neil é\\cs\\dist\\opencode.cjs",
-  );
+  assert.equal(JSON.parse(/const programs = (.*);/.exec(text)[1])[0], "C:\\Users\\O'Neil é\\cs\\dist\\opencode.cjs");
 });

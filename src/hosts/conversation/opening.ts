@@ -1,7 +1,8 @@
+import { loadMode } from "../../loader/load.ts";
 import { render } from "../../loader/render.ts";
 import { listSessions } from "../../runtime/sessions.ts";
 import { findRoot } from "../../store/project.ts";
-import { menuOf, usableMode } from "../menu.ts";
+import { menuOf } from "../menu.ts";
 import { bind, type OpeningBinding, unbind } from "./binding.ts";
 import { parseStartWords } from "./option-words.ts";
 import { refuseSecondSession, resumeSession, startSession } from "./take-session.ts";
@@ -30,12 +31,13 @@ export async function askWhatToDo(host: Host, news?: string[]): Promise<Decision
 
 /** Starts a mode on the words after its name. If they hold no topic, it asks for one. */
 export async function openMode(host: Host, mode: string, words: string): Promise<Decision> {
-  const listed = await usableMode(mode, findRoot(host.cwd));
-  const { topic, ...options } = parseStartWords(words, listed);
+  // The person hears that a mode is untrusted or broken before they write a request.
+  const { graph, source } = await loadMode(mode, findRoot(host.cwd));
+  const { topic, ...options } = parseStartWords(words, graph);
   if (topic !== "") return startSession(host, mode, topic, options);
   refuseSecondSession(host);
   bind(host, { stage: "topic", mode, ...options });
-  return show(render("conversation/topic", { mode, asks: listed.origin !== "built-in" && listed.asks }));
+  return show(render("conversation/topic", { mode, asks: source && graph?.asks }));
 }
 
 /** Null if the message is no reply: the opening is then dropped, and the message is an ordinary one. */
