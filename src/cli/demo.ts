@@ -6,6 +6,7 @@ import { readRecording } from "../hosts/replay/recording.ts";
 import { findMode, MENU_MODES } from "../loader/catalog.ts";
 import type { Driver } from "../protocol/action.ts";
 import { badInput } from "../protocol/fault.ts";
+import { packageRoot } from "../protocol/package-root.ts";
 import { start } from "../runtime/index.ts";
 import { sessionIds } from "../store/project.ts";
 import { driveSession } from "./drive.ts";
@@ -17,7 +18,7 @@ export async function demoCommand(
 ): Promise<number> {
   const mode = findMode(name ?? MENU_MODES[0] ?? "");
   if (!mode?.menu) throw badInput(`There is no recording of a mode "${name}". Use one of: ${MENU_MODES.join(", ")}`);
-  const recording = readRecording(join(import.meta.dirname, ".."), mode.name);
+  const recording = readRecording(packageRoot(), mode.name);
   const root = stage(options.dir);
   if (recording.project && readdirSync(root).length > 0) {
     throw badInput(`${options.dir} is not empty, and this demo writes a project there. Give --dir a new folder.`);

@@ -2,6 +2,7 @@ import type { ChildProcess } from "node:child_process";
 import { setTimeout as sleep } from "node:timers/promises";
 import { execa } from "execa";
 import pidtree from "pidtree";
+import { orNull } from "../protocol/or-null.ts";
 import { WINDOWS_WARDEN } from "./windows-warden.ts";
 
 const GRACE_MS = 2000;
@@ -70,9 +71,6 @@ async function endTree(pid: number, exited: Promise<unknown>): Promise<void> {
 }
 
 function send(target: number, signal: NodeJS.Signals): void {
-  try {
-    process.kill(target, signal);
-  } catch {
-    // It has ended already.
-  }
+  // It may have ended already.
+  orNull(() => process.kill(target, signal));
 }

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { CommandRun } from "../protocol/command.ts";
 import { hashOf } from "../protocol/hash.ts";
+import { orNull } from "../protocol/or-null.ts";
 import { decodeText } from "../protocol/text.ts";
 import { isSecret } from "./project/secrets.ts";
 
@@ -45,11 +46,7 @@ export function changedInputs(before: Inputs, now: Inputs): string[] {
 
 /** Reads the file again, where a context gives it as it first saw it. Null if it cannot be read. */
 export function hashOnDisk(root: string, path: string): string | null {
-  try {
-    return hashOf(readFileSync(join(root, path)));
-  } catch {
-    return null;
-  }
+  return orNull(() => hashOf(readFileSync(join(root, path))));
 }
 
 export function outputOf({ outputFile }: CommandRun): string {
@@ -78,9 +75,5 @@ function pathsIn(code: string, folder: string): string[] {
 }
 
 function readable(project: Project, path: string): Uint8Array | null {
-  try {
-    return project.exists(path) ? project.bytes(path) : null;
-  } catch {
-    return null;
-  }
+  return orNull(() => (project.exists(path) ? project.bytes(path) : null));
 }

@@ -1,5 +1,6 @@
 import { readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { orNull } from "../protocol/or-null.ts";
 
 /** Ends the walk round a loop of links. */
 const MAX_LINKS = 40;
@@ -16,16 +17,8 @@ function follow(path: string, left: { links: number }): string {
     if (dirname(path) === path) return path;
     const folder = follow(dirname(path), left);
     // A write to a link whose target is missing creates that target.
-    const target = linkTarget(path);
+    const target = orNull(() => readlinkSync(path));
     return target !== null && left.links-- > 0 ? follow(resolve(folder, target), left) : join(folder, basename(path));
-  }
-}
-
-function linkTarget(path: string): string | null {
-  try {
-    return readlinkSync(path);
-  } catch {
-    return null;
   }
 }
 

@@ -1,4 +1,5 @@
 // Reads a usage limit, and when it resets, from what a host or its provider said.
+import { orNull } from "../protocol/or-null.ts";
 
 export interface UsageLimit {
   /** In milliseconds since the epoch, if the words say. It may have passed already. */
@@ -98,13 +99,10 @@ function clockIn(words: string, now: number): number | undefined {
 
 /** How far a zone's clocks are ahead of UTC at a given time. With no zone, this machine's; null for an unknown one. */
 function offsetsOf(timeZone: string | undefined): ((at: number) => number) | null {
-  try {
-    const format = new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" });
-    return (at) => {
-      const [, sign = "+", hours = 0, minutes = 0] = /([+-])(\d\d):(\d\d)$/.exec(format.format(at)) ?? [];
-      return Number(`${sign}1`) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
-    };
-  } catch {
-    return null;
-  }
+  const format = orNull(() => new Intl.DateTimeFormat("en", { timeZone, timeZoneName: "longOffset" }));
+  if (!format) return null;
+  return (at) => {
+    const [, sign = "+", hours = 0, minutes = 0] = /([+-])(\d\d):(\d\d)$/.exec(format.format(at)) ?? [];
+    return Number(`${sign}1`) * (Number(hours) * HOUR + Number(minutes) * MINUTE);
+  };
 }

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
 import { refused } from "../protocol/fault.ts";
+import { parseJson } from "../protocol/or-null.ts";
 import type { Machine, Target } from "./target.ts";
 
 export const MANIFEST_FORMAT = 1;
@@ -47,13 +48,7 @@ export function readManifest(site: Site): Manifest | "missing" | "damaged" {
     // Killed while writing the first manifest: nothing else had been written yet.
     return { format: MANIFEST_FORMAT, version: "", complete: false, files: {}, folders: [dirname(site.manifestPath)] };
   }
-  const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
-  let value: { format?: unknown } | null;
-  try {
-    value = JSON.parse(text);
-  } catch {
-    return "damaged";
-  }
+  const value = parseJson<{ format?: unknown }>(readFileSync(path, "utf8"));
   if (typeof value?.format === "number" && value.format > MANIFEST_FORMAT) {
     throw refused(`${path} comes from a newer cs-scientist (format ${value.format}). Use that release or a later one.`);
   }

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
+import { orNull } from "../protocol/or-null.ts";
 import type { Machine, RenderedFile } from "./target.ts";
 
 const FILE = "install-paths.json";
@@ -14,10 +15,6 @@ export function recordedPathsFile({ node, stateDir }: Machine): RenderedFile {
 
 /** The machine as the install in `ownDir` saw it. A missing or damaged record is for the check of files to report. */
 export function asRecorded(machine: Machine, ownDir: string): Machine {
-  try {
-    const { node, state_dir } = RecordedPaths.parse(JSON.parse(readFileSync(join(ownDir, FILE), "utf8")));
-    return { ...machine, node, stateDir: state_dir };
-  } catch {
-    return machine;
-  }
+  const found = orNull(() => RecordedPaths.parse(JSON.parse(readFileSync(join(ownDir, FILE), "utf8"))));
+  return found ? { ...machine, node: found.node, stateDir: found.state_dir } : machine;
 }

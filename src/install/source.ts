@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { refused } from "../protocol/fault.ts";
+import { packageRoot } from "../protocol/package-root.ts";
 import { type Capability, ROLES } from "../protocol/roles.ts";
 import { type Page, parsePage } from "./frontmatter.ts";
 import type { RenderedFile } from "./target.ts";
@@ -58,12 +59,6 @@ export function readSource(root: string = packageRoot()): Source {
       { path: PROGRAM_ENTRY, content: read("bin/cs-scientist.js") },
     ],
   };
-}
-
-/** This file runs from dist/ once bundled, and from src/install/ under test. */
-function packageRoot(): string {
-  const parent = dirname(import.meta.dirname);
-  return existsSync(join(parent, "package.json")) ? parent : dirname(parent);
 }
 
 function filesBelow(root: string, folder: string): string[] {

@@ -6,6 +6,7 @@ import type { Turn } from "../engine/turn.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import type { ModeCopy } from "../protocol/graph.ts";
 import { hashOf } from "../protocol/hash.ts";
+import { orNull } from "../protocol/or-null.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { decodeText, oneLine, visible } from "../protocol/text.ts";
 import { type Place, sessionDir } from "../store/project.ts";
@@ -99,9 +100,5 @@ export function sourceOf(name: string, folder: string, files: Map<string, string
 }
 
 function targetOf(path: string): string | null {
-  try {
-    return realpathSync(path);
-  } catch {
-    return null;
-  }
+  return orNull(() => realpathSync(path));
 }

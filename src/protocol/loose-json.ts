@@ -1,4 +1,5 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
+import { parseJson } from "./or-null.ts";
 import type { Reading } from "./reading.ts";
 
 /** JSON as models and people write it: in a code fence, with comments, trailing commas or bold keys. */
@@ -10,7 +11,7 @@ export function readLooseJson(text: string): Reading<unknown> {
   const body = bare.slice(start, end > start ? end : undefined);
   const errors: ParseError[] = [];
   try {
-    const value: unknown = strictJson(body) ?? parse(unbolded(body), errors, { allowTrailingComma: true });
+    const value: unknown = parseJson(body) ?? parse(unbolded(body), errors, { allowTrailingComma: true });
     const [error] = errors;
     if (!error) return { value: plainKeys(value) };
     const line = bare.slice(0, start + error.offset).split("\n").length;
@@ -24,15 +25,6 @@ export function readLooseJson(text: string): Reading<unknown> {
 /** For a text that is no JSON as it stands. What is inside its strings stays. */
 function unbolded(text: string): string {
   return text.replace(/\*\*("\w+")\*\*(?=\s*:)|("(?:[^"\\\n]|\\.)*")/g, "$1$2");
-}
-
-/** Most results are sound JSON, and are spared loading the slower parser. */
-function strictJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return null;
-  }
 }
 
 function plainKeys(value: unknown): unknown {

@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { closeSync, existsSync, openSync } from "node:fs";
+import { closeSync, openSync } from "node:fs";
 import { join } from "node:path";
 import { dueObservation, releaseObservation } from "../engine/observation.ts";
 import { DISK_FULL, refused } from "../protocol/fault.ts";
+import { packageFile } from "../protocol/package-root.ts";
 import { peek } from "../store/load.ts";
 import { isAlive } from "../store/processes.ts";
 import { actionPath, type Place } from "../store/project.ts";
@@ -27,7 +28,7 @@ export async function launch(place: Place, id: string): Promise<number | null> {
   if (starved) throw refused(`${id} could not be carried out. ${DISK_FULL}`);
   if (pid || !dueObservation(state, id)) return pid ?? null;
 
-  const program = performerProgram();
+  const program = packageFile("dist/perform.cjs");
   const log = actionPath(place, id, "runtime-errors.txt");
   const file = join(place.root, log);
   const errors = openSync(file, "a");
@@ -49,15 +50,6 @@ export async function launch(place: Place, id: string): Promise<number | null> {
   if (waiting() && child.exitCode !== 0 && child.exitCode !== NO_ROOM)
     throw refused(`The process for ${id} ended before it began. See ${log}, then run: cs-scientist next`);
   return child.pid ?? null;
-}
-
-/** This file runs from dist/ once bundled, and from src/runtime/ under test. */
-export function performerProgram(): string {
-  const program = ["perform.cjs", "../../dist/perform.cjs"]
-    .map((path) => join(import.meta.dirname, path))
-    .find(existsSync);
-  if (!program) throw refused("dist/perform.cjs is missing. Install cs-scientist again.");
-  return program;
 }
 
 export function isAtWork(place: Place, id: string, pid: number | null): boolean {

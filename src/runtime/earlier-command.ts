@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import { orNull } from "../protocol/or-null.ts";
 import { readJsonIfSound, writeWhole } from "../store/files.ts";
 import type { Place } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
@@ -19,15 +20,8 @@ export function noteCommand(place: Place, group: number): void {
 export async function awaitEarlierCommand(place: Place): Promise<void> {
   const group = readJsonIfSound<number>(groupFile(place));
   if (!group || group === ownGroup) return;
-  for (const deadline = Date.now() + PATIENCE_MS; exists(group) && Date.now() < deadline; ) await sleep(POLL_MS);
-}
-
-function exists(group: number): boolean {
-  try {
-    return process.kill(-group, 0);
-  } catch {
-    return false;
-  }
+  const exists = (): boolean => orNull(() => process.kill(-group, 0)) !== null;
+  for (const deadline = Date.now() + PATIENCE_MS; exists() && Date.now() < deadline; ) await sleep(POLL_MS);
 }
 
 function groupFile(place: Place): string {

@@ -9,9 +9,9 @@ import { sessionMode } from "../loader/load.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
 import type { CommandRun } from "../protocol/command.ts";
 import { isDiskFull, refused } from "../protocol/fault.ts";
+import { packageFile } from "../protocol/package-root.ts";
 import { howToRaise } from "../protocol/settings.ts";
 import type { Place } from "../store/project.ts";
-import { performerProgram } from "./detached.ts";
 import { workbench } from "./workbench.ts";
 import { sceneOf } from "./world.ts";
 
@@ -36,7 +36,7 @@ export async function observeApart(
   const bench = benchWith(over.signal);
   const site = { step: job.action.step, callback: "observe" };
   const seconds = bench.limits.command_seconds;
-  const thread = new Worker(performerProgram(), { workerData: job, execArgv: [], stdout: true });
+  const thread = new Worker(packageFile("dist/perform.cjs"), { workerData: job, execArgv: [], stdout: true });
   const commands = new Set<Promise<unknown>>();
   let ticks = 0;
   let watch: NodeJS.Timeout | undefined;

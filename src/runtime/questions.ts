@@ -5,6 +5,7 @@ import { builtInModes, type ListedMode } from "../loader/catalog.ts";
 import { loadMode } from "../loader/load.ts";
 import type { Exists, Inbox } from "../mode/define.ts";
 import { badInput, Fault } from "../protocol/fault.ts";
+import { orNull } from "../protocol/or-null.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { DEFAULTS, type Settings } from "../protocol/settings.ts";
 import { writeWhole } from "../store/files.ts";
@@ -61,9 +62,5 @@ export async function stillWaiting<Saved extends { path: string }>(root: string,
 
 /** A broken config must not cost the person a question. Starting it reports the fault. */
 function settingsOf(root: string): Settings {
-  try {
-    return resolveSettings(root, {});
-  } catch {
-    return DEFAULTS;
-  }
+  return orNull(() => resolveSettings(root, {})) ?? DEFAULTS;
 }

@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { dirname } from "node:path";
 import { errorCode } from "../protocol/fault.ts";
+import { orNull } from "../protocol/or-null.ts";
 import { rename } from "../protocol/rename.ts";
 
 export function readIfThere(path: string): Buffer | null {
@@ -26,11 +27,7 @@ export function readIfThere(path: string): Buffer | null {
 
 /** For files that can be made again: one that is damaged reads as absent. */
 export function readJsonIfSound<T>(path: string): T | null {
-  try {
-    return JSON.parse(readFileSync(path, "utf8")) as T;
-  } catch {
-    return null;
-  }
+  return orNull(() => JSON.parse(readFileSync(path, "utf8")));
 }
 
 /**

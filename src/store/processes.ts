@@ -1,5 +1,6 @@
 import { readFileSync, readlinkSync } from "node:fs";
 import { errorCode } from "../protocol/fault.ts";
+import { orNull } from "../protocol/or-null.ts";
 
 export function isAlive(pid: number): boolean {
   try {
@@ -25,11 +26,7 @@ export function startTick(pid: number): string | null {
 
 /** Tells one set of process ids from another on the same Linux machine. Elsewhere it is empty. */
 export function pidSpace(): string {
-  try {
-    return `+${readlinkSync("/proc/self/ns/pid").replace(/\D/g, "")}`;
-  } catch {
-    return "";
-  }
+  return orNull(() => `+${readlinkSync("/proc/self/ns/pid").replace(/\D/g, "")}`) ?? "";
 }
 
 /** For systems with no /proc: whether `ps` shows a zombie, or a process too young to have had `pid` at `time`. */
@@ -50,10 +47,6 @@ function ps(pid: number, ...columns: string[]): string {
 }
 
 function procFields(pid: number): string[] | null {
-  try {
-    const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
-    return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-  } catch {
-    return null;
-  }
+  const stat = orNull(() => readFileSync(`/proc/${pid}/stat`, "latin1"));
+  return stat?.slice(stat.lastIndexOf(")") + 2).split(" ") ?? null;
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
+import * as z from "zod";
 import { dueActions } from "../../src/engine/actions.ts";
 import { answer } from "../../src/engine/answer.ts";
 import { begin } from "../../src/engine/begin.ts";
@@ -19,7 +20,6 @@ import { MANUAL } from "../../src/protocol/action.ts";
 import { Fault } from "../../src/protocol/fault.ts";
 import { resultPath } from "../../src/protocol/paths.ts";
 import { DEFAULTS } from "../../src/protocol/settings.ts";
-import { done } from "../../src/protocol/worker-result.ts";
 import { applyCommit } from "../support/apply-commit.js";
 import { DIAGNOSIS, verdictFor } from "../support/learn-agent.js";
 
@@ -38,7 +38,7 @@ const mode = {
       role: "mastery-builder",
       template: "engine/guidance",
       data: () => ({}),
-      result: done({}),
+      result: z.object({}),
       accept: () => "",
       fanOut: { branches: () => ["x", "y", "z"], join: () => "joined" },
       routes: { joined: "review" },

@@ -1,3 +1,4 @@
+import { orNull } from "../../protocol/or-null.ts";
 import { nameOf } from "../project/paths.ts";
 import { isManifest } from "../project/runner-files.ts";
 import { makeSettings } from "./makefile.ts";
@@ -50,12 +51,8 @@ async function entriesOf(path: string, text: string, commands: string[]): Promis
   if (name.startsWith("vite.")) return viteEntries(text);
   if (/makefile$|\.mk$/i.test(name)) return makeSettings(text, commands, name.endsWith(".mk"));
   const parse: (text: string) => unknown = name === "package.json" ? JSON.parse : (await import("smol-toml")).parse;
-  let entries: Entry[];
-  try {
-    entries = flatten(parse(text), "");
-  } catch {
-    return null;
-  }
+  const entries = orNull(() => flatten(parse(text), ""));
+  if (!entries) return null;
   if (name === "pyproject.toml") return only(PYPROJECT, entries);
   if (name !== "package.json") return only(name === "Cargo.toml" ? CARGO : CARGO_CONFIG, entries);
   const scripts = only(/^scripts\./, entries).map(([key, body]) => [key.slice("scripts.".length), body]);

@@ -2,6 +2,7 @@ import { readFileSync, statSync } from "node:fs";
 import { relative, sep } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { Parser } from "htmlparser2";
+import { orNull } from "../../protocol/or-null.ts";
 import type { SavedPage } from "../../protocol/source.ts";
 import { decodeText, oneLine } from "../../protocol/text.ts";
 import { wordsOf } from "./copies.ts";
@@ -51,10 +52,6 @@ export function savedPage(root: string, file: string): SavedPage {
 /** It must be there: unrelated pages that were saved into one folder may each ask for a style.css. */
 function fileAt(href: string, page: string): string | null {
   if (/^\s*(?:[a-z][a-z\d+.-]*:|[/\\])/i.test(href)) return null;
-  try {
-    const path = fileURLToPath(new URL(href, pathToFileURL(page)));
-    return statSync(path).isFile() ? path : null;
-  } catch {
-    return null;
-  }
+  const path = orNull(() => fileURLToPath(new URL(href, pathToFileURL(page))));
+  return path && orNull(() => statSync(path))?.isFile() ? path : null;
 }

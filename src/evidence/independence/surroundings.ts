@@ -2,6 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, relative, sep } from "node:path";
 import { shortHash } from "../../protocol/hash.ts";
+import { orNull } from "../../protocol/or-null.ts";
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { phrasesOf, sharedPhrases } from "./copies.ts";
 import { isOwnOutput } from "./own-output.ts";
@@ -73,18 +74,10 @@ function stemOf(path: string): string {
 
 /** What is missing or may not be read shows nothing. */
 function entriesOf(folder: string): string[] {
-  try {
-    return readdirSync(folder).map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  return (orNull(() => readdirSync(folder)) ?? []).map((name) => join(folder, name));
 }
 
 function textOf(path: string): string {
-  try {
-    const stats = statSync(path);
-    return stats.isFile() && stats.size <= LARGEST_BYTES ? readFileSync(path, "utf8") : "";
-  } catch {
-    return "";
-  }
+  const stats = orNull(() => statSync(path));
+  return (stats?.isFile() && stats.size <= LARGEST_BYTES && orNull(() => readFileSync(path, "utf8"))) || "";
 }

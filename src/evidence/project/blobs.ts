@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
+import { orNull } from "../../protocol/or-null.ts";
 import { rename } from "../../protocol/rename.ts";
 import { decodeText, looksBinary } from "../../protocol/text.ts";
 import { readObjects } from "./git.ts";
@@ -47,11 +48,7 @@ export function writeIn(blobDir: string, name: string, content: string | Buffer)
 
 /** For files that the next snapshot writes again: one that is damaged reads as absent. */
 export function readNote<T>(blobDir: string, name: string): T | null {
-  try {
-    return JSON.parse(readFileSync(join(blobDir, name), "utf8")) as T;
-  } catch {
-    return null;
-  }
+  return orNull(() => JSON.parse(readFileSync(join(blobDir, name), "utf8")));
 }
 
 /** The content of each hash that has any, asking git once for all that were not stored. */

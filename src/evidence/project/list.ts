@@ -1,6 +1,7 @@
-import { type Dirent, readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Ignore } from "ignore";
+import { orNull } from "../../protocol/or-null.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { git, gitList } from "./git.ts";
 import { isProductFile, isProductFolder } from "./products.ts";
@@ -58,7 +59,7 @@ async function walk(root: string): Promise<Listing> {
   const { default: ignore } = await import("ignore");
   const listing: Listing = { files: [], ignored: [] };
   const visit = (folder: string, outer: [folder: string, rules: Ignore][]): void => {
-    const entries = entriesOf(join(root, folder));
+    const entries = orNull(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
     const rules = [...outer];
     if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {
       const text = decodeText(readFileSync(join(root, folder, ".gitignore")));
@@ -77,13 +78,4 @@ async function walk(root: string): Promise<Listing> {
   };
   visit("", []);
   return listing;
-}
-
-/** A folder that has gone or may not be read has nothing that a test could depend on. */
-function entriesOf(folder: string): Dirent[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true });
-  } catch {
-    return [];
-  }
 }

@@ -2,6 +2,7 @@
 // noticed here, by what the file system says of each file and with none of them read.
 import { lstatSync, readdirSync, realpathSync, type Stats, statSync } from "node:fs";
 import { isAbsolute, join, relative, sep } from "node:path";
+import { orNull } from "../../protocol/or-null.ts";
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 
 /** By path from the project's root. A stamp changes whenever its file does: no program can set a change time back. */
@@ -16,17 +17,17 @@ export function stampProject(root: string): Stamps {
   const stamps = new Map<string, string>();
   const realRoot = realpathSync(root);
   const visit = (folder: string, most: number): void => {
-    for (const name of unlessOutOfReach(() => readdirSync(join(root, folder))) ?? []) {
+    for (const name of orNull(() => readdirSync(join(root, folder))) ?? []) {
       const path = folder + name;
       if (name === ".git" || path === SESSIONS_FOLDER || stamps.size >= most) continue;
-      const stats = unlessOutOfReach(() => lstatSync(join(root, path)));
+      const stats = orNull(() => lstatSync(join(root, path)));
       if (stats?.isDirectory()) visit(`${path}/`, most);
       else if (stats) stamps.set(path, stampOf(stats));
       if (stats?.isSymbolicLink() && most === Number.POSITIVE_INFINITY) follow(path);
     }
   };
   const follow = (path: string): void => {
-    const target = unlessOutOfReach(() => realpathSync(join(root, path)));
+    const target = orNull(() => realpathSync(join(root, path)));
     // A link to a folder above the project would list the project again.
     if (!target || pathIn(realRoot, target) !== null || pathIn(target, realRoot) !== null) return;
     const stats = statSync(target);
@@ -40,7 +41,7 @@ export function stampProject(root: string): Stamps {
 export function stampFiles(root: string, paths: string[]): Stamps {
   return Object.fromEntries(
     paths.flatMap((path) => {
-      const stats = unlessOutOfReach(() => lstatSync(join(root, path)));
+      const stats = orNull(() => lstatSync(join(root, path)));
       return stats ? [[path, stampOf(stats)]] : [];
     }),
   );
@@ -49,7 +50,7 @@ export function stampFiles(root: string, paths: string[]): Stamps {
 /** Where a link leads: a path from the project's root, or an absolute one outside it. Null for anything else. */
 export function linkTarget(root: string, path: string): string | null {
   const file = join(root, path);
-  const target = unlessOutOfReach(() => (lstatSync(file).isSymbolicLink() ? realpathSync(file) : null));
+  const target = orNull(() => (lstatSync(file).isSymbolicLink() ? realpathSync(file) : null));
   return target && (pathIn(realpathSync(root), target) ?? target);
 }
 
@@ -64,13 +65,4 @@ function stampOf({ ino, size, ctimeMs, mode }: Stats): string {
 
 export function isExecutable(stamp: string): boolean {
   return stamp.endsWith(EXECUTABLE);
-}
-
-/** What has gone or may not be read is nothing that a test could load. */
-function unlessOutOfReach<T>(read: () => T): T | null {
-  try {
-    return read();
-  } catch {
-    return null;
-  }
 }

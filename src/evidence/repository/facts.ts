@@ -1,6 +1,7 @@
 import { posix } from "node:path";
 import { parseEnv } from "node:util";
-import type { Command, Finding, ProjectFile, Reader } from "./finding.ts";
+import { orNull } from "../../protocol/or-null.ts";
+import type { Command, Reader } from "./finding.ts";
 import { languageOf } from "./layout.ts";
 import { readCargo, readGoModule, readPackage, readPyproject, readRequirements } from "./manifests.ts";
 import { readCompose, readEnvExample, readGuide, readJustfile, readMakefile, readPipeline } from "./recipes.ts";
@@ -57,7 +58,8 @@ export function gatherFacts(repository: Repository): Facts {
   for (const { path, reader } of telling.slice(0, MOST_READ)) {
     const text = repository.read(path);
     const folder = posix.dirname(path);
-    const finding = text === null ? null : tryReading(reader, { path, folder, text, repository });
+    // The parser's message is left out, since it would quote the file.
+    const finding = text === null ? null : orNull(() => reader({ path, folder, text, repository }));
     facts[finding ? "read" : "unreadable"].push(path);
     if (!finding) continue;
     for (const command of new Map(finding.commands.map((each) => [each.run, each])).values())
@@ -69,15 +71,6 @@ export function gatherFacts(repository: Repository): Facts {
   const usual = repository.files.filter((path) => ENTRY.test(path) && languageOf(path));
   facts.entries = [...new Set([...facts.entries, ...usual])].filter(repository.has);
   return facts;
-}
-
-/** A file that does not parse is reported as that. The parser's message is not, since it would quote the file. */
-function tryReading(reader: Reader, file: ProjectFile): Finding | null {
-  try {
-    return reader(file);
-  } catch {
-    return null;
-  }
 }
 
 function namesIn(example: string): string[] {

@@ -1,7 +1,6 @@
-import { existsSync } from "node:fs";
-import { join } from "node:path";
 import { Worker } from "node:worker_threads";
-import { errorCode, refused } from "../../protocol/fault.ts";
+import { errorCode } from "../../protocol/fault.ts";
+import { packageFile } from "../../protocol/package-root.ts";
 import { howToRaise } from "../../protocol/settings.ts";
 import type { Reading, SnapshotOptions } from "./document.ts";
 import type { Job, Message } from "./reader.ts";
@@ -27,7 +26,7 @@ export async function readApart(job: Job, options: SnapshotOptions): Promise<Rea
     `reading one page takes over ${timeoutMs / 1000} s. Give it as text, or ${howToRaise("fetch_seconds")}.`,
   );
   const mostRss = process.memoryUsage.rss() + mib * 2 ** 20;
-  const thread = new Worker(program(), {
+  const thread = new Worker(packageFile("dist/reader.cjs"), {
     workerData: job,
     execArgv: [],
     resourceLimits: { maxOldGenerationSizeMb: mib },
@@ -57,13 +56,4 @@ export async function readApart(job: Job, options: SnapshotOptions): Promise<Rea
     clearInterval(watch);
     await thread.terminate();
   }
-}
-
-/** This file runs from dist/ once bundled, and from src/evidence/sources/ under test. */
-function program(): string {
-  const file = ["reader.cjs", "../../../dist/reader.cjs"]
-    .map((path) => join(import.meta.dirname, path))
-    .find(existsSync);
-  if (!file) throw refused("dist/reader.cjs is missing. Install cs-scientist again.");
-  return file;
 }

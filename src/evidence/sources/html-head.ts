@@ -1,4 +1,5 @@
 import { Parser } from "htmlparser2";
+import { orNull } from "../../protocol/or-null.ts";
 import type { Reading } from "./document.ts";
 import { authorsFrom, doiFrom, titleFrom, yearFrom } from "./metadata.ts";
 import { Unreadable } from "./unavailable.ts";
@@ -54,13 +55,7 @@ export function readHead(html: string): Head {
 /** The schema.org article, if there is exactly one: a page with several is a list of other pages. */
 function articleOf(head: Head): Record<string, unknown> {
   const articles = head.linkedData
-    .flatMap((text) => {
-      try {
-        return [JSON.parse(text)].flat().flatMap((item) => item?.["@graph"] ?? item);
-      } catch {
-        return [];
-      }
-    })
+    .flatMap((text) => orNull(() => [JSON.parse(text)].flat().flatMap((item) => item?.["@graph"] ?? item)) ?? [])
     .filter((item) => /Article|Posting|Report/.test(JSON.stringify(item?.["@type"] ?? "")));
   return articles.length === 1 ? articles[0] : {};
 }

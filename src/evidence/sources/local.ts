@@ -1,6 +1,7 @@
 import { accessSync, constants, type Dirent, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { errorCode } from "../../protocol/fault.ts";
+import { orNull } from "../../protocol/or-null.ts";
 import type { RawDocument } from "./document.ts";
 import { SourceUnavailable, tooLarge, Unreadable } from "./unavailable.ts";
 
@@ -47,11 +48,7 @@ function documentsIn(folder: string, entries: Dirent[]): string[] {
     .flatMap((entry) => {
       const path = join(folder, entry.name);
       if (!entry.isDirectory()) return entry.isFile() && DOCUMENT.test(entry.name) ? [path] : [];
-      try {
-        return documentsIn(path, readdirSync(path, { withFileTypes: true }));
-      } catch {
-        // Listed as it is, so that it is reported as unreadable while the rest is used.
-        return [path];
-      }
+      // A closed folder is listed as it is, so that it is reported as unreadable while the rest is used.
+      return orNull(() => documentsIn(path, readdirSync(path, { withFileTypes: true }))) ?? [path];
     });
 }

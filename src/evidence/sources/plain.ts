@@ -1,4 +1,5 @@
 import { parse } from "yaml";
+import { orNull } from "../../protocol/or-null.ts";
 import type { Reading } from "./document.ts";
 import { headingOf } from "./heading.ts";
 import { authorsFrom, doiFrom, titleFrom, yearFrom } from "./metadata.ts";
@@ -24,10 +25,6 @@ export function readPlain(text: string, format: "markdown" | "text"): Reading {
 
 /** Empty when the block is not YAML: the document is still good to quote from. */
 function readFields(frontMatter: string): Record<string, unknown> {
-  try {
-    const fields = Object.entries(parse(frontMatter, { schema: "failsafe", logLevel: "error" }) ?? {});
-    return Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value]));
-  } catch {
-    return {};
-  }
+  const fields = Object.entries(orNull(() => parse(frontMatter, { schema: "failsafe", logLevel: "error" })) ?? {});
+  return Object.fromEntries(fields.map(([name, value]) => [name.toLowerCase(), value]));
 }

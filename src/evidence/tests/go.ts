@@ -1,3 +1,4 @@
+import { parseJson } from "../../protocol/or-null.ts";
 import { INCOMPLETE, outsideTests, type Report, SEPARATOR, type TestCase, testCase, withFailure } from "./report.ts";
 
 interface GoEvent {
@@ -66,12 +67,7 @@ function explain(test: TestCase, output: string): TestCase {
 }
 
 function eventOf(line: string): GoEvent {
-  try {
-    const { Action, Package, Test, Output }: GoEvent = line.startsWith("{") ? JSON.parse(line) : {};
-    return [Action, Package, Test ?? "", Output ?? ""].every((field) => typeof field === "string")
-      ? { Action, Package, Test, Output }
-      : {};
-  } catch {
-    return {};
-  }
+  const { Action, Package, Test, Output } = (line.startsWith("{") && parseJson<GoEvent>(line)) || {};
+  const isEvent = [Action, Package, Test ?? "", Output ?? ""].every((field) => typeof field === "string");
+  return isEvent ? { Action, Package, Test, Output } : {};
 }

@@ -1,5 +1,6 @@
 import { readdirSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { orNull } from "../../protocol/or-null.ts";
 
 const UNSEARCHED = /^(?:\..*|node_modules|venv|vendor|__pycache__|site-packages|deps|incremental|fixtures|testdata)$/;
 
@@ -11,16 +12,11 @@ export function namedFiles(command: string, root: string): string[] {
 }
 
 export function xmlFilesUnder(folder: string): string[] {
-  try {
-    return readdirSync(folder, { withFileTypes: true }).flatMap((entry) => {
-      const path = join(folder, entry.name);
-      if (entry.isDirectory())
-        return UNSEARCHED.test(entry.name) && entry.name !== ".vitest" ? [] : xmlFilesUnder(path);
-      return entry.isFile() && /\.xml$/i.test(entry.name) ? [path] : [];
-    });
-  } catch {
-    return [];
-  }
+  return (orNull(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory()) return UNSEARCHED.test(entry.name) && entry.name !== ".vitest" ? [] : xmlFilesUnder(path);
+    return entry.isFile() && /\.xml$/i.test(entry.name) ? [path] : [];
+  });
 }
 
 /**
@@ -36,10 +32,6 @@ export function watch(paths: string[]): (path: string) => boolean {
 }
 
 function stamp(path: string): string | null {
-  try {
-    const stat = statSync(path, { bigint: true });
-    return stat.isFile() ? `${stat.ino} ${stat.size} ${stat.mtimeNs}` : null;
-  } catch {
-    return null;
-  }
+  const stat = orNull(() => statSync(path, { bigint: true }));
+  return stat?.isFile() ? `${stat.ino} ${stat.size} ${stat.mtimeNs}` : null;
 }

@@ -1,5 +1,6 @@
 // What a test command runs, once its npm scripts, make targets and shell scripts are spelt out.
 import { posix } from "node:path";
+import { parseJson } from "../../protocol/or-null.ts";
 import { parseMakefile } from "../project/makefile.ts";
 import { type Step, splitCommand } from "./shell.ts";
 
@@ -51,13 +52,9 @@ function bodyOf(text: string, read: Read): string | null {
 }
 
 function packageScript(name: string, flags: string, manifest: string | null): string | null {
-  try {
-    const { scripts } = JSON.parse(manifest ?? "");
-    if (typeof scripts[name] !== "string") return null;
-    return [scripts[`pre${name}`], scripts[name] + flags, scripts[`post${name}`]].filter(Boolean).join(" && ");
-  } catch {
-    return null;
-  }
+  const scripts = parseJson<{ scripts?: Record<string, unknown> }>(manifest ?? "")?.scripts;
+  if (typeof scripts?.[name] !== "string") return null;
+  return [scripts[`pre${name}`], scripts[name] + flags, scripts[`post${name}`]].filter(Boolean).join(" && ");
 }
 
 function recipes(targets: string[], makefile: string): string | null {

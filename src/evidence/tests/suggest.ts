@@ -1,3 +1,4 @@
+import { parseJson } from "../../protocol/or-null.ts";
 import type { Read } from "./steps.ts";
 
 export type Runner = "node:test" | "Vitest" | "Jest" | "pytest" | "Go" | "Cargo";
@@ -69,7 +70,7 @@ function python(has: (path: string) => boolean): string {
 function forNode(read: Read): Suggestion[] {
   const text = read("package.json");
   if (text === null) return [];
-  const manifest = parse(text);
+  const manifest = parseJson<Manifest>(text) ?? {};
   const script = typeof manifest.scripts?.test === "string" ? manifest.scripts.test.trim() : "";
   // The project's own script knows its flags, and npm hands further ones to its last command.
   const last = script.split(/&&|\|\||;/).at(-1) ?? "";
@@ -103,12 +104,4 @@ function forNode(read: Read): Suggestion[] {
   if ("jest" in packages || manifest.jest) return [standard("Jest")];
   // Another runner's tests would not load under node:test.
   return script === "" || script.includes("no test specified") ? [standard("node:test")] : [];
-}
-
-function parse(text: string): Manifest {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, "")) ?? {};
-  } catch {
-    return {};
-  }
 }

@@ -1,7 +1,7 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
+import { orNull } from "../../protocol/or-null.ts";
 import { decodeText } from "../../protocol/text.ts";
-import { readIfThere } from "../../store/files.ts";
 
 /** Blind to case, as some file systems are. A path that ends in a slash is a folder. */
 export function firstThere(root: string, paths: string[]): string | null {
@@ -15,18 +15,10 @@ export function firstThere(root: string, paths: string[]): string | null {
 
 /** A folder that is absent or may not be read has nothing to count. */
 export function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
+  return orNull(() => readdirSync(folder).sort()) ?? [];
 }
 
 /** Empty for a file that is absent or may not be read: advice is no reason to fail. */
 export function textOf(path: string): string {
-  try {
-    return decodeText(readIfThere(path) ?? Buffer.alloc(0));
-  } catch {
-    return "";
-  }
+  return orNull(() => decodeText(readFileSync(path))) ?? "";
 }

@@ -1,6 +1,6 @@
 // The program behind every Claude Code hook and every request of the mod: `node hook.cjs STATE_DIR`, with JSON on stdin.
 import { readFileSync, writeSync } from "node:fs";
-import { dirname } from "node:path";
+import { packageRoot } from "../../protocol/package-root.ts";
 import { userStateDir } from "../../store/user-state.ts";
 import { guardTool } from "../conversation/guard.ts";
 import type { Host } from "../conversation/vocabulary.ts";
@@ -25,7 +25,7 @@ async function answer(payload: Payload): Promise<unknown> {
     conversation: payload.session_id,
     cwd: payload.cwd ?? process.cwd(),
     stateDir: process.argv[2] ?? userStateDir(),
-    launcher: launcherOf(dirname(import.meta.dirname), payload.tool_name, process.platform),
+    launcher: launcherOf(packageRoot(), payload.tool_name, process.platform),
     pid: Number(process.env.CLAUDE_PID) || undefined,
     planMode: payload.permission_mode === "plan",
   };

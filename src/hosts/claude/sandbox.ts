@@ -1,5 +1,6 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
+import { orNull } from "../../protocol/or-null.ts";
 import { findRoot } from "../../store/project.ts";
 import { type CommandLine, commandLineOf, sandboxByFlag } from "./flags.ts";
 import { settingsIn, userFolder } from "./settings.ts";
@@ -54,10 +55,6 @@ function usualFolders(): SettingsFolders {
 }
 
 function fragmentsIn(folder: string): string[] {
-  try {
-    const names = readdirSync(folder).filter((name) => /^[^.].*\.json$/.test(name));
-    return names.sort().map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  const names = (orNull(() => readdirSync(folder)) ?? []).filter((name) => /^[^.].*\.json$/.test(name));
+  return names.sort().map((name) => join(folder, name));
 }

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
+import { orNull, parseJson } from "../../protocol/or-null.ts";
 
 export interface Settings {
   permissions?: { deny?: unknown[]; ask?: unknown[] };
@@ -26,12 +27,8 @@ export function hooksDisabledBy(project: string, configDir = userFolder()): stri
 
 /** Takes a path or the JSON itself, as `--settings` does. Null if they cannot be read: Claude Code skips those too. */
 export function settingsIn(value: string, cwd = "."): Settings | null {
-  try {
-    if (value.trimStart().startsWith("{")) return JSON.parse(value);
-    const path = resolve(cwd, value);
-    // A pipe, as from `<(…)`, has been read already.
-    return statSync(path).isFile() ? JSON.parse(readFileSync(path, "utf8").replace(/^\uFEFF/, "")) : null;
-  } catch {
-    return null;
-  }
+  if (value.trimStart().startsWith("{")) return parseJson(value);
+  const path = resolve(cwd, value);
+  // A pipe, as from `<(…)`, has been read already.
+  return orNull(() => (statSync(path).isFile() ? parseJson<Settings>(readFileSync(path, "utf8")) : null));
 }

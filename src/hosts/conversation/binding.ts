@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { Dialogue } from "../../extras/health/dialogue.ts";
 import { errorCode, refused } from "../../protocol/fault.ts";
+import { parseJson } from "../../protocol/or-null.ts";
 import { writeWhole } from "../../store/files.ts";
 import type { Place } from "../../store/project.ts";
 import { BINDINGS, bindingName } from "./binding-name.ts";
@@ -57,12 +58,8 @@ export function isBound(host: Host): boolean {
 export function readBinding(host: Host): Binding | null {
   const text = readStrictly(bindingPath(host));
   if (text === null) return null;
-  try {
-    const binding = JSON.parse(text) as Binding;
-    if (["session", "choice", "topic", "health"].includes(binding.stage)) return binding;
-  } catch {
-    // Refused below, like any other content that is no binding.
-  }
+  const binding = parseJson<Binding>(text);
+  if (binding && ["session", "choice", "topic", "health"].includes(binding.stage)) return binding;
   throw refused(`${bindingPath(host)} is damaged. Type /cs-scientist resume to go on, or /cs-scientist pause to stop.`);
 }
 

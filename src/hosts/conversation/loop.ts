@@ -1,5 +1,6 @@
 // The program of one loop process. It is the headless run's loop, with the conversation's host for its agents and person.
 import { setTimeout as sleep } from "node:timers/promises";
+import { orNull } from "../../protocol/or-null.ts";
 import { resume } from "../../runtime/index.ts";
 import { peek } from "../../store/load.ts";
 import { isAlive } from "../../store/processes.ts";
@@ -72,12 +73,8 @@ export async function runLoop({ host, place, ask, after }: LoopJob): Promise<voi
 }
 
 function isWithdrawn(place: Place, ask: string): boolean {
-  try {
-    return !peek(place).asks.some(({ id }) => id === ask);
-  } catch {
-    // The next call to the runtime says what is wrong with the session's files.
-    return false;
-  }
+  // The next call to the runtime says what is wrong with a session that cannot be read.
+  return orNull(() => peek(place))?.asks.every(({ id }) => id !== ask) ?? false;
 }
 
 async function callerOf(host: Host): Promise<CallAgent> {

@@ -1,6 +1,7 @@
 import { healthNews } from "../../extras/health/news.ts";
 import { continueFolder } from "../../extras/plugin-import/continue.ts";
 import { refused } from "../../protocol/fault.ts";
+import { orNull } from "../../protocol/or-null.ts";
 import * as runtime from "../../runtime/index.ts";
 import { continuationOf } from "../../runtime/no-journal.ts";
 import { findRoot, type Place } from "../../store/project.ts";
@@ -53,12 +54,8 @@ export async function reopenSession(host: Host, place: Place, bug: string): Prom
 
 /** Null for a damaged binding too, since the person's commands are the way out of one. */
 export function boundPlace(host: Host): Place | null {
-  try {
-    const binding = readBinding(host);
-    return binding?.stage === "session" ? binding.place : null;
-  } catch {
-    return null;
-  }
+  const binding = orNull(() => readBinding(host));
+  return binding?.stage === "session" ? binding.place : null;
 }
 
 export function refuseSecondSession(host: Host): void {

@@ -1,12 +1,9 @@
 import type * as z from "zod";
+import { parseJson } from "../../protocol/or-null.ts";
 
 /** Undefined for a line that is no such event: a host prints other things too. */
 export function parseLine<Event>(schema: z.ZodType<Event>, line: string): Event | undefined {
-  try {
-    return schema.parse(JSON.parse(line));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(parseJson(line)).data;
 }
 
 /** A field that counts as absent when it has another shape. */

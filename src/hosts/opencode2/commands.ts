@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { orNull } from "../../protocol/or-null.ts";
 import { isPromptSkill, PROMPT_SKILLS, RUNTIME_COMMANDS } from "../conversation/command-names.ts";
 import { skillTemplate } from "../opencode/skills.ts";
 import type { Command, Context } from "./api.ts";
@@ -51,12 +52,8 @@ function describeCommands(folder: string): Record<string, string> {
 /** Null unless the installed skill has that name: a command of the person's own may have taken its place. */
 export function readSkill(folder: string, name: string) {
   if (!isPromptSkill(name)) return null;
-  try {
-    const page = readFileSync(join(folder, `${name}.md`), "utf8");
-    const [, description = "", body = ""] = /^---\ndescription: "?(.*?)"?\n---\n(.*)$/s.exec(page) ?? [];
-    const filledWith = (words: string): string => body.trim().replaceAll(PLACEHOLDER, () => words);
-    return body.includes(PLACEHOLDER) ? { description, filledWith } : null;
-  } catch {
-    return null;
-  }
+  const page = orNull(() => readFileSync(join(folder, `${name}.md`), "utf8")) ?? "";
+  const [, description = "", body = ""] = /^---\ndescription: "?(.*?)"?\n---\n(.*)$/s.exec(page) ?? [];
+  const filledWith = (words: string): string => body.trim().replaceAll(PLACEHOLDER, () => words);
+  return body.includes(PLACEHOLDER) ? { description, filledWith } : null;
 }

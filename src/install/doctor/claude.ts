@@ -4,9 +4,9 @@ import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
 import { hooksDisabledBy } from "../../hosts/claude/settings.ts";
 import { withScratch } from "../../hosts/headless/scratch.ts";
 import { run } from "../../hosts/run-program.ts";
+import { parseJson } from "../../protocol/or-null.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
-import { parseJson } from "./parse-json.ts";
 
 const PLUGIN_ID = "cs-scientist@skills-dir";
 

@@ -2,13 +2,13 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { STUB_DESCRIPTION } from "../../hosts/opencode/stub.ts";
 import { run } from "../../hosts/run-program.ts";
+import { parseJson } from "../../protocol/or-null.ts";
 import { ROLES } from "../../protocol/roles.ts";
 import { OPENCODE_PLUGIN } from "../opencode.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 import { commandNames } from "./leftovers.ts";
 import { type Loaded, loadedInVersion2 } from "./opencode2.ts";
-import { parseJson } from "./parse-json.ts";
 
 export const OPENCODE_CHECKS: Check[] = [
   (subject) => checkGuard(subject, (conversation) => firePlugin(subject, conversation)),

@@ -4,7 +4,7 @@ import { randomUUID } from "node:crypto";
 import { createInterface } from "node:readline";
 import { execa } from "execa";
 import { PATIENCE_MS } from "../../hosts/run-program.ts";
-import { parseJson } from "./parse-json.ts";
+import { parseJson } from "../../protocol/or-null.ts";
 
 export interface Loaded {
   commands: { name: string; description?: string }[];

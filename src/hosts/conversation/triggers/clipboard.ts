@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { tmpdir } from "node:os";
 import { badInput, errorCode, refused } from "../../../protocol/fault.ts";
+import { orNull } from "../../../protocol/or-null.ts";
 import { decodeText, oneLine } from "../../../protocol/text.ts";
 
 type Reading = { bytes: Buffer } | { failure: string } | "absent" | "hung";
@@ -84,11 +85,8 @@ function read([name = "", ...args]: string[], env: NodeJS.ProcessEnv, limit: num
       resolve(reading);
     }
     function cutShort(reading: Reading): void {
-      try {
-        if (child.pid) process.kill(detached ? -child.pid : child.pid, "SIGKILL");
-      } catch {
-        // It has ended by itself.
-      }
+      // It may have ended by itself.
+      orNull(() => child.pid && process.kill(detached ? -child.pid : child.pid, "SIGKILL"));
       child.stdout.destroy();
       child.stderr.destroy();
       finish(reading);
