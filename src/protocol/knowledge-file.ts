@@ -1,6 +1,7 @@
 // Reads knowledge_base.md as the runtime writes it and as people do, and checks it.
+
+import stronglyConnected from "strongly-connected-components";
 import { type KnowledgeLine, plainWords, readKnowledgeFile, TAGS } from "./knowledge-lines.ts";
-import { nodesInLoops } from "./knowledge-loops.ts";
 import { askedTogether } from "./knowledge-questions.ts";
 import { oneLine } from "./text.ts";
 
@@ -31,7 +32,7 @@ export function validateKnowledge(text: string): Finding[] {
   const refuted = new Map(
     entries.filter(({ tag }) => tag === "REFUTED").map((entry) => [plainWords(entry.claim), entry]),
   );
-  const looped = nodesInLoops(entries, ({ evidence }) => named(evidence));
+  const looped = entriesInLoops(entries, named);
   return [
     ...entries.flatMap((entry) => tagFindings(entry, byId)),
     ...live.flatMap((entry) => sourceFindings(entry, byId)),
@@ -39,6 +40,14 @@ export function validateKnowledge(text: string): Finding[] {
     ...live.flatMap((entry) => refutedFindings(entry, named(entry.evidence), refuted)),
     ...contradictionFindings(live, entries, named),
   ].sort((a, b) => a.line - b.line);
+}
+
+function entriesInLoops(entries: KnowledgeLine[], named: (ids: string[]) => KnowledgeLine[]): Set<KnowledgeLine> {
+  const indexes = new Map(entries.map((entry, at) => [entry, at]));
+  const edges = entries.map(({ evidence }) => named(evidence).flatMap((entry) => indexes.get(entry) ?? []));
+  const isLoop = (group: number[]): boolean => group.length > 1 || group.some((at) => edges[at]?.includes(at));
+  const looped = stronglyConnected(edges).components.filter(isLoop).flat();
+  return new Set(looped.flatMap((at) => entries[at] ?? []));
 }
 
 function finding(code: Finding["code"], { line }: KnowledgeLine, message: string): Finding[] {

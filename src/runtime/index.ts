@@ -1,4 +1,3 @@
-// Loading this loads zod and the templates. What only reads a session is in status.ts and sessions.ts.
 export { ask, withdrawAsk } from "./ask.ts";
 export type { StartRequest } from "./intake.ts";
 export { ironRule, look, type Next, type NextAgentAction, type NextQuestion, next } from "./next.ts";

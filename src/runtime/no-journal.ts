@@ -1,4 +1,4 @@
-// All that choosing a session needs to know about folders with no journal. Reading one is loaded on demand.
+// All that choosing a session needs to know about folders with no journal.
 
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";

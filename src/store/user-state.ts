@@ -1,9 +1,8 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, isAbsolute, join } from "node:path";
-import { errorCode } from "../protocol/fault.ts";
+import { gatherStateFolders } from "../../migrations/0.1.0/state-folder.ts";
 import { isJob, JOBS, SESSIONS_FOLDER } from "../protocol/paths.ts";
-import { rename } from "../protocol/rename.ts";
 import type { Place } from "./project.ts";
 
 /** Outside every project, so that a cloned repository cannot bring its own. */
@@ -20,7 +19,7 @@ export function userConfigFile(env: NodeJS.ProcessEnv = process.env): string {
 }
 
 export function projectStateFile(root: string, name: string): string {
-  return join(projectFolder(join(userStateDir(), "projects"), root), name);
+  return join(projectFolder(root), name);
 }
 
 export function sessionStateFile({ root, id }: Place, name: string): string {
@@ -35,28 +34,11 @@ function jobsState(root: string): string {
 }
 
 /** Named for the path as the disk spells it, since Windows and macOS open a project by its path in any letter case. */
-function projectFolder(projects: string, root: string): string {
+function projectFolder(root: string): string {
   const real = existsSync(root) ? realpathSync.native(root) : root;
-  const folder = join(projects, fingerprint(real));
-  // 0.1.0 named it for the path as it was typed, and some editors type the drive in lower case.
-  for (const typed of new Set([root, real.replace(/^[A-Z]:/, (drive) => drive.toLowerCase())])) {
-    if (typed !== real) moveInto(folder, join(projects, fingerprint(typed)));
-  }
-  return folder;
-}
-
-/** What both folders hold stays in both. */
-function moveInto(folder: string, earlier: string): void {
-  for (const name of existsSync(earlier) ? readdirSync(earlier) : []) {
-    if (existsSync(join(folder, name))) continue;
-    mkdirSync(folder, { recursive: true });
-    try {
-      rename(join(earlier, name), join(folder, name));
-    } catch (error) {
-      // Another process has moved it.
-      if (errorCode(error) !== "ENOENT") throw error;
-    }
-  }
+  const folderOf = (path: string): string => join(userStateDir(), "projects", fingerprint(path));
+  gatherStateFolders(root, real, folderOf);
+  return folderOf(real);
 }
 
 /** FNV-1a. Users have folders with these names, so it must not change. */

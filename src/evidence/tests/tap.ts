@@ -4,7 +4,6 @@ import { failureBlocks } from "./failure-lines.ts";
 import { readMochaTap } from "./mocha.ts";
 import {
   INCOMPLETE,
-  merge,
   outsideTests,
   type Paths,
   type Report,
@@ -24,10 +23,6 @@ interface Point {
 const FAILURE = /^not ok \d+\b(?![^\n]*(?<!\\)#\s*(?:skip|todo))/im;
 /** What tests print arrives as comments, megabytes of which are slow to parse. The parser recurses on indentation. */
 const UNREAD = /^(?:#(?! Subtest)| {200}).*\n?/gm;
-
-export function readTap(text: string, paths: Paths): Report {
-  return merge(readTapDocuments(text, paths));
-}
 
 /** One command can print several documents, as `npm test --workspaces` does. */
 export function readTapDocuments(text: string, paths: Paths): Report[] {

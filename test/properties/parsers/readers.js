@@ -4,8 +4,9 @@ import { readGo } from "../../../src/evidence/tests/go.ts";
 import { readJest } from "../../../src/evidence/tests/jest.ts";
 import { readJunit } from "../../../src/evidence/tests/junit.ts";
 import { readOutput } from "../../../src/evidence/tests/read.ts";
+import { merge } from "../../../src/evidence/tests/report.ts";
 import { errorSignature } from "../../../src/evidence/tests/signature.ts";
-import { readTap } from "../../../src/evidence/tests/tap.ts";
+import { readTapDocuments } from "../../../src/evidence/tests/tap.ts";
 import { folderStatus } from "../../../src/extras/plugin-import/show.ts";
 import { parseGoalWords } from "../../../src/hosts/conversation/goal-words.ts";
 import { parseStartWords, takeOption, unquote } from "../../../src/hosts/conversation/option-words.ts";
@@ -126,7 +127,7 @@ export const READERS = {
     bytes: LIMITS.result_bytes,
   },
   TAP: {
-    read: (text) => readTap(text, PATHS),
+    read: (text) => merge(readTapDocuments(text, PATHS)),
     samples: [
       "TAP version 13\n# Subtest: a\n    ok 1 - b # SKIP\n    1..1\nnot ok 1 - a\n  ---\n  error: c\n  ...\n1..1\n",
     ],
