@@ -82,7 +82,7 @@ export function blame(source: ModeSource, site: Site, error: unknown): unknown {
   const { name = "", message = "", stack = "" } = error instanceof Error ? error : { message: String(error) };
   const spot = spotIn(source, stack.replace(message, ""));
   if (error instanceof Fault || (!spot && (error as NodeJS.ErrnoException | null)?.syscall)) return error;
-  return modeFault(source, site, ["", "Error"].includes(name) ? message : `${name}: ${message}`, spot);
+  return modeFault(source, site, ["", "Error", "Fault"].includes(name) ? message : `${name}: ${message}`, spot);
 }
 
 export function modeFault(

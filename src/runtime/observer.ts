@@ -23,7 +23,8 @@ export interface Observation {
   action: RuntimeAction;
 }
 
-type Request = { run: Parameters<Workbench["run"]>; call: number } | { progress: string } | { facts: string };
+type Request =
+  { run: Parameters<Workbench["run"]>; call: number } | { progress: string } | { facts: string } | { thrown: object };
 type Reply = { call: number } & ({ ran: CommandRun } | { refusal: string });
 
 /** Commands run in this thread, so that one is ended with the rest. The time that they take has its own limit. */
@@ -50,6 +51,7 @@ export async function observeApart(
       }, TICK_MS);
       thread.on("message", (request: Request) => {
         if ("facts" in request) return resolve(JSON.parse(request.facts));
+        if ("thrown" in request) return reject(blame(source, site, Object.assign(new Error(), request.thrown)));
         if ("progress" in request) return bench.progress(request.progress);
         const { call } = request;
         const command: Promise<unknown> = bench
@@ -71,11 +73,17 @@ export async function observeApart(
   }
 }
 
-/** The thread's side. What it throws reaches the other as the thread's error. */
+/** The thread's side. */
 export async function observeHere(): Promise<void> {
   const { place, state, action } = workerData as Observation;
   const port = parentPort as NonNullable<typeof parentPort>;
   const post = (request: Request): void => port.postMessage(request);
+  // Node's own handler ends the thread with `process.exit`, and aborts the whole process if that throws.
+  process.on("uncaughtException", (error: unknown) => {
+    const { name, message, stack, code, syscall }: Partial<NodeJS.ErrnoException> =
+      error instanceof Error ? error : new Error(String(error));
+    post({ thrown: { name, message, stack, code, syscall } });
+  });
   process.exit = refuseExit;
   let calls = 0;
   // With no listener left, a promise that nothing can settle ends the thread at once.
