@@ -46,6 +46,10 @@ test("Claude Code loads the plugin, at little cost to an unrelated conversation,
   const { requests } = await converse();
   for (const role of Object.keys(ROLES)) assert.ok(requests[0].raw.includes(`cs-scientist:${role}`), role);
   assertWithinBudget(t, bare.requests, requests);
+  const memo = new URL("../fixtures/modes/memo", import.meta.url);
+  fs.cpSync(memo, join(world.home, ".config/cs-scientist/modes/memo"), { recursive: true });
+  assert.equal((await world.run(node, [bin, "mode", "trust", "memo"])).code, 0);
+  assertWithinBudget(t, requests, (await converse()).requests, 0);
 
   const { version } = JSON.parse(fs.readFileSync(join(packageDir, "package.json"), "utf8"));
   fs.rmSync(packageDir, { recursive: true });

@@ -1,4 +1,5 @@
 // What the person types, and what they do to a conversation.
+import { setTimeout as sleep } from "node:timers/promises";
 import { unbind } from "../conversation/binding.ts";
 import { mayResume, parseTrigger } from "../conversation/triggers/parse.ts";
 import { type Decision, type EventOf, type HostEvent, PASS } from "../conversation/vocabulary.ts";
@@ -11,6 +12,8 @@ import type { Registry } from "./registry.ts";
 import { withoutRunQuotes } from "./run-quotes.ts";
 
 const EVENT = "cs-scientist-event";
+const SLOW_MS = 1000;
+const RECONNECT_MS = 200;
 
 /** A command as the person sees it. It carries its event to `onMessage`, the first hook to know the agent and model. */
 export function commandPart(event: EventOf<"command" | "skill">, words: string): Part {
@@ -22,8 +25,11 @@ export async function onMessage(registry: Registry, conversation: Conversation, 
   const { host, turn, board } = conversation;
   conversation.model = message.model;
   host.planMode = message.agent === "plan";
+  const began = Date.now();
   const decision = await decisionOn(conversation, parts);
   if (!decision) return;
+  // A mode's slow callback holds up opencode's server, which then drops its idle connections. The client must see that first.
+  if (Date.now() - began > SLOW_MS) await sleep(RECONNECT_MS);
   await turn.release();
   if (decision.kind !== "show") {
     turn.modelAtWork = true;
