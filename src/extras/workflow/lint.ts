@@ -1,13 +1,10 @@
-import { type Rule, type RuleName, SEVERITIES } from "./rule.ts";
-import { args } from "./rules/args.ts";
-import { budget } from "./rules/budget.ts";
-import { meta } from "./rules/meta.ts";
-import { nulls } from "./rules/nulls.ts";
-import { pipeline } from "./rules/pipeline.ts";
-import { replay } from "./rules/replay.ts";
-import { sandbox } from "./rules/sandbox.ts";
-import { schema } from "./rules/schema.ts";
-import { timeout } from "./rules/timeout.ts";
+import { type Report, type RuleName, SEVERITIES } from "./rule.ts";
+import { checkPipelines, checkTimeouts } from "./rules/barriers.ts";
+import { checkMeta } from "./rules/meta.ts";
+import { checkNulls } from "./rules/nulls.ts";
+import { checkReplay, checkSandbox } from "./rules/sandbox.ts";
+import { checkSchemas } from "./rules/schema.ts";
+import { checkArgs, checkBudget } from "./rules/unguarded.ts";
 import { Script } from "./script.ts";
 
 export interface Finding {
@@ -19,7 +16,8 @@ export interface Finding {
   message: string;
 }
 
-const RULES: Rule[] = [meta, replay, sandbox, args, schema, nulls, timeout, pipeline, budget];
+const ERRORS = [checkMeta, checkReplay, checkSandbox];
+const WARNINGS = [checkArgs, checkSchemas, checkNulls, checkTimeouts, checkPipelines, checkBudget];
 
 export function lintScript(text: string): Finding[] {
   let script: Script;
@@ -31,9 +29,12 @@ export function lintScript(text: string): Finding[] {
     const cause = error.message.replace(/ \(\d+:\d+\)$/, "");
     return [unparsed(`${cause}. A workflow is plain JavaScript.`, (error as { loc?: Position }).loc)];
   }
-  return RULES.flatMap((rule) => rule(script))
-    .map(({ rule, node, message }) => ({ ...placeOf(node.loc?.start), severity: SEVERITIES[rule], rule, message }))
-    .sort((a, b) => a.line - b.line || a.column - b.column);
+  const findings: Finding[] = [];
+  const report: Report = (rule, nodes, message) => {
+    for (const { loc } of nodes) findings.push({ ...placeOf(loc?.start), severity: SEVERITIES[rule], rule, message });
+  };
+  for (const check of [...ERRORS, ...WARNINGS]) check(script, report);
+  return findings.sort((a, b) => a.line - b.line || a.column - b.column);
 }
 
 export function unparsed(cause: string, at?: Position): Finding {

@@ -1,5 +1,4 @@
 import type { AnyNode } from "acorn";
-import type { Script } from "./script.ts";
 
 export const SEVERITIES = {
   "no-date-now": "error",
@@ -19,14 +18,5 @@ export const SEVERITIES = {
 
 export type RuleName = keyof typeof SEVERITIES;
 
-export interface Breach {
-  rule: RuleName;
-  node: AnyNode;
-  message: string;
-}
-
-export type Rule = (script: Script) => Breach[];
-
-export function breaches(rule: RuleName, nodes: AnyNode[], message: string): Breach[] {
-  return nodes.map((node) => ({ rule, node, message }));
-}
+/** Takes the places that break a rule, which may be none. */
+export type Report = (rule: RuleName, nodes: AnyNode[], message: string) => void;

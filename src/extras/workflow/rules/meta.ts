@@ -1,40 +1,29 @@
 import type { AnyNode } from "acorn";
-import { breaches, type Rule } from "../rule.ts";
-import type { NodeOf } from "../script.ts";
+import type { Report } from "../rule.ts";
+import type { NodeOf, Script } from "../script.ts";
 import { keyOf } from "../syntax.ts";
 
 const SHAPE = 'export const meta = { name: "…", description: "…" }';
 
 /** The host reads `meta` from the text, without running the script. */
-export const meta: Rule = ({ program }) => {
+export function checkMeta({ program }: Script, report: Report): void {
   const declared = program.body
     .map((node) => (node.type === "ExportNamedDeclaration" ? node.declaration : null))
     .flatMap((node) => (node?.type === "VariableDeclaration" && node.kind === "const" ? node.declarations : []))
     .find(({ id }) => id.type === "Identifier" && id.name === "meta");
-  if (!declared?.init) return breaches("meta-missing", [program], `There is no meta. Begin the script with: ${SHAPE}`);
-  if (declared.init.type !== "ObjectExpression")
-    return breaches("meta-not-object", [declared.init], `meta is not an object literal. Write: ${SHAPE}`);
-  const computed = computedParts(declared.init);
-  const misplaced = declared.end > (program.body[0]?.end ?? 0);
-  const absent = computed.length > 0 ? [] : absentFields(declared.init);
-  return [
-    ...breaches(
-      "meta-missing",
-      misplaced ? [declared] : [],
-      "The host looks for meta only in the first statement. Move it up.",
-    ),
-    ...breaches(
-      "meta-missing",
-      absent.length > 0 ? [declared] : [],
-      `meta has no ${absent.join(" or ")}. Write: ${SHAPE}`,
-    ),
-    ...breaches(
-      "meta-not-literal",
-      computed,
-      "This part of meta is computed, and the host reads meta without running it. Write the value out.",
-    ),
-  ];
-};
+  if (!declared?.init) report("meta-missing", [program], `There is no meta. Begin the script with: ${SHAPE}`);
+  else if (declared.init.type !== "ObjectExpression")
+    report("meta-not-object", [declared.init], `meta is not an object literal. Write: ${SHAPE}`);
+  else {
+    if (declared.end > (program.body[0]?.end ?? 0))
+      report("meta-missing", [declared], "The host looks for meta only in the first statement. Move it up.");
+    const computed = computedParts(declared.init);
+    const absent = computed.length > 0 ? [] : absentFields(declared.init);
+    if (absent.length > 0) report("meta-missing", [declared], `meta has no ${absent.join(" or ")}. Write: ${SHAPE}`);
+    const message = "This part of meta is computed, and the host reads meta without running it. Write the value out.";
+    report("meta-not-literal", computed, message);
+  }
+}
 
 function absentFields({ properties }: NodeOf<"ObjectExpression">): string[] {
   const isText = (node: AnyNode) =>

@@ -1,7 +1,7 @@
 import type { AnyNode } from "acorn";
+import { conditionsOf } from "../conditions.ts";
 import { callsOf, globalName, isCallOf } from "../globals.ts";
-import { conditionsOf } from "../guards.ts";
-import { breaches, type Rule } from "../rule.ts";
+import type { Report } from "../rule.ts";
 import type { Script } from "../script.ts";
 import { isFunction, keyOf, methodCall, within } from "../syntax.ts";
 import { readsOf, takesApart, usesOf } from "../uses.ts";
@@ -13,8 +13,8 @@ type Handling = "tests" | "throws" | "ignores";
 const PREDICATES = ["filter", "some", "every", "find", "findIndex", "findLast"];
 const VISITORS = [...PREDICATES, "map", "flatMap", "forEach"];
 
-export const nulls: Rule = (script) =>
-  breaches(
+export function checkNulls(script: Script, report: Report): void {
+  report(
     "parallel-filter-boolean",
     callsOf(script, "parallel", "pipeline").filter((call) => {
       const uses = usesOf(script, call).filter((use) => reachesItems(script.parentOf(use)));
@@ -24,6 +24,7 @@ export const nulls: Rule = (script) =>
     }),
     "A branch that fails gives null, which is not handled here. Add .filter(Boolean), or test each result.",
   );
+}
 
 function reachesItems(user: AnyNode | undefined): boolean {
   return user?.type === "MemberExpression" ? keyOf(user) !== "length" : user?.type !== "ExpressionStatement";

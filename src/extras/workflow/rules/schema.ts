@@ -1,18 +1,19 @@
 import type { AnyNode } from "acorn";
 import { callsOf, globalName } from "../globals.ts";
-import { breaches, type Rule } from "../rule.ts";
+import type { Report } from "../rule.ts";
 import type { Script } from "../script.ts";
 import { keyOf } from "../syntax.ts";
 import { valuesOf } from "../values.ts";
 
-export const schema: Rule = (script) =>
-  breaches(
+export function checkSchemas(script: Script, report: Report): void {
+  report(
     "agent-schema",
     callsOf(script, "agent").filter(
       ({ arguments: [prompt, options] }) => prompt?.type !== "SpreadElement" && lacksSchema(script, options, []),
     ),
     "This agent has no schema, so its result is free text. Pass one: agent(prompt, { schema }).",
   );
+}
 
 /** False for options that only running the script would reveal. */
 function lacksSchema(script: Script, options: AnyNode | undefined, spreading: AnyNode[]): boolean {
