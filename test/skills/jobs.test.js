@@ -6,7 +6,9 @@ import { promisify } from "node:util";
 import { beginJob } from "../../src/runtime/jobs/begin.ts";
 import { checkJob } from "../../src/runtime/jobs/check.ts";
 import { savePage } from "../../src/runtime/jobs/page.ts";
+import { takeSource } from "../../src/runtime/jobs/source.ts";
 import { readForeign } from "../../src/store/foreign.ts";
+import { peek } from "../../src/store/load.ts";
 import { BIN, newProject } from "../support/project.js";
 import { treeProject } from "../support/tree.js";
 import { LESSON, started } from "./job.js";
@@ -129,6 +131,28 @@ test("a draft may fail, pass and be edited any number of times, and its job veri
   verified();
   project.write(`${FOLDER}/journal.jsonl`, project.read(`${FOLDER}/journal.jsonl`).replace('"value":75', '"value":76'));
   assert.equal(project.cli(["verify", FOLDER]).code, 1);
+});
+
+test("the command that a damaged job suggests repairs it", async () => {
+  const project = newProject();
+  const page = await (await started(project, "lesson-plan", "75")).page(LESSON);
+  for (const damage of [
+    () => project.write(`${FOLDER}/journal.jsonl`, `${project.read(`${FOLDER}/journal.jsonl`)}junk\n`),
+    () => project.remove(`${FOLDER}/goals.md`),
+  ]) {
+    damage();
+    const [, remedy] = /cs-scientist (repair .*)/.exec(project.cli(["skill", "check", JOB]).stderr);
+    assert.equal(project.cli(remedy.split(" ")).code, 0);
+    assert.equal((await checkJob(project.root, JOB)).page, page);
+  }
+});
+
+test("a source that is refused leaves a finished job finished", async () => {
+  const project = newProject({ "a.md": "A." });
+  const job = await started(project, "lesson-plan", "75");
+  await job.page(LESSON);
+  await assert.rejects(takeSource(project.root, JOB, "a.md"), /takes no sources/);
+  assert.equal(peek(job.place).status, "completed");
 });
 
 test("a job is no session of the project, and Git sees nothing of it", async () => {

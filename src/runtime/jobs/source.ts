@@ -1,6 +1,11 @@
+import { findSource } from "../../engine/sources.ts";
+import { sessionMode } from "../../loader/load.ts";
+import { refused } from "../../protocol/fault.ts";
 import { oneLine } from "../../protocol/text.ts";
 import { peek } from "../../store/load.ts";
-import { snapshot } from "../sources.ts";
+import { locateSources } from "../locate-sources.ts";
+import { onlyThePersonMayGive, snapshot } from "../sources.ts";
+import { sceneOf } from "../world.ts";
 import { jobFile, jobName, openJob, returnToDraft } from "./job.ts";
 
 /** Stores a URL or a project file to quote from. */
@@ -11,7 +16,14 @@ export async function takeSource(
   cwd = root,
 ): Promise<{ document: object; text: string }> {
   const place = await openJob(root, name);
-  if (peek(place).status === "completed") await returnToDraft(place);
+  const state = peek(place);
+  // Before a finished job is reopened, and with a remedy that a job has.
+  const [wanted = ""] = locateSources(root, await sessionMode(place), [named], cwd);
+  if (onlyThePersonMayGive(wanted) && !findSource(sceneOf(place, state), wanted)?.given)
+    throw refused(
+      `${named} is hidden or outside the project. Only the person can give it, by naming it in their request.`,
+    );
+  if (state.status === "completed") await returnToDraft(place);
   const { id, location, title, pages, abstractOnly, text } = await snapshot(place, named, cwd);
   const file = jobFile(place, text.path);
   const about = `${oneLine(location, 200)}${pages ? `, ${pages} pages` : ""}${abstractOnly ? ", abstract only" : ""}`;
