@@ -1,16 +1,15 @@
 // What code finds in the repository, for the brief.
 import {
-  foldersOf,
   gatherFacts,
   holdsCredential,
-  languagesOf,
+  languageOf,
   openRepository,
   type Repository,
   type RepositoryFacts,
 } from "cs-scientist/evidence";
 import { type Argument, badInput, codeSpan, oneLine, type Request } from "cs-scientist/mode";
 
-export const MOST = { listed: 40, commands: 120, commandsOfFile: 25, commandLength: 200 };
+export const MOST = { listed: 40, languages: 6, commands: 120, commandsOfFile: 25, commandLength: 200 };
 const REMEDY = "Give one folder in quotes, or none for the whole project.";
 
 /** A request may start with a folder, which has a slash in it. */
@@ -38,9 +37,7 @@ export function survey(repository: Repository, { path }: Argument): object {
     count: files.length,
     languages: languagesText(repository),
     top: first(files.filter((file) => !file.includes("/"))),
-    folders: foldersOf(files, MOST.listed)
-      .map(({ name, count }) => `${codeSpan(name)} ${count}`)
-      .join(", "),
+    folders: foldersText(files),
     entries: first(facts.entries),
     variables: first(facts.variables.map(({ name }) => name)),
     unreadable: first(facts.unreadable),
@@ -50,9 +47,24 @@ export function survey(repository: Repository, { path }: Argument): object {
 }
 
 export function languagesText({ files }: Repository): string {
-  return languagesOf(files)
-    .map(({ name, count }) => `${name} ${count}`)
-    .join(", ");
+  const main = tally(files.flatMap((path) => languageOf(path) ?? [])).slice(0, MOST.languages);
+  return main.map(([name, count]) => `${name} ${count}`).join(", ");
+}
+
+/** The top folders, then the fullest of those just below them. */
+function foldersText(files: string[]): string {
+  const main = [/^[^/]+\//, /^[^/]+\/[^/]+\//]
+    .flatMap((folder) => tally(files.flatMap((path) => folder.exec(path) ?? [])))
+    .slice(0, MOST.listed)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return main.map(([name, count]) => `${codeSpan(name)} ${count}`).join(", ");
+}
+
+/** The commonest first. */
+function tally(names: string[]): [name: string, count: number][] {
+  const counts = new Map<string, number>();
+  for (const name of names) counts.set(name, (counts.get(name) ?? 0) + 1);
+  return [...counts].sort(([, a], [, b]) => b - a);
 }
 
 function commandsShown({ read, commands }: RepositoryFacts): object {

@@ -1,5 +1,5 @@
 import type { Offer } from "../extras/health/checklist.ts";
-import { beginDialogue, type Exchange, takeReply } from "../extras/health/dialogue.ts";
+import { beginDialogue, type Exchange, takeReply } from "../extras/health/offers.ts";
 import { errorCode } from "../protocol/fault.ts";
 import { notify } from "./output.ts";
 import { CONSENT, choose } from "./person.ts";

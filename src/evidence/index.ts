@@ -1,12 +1,13 @@
 // cs-scientist/evidence: the checks that a mode can make in code.
-export { validateKnowledge } from "../protocol/knowledge-file.ts";
+
 export { excerpt } from "./command.ts";
 export * from "./draft/index.ts";
 export * from "./freeze/index.ts";
 export { wordsOf } from "./independence/copies.ts";
 export { type Doubt, doubtIn, objectionsTo, repeats, type SupportedClaim } from "./independence/doubts.ts";
 export { isOwnOutput } from "./independence/own-output.ts";
-export { readKnowledgeBase } from "./knowledge-base.ts";
+export { readKnowledgeBase } from "./knowledge/file.ts";
+export { validateKnowledge } from "./knowledge/validate.ts";
 export { type Mastery, masteryOf, masteryText, overallMastery } from "./mastery.ts";
 export * from "./plan/index.ts";
 export * from "./project/index.ts";

@@ -1,8 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
-import { readKnowledgeBase } from "../evidence/knowledge-base.ts";
+import { readKnowledgeBase } from "../evidence/knowledge/file.ts";
+import type { KnowledgeFinding } from "../evidence/knowledge/validate.ts";
 import { refused } from "../protocol/fault.ts";
-import type { Finding } from "../protocol/knowledge-file.ts";
 import { plural } from "../protocol/text.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 
@@ -11,7 +11,7 @@ const FILE = "knowledge_base.md";
 export interface KnowledgeCheck {
   path: string;
   entries: number;
-  findings: Finding[];
+  findings: KnowledgeFinding[];
 }
 
 /** Checks a session's knowledge base, or the one at a path that starts at `cwd`. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { inOrder, Plan, planProblems } from "../../src/evidence/plan/index.ts";
+import { Plan } from "../../src/evidence/plan/schemas.ts";
+import { inOrder, planProblems } from "../../src/evidence/plan/tasks.ts";
 
 const task = (id, more) => ({ id, title: "Add it", requirements: ["R1"], files: ["a.js"], code: "f()", ...more });
 const problems = (...tasks) => planProblems(Plan.parse({ tasks }), ["R1"]).join("\n");

@@ -4,8 +4,7 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { checkHealth, checklistText } from "../../src/extras/health/checklist.ts";
-import { beginDialogue, takeReply } from "../../src/extras/health/dialogue.ts";
-import { newOffers } from "../../src/extras/health/offers.ts";
+import { beginDialogue, newOffers, takeReply } from "../../src/extras/health/offers.ts";
 import { newProject } from "../support/project.js";
 
 // The rules of whoever runs the tests must not decide them.

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { validateKnowledge } from "../../src/evidence/knowledge/validate.ts";
 import { scriptInputs } from "../../src/evidence/script.ts";
-import { validateKnowledge } from "../../src/protocol/knowledge-file.ts";
 import { redo } from "../../src/runtime/index.ts";
 import { SOURCES, scriptText } from "../support/research-agent.js";
 import { researchSession } from "./research-session.js";

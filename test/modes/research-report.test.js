@@ -7,8 +7,9 @@ import { referencesBib } from "../../modes/research/report/bibtex.ts";
 import { knowledgeEntries } from "../../modes/research/report/knowledge.ts";
 import { reportProblems } from "../../modes/research/report/problems.ts";
 import { reportText } from "../../modes/research/report/render.ts";
+import { readKnowledgeFile } from "../../src/evidence/knowledge/entries.ts";
+import { validateKnowledge } from "../../src/evidence/knowledge/validate.ts";
 import { renderCompiled } from "../../src/loader/render.ts";
-import { readKnowledgeFile, validateKnowledge } from "../../src/protocol/knowledge-file.ts";
 
 const render = renderCompiled((await modes.research()).templates);
 

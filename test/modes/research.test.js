@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { validateKnowledge } from "../../src/evidence/knowledge/validate.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
-import { validateKnowledge } from "../../src/protocol/knowledge-file.ts";
 import { claim, fail, redo } from "../../src/runtime/index.ts";
 import { verdictFor } from "../support/learn-agent.js";
 import { CLAIMS } from "../support/research-agent.js";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import { validateKnowledge } from "../../src/protocol/knowledge-file.ts";
+import { validateKnowledge } from "../../src/evidence/knowledge/validate.ts";
 import { holds } from "./seeded.js";
 
 const SIZE = 7;

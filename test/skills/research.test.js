@@ -6,7 +6,8 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
 import { sourcesOf } from "../../src/engine/sources.ts";
-import { readKnowledgeFile, validateKnowledge } from "../../src/protocol/knowledge-file.ts";
+import { readKnowledgeFile } from "../../src/evidence/knowledge/entries.ts";
+import { validateKnowledge } from "../../src/evidence/knowledge/validate.ts";
 import { checkJob } from "../../src/runtime/jobs/check.ts";
 import { takeSource } from "../../src/runtime/jobs/source.ts";
 import { perform } from "../../src/runtime/perform.ts";
@@ -248,7 +249,7 @@ test("hidden and outside files are sources only if given at the start", async ()
   symlinkSync(outside, join(project.root, "link.md"));
   const { job, take } = await started(project, "deep-research", ".notes.md");
   for (const path of [".env", outside, "link.md", `.cs-scientist/skills/${job.id}/journal.jsonl`])
-    await assert.rejects(take(path), /hidden or outside the project/);
+    await assert.rejects(take(path), /hidden or outside the project.*by naming it in their request/);
   assert.equal((await take(".notes.md")).document.id, "S1");
   await assert.rejects(started(project, "deep-research", "gone.md"), /"gone.md" does not exist/);
 });

@@ -1,9 +1,9 @@
 import { posix } from "node:path";
 import { parseEnv } from "node:util";
 import { orNull } from "../../protocol/or-null.ts";
-import type { Command, Reader } from "./finding.ts";
-import { languageOf } from "./layout.ts";
+import { languageOf } from "./languages.ts";
 import { readCargo, readGoModule, readPackage, readPyproject, readRequirements } from "./manifests.ts";
+import type { Command, Reader } from "./reader.ts";
 import { readCompose, readEnvExample, readGuide, readJustfile, readMakefile, readPipeline } from "./recipes.ts";
 import type { Repository } from "./repository.ts";
 
@@ -35,7 +35,7 @@ export interface KnownCommand extends Command {
   folder: string | null;
 }
 
-export interface Facts {
+export interface RepositoryFacts {
   /** The files that the rest comes from. */
   read: string[];
   unreadable: string[];
@@ -48,24 +48,32 @@ export interface Facts {
   variables: { name: string; file: string }[];
 }
 
-export function gatherFacts(repository: Repository): Facts {
+export function gatherFacts(repository: Repository): RepositoryFacts {
   const telling = repository.files.flatMap((path) => {
     const reader = READERS.find(([pattern]) => pattern.test(path))?.[1];
     return reader && !NOT_OURS.test(path) && repository.has(path) ? { path, reader } : [];
   });
   const unread = Math.max(0, telling.length - MOST_READ);
-  const facts: Facts = { read: [], unreadable: [], unread, commands: [], entries: [], needs: [], variables: [] };
+  const facts: RepositoryFacts = {
+    read: [],
+    unreadable: [],
+    unread,
+    commands: [],
+    entries: [],
+    needs: [],
+    variables: [],
+  };
   for (const { path, reader } of telling.slice(0, MOST_READ)) {
     const text = repository.read(path);
     const folder = posix.dirname(path);
     // The parser's message is left out, since it would quote the file.
-    const finding = text === null ? null : orNull(() => reader({ path, folder, text, repository }));
-    facts[finding ? "read" : "unreadable"].push(path);
-    if (!finding) continue;
-    for (const command of new Map(finding.commands.map((each) => [each.run, each])).values())
+    const found = text === null ? null : orNull(() => reader({ path, folder, text, repository }));
+    facts[found ? "read" : "unreadable"].push(path);
+    if (!found) continue;
+    for (const command of new Map(found.commands.map((each) => [each.run, each])).values())
       facts.commands.push({ ...command, file: path, folder: command.origin === "quoted" ? null : folder });
-    facts.entries.push(...(finding.entries ?? []).map((entry) => posix.join(folder, entry)));
-    if (folder === ".") facts.needs.push(...(finding.needs ?? []).map((need) => ({ text: need, file: path })));
+    facts.entries.push(...(found.entries ?? []).map((entry) => posix.join(folder, entry)));
+    if (folder === ".") facts.needs.push(...(found.needs ?? []).map((need) => ({ text: need, file: path })));
     if (ENV_EXAMPLE.test(path)) facts.variables.push(...namesIn(text ?? "").map((name) => ({ name, file: path })));
   }
   const usual = repository.files.filter((path) => ENTRY.test(path) && languageOf(path));

@@ -1,4 +1,4 @@
-export { type Facts as RepositoryFacts, gatherFacts, type KnownCommand } from "./facts.ts";
-export { foldersOf, languageOf, languagesOf } from "./layout.ts";
+export { gatherFacts, type KnownCommand, type RepositoryFacts } from "./facts.ts";
+export { languageOf } from "./languages.ts";
 export { holdsCredential, startsWithTool } from "./recipes.ts";
 export { openRepository, type Repository } from "./repository.ts";

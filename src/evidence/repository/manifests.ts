@@ -1,12 +1,12 @@
 import { posix } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { textsIn } from "../draft/text.ts";
-import { defined, type Finding, isPlainName, namesAt, type ProjectFile, standard, tableAt } from "./finding.ts";
+import { defined, type FileFacts, isPlainName, namesAt, type ProjectFile, standard, tableAt } from "./reader.ts";
 
 const NODE_LOCKS = { "pnpm-lock.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun", "bun.lockb": "bun" };
 const PYTHON_LOCKS = { "uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm" };
 
-export function readPackage(file: ProjectFile): Finding {
+export function readPackage(file: ProjectFile): FileFacts {
   const manifest = tableAt(JSON.parse(file.text));
   const declared = /^(?:npm|pnpm|yarn|bun)(?=@)/.exec(String(manifest.packageManager))?.[0];
   const tool = declared ?? lockedBy(file, { ...NODE_LOCKS, "package-lock.json": "npm" }) ?? "npm";
@@ -27,7 +27,7 @@ export function readPackage(file: ProjectFile): Finding {
   };
 }
 
-export function readPyproject(file: ProjectFile): Finding {
+export function readPyproject(file: ProjectFile): FileFacts {
   const manifest = parseToml(file.text);
   const tools = tableAt(manifest, "tool");
   const tool = lockedBy(file, PYTHON_LOCKS) ?? ("poetry" in tools ? "poetry" : null);
@@ -47,11 +47,11 @@ export function readPyproject(file: ProjectFile): Finding {
   };
 }
 
-export function readRequirements({ path }: ProjectFile): Finding {
+export function readRequirements({ path }: ProjectFile): FileFacts {
   return { commands: [standard(`pip install -r ${posix.basename(path)}`)] };
 }
 
-export function readCargo(file: ProjectFile): Finding {
+export function readCargo(file: ProjectFile): FileFacts {
   const manifest = parseToml(file.text);
   const binaries = Object.values(tableAt(manifest, "bin")).map((binary) => tableAt(binary));
   const names = textsIn(binaries.map(({ name }) => name)).filter(isPlainName);
@@ -66,7 +66,7 @@ export function readCargo(file: ProjectFile): Finding {
   };
 }
 
-export function readGoModule({ folder, text, repository }: ProjectFile): Finding {
+export function readGoModule({ folder, text, repository }: ProjectFile): FileFacts {
   const programs = repository.files
     .filter((path) => path.endsWith("main.go"))
     .map((path) => posix.relative(folder, path))

@@ -3,7 +3,16 @@ import { parse as parseYaml } from "yaml";
 import { textsIn } from "../draft/text.ts";
 import { parseMakefile } from "../project/makefile.ts";
 import { isSecretName, mayBeSecretName } from "../secrets/names.ts";
-import { defined, type Finding, isPlainName, namesAt, type ProjectFile, quoted, standard, tableAt } from "./finding.ts";
+import {
+  defined,
+  type FileFacts,
+  isPlainName,
+  namesAt,
+  type ProjectFile,
+  quoted,
+  standard,
+  tableAt,
+} from "./reader.ts";
 
 const TOOL =
   /^(?:\.\/\S+|(?:npm|npx|pnpm|yarn|bunx?|deno|node|make|just|cargo|go|python3?|pip3?|pipx|uvx?|poetry|pdm|pytest|tox|docker(?:-compose)?|git|bundle|rake|mvn|gradle|dotnet|composer|mix|cmake|curl|brew|apt(?:-get)?|sudo|bash|sh|cp|rm) +\S)/;
@@ -22,12 +31,12 @@ export function holdsCredential(command: string): boolean {
   return LOGIN.test(command) || [...command.matchAll(/(?<![\w-])([\w-]+)([= ])(?=\S)/g)].some(givesSecret);
 }
 
-export function readMakefile({ text }: ProjectFile): Finding {
+export function readMakefile({ text }: ProjectFile): FileFacts {
   const targets = parseMakefile(text).rules.flatMap((rule) => rule.targets.filter(isPlainName));
   return { commands: targets.map((name) => defined(`make ${name}`)) };
 }
 
-export function readJustfile({ text }: ProjectFile): Finding {
+export function readJustfile({ text }: ProjectFile): FileFacts {
   const recipes = [...text.matchAll(/^@?([A-Za-z][\w-]*)( [^:\n]*)?:(?!=)/gm)];
   return {
     commands: recipes.map(([, name, parameters]) => ({
@@ -37,7 +46,7 @@ export function readJustfile({ text }: ProjectFile): Finding {
   };
 }
 
-export function readCompose({ text }: ProjectFile): Finding {
+export function readCompose({ text }: ProjectFile): FileFacts {
   const services = namesAt(yamlOf(text), "services").map((name) => `docker compose up ${name}`);
   const ups = ["docker compose up", ...services].map((run, at) => ({
     ...(at === 0 ? standard(run) : defined(run)),
@@ -46,7 +55,7 @@ export function readCompose({ text }: ProjectFile): Finding {
   return { commands: [...ups, standard("docker compose down")] };
 }
 
-export function readPipeline({ text }: ProjectFile): Finding {
+export function readPipeline({ text }: ProjectFile): FileFacts {
   const scripts = (node: unknown): string[] =>
     Object.entries(tableAt(node)).flatMap(([key, value]) =>
       CI_STEP.test(key) && (typeof value === "string" || Array.isArray(value)) ? textsIn(value) : scripts(value),
@@ -55,7 +64,7 @@ export function readPipeline({ text }: ProjectFile): Finding {
 }
 
 /** In a block that is not marked as shell, a line may be output or other code: it needs a prompt or a known tool. */
-export function readGuide({ text }: ProjectFile): Finding {
+export function readGuide({ text }: ProjectFile): FileFacts {
   const blocks = [...text.matchAll(/^[ \t]*(```+|~~~+) *(\w*).*\n([\s\S]*?)^[ \t]*\1/gm)];
   const lines = blocks.flatMap(([, , language = "", block = ""]) => {
     const all = commandLines(block);
@@ -66,7 +75,7 @@ export function readGuide({ text }: ProjectFile): Finding {
   return { commands: lines.map(quoted) };
 }
 
-export function readEnvExample({ path }: ProjectFile): Finding {
+export function readEnvExample({ path }: ProjectFile): FileFacts {
   const name = posix.basename(path);
   return { commands: /^\.env\.[a-z]+$/.test(name) ? [standard(`cp ${name} .env`)] : [] };
 }

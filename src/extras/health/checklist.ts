@@ -3,8 +3,8 @@ import { render } from "../../loader/render.ts";
 import { plural } from "../../protocol/text.ts";
 import { ADR_FOLDER, ADR_FOLDERS, storedDecisions } from "./decisions.ts";
 import { expectedFiles, type Item } from "./expected.ts";
+import { firstThere } from "./files.ts";
 import { ignoreRule, rulesAsGitReads, type SessionsInGit, sessionsInGit } from "./ignore-sessions.ts";
-import { firstThere } from "./look.ts";
 
 export type Offer = "ignore" | "agents" | "adr";
 

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { plainWords, readKnowledgeFile } from "../../evidence/knowledge/entries.ts";
 import { render } from "../../loader/render.ts";
-import { plainWords, readKnowledgeFile } from "../../protocol/knowledge-lines.ts";
 import { SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
-import { namesIn, textOf } from "./look.ts";
+import { namesIn, textOf } from "./files.ts";
 
 export interface StoredDecision {
   session: string;

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { firstThere, namesIn, textOf } from "./look.ts";
+import { firstThere, namesIn, textOf } from "./files.ts";
 
 export type Kind = "any" | "node" | "python" | "containers" | "ci" | "ml";
 

@@ -11,7 +11,9 @@ const DRAFT = "health/answers.json";
 /** In the order of QUESTIONS, as far as the person has come. A skipped one is empty. */
 export function savedAnswers(root: string): string[] {
   const saved = readJsonIfSound<unknown>(projectStateFile(root, DRAFT));
-  return Array.isArray(saved) && saved.every((answer) => typeof answer === "string") ? saved : [];
+  const isSound = Array.isArray(saved) && saved.every((answer) => typeof answer === "string");
+  // Questions that were only skipped are no progress to keep.
+  return isSound && saved.some(Boolean) ? saved : [];
 }
 
 /** Outside the project, which gets no file until the person has finished. */

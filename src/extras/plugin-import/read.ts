@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { type KnowledgeLine, readKnowledgeFile } from "../../evidence/knowledge/entries.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { type GoalLine, readGoalLines } from "../../protocol/goals-file.ts";
-import { type KnowledgeLine, readKnowledgeFile } from "../../protocol/knowledge-lines.ts";
 import { readLooseJson } from "../../protocol/loose-json.ts";
 import { sessionPath } from "../../protocol/paths.ts";
 import { decodeText, looksBinary, looksGarbled, oneLine, plural } from "../../protocol/text.ts";

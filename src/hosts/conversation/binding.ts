@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { Dialogue } from "../../extras/health/dialogue.ts";
+import type { Dialogue } from "../../extras/health/offers.ts";
 import { errorCode, refused } from "../../protocol/fault.ts";
 import { parseJson } from "../../protocol/or-null.ts";
 import { writeWhole } from "../../store/files.ts";

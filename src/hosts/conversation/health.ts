@@ -1,7 +1,6 @@
 import { checkHealth, checklistText, type Offer, summaryText } from "../../extras/health/checklist.ts";
-import { beginDialogue, type Exchange, takeReply } from "../../extras/health/dialogue.ts";
 import { markSeen } from "../../extras/health/news.ts";
-import { newOffers } from "../../extras/health/offers.ts";
+import { beginDialogue, type Exchange, newOffers, takeReply } from "../../extras/health/offers.ts";
 import { badInput } from "../../protocol/fault.ts";
 import { findRoot } from "../../store/project.ts";
 import { bind, type HealthBinding, unbind } from "./binding.ts";

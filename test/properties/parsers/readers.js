@@ -1,4 +1,6 @@
 // Each reader with sound samples of its format, the words that the format is made of, and the most bytes that it gets.
+
+import { validateKnowledge } from "../../../src/evidence/knowledge/validate.ts";
 import { readCargo } from "../../../src/evidence/tests/cargo.ts";
 import { readGo } from "../../../src/evidence/tests/go.ts";
 import { readJest } from "../../../src/evidence/tests/jest.ts";
@@ -12,7 +14,6 @@ import { parseGoalWords } from "../../../src/hosts/conversation/goal-words.ts";
 import { parseStartWords, takeOption, unquote } from "../../../src/hosts/conversation/option-words.ts";
 import { parseTrigger } from "../../../src/hosts/conversation/triggers/parse.ts";
 import { readGoalLines } from "../../../src/protocol/goals-file.ts";
-import { validateKnowledge } from "../../../src/protocol/knowledge-file.ts";
 import { readLooseJson } from "../../../src/protocol/loose-json.ts";
 import { LIMITS } from "../../../src/protocol/settings.ts";
 import { readVerdict } from "../../../src/protocol/verdict.ts";

@@ -1,6 +1,9 @@
-import { type KnowledgeLine, plainWords } from "./knowledge-lines.ts";
+import { type KnowledgeLine, plainWords } from "./entries.ts";
 
-/** Tells whether one open question names both of two entries, by id or by quoting the claim. */
+/**
+ * Tells whether one open question names both of two entries, by id or by quoting the claim. Without the index and the
+ * caches, a file with many contradictions and many questions takes quadratic time.
+ */
 export function askedTogether(entries: KnowledgeLine[]): (one: KnowledgeLine, other: KnowledgeLine) => boolean {
   const byWord = new Map<string, string[]>();
   for (const text of new Set(entries.filter(({ tag }) => tag === "OPEN").map(({ text }) => plainWords(text)))) {

@@ -1,3 +1,4 @@
+// Reads knowledge_base.md as the runtime writes it, and as people do.
 export interface KnowledgeLine {
   /** Where the entry starts, from 1. */
   line: number;
@@ -145,7 +146,6 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
   // In the runtime's lines, a test or a paper with "H1" in its name is not that entry: only a bare list of ids is.
   const bareIds = [detail, source].filter((part) => part !== commentId && wordsOf(part).every(isId));
   const support = commentId ? [...bareIds, field(/^eviden/i)] : [ownId ? "" : detail, source, field(/^eviden/i)];
-  const idsIn = (words: string[]): string[] => words.filter(isId);
   return {
     line,
     id: commentId ?? ownId ?? label?.[1] ?? null,
@@ -154,12 +154,12 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
     text,
     claim: claim.trim(),
     source,
-    evidence: idsIn(wordsOf(support.join(" ").replace(/https?:\/\/\S+/g, ""))),
+    evidence: wordsOf(support.join(" ").replace(/https?:\/\/\S+/g, "")).filter(isId),
     listedEvidence: evidence.every((word) => /^[A-Z]{1,2}\d{1,3}$/.test(word)) ? evidence : [],
     citedTags: support
       .flatMap((part) => [tagOf(part), ...[...part.matchAll(CITED_TAG)].map(([, name = ""]) => tagOf(name))])
       .filter((name) => TAGS.includes(name)),
-    contradicts: idsIn(wordsOf(field(/^contradic/i))),
+    contradicts: wordsOf(field(/^contradic/i)).filter(isId),
     sectionTag,
   };
 }

@@ -11,7 +11,7 @@ export interface Command {
 }
 
 /** What one file tells. Paths in `entries` start at its folder. */
-export interface Finding {
+export interface FileFacts {
   commands: Command[];
   entries?: string[];
   /** Tool versions that it asks for. */
@@ -26,7 +26,7 @@ export interface ProjectFile {
 }
 
 /** It may throw on a file that does not parse. */
-export type Reader = (file: ProjectFile) => Finding;
+export type Reader = (file: ProjectFile) => FileFacts;
 
 export const defined = (run: string): Command => ({ run, origin: "defined" });
 export const standard = (run: string): Command => ({ run, origin: "standard" });

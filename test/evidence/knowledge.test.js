@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { readKnowledgeFile, validateKnowledge } from "../../src/protocol/knowledge-file.ts";
+import { readKnowledgeFile } from "../../src/evidence/knowledge/entries.ts";
+import { validateKnowledge } from "../../src/evidence/knowledge/validate.ts";
 
 const found = (...lines) => validateKnowledge(lines.join("\n")).map(({ line, code }) => `${line} ${code}`);
 const fact = (claim) => `- [FACT] ${claim} — Source: Manual, 2024, https://a.example/H1`;

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { resolve } from "node:path";
-import { badInput } from "../protocol/fault.ts";
-import { type Finding, readKnowledgeFile, validateKnowledge } from "../protocol/knowledge-file.ts";
-import { decodeText, looksBinary } from "../protocol/text.ts";
-import { readUpTo } from "./read-up-to.ts";
+import { badInput } from "../../protocol/fault.ts";
+import { decodeText, looksBinary } from "../../protocol/text.ts";
+import { readUpTo } from "../read-up-to.ts";
+import { type KnowledgeLine, readKnowledgeFile } from "./entries.ts";
+import { type KnowledgeFinding, validateKnowledge } from "./validate.ts";
 
 const MOST_MEGABYTES = 16;
 
@@ -11,7 +12,7 @@ const MOST_MEGABYTES = 16;
 export function readKnowledgeBase(
   path: string,
   cwd: string,
-): { text: string; entries: ReturnType<typeof readKnowledgeFile>; findings: Finding[] } {
+): { text: string; entries: KnowledgeLine[]; findings: KnowledgeFinding[] } {
   const text = readText(path, cwd);
   const entries = readKnowledgeFile(text);
   // A new session's file has no entries yet; any other such file is probably the wrong one.
