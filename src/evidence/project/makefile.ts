@@ -17,7 +17,10 @@ export function parseMakefile(text: string): Makefile {
     file.variables.set(name, [...(file.variables.get(name) ?? []), value]);
   };
   for (const [, name, body] of text.matchAll(DEFINITION)) assign(name, body);
-  for (const line of text.replace(DEFINITION, "").replace(/\\\r?\n/g, " ").split(/\r?\n/)) {
+  for (const line of text
+    .replace(DEFINITION, "")
+    .replace(/\\\r?\n/g, " ")
+    .split(/\r?\n/)) {
     if (line.startsWith("\t")) file.rules.at(-1)?.recipe.push(line.trim());
     const code = line.replace(/(?<!\\)#.*/, "").trim();
     if (line.startsWith("\t") || !code) continue;
