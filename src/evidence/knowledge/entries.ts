@@ -133,7 +133,7 @@ function entryOf(line: number, item: string, sectionTag: string | null): Knowled
   const label = /^[*_]*([A-Z]{1,3}-?\d+)[*_]*[:.)][*_]*\s+/.exec(text);
   const ownId = !["FACT", "VERIFIED", "REFUTED"].includes(tag ?? "") && isId(detail) ? detail : null;
   const commentId = ID_COMMENT.exec(item)?.[1];
-  // Dev's and learn's entries are free text, in which "Evidence:" is just a word.
+  // The runtime's other entries are free text, in which "Evidence:" is just a word.
   const free = commentId && !["FACT", "VERIFIED", "HYPOTHESIS", "SYNTHESIS", "REFUTED"].includes(tag ?? "");
   const [claim = "", ...parts] = free ? [text] : text.slice(commentId ? 0 : (label?.[0].length ?? 0)).split(FIELD);
   const field = (name: RegExp): string =>
