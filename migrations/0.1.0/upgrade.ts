@@ -1,6 +1,5 @@
 // Lets a session that release 0.1.0 left half way go on under today's mode, as near as can be to where it stopped.
 import { withdrawAll } from "../../src/engine/lifecycle.ts";
-import type { Mode } from "../../src/engine/mode.ts";
 import { reprompt } from "../../src/engine/prompts.ts";
 import { enterStep } from "../../src/engine/route.ts";
 import type { Turn } from "../../src/engine/turn.ts";
@@ -12,19 +11,19 @@ import { standings } from "../../src/runtime/verify/claims.ts";
 /** Brings the state up to date. Names a step to go back to, if accepted work falls short of today's rules. */
 type Upgrade = (turn: Turn, kept: Untyped, json: (ref: Ref) => Untyped) => string | null;
 
-export function upgrade(turn: Turn, mode: Mode): void {
+export function upgrade(turn: Turn): void {
   const { step, memory } = turn.state;
-  const own = ({ dev, research, teach } as Record<string, Upgrade>)[mode.name];
+  const own = ({ dev, research, teach } as Record<string, Upgrade>)[turn.mode.name];
   const back = own?.(turn, memory, (ref) => JSON.parse(turn.read(ref)));
   // A judge is asked again, since its criteria have changed and its action did not name its files.
-  const again = back ?? (mode.graph?.steps[step]?.gates && step);
+  const again = back ?? (turn.mode.graph.steps[step]?.gates && step);
   if (again) {
     withdrawAll(turn, "a newer release does this step differently");
-    enterStep(turn, mode, again);
+    enterStep(turn, again);
   }
   for (const action of turn.state.actions)
-    if (action.kind === "invoke_agent" && action.state === "open" && mode.steps[action.step]?.kind === "worker")
-      reprompt(turn, mode, action, []);
+    if (action.kind === "invoke_agent" && action.state === "open" && turn.mode.steps[action.step]?.kind === "worker")
+      reprompt(turn, action, []);
 }
 
 function set(turn: Turn, key: string, value: unknown): void {

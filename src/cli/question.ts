@@ -1,5 +1,4 @@
 import { answer } from "../engine/answer.ts";
-import { Turn } from "../engine/turn.ts";
 import { howToReply, readReply } from "../hosts/answering.ts";
 import { answerAsk } from "../hosts/headless/answer-ask.ts";
 import type { AskPerson, Calling, Question } from "../hosts/headless/cycle.ts";
@@ -7,7 +6,7 @@ import { guardTurn } from "../loader/guard.ts";
 import { sessionMode } from "../loader/load.ts";
 import { Fault } from "../protocol/fault.ts";
 import { ask, pause } from "../runtime/index.ts";
-import { worldOf } from "../runtime/world.ts";
+import { sceneOf } from "../runtime/world.ts";
 import { peek } from "../store/load.ts";
 import { onTerminal } from "./person.ts";
 import { printable } from "./printable.ts";
@@ -54,9 +53,8 @@ async function tryOut({ place, driver }: Calling, { action }: Question, typed: s
   const state = peek(place);
   // The loop deals with a question that was withdrawn meanwhile.
   if (!state.actions.some(({ id }) => id === action.id)) return typed;
-  const turn = new Turn(state, state.updatedAt, worldOf(place, state.settings));
-  const mode = await sessionMode(place, state);
-  guardTurn(mode, turn, () => answer(turn, mode, action.id, driver, typed));
+  const turn = sceneOf(place, state, await sessionMode(place, state));
+  guardTurn(turn, () => answer(turn, action.id, driver, typed));
   return typed;
 }
 

@@ -27,7 +27,7 @@ export async function resumeCommand(options: ResumeOptions): Promise<number> {
   await witness(place, "resume");
   await witnessApproval(place.root, options.allowCommand);
   allowCommands(place.root, options.allowCommand);
-  if ((await sessionModeAsking(place)).takesSources) await askAboutHosts(place.root);
+  if ((await sessionModeAsking(place)).graph.takesSources) await askAboutHosts(place.root);
   if (options.manual) return handOver(place, options);
 
   // If the session came with the project, this turn drops the flags that only the person may give.

@@ -27,7 +27,7 @@ export async function runCommand(mode: string, topic: string | undefined, option
   }
   const { driver, callAgent, names } = await loadHosts(host, chosenCriticHost(flagsOf(options)));
   await witnessApproval(root, options.allowCommand);
-  if ((await loadAsking(mode, root)).takesSources) await askAboutHosts(root);
+  if ((await loadAsking(mode, root)).graph.takesSources) await askAboutHosts(root);
   const place = await start(root, request, driver);
   notify(await healthNews(root, "cs-scientist check"));
   notify([`Started ${place.id} on ${names}.`]);

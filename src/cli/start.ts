@@ -13,7 +13,7 @@ import { notify, print } from "./output.ts";
 export async function startCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
   const root = findRoot(process.cwd());
   await witnessApproval(root, options.allowCommand);
-  if ((await loadAsking(mode, root)).takesSources) await askAboutHosts(root);
+  if ((await loadAsking(mode, root)).graph.takesSources) await askAboutHosts(root);
   const { id } = await start(root, await requestOf(mode, topic, options), MANUAL);
   notify(await healthNews(root, "cs-scientist check"));
   print(options, { session: id, folder: sessionPath(id, "") }, id);

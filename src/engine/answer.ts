@@ -4,13 +4,13 @@ import { howToRaise } from "../protocol/settings.ts";
 import { dueQuestion } from "./actions.ts";
 import { readChoice } from "./choice.ts";
 import { resolveInterruption } from "./interruptions.ts";
-import { type Mode, stepOf } from "./mode.ts";
+import { stepOf } from "./mode.ts";
 import { openAskStep } from "./open.ts";
 import { takeRoute } from "./route.ts";
 import type { Turn } from "./turn.ts";
 
 /** Gives the text that the person typed earlier, if they now say that it is a question about the session. */
-export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text: string): Ref | null {
+export function answer(turn: Turn, id: string, driver: Driver, text: string): Ref | null {
   const action = dueQuestion(turn.state, id);
   const limit = turn.state.settings.limits.topic_bytes;
   if (!text.trim()) throw badInput(`The answer to ${id} is empty. The question is in ${turn.pathOf(action.prompt)}.`);
@@ -21,24 +21,24 @@ export function answer(turn: Turn, mode: Mode, id: string, driver: Driver, text:
   const stored = turn.store(`actions/${id}/answer.md`, text);
   turn.emit({ type: "answer_accepted", id, answer: stored, choice, via: driver.kind });
   turn.log("human_answer", `The user answered ${id} (${action.gateId}).`, choice, "user");
-  const step = stepOf(mode, turn.state.step);
-  if (action.interruption) resolveInterruption(turn, mode, action, choice ?? text);
-  else if (step.kind === "ask") takeRoute(turn, mode, step.accept(turn, choice ?? text, action));
+  const step = stepOf(turn, turn.state.step);
+  if (action.interruption) resolveInterruption(turn, action, choice ?? text);
+  else if (step.kind === "ask") takeRoute(turn, step.accept(turn, choice ?? text, action));
   if (words) {
-    const next = questionForWords(turn, mode, action);
+    const next = questionForWords(turn, action);
     if (!next)
       throw refused(
         `"${choice}" takes no words after it, so nothing was done. Answer with one of these alone: ${action.options?.join(", ")}`,
       );
-    return answer(turn, mode, next.id, driver, words);
+    return answer(turn, next.id, driver, words);
   }
   return action.interruption?.kind === "interjection" && choice === "question" ? action.interruption.text : null;
 }
 
 /** The question for free text to which the answer to `answered` has led directly, if there is one. */
-function questionForWords(turn: Turn, mode: Mode, answered: HumanAction): HumanAction | undefined {
+function questionForWords(turn: Turn, answered: HumanAction): HumanAction | undefined {
   if (turn.state.status !== "active") return undefined;
-  const step = stepOf(mode, turn.state.step);
+  const step = stepOf(turn, turn.state.step);
   if (!answered.interruption && step.kind === "ask" && !step.options) openAskStep(turn, turn.state.step, step);
   const last = turn.events.findLast(({ type }) => type === "action_opened" || type === "answer_accepted");
   const opened = last?.type === "action_opened" ? last.action : undefined;

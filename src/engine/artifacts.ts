@@ -15,6 +15,15 @@ export function changedArtifacts(scene: Scene): Artifact[] {
   return Object.values(scene.state.artifacts).filter(({ path }) => !writable.includes(path) && differs(scene, path));
 }
 
+/** A delivered file is the user's to keep and is never rewritten, so one with a secret of theirs goes back to its worker. */
+export function secretProblems(scene: Scene, writes: string[]): string[] {
+  return writes.flatMap((path) =>
+    (scene.world.secretsIn?.(scene.fileText(path)) ?? []).map(
+      (secret) => `${path} holds the value of ${secret}, a secret of the user's. Put a made-up value in its place.`,
+    ),
+  );
+}
+
 /** What is wrong with the files of a worker that says it is done. */
 export function fileProblems(scene: Scene, writes: string[], mayChangeNothing = false): string[] {
   const limit = scene.state.settings.limits.result_bytes;

@@ -1,34 +1,34 @@
+import type { Request } from "../mode/context.ts";
 import type { Driver } from "../protocol/action.ts";
 import type { ModeCopy } from "../protocol/graph.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
+import { oneLine } from "../protocol/text.ts";
+import { apply } from "./apply.ts";
 import { inheritanceOf } from "./inheritance.ts";
-import type { Mode, Opening } from "./mode.ts";
 import { enterStep } from "./route.ts";
-import type { Turn } from "./turn.ts";
-import { RUNTIME } from "./turn.ts";
+import { RUNTIME, type Turn } from "./turn.ts";
 
 export interface Beginning {
   id: string;
-  opening: Opening<unknown>;
+  request: Request;
   settings: Settings;
   flags: Flags;
   driver: Driver;
   copy?: ModeCopy | null;
   /** Takes earlier work over, before the first prompt is written. */
-  inherit?(turn: Turn, mode: Mode): void;
+  inherit?(turn: Turn): void;
 }
 
-export function begin(
-  turn: Turn,
-  mode: Mode,
-  { id, opening, settings, flags, driver, copy = null, inherit }: Beginning,
-): void {
-  turn.emit({ type: "session_started", id, mode: mode.name, topic: opening.topic, gates: mode.gates });
-  if (mode.graph) turn.emit({ type: "mode_recorded", graph: mode.graph, copy });
+export function begin(turn: Turn, { id, request, settings, flags, driver, copy = null, inherit }: Beginning): void {
+  const { mode } = turn;
+  const { definition, graph } = mode;
+  const topic = definition.topic?.(request, turn.world.exists) ?? oneLine(request.text, 160);
+  turn.emit({ type: "session_started", id, mode: mode.name, topic, gates: mode.gates });
+  turn.emit({ type: "mode_recorded", graph, copy });
   turn.emit({ type: "settings_changed", settings, flags });
   turn.emit({ type: "driver_changed", driver });
-  const [phase = ""] = Object.keys(mode.phases);
-  inherit?.(turn, mode);
+  const [phase = ""] = graph.phases;
+  inherit?.(turn);
   const folder = inheritanceOf(turn.state)?.folder;
   const summary = `Started a ${mode.name} session.`;
   turn.emit({
@@ -43,6 +43,9 @@ export function begin(
       iteration: 0,
     },
   });
-  opening.begin(turn);
-  enterStep(turn, mode, mode.start);
+  apply(turn, { state: definition.state });
+  if (definition.request !== null)
+    turn.emit({ type: "remembered", key: "request", value: turn.store("request.md", request.text) });
+  apply(turn, definition.start?.(request, turn.context));
+  enterStep(turn, graph.start);
 }

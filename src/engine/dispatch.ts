@@ -1,12 +1,11 @@
-import type { AgentAction, Driver } from "../protocol/action.ts";
-import { scopeFor, slotOf } from "../protocol/action.ts";
+import { type AgentAction, type Driver, scopeFor, slotOf } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import { badInput, refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { dueAgentAction, runningActions, spentBudget } from "./actions.ts";
 import { loseBranch, mayBeLost } from "./fan-out.ts";
 import { askAboutRefusal, askAboutStuck } from "./interruptions.ts";
-import { agentStepOf, type Mode } from "./mode.ts";
+import { agentStepOf } from "./mode.ts";
 import type { Turn } from "./turn.ts";
 
 const MOST_FAILURES = 3;
@@ -17,7 +16,7 @@ export const FAILURE_TEXT: Record<Failure, string> = {
   null: "ended with no reply",
 };
 
-export function claim(turn: Turn, mode: Mode, id: string): AgentAction {
+export function claim(turn: Turn, id: string): AgentAction {
   const action = dueAgentAction(turn.state, id);
   if (action.state === "running") throw refused(`${id} has been dispatched already. Wait for its result.`);
   const spent = spentBudget(turn.state);
@@ -28,7 +27,7 @@ export function claim(turn: Turn, mode: Mode, id: string): AgentAction {
   }
   turn.emit({ type: "action_claimed", id });
   const summary = `${action.resume ? "Resumed" : "Dispatched"} ${action.role} for ${id} (${slotOf(action)}).`;
-  turn.log(gateOf(mode, action) ? "gate_dispatch" : "subagent_dispatch", summary);
+  turn.log(gateOf(turn, action) ? "gate_dispatch" : "subagent_dispatch", summary);
   return dueAgentAction(turn.state, id);
 }
 
@@ -54,15 +53,15 @@ export function assign(turn: Turn, action: AgentAction, instance: string, driver
 }
 
 /** `detail` is what the host said. */
-export function fail(turn: Turn, mode: Mode, id: string, failure: Failure, detail = ""): void {
+export function fail(turn: Turn, id: string, failure: Failure, detail = ""): void {
   const action = dueAgentAction(turn.state, id);
   turn.emit({ type: "action_released", id, failure });
   turn.log("subagent_return", `The call for ${id} ${FAILURE_TEXT[failure]}.`, failure, action.role);
   // A branch that hangs would hold up its siblings again.
-  const lostAtOnce = failure === "timeout" && mayBeLost(mode, action);
+  const lostAtOnce = failure === "timeout" && mayBeLost(turn, action);
   if (action.failures + 1 < MOST_FAILURES && !lostAtOnce) return;
   turn.emit({ type: "action_withdrawn", id, reason: "its calls give no result" });
-  if (loseBranch(turn, mode, action, failure)) return;
+  if (loseBranch(turn, action, failure)) return;
   const last = `The last call ${FAILURE_TEXT[failure]}${detail ? `:\n\n${detail}` : "."}`;
   askAboutStuck(turn, action, `gave no result ${MOST_FAILURES} times`, last);
 }
@@ -88,7 +87,7 @@ function goingOn({ role, instance }: AgentAction): { resume?: string } {
   return instance && !isToolless(role) ? { resume: instance } : {};
 }
 
-function gateOf(mode: Mode, action: AgentAction): string | undefined {
-  const step = agentStepOf(mode, action);
+function gateOf(turn: Turn, action: AgentAction): string | undefined {
+  const step = agentStepOf(turn, action);
   return step.kind === "judge" ? step.gate : undefined;
 }

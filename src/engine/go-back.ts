@@ -1,15 +1,15 @@
 import type { Driver, Ref } from "../protocol/action.ts";
 import { badInput, refused } from "../protocol/fault.ts";
+import { stepNamed } from "./apply.ts";
 import { changeDriver, mustBeUnfinished, withdrawAll } from "./lifecycle.ts";
-import type { Mode } from "./mode.ts";
 import { closeObjections } from "./objections.ts";
 import { enterStep } from "./route.ts";
 import type { Turn } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
 
-export function goBack(turn: Turn, mode: Mode, named: string): string {
+export function goBack(turn: Turn, named: string): string {
   mustBeUnfinished(turn.state);
-  const order = Object.keys(mode.phases);
+  const order = turn.mode.graph.phases;
   const reached = order.slice(0, order.indexOf(turn.state.phase) + 1);
   const phase = named.trim().toUpperCase();
   if (!reached.includes(phase)) {
@@ -17,19 +17,22 @@ export function goBack(turn: Turn, mode: Mode, named: string): string {
     throw order.includes(phase) ? refused(message) : badInput(message);
   }
   turn.log("human_answer", `The user sent the session back to ${phase}.`, "redo", "user");
-  restartPhase(turn, mode, phase, "the user went back");
+  restartPhase(turn, phase, "the user went back");
   return phase;
 }
 
-export function restartPhase(turn: Turn, mode: Mode, phase: string, reason: string): void {
+export function restartPhase(turn: Turn, phase: string, reason: string): void {
   withdrawAll(turn, reason);
-  forgetFrom(turn, mode, phase);
-  enterStep(turn, mode, mode.redo(turn, phase));
+  forgetFrom(turn, phase);
+  const { redo, steps } = turn.mode.definition;
+  const first = Object.keys(steps).find((name) => steps[name]?.phase === phase);
+  enterStep(turn, stepNamed(turn, redo?.(phase, turn.context), first));
 }
 
-export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): void {
+export function reopen(turn: Turn, report: Ref, driver: Driver): void {
   const { id, status } = turn.state;
-  if (!mode.reopen)
+  const { mode } = turn;
+  if (!mode.definition.reopen)
     throw refused(`${id} is a ${mode.name} session, which cannot be reopened. Pick another with --session.`);
   if (status === "aborted") throw refused(`${id} was aborted. Start a new one: cs-scientist run ${mode.name}`);
   if (status !== "completed")
@@ -41,13 +44,13 @@ export function reopen(turn: Turn, mode: Mode, report: Ref, driver: Driver): voi
   // As the latest word, so that nothing said in the finished run overrules it.
   userSaid(turn, "The fault that the user then found in the finished work", report);
   forgetThreads(turn);
-  enterStep(turn, mode, mode.reopen(turn, report));
+  enterStep(turn, stepNamed(turn, mode.definition.reopen(report, turn.context), mode.graph.start));
 }
 
 /** The gates of this phase and the later ones must be passed again, and their lost branches get another try. */
-function forgetFrom(turn: Turn, mode: Mode, phase: string): void {
-  const order = Object.keys(mode.phases);
-  for (const [name, step] of Object.entries(mode.steps)) {
+function forgetFrom(turn: Turn, phase: string): void {
+  const order = turn.mode.graph.phases;
+  for (const [name, step] of Object.entries(turn.mode.steps)) {
     if (order.indexOf(step.phase ?? "") < order.indexOf(phase)) continue;
     for (const key of Object.keys(turn.state.caveats).filter((each) => each.startsWith(`lost ${name}/`))) {
       turn.emit({ type: "caveat_changed", key, text: null });

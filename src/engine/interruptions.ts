@@ -3,12 +3,14 @@ import { refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { jsonDocument, visible } from "../protocol/text.ts";
 import { dueActions } from "./actions.ts";
+import { apply, stepNamed } from "./apply.ts";
 import { changedArtifacts } from "./artifacts.ts";
 import { abort, pause, withdrawAll } from "./lifecycle.ts";
-import { agentStepOf, type Mode, stepOf, threadOf } from "./mode.ts";
+import { agentStepOf, stepOf, threadOf } from "./mode.ts";
 import { openQuestion, type Question } from "./open.ts";
 import { reprompt } from "./prompts.ts";
 import { enterStep } from "./route.ts";
+import { deliveredBy } from "./steps/work.ts";
 import type { Turn } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
 
@@ -82,10 +84,10 @@ export function watchArtifacts(turn: Turn): void {
   if (!busy) askAboutChanges(turn);
 }
 
-export function loseInstance(turn: Turn, mode: Mode, action: AgentAction): void {
+export function loseInstance(turn: Turn, action: AgentAction): void {
   const { id, role, resume } = action;
   if (!resume) throw refused(`${id} resumes no instance, so none can be lost. Start a new ${role} for it.`);
-  const step = agentStepOf(mode, action);
+  const step = agentStepOf(turn, action);
   const thread = turn.within(action.branch, () => threadOf(turn, action.step, step));
   const carried = thread !== null && turn.state.threads[thread] === resume;
   turn.emit({ type: "action_withdrawn", id, reason: "its instance cannot be resumed" });
@@ -98,7 +100,7 @@ export function loseInstance(turn: Turn, mode: Mode, action: AgentAction): void 
   turn.log("subagent_return", `The instance for ${id} cannot be resumed, so a new one takes over.`, "replaced", role);
 }
 
-export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction, answer: string): void {
+export function resolveInterruption(turn: Turn, action: HumanAction, answer: string): void {
   const { interruption } = action;
   if (answer === "abort" && action.options) {
     abort(turn);
@@ -112,7 +114,7 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
       userSaid(turn, "The user's answer", answer, interruption.question);
       break;
     case "stuck": {
-      const step = stepOf(mode, turn.state.step);
+      const step = stepOf(turn, turn.state.step);
       if ("role" in step && !isToolless(step.role)) interrupt(turn, { kind: "guidance" }, { data: {} });
       break;
     }
@@ -120,14 +122,14 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
       userSaid(turn, "Guidance from the user", answer);
       break;
     case "refused":
-      resolveRefusal(turn, mode, interruption.id, interruption.detail, answer);
+      resolveRefusal(turn, interruption.id, interruption.detail, answer);
       break;
     case "instance_lost":
       if (answer === "replace") replaceInstance(turn, interruption.thread);
       else pause(turn, "an instance cannot be resumed here; go back to where it was started, or resume and replace it");
       break;
     case "artifact_changed":
-      if (answer === "rejudge") rejudge(turn, mode, interruption.paths, action.id);
+      if (answer === "rejudge") rejudge(turn, interruption.paths, action.id);
       else for (const path of interruption.paths) turn.write(path, turn.bytes(turn.accepted(path)));
       break;
     case "interjection":
@@ -136,7 +138,7 @@ export function resolveInterruption(turn: Turn, mode: Mode, action: HumanAction,
   }
 }
 
-function resolveRefusal(turn: Turn, mode: Mode, id: string, detail: Ref, answer: string): void {
+function resolveRefusal(turn: Turn, id: string, detail: Ref, answer: string): void {
   const word = answer.trim().toLowerCase().replace(/[.!]$/, "");
   if (word === "pause" || word === "stop") {
     askAboutRefusal(turn, id, detail);
@@ -157,7 +159,7 @@ function resolveRefusal(turn: Turn, mode: Mode, id: string, detail: Ref, answer:
   const action = turn.state.actions.find((open) => open.id === id);
   if (action?.kind !== "invoke_agent") return;
   const text = turn.keep("note.md", turn.world.render("engine/refused-note", data));
-  reprompt(turn, mode, action, [...turn.state.notes, { title: "The user refused a tool call", text }]);
+  reprompt(turn, action, [...turn.state.notes, { title: "The user refused a tool call", text }]);
 }
 
 export function addHint(turn: Turn, text: string | Ref): void {
@@ -169,13 +171,23 @@ function replaceInstance(turn: Turn, thread: string): void {
   turn.emit({ type: "caveat_changed", key: `replaced ${thread}`, text: `instance replaced: ${thread}` });
 }
 
-function rejudge(turn: Turn, mode: Mode, paths: string[], actionId: string): void {
+function rejudge(turn: Turn, paths: string[], actionId: string): void {
   for (const path of paths) {
     const bytes = turn.world.file(path);
     if (!bytes) throw refused(`${path} is gone, so it cannot be judged. Put it back, or answer: restore`);
     turn.acceptFile(path, bytes, actionId);
   }
   withdrawAll(turn, "an artifact changed");
-  const step = mode.rejudge(turn, paths);
-  if (step) enterStep(turn, mode, step);
+  const { rejudge } = turn.mode.definition;
+  const step = rejudge ? apply(turn, rejudge(paths, turn.context)) : gateOver(turn, paths);
+  if (step) enterStep(turn, stepNamed(turn, step));
+}
+
+/** The first gate that has judged one of these files. */
+function gateOver(turn: Turn, paths: string[]): string | undefined {
+  const { results, fanOuts, step: current } = turn.state;
+  return Object.entries(turn.mode.definition.steps).find(([name, step]) => {
+    if (step.kind !== "gate" || !(name in results || name in fanOuts || name === current)) return false;
+    return [step.judges].flat().some((author) => deliveredBy(turn, author).some((path) => paths.includes(path)));
+  })?.[0];
 }

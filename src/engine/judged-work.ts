@@ -1,6 +1,8 @@
 // Binds a judge's action to the files that it is about, in a form that can be checked with none of the mode's code.
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { oneLine } from "../protocol/text.ts";
+import { readVerdict, type Verdict } from "../protocol/verdict.ts";
+import type { Scene, Turn } from "./turn.ts";
 
 /** A shorter line could be in a template's own words by chance. */
 const TELLING_CHARACTERS = 20;
@@ -19,8 +21,23 @@ export function judgedWork(files: Ref[], prompt: Ref, read: (ref: Ref) => string
   }));
 }
 
-export function judgedFiles({ judges = [] }: AgentAction): Ref[] {
-  return judges.map(({ file }) => file);
+export function recordJudgment(turn: Turn, gate: string, verdict: string, { id, judges = [] }: AgentAction): void {
+  turn.emit({ type: "gate_judged", gate, verdict, action: id, artifacts: judges.map(({ file }) => file) });
+}
+
+/** The latest verdicts of a step: one, with the branch "", or one for each branch that gave one. */
+export function verdictsAt(scene: Scene, step: string): (Verdict & { branch: string; reply: Ref })[] {
+  const { branches = [""], done = { "": scene.state.results[step] } } = scene.state.fanOuts[step] ?? {};
+  return branches.flatMap((branch) => {
+    const reply = (done as Record<string, Ref>)[branch];
+    return reply ? { ...storedVerdict(scene, reply), branch, reply } : [];
+  });
+}
+
+export function storedVerdict(scene: Scene, reply: Ref): Verdict {
+  const reading = readVerdict(scene.read(reply), null, 0);
+  if ("problems" in reading) throw new Error(`The accepted verdict in ${reply.path} cannot be read.`);
+  return reading.value;
 }
 
 function stringsOf(text: string, { path }: Ref): string[] {

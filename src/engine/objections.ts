@@ -1,12 +1,10 @@
 // What judges have held against a piece of work. It keeps failed work from a second judge, and tells the next one
 // what to close. `key` names the work; `shown` is all that its judge is shown of it.
-import type { AgentAction } from "../protocol/action.ts";
-import { slotOf } from "../protocol/action.ts";
+import { type AgentAction, slotOf } from "../protocol/action.ts";
 import type { FailedVersion } from "../protocol/events.ts";
 import { jsonDocument, oneLine } from "../protocol/text.ts";
 import type { Verdict } from "../protocol/verdict.ts";
 import { fingerprint, isSameWork } from "./fingerprint.ts";
-import { jsonAt } from "./memory.ts";
 import type { Scene, Turn } from "./turn.ts";
 
 /** Call it once the judge's result is accepted. */
@@ -62,11 +60,6 @@ export function reopenObjections(turn: Turn, key: string, versions: FailedVersio
 }
 
 /** Tells the next worker why its work came back with no new verdict. */
-export function noteUnchanged(turn: Turn, gate: string, versions: FailedVersion[]): void {
-  const { title, text } = unchangedNote(turn, gate, versions);
-  turn.note(title, text);
-}
-
 export function unchangedNote(scene: Scene, gate: string, versions: FailedVersion[]): { title: string; text: string } {
   const text = scene.world.render("engine/unchanged", { objections: objectionsOf(scene, versions) });
   return { title: `The work is unchanged since it failed ${gate}`, text };
@@ -81,7 +74,7 @@ export function openVersions({ state }: Scene, key: string): FailedVersion[] {
 }
 
 export function objectionsOf(scene: Scene, versions: FailedVersion[]): string[] {
-  return [...new Set(versions.flatMap(({ objections }) => jsonAt<string[]>(scene, objections)))];
+  return [...new Set(versions.flatMap(({ objections }) => scene.json<string[]>(objections)))];
 }
 
 /** One criterion for each open objection, to follow the critic's own. `concerns` picks the failures for this critic. */

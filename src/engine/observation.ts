@@ -2,7 +2,7 @@ import { isRuntimeAction, type RuntimeAction } from "../protocol/action.ts";
 import { jsonDocument } from "../protocol/text.ts";
 import { dueActions } from "./actions.ts";
 import { askAboutStuck, askForApproval } from "./interruptions.ts";
-import { type Mode, type ObserveStep, stepOf } from "./mode.ts";
+import { type ObserveStep, stepOf } from "./mode.ts";
 import { openRuntimeAction } from "./open.ts";
 import { repromptWorkers } from "./prompts.ts";
 import { takeRoute } from "./route.ts";
@@ -11,10 +11,10 @@ import type { Scene, Turn } from "./turn.ts";
 
 const MOST_DEATHS = 3;
 
-export function openObservation(turn: Turn, name: string, step: ObserveStep<unknown>): void {
+export function openObservation(turn: Turn, name: string, step: ObserveStep): void {
   const waiting = unapproved(turn, step);
   if (waiting.length > 0) askForApproval(turn, waiting);
-  else openRuntimeAction(turn, name, step.commands?.(turn).length ? "run_command" : "observe");
+  else openRuntimeAction(turn, name, turn.value(step.commands)?.length ? "run_command" : "observe");
 }
 
 export function dueObservation(state: State, id: string): RuntimeAction | undefined {
@@ -25,8 +25,8 @@ export function dueObservation(state: State, id: string): RuntimeAction | undefi
     : undefined;
 }
 
-export function observeStepOf(mode: Mode, action: RuntimeAction): ObserveStep<unknown> {
-  const step = stepOf(mode, action.step);
+export function observeStepOf(turn: Scene, action: RuntimeAction): ObserveStep {
+  const step = stepOf(turn, action.step);
   if (step.kind !== "observe") throw new Error(`Step ${action.step} is not an observation.`);
   return step;
 }
@@ -34,7 +34,7 @@ export function observeStepOf(mode: Mode, action: RuntimeAction): ObserveStep<un
 /** Whether `pid` now has the action. Approvals are checked again: it may have been opened on another machine. */
 export function startObservation(
   turn: Turn,
-  stepFor: (action: RuntimeAction) => ObserveStep<unknown>,
+  stepFor: (action: RuntimeAction) => ObserveStep,
   id: string,
   pid: number,
 ): boolean {
@@ -47,19 +47,13 @@ export function startObservation(
   return allowed;
 }
 
-export function recordFacts(
-  turn: Turn,
-  mode: Mode,
-  step: ObserveStep<unknown>,
-  action: RuntimeAction,
-  found: unknown,
-): void {
+export function recordFacts(turn: Turn, step: ObserveStep, action: RuntimeAction, found: unknown): void {
   const text = jsonDocument(found ?? null);
   turn.emit({ type: "facts_recorded", id: action.id, facts: turn.store(`actions/${action.id}/facts.json`, text) });
   // What decides is what was stored.
-  const route = step.accept(turn, JSON.parse(text), action);
-  if (action.step === turn.state.step) takeRoute(turn, mode, route);
-  else repromptWorkers(turn, mode);
+  const route = step.accept(turn, JSON.parse(text));
+  if (action.step === turn.state.step) takeRoute(turn, route);
+  else repromptWorkers(turn);
 }
 
 export function giveUpObservation(turn: Turn, action: RuntimeAction, why: string): void {
@@ -78,6 +72,6 @@ export function releaseObservation(turn: Turn, action: RuntimeAction): void {
     );
 }
 
-function unapproved(scene: Scene, step: ObserveStep<unknown>): string[] {
-  return [...new Set(step.commands?.(scene))].filter((command) => !scene.world.approved(command));
+function unapproved(scene: Scene, step: ObserveStep): string[] {
+  return [...new Set(scene.value(step.commands))].filter((command) => !scene.world.approved(command));
 }

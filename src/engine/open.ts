@@ -1,8 +1,13 @@
-import type { AgentAction, HumanAction, Interruption, RuntimeAction } from "../protocol/action.ts";
-import { slotOf } from "../protocol/action.ts";
+import {
+  type AgentAction,
+  type HumanAction,
+  type Interruption,
+  type RuntimeAction,
+  slotOf,
+} from "../protocol/action.ts";
 import { resultPath } from "../protocol/paths.ts";
 import { judgedWork } from "./judged-work.ts";
-import { type AgentStep, type AskStep, type Mode, threadOf } from "./mode.ts";
+import { type AgentStep, type AskStep, threadOf } from "./mode.ts";
 import { writePrompt } from "./prompts.ts";
 import type { Turn } from "./turn.ts";
 
@@ -14,15 +19,10 @@ export interface Question {
   interruption?: Interruption;
 }
 
-export function openAgentAction(
-  turn: Turn,
-  mode: Mode,
-  name: string,
-  step: AgentStep<unknown>,
-  notes = turn.state.notes,
-): void {
+export function openAgentAction(turn: Turn, name: string, step: AgentStep, notes = turn.state.notes): void {
   const thread = threadOf(turn, name, step);
   const worker = step.kind === "worker" ? step : null;
+  const access = worker?.access(turn);
   const draft: AgentAction = {
     ...identity(turn, name, turn.branch),
     kind: "invoke_agent",
@@ -30,9 +30,9 @@ export function openAgentAction(
     prompt: { path: "", hash: "" },
     resume: (thread && turn.state.threads[thread]) || null,
     instance: null,
-    reads: worker?.reads?.(turn) ?? [],
-    writes: worker?.writes?.(turn) ?? [],
-    ...(worker?.access && { access: worker.access(turn) }),
+    reads: turn.value(worker?.reads ?? []),
+    writes: worker?.writes(turn) ?? [],
+    ...(access && { access }),
     notes: worker ? notes : [],
     ...(turn.state.userWords.length > 0 && { heard: turn.state.userWords.length }),
     rejections: 0,
@@ -45,11 +45,11 @@ export function openAgentAction(
   // The prompt's Iron Rule block shows the session as it is with this action open.
   const before = turn.state;
   turn.state = { ...before, actions: [...before.actions, draft], updatedAt: turn.at };
-  const action = { ...draft, prompt: writePrompt(turn, mode, draft, "prompt.md") };
+  const action = { ...draft, prompt: writePrompt(turn, draft, "prompt.md") };
   turn.state = before;
   if (step.artifacts) action.judges = judgedWork(step.artifacts(turn), action.prompt, (ref) => turn.read(ref));
   turn.emit({ type: "action_opened", action });
-  worker?.opened?.(turn, action);
+  worker?.opened(turn, action);
 }
 
 export function openQuestion(turn: Turn, name: string, question: Question): void {
@@ -66,13 +66,8 @@ export function openQuestion(turn: Turn, name: string, question: Question): void
   turn.emit({ type: "action_opened", action });
 }
 
-export function openAskStep(turn: Turn, name: string, step: AskStep<unknown>): void {
-  const options = typeof step.options === "function" ? step.options(turn) : step.options;
-  openQuestion(turn, name, { ...step, options, text: questionOf(turn, step) });
-}
-
-export function questionOf(turn: Turn, step: AskStep<unknown>): string {
-  return step.question?.(turn) ?? turn.world.render(step.template ?? "", step.data?.(turn) ?? {});
+export function openAskStep(turn: Turn, name: string, step: AskStep): void {
+  openQuestion(turn, name, { ...step, options: turn.value(step.options), text: step.question(turn) });
 }
 
 export function openRuntimeAction(turn: Turn, name: string, kind: RuntimeAction["kind"]): void {

@@ -9,12 +9,12 @@ import type { Turn } from "./turn.ts";
 const REASON = "the mode has changed";
 
 export function isRecorded({ graph }: State, mode: Mode): boolean {
-  return !mode.graph || JSON.stringify(graph) === JSON.stringify(mode.graph);
+  return JSON.stringify(graph) === JSON.stringify(mode.graph);
 }
 
 /** Journals the mode as it is now. If the current step is gone, or has another job, its phase starts again. */
-export function recordMode(turn: Turn, mode: Mode, copy: ModeCopy | null): void {
-  if (!mode.graph) return;
+export function recordMode(turn: Turn, copy: ModeCopy | null): void {
+  const { mode } = turn;
   const { graph, step, phase } = turn.state;
   turn.emit({ type: "mode_recorded", graph: mode.graph, copy, gates: mode.gates });
   const [was, is] = [graph?.steps[step], mode.graph.steps[step]];
@@ -23,16 +23,16 @@ export function recordMode(turn: Turn, mode: Mode, copy: ModeCopy | null): void 
   const { phases } = mode.graph;
   const [first = "", ...later] = phases.slice(0, Math.max(phases.indexOf(phase), 0) + 1);
   // A mode may refuse to do a phase again before the work that it needs is there.
-  const restarted = later.findLast((each) => restarts(turn, mode, each));
-  if (!restarted) restartPhase(turn, mode, first, REASON);
+  const restarted = later.findLast((each) => restarts(turn, each));
+  if (!restarted) restartPhase(turn, first, REASON);
   const notice = `The mode's step ${step} has changed, so ${restarted ?? first} starts again. Earlier work is kept.`;
   turn.log("session_resume", notice);
   turn.announce(notice);
 }
 
-function restarts(turn: Turn, mode: Mode, phase: string): boolean {
+function restarts(turn: Turn, phase: string): boolean {
   try {
-    restartPhase(turn, mode, phase, REASON);
+    restartPhase(turn, phase, REASON);
     return true;
   } catch (error) {
     if (error instanceof Fault) return false;

@@ -1,22 +1,22 @@
 import { setPhaseGoal } from "./goals.ts";
 import { abort } from "./lifecycle.ts";
-import { ABORT, type Mode, stepOf } from "./mode.ts";
+import { ABORT, stepOf } from "./mode.ts";
 import type { Turn } from "./turn.ts";
 
 /** Leaves the current step by one of its declared routes. */
-export function takeRoute(turn: Turn, mode: Mode, route: string): void {
-  const target = stepOf(mode, turn.state.step).routes[route];
+export function takeRoute(turn: Turn, route: string): void {
+  const target = stepOf(turn, turn.state.step).routes[route];
   if (!target) throw new Error(`Step ${turn.state.step} has no route ${route}.`);
   if (target === ABORT) abort(turn);
-  else enterStep(turn, mode, target);
+  else enterStep(turn, target);
 }
 
-export function enterStep(turn: Turn, mode: Mode, name: string): void {
+export function enterStep(turn: Turn, name: string): void {
   turn.emit({ type: "step_entered", step: name });
-  const phase = stepOf(mode, name).phase;
-  const goal = phase && mode.phases[phase]?.(turn);
+  const phase = stepOf(turn, name).phase;
+  const goal = phase && turn.value(turn.mode.definition.phases?.[phase]);
   if (!phase || !goal || (phase === turn.state.phase && goal === turn.state.phaseGoal)) return;
-  const order = Object.keys(mode.phases);
+  const order = turn.mode.graph.phases;
   const returned = order.indexOf(phase) < order.indexOf(turn.state.phase);
   closePhase(turn, `${returned ? "Returned" : "Went on"} to ${phase}.`);
   turn.emit({ type: "phase_entered", phase, returned, goal });

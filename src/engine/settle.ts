@@ -3,7 +3,7 @@ import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { advanceFanOut } from "./fan-out.ts";
 import { askAboutChanges, askAboutInterjection, askForApproval, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
-import { type JudgeStep, type Mode, stepOf } from "./mode.ts";
+import { type JudgeStep, stepOf } from "./mode.ts";
 import { openObservation } from "./observation.ts";
 import { openAgentAction, openAskStep } from "./open.ts";
 import { repromptUninformed } from "./prompts.ts";
@@ -15,21 +15,21 @@ import type { Turn } from "./turn.ts";
 const MOST_MOVES = 1000;
 
 /** Goes on until something outside the engine must act, or the session ends. */
-export function settle(turn: Turn, mode: Mode): void {
-  for (let moves = 0; !isFinished(turn.state) && advance(turn, mode); moves++) {
+export function settle(turn: Turn): void {
+  for (let moves = 0; !isFinished(turn.state) && advance(turn); moves++) {
     if (moves > MOST_MOVES)
       throw new Error("The steps go round in a circle, with no agent, command or question in it.");
   }
 }
 
-function advance(turn: Turn, mode: Mode): boolean {
+function advance(turn: Turn): boolean {
   const { state } = turn;
   const due = dueActions(state);
   const interrupted = due.some((action) => action.kind === "human_gate" && action.interruption);
-  if (!interrupted && (readGivenSources(turn) || advanceFanOut(turn, mode))) return true;
-  if (repromptUninformed(turn, mode)) return true;
+  if (!interrupted && (readGivenSources(turn) || advanceFanOut(turn))) return true;
+  if (repromptUninformed(turn)) return true;
   if (due.length === 0) {
-    runStep(turn, mode);
+    runStep(turn);
     return true;
   }
   if (state.status !== "active" || runningActions(state).length > 0) return false;
@@ -43,26 +43,26 @@ function advance(turn: Turn, mode: Mode): boolean {
   );
   const spent = spentBudget(state);
   if (interjection) askAboutInterjection(turn, interjection);
-  else if (foreign) loseInstance(turn, mode, foreign);
+  else if (foreign) loseInstance(turn, foreign);
   else if (spent) pause(turn, spent);
   else return false;
   return true;
 }
 
-function runStep(turn: Turn, mode: Mode): void {
+function runStep(turn: Turn): void {
   const name = turn.state.step;
-  const step = stepOf(mode, name);
+  const step = stepOf(turn, name);
   switch (step.kind) {
     case "worker":
     case "judge": {
       if (step.kind === "judge") reopenGates(turn, step);
       const route = step.skip?.(turn);
-      const commands = step.kind === "worker" && !step.fanOut ? (step.access?.(turn).commands ?? []) : [];
+      const commands = step.kind === "worker" && !step.each ? (step.access(turn)?.commands ?? []) : [];
       const unapproved = commands.filter((command) => !turn.world.approved(command));
-      if (route) takeRoute(turn, mode, route);
+      if (route) takeRoute(turn, route);
       else if (unapproved.length > 0) askForApproval(turn, unapproved);
-      else if (step.fanOut) turn.emit({ type: "fan_out_started", branches: [...new Set(step.fanOut.branches(turn))] });
-      else openAgentAction(turn, mode, name, step);
+      else if (step.each) turn.emit({ type: "fan_out_started", branches: [...new Set(turn.value(step.each))] });
+      else openAgentAction(turn, name, step);
       break;
     }
     case "ask":
@@ -72,7 +72,7 @@ function runStep(turn: Turn, mode: Mode): void {
       openObservation(turn, name, step);
       break;
     case "decide":
-      takeRoute(turn, mode, step.decide(turn));
+      takeRoute(turn, step.decide(turn));
       break;
     case "end": {
       const [interjection] = turn.state.interjections;
@@ -88,7 +88,7 @@ function runStep(turn: Turn, mode: Mode): void {
         )
       )
         break;
-      const result = step.finish(turn);
+      const result = step.decide(turn);
       closePhase(turn, `The result is ${result}.`);
       complete(turn, result);
     }
@@ -96,7 +96,7 @@ function runStep(turn: Turn, mode: Mode): void {
 }
 
 /** A pass was for the artifact before this one. */
-function reopenGates(turn: Turn, { gate, alsoDecides = [] }: JudgeStep<unknown>): void {
+function reopenGates(turn: Turn, { gate, alsoDecides = [] }: JudgeStep): void {
   for (const each of gate ? [gate, ...alsoDecides] : []) {
     if (turn.state.gates[each] === "pass") turn.emit({ type: "gate_changed", gate: each, status: "pending" });
   }

@@ -1,14 +1,11 @@
 import type { Ref } from "../protocol/action.ts";
 import type { FailedSource, Source, StoredSnapshot } from "../protocol/source.ts";
 import { jsonDocument } from "../protocol/text.ts";
-import { jsonAt } from "./memory.ts";
 import { openRuntimeAction } from "./open.ts";
 import type { Scene, Turn } from "./turn.ts";
 
 /** The step of the action that reads what the person gave. It belongs to no mode. */
 export const READING_SOURCES = "(sources)";
-
-export type { FailedSource, Source, StoredSnapshot };
 
 /** Every claim looks through all the sources. */
 const parsed = new WeakMap<Scene, Map<string, Source>>();
@@ -17,7 +14,7 @@ export function sourcesOf(scene: Scene): Source[] {
   const known = parsed.get(scene) ?? new Map<string, Source>();
   parsed.set(scene, known);
   return Object.values(scene.state.sources).map((ref) => {
-    const source = known.get(ref.hash) ?? jsonAt<Source>(scene, ref);
+    const source = known.get(ref.hash) ?? scene.json<Source>(ref);
     known.set(ref.hash, source);
     return source;
   });
@@ -47,7 +44,7 @@ export function sourceText(scene: Scene, { text: ref }: Source): string {
 /** Those that could not be had, and have not been since. `seen` leaves out that many of the earliest failures. */
 export function failedSources(scene: Scene, seen = 0): FailedSource[] {
   const had = new Set(sourcesOf(scene).map(({ location }) => location));
-  const failures = scene.state.failedSources.slice(seen).map((ref) => jsonAt<FailedSource>(scene, ref));
+  const failures = scene.state.failedSources.slice(seen).map((ref) => scene.json<FailedSource>(ref));
   return [...new Map(failures.map((failure) => [failure.location, failure])).values()].filter(
     ({ location }) => !had.has(location),
   );

@@ -1,3 +1,5 @@
+import type { Context, Untyped } from "../mode/context.ts";
+import type { Given } from "../mode/steps.ts";
 import type { Ref } from "../protocol/action.ts";
 import type { Event } from "../protocol/events.ts";
 import { refused } from "../protocol/fault.ts";
@@ -6,6 +8,7 @@ import { sessionPath } from "../protocol/paths.ts";
 import type { KnowledgeEntry, LogType } from "../protocol/records.ts";
 import { decodeText, jsonDocument, plural } from "../protocol/text.ts";
 import { evolve } from "./evolve.ts";
+import type { Mode } from "./mode.ts";
 import type { State } from "./state.ts";
 
 export const RUNTIME = "cs-scientist";
@@ -25,6 +28,8 @@ export interface World {
   mask?(content: Uint8Array, shapes: boolean): Uint8Array;
   /** Masks all that looks like a secret in the strings of a value. Absent with `mask`. */
   maskJson?<T>(value: T): T;
+  /** The names of the user's secrets that a text holds. */
+  secretsIn?(text: string): string[];
 }
 
 /** A project file that the runtime writes. What is there is set aside, unless it has the hash `replaces`. */
@@ -35,15 +40,28 @@ export interface Output {
 }
 
 /** A turn, for reading only. */
-export type Scene<Memory = unknown> = Readonly<
+export type Scene = Readonly<
   Pick<
-    Turn<Memory>,
-    "state" | "at" | "branch" | "within" | "world" | "memory" | "read" | "result" | "accepted" | "pathOf" | "fileText"
+    Turn,
+    | "state"
+    | "at"
+    | "branch"
+    | "within"
+    | "world"
+    | "mode"
+    | "context"
+    | "value"
+    | "read"
+    | "json"
+    | "result"
+    | "accepted"
+    | "pathOf"
+    | "fileText"
   >
 >;
 
 /** One decision in the making: the events and files that become one journal line, or nothing if it throws. */
-export class Turn<Memory = unknown> {
+export class Turn {
   state: State;
   /** The branch being worked on, in a step that fans out. */
   branch = "";
@@ -54,15 +72,30 @@ export class Turn<Memory = unknown> {
   readonly files = new Map<string, Uint8Array>();
   readonly outputs: Output[] = [];
   readonly approvals: string[] = [];
+  #mode: Mode | undefined;
+  #context: Context | undefined;
 
-  constructor(state: State, at: string, world: World) {
+  /** A turn that only reads the record needs no mode. */
+  constructor(state: State, at: string, world: World, mode?: Mode) {
+    this.#mode = mode;
     this.state = state;
     this.at = at;
     this.world = { ...world, approved: (command) => this.approvals.includes(command) || world.approved(command) };
   }
 
-  get memory(): Memory {
-    return this.state.memory as Memory;
+  get mode(): Mode {
+    if (!this.#mode) throw new Error("This turn has none of its mode's code.");
+    return this.#mode;
+  }
+
+  /** One turn has one context, so a mode may cache by it. */
+  get context(): Context {
+    this.#context ??= this.mode.context(this);
+    return this.#context;
+  }
+
+  value<Value>(given: Given<Value, Untyped>): Value {
+    return typeof given === "function" ? (given as (context: Context) => Value)(this.context) : given;
   }
 
   within<T>(branch: string | undefined, work: () => T): T {
@@ -82,15 +115,6 @@ export class Turn<Memory = unknown> {
     const event = (isGoal && this.world.maskJson?.(given)) || given;
     this.events.push(event);
     this.state = evolve(this.state, event);
-  }
-
-  /** Memory goes into the journal: keep text by models and sources out of it, and hold a Ref instead. */
-  remember<Key extends keyof Memory & string>(key: Key, value: Memory[Key]): void {
-    this.emit({ type: "remembered", key, value });
-  }
-
-  append<Key extends keyof Memory & string>(key: Key, item: Memory[Key] extends (infer Item)[] ? Item : never): void {
-    this.emit({ type: "appended", key, item });
   }
 
   log(type: LogType, summary: string, result: string | null = null, agent = RUNTIME): void {
@@ -159,6 +183,11 @@ export class Turn<Memory = unknown> {
     this.acceptFile(path, bytes, action);
   }
 
+  /** A JSON file that the runtime wrote itself, and so needs no check. */
+  json<Value>(ref: Ref): Value {
+    return JSON.parse(this.read(ref)) as Value;
+  }
+
   bytes(ref: Ref): Uint8Array {
     return this.files.get(ref.path) ?? this.world.stored(ref);
   }
@@ -195,8 +224,4 @@ export class Turn<Memory = unknown> {
     const masked = this.world.mask?.(bytes, false) ?? bytes;
     return masked === bytes ? bytes : Buffer.from(masked);
   }
-}
-
-export function isQuick({ state }: Scene): boolean {
-  return state.settings.depth === "quick";
 }

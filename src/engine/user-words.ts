@@ -3,7 +3,6 @@ import type { Ref } from "../protocol/action.ts";
 import type { Payload } from "../protocol/envelope.ts";
 import { fenced, oneLine } from "../protocol/text.ts";
 import { shortened } from "./excerpt.ts";
-import type { Mode } from "./mode.ts";
 import type { Scene, Turn } from "./turn.ts";
 
 /** In characters. Of a longer text a worker gets the path, and a judge, which has no tools, the start and the end. */
@@ -19,40 +18,34 @@ export function userSaid(turn: Turn, title: string, text: string | Ref, question
 }
 
 /** The section for a worker's prompt. `rest` is what the prompt holds anyway. */
-export function wordsForWorker(scene: Scene, mode: Mode, rest: string): string {
-  return userWords(scene, mode, rest, "engine/user-words", (text, ref) =>
+export function wordsForWorker(scene: Scene, rest: string): string {
+  return userWords(scene, rest, "engine/user-words", (text, ref) =>
     text.length > LONGEST ? `It is long. Read all of it in \`${scene.pathOf(ref)}\`.` : text,
   );
 }
 
 /** The field for a judge's payload. It goes before the artifact, which therefore cannot forge it. */
-export function wordsForJudge(scene: Scene, mode: Mode, rest: Payload): Payload {
-  const words = userWords(scene, mode, Object.values(rest).join("\n"), "engine/user-words-judged", (text) =>
+export function wordsForJudge(scene: Scene, rest: Payload): Payload {
+  const words = userWords(scene, Object.values(rest).join("\n"), "engine/user-words-judged", (text) =>
     fenced(shortened(text, LONGEST)),
   );
   return words ? { FROM_THE_USER: words } : {};
 }
 
 /** What an agent wrote, as the mode lets it be handed on. */
-export function withheld(scene: Scene, mode: Mode, text: string): string {
-  return mode.withhold?.(scene, text) ?? text;
+export function withheld(scene: Scene, text: string): string {
+  return scene.mode.definition.withhold?.(text, scene.context) ?? text;
 }
 
-function userWords(
-  scene: Scene,
-  mode: Mode,
-  rest: string,
-  template: string,
-  fit: (text: string, ref: Ref) => string,
-): string {
+function userWords(scene: Scene, rest: string, template: string, fit: (text: string, ref: Ref) => string): string {
   const show = (ref: Ref): string => fit(scene.read(ref).trimEnd(), ref);
   const said = scene.state.userWords.map(({ title, phase, text, question }) => ({
     title,
     phase,
     text: show(text),
-    question: question && fit(withheld(scene, mode, scene.read(question).trimEnd()), question),
+    question: question && fit(withheld(scene, scene.read(question).trimEnd()), question),
   }));
-  const asked = mode.request?.(scene);
+  const asked = scene.value(scene.mode.definition.request ?? (scene.state.memory.request as Ref | undefined));
   const held = (ref: Ref): boolean =>
     scene.state.userWords.some(({ text }) => text.hash === ref.hash) ||
     oneLine(rest).includes(oneLine(scene.read(ref)));

@@ -1,19 +1,22 @@
 import { sessionPath } from "../protocol/paths.ts";
 import type { Goal, KnowledgeEntry } from "../protocol/records.ts";
 import { jsonDocument, jsonLine, oneLine } from "../protocol/text.ts";
-import { jsonAt } from "./memory.ts";
-import type { Mode, View } from "./mode.ts";
+import type { View } from "./mode.ts";
+import { mustBeWritable } from "./names.ts";
 import { sessionState } from "./report.ts";
 import type { Scene } from "./turn.ts";
 
 /** Every view but the activity log, which only grows. */
-export function renderViews(scene: Scene, mode: Mode): View[] {
+export function renderViews(scene: Scene): View[] {
   const { id } = scene.state;
   return [
     { path: sessionPath(id, "session_state.json"), text: jsonDocument(sessionState(scene.state)) },
     { path: sessionPath(id, "goals.md"), text: goalsText(scene) },
     { path: sessionPath(id, "knowledge_base.md"), text: knowledgeText(scene) },
-    ...(mode.views?.(scene) ?? []),
+    ...Object.entries(scene.value(scene.mode.definition.views) ?? {}).map(([path, text]) => ({
+      path: mustBeWritable(scene, path),
+      text,
+    })),
   ];
 }
 
@@ -38,11 +41,9 @@ export function ironRule(scene: Scene): string {
 }
 
 export function knowledge(scene: Scene): KnowledgeEntry[] {
-  const entries = scene.state.knowledge.flatMap((ref) => jsonAt<KnowledgeEntry[]>(scene, ref));
+  const entries = scene.state.knowledge.flatMap((ref) => scene.json<KnowledgeEntry[]>(ref));
   return [...new Map(entries.map((entry) => [entry.id, entry])).values()];
 }
-
-export { superseded } from "../protocol/records.ts";
 
 function knowledgeText(scene: Scene): string {
   const entries = knowledge(scene).map((entry) => ({ ...entry, text: oneLine(entry.text) }));

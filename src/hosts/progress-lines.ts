@@ -1,6 +1,5 @@
 // What the person reads while a session works, in a conversation and in a terminal alike.
 
-import type { Mode, Titled } from "../engine/mode.ts";
 import { READING_SOURCES } from "../engine/sources.ts";
 import { hidesWork } from "../engine/state.ts";
 import type { Scene } from "../engine/turn.ts";
@@ -31,10 +30,10 @@ const LONGEST_REMARK = 200;
 
 export async function narratorOf(place: Place): Promise<Narrator> {
   const mode = await sessionMode(place);
-  const scene = () => sceneOf(place, peek(place));
+  const scene = () => sceneOf(place, peek(place), mode);
   return {
-    heading: (action) => headingOf(mode, scene(), action),
-    remarks: (ended) => remarksOn(mode, scene(), ended).map((text) => text.replace(/^/gm, "  ")),
+    heading: (action) => headingOf(scene(), action),
+    remarks: (ended) => remarksOn(scene(), ended).map((text) => text.replace(/^/gm, "  ")),
   };
 }
 
@@ -53,12 +52,11 @@ export async function progressLines(place: Place): Promise<(progress: Progress) 
   };
 }
 
-function headingOf(mode: Mode, scene: Scene, action: Work): Heading {
+function headingOf(scene: Scene, action: Work): Heading {
   if (isAskId(action.id)) return { title: "Looking into your question", quiet: true };
   if (action.step === READING_SOURCES) return { title: "Reading your sources", quiet: false };
-  const step = mode.steps[action.step] as Titled<unknown> | undefined;
-  const { title, quiet = false } = step ?? {};
-  const given = typeof title === "function" ? scene.within(action.branch, () => title(scene)) : title;
+  const { title, quiet = false } = scene.mode.steps[action.step] ?? {};
+  const given = scene.within(action.branch, () => scene.value(title));
   return { title: oneLine(given ?? `Working on the step "${wordsOf(action.step)}"`), quiet };
 }
 
@@ -71,13 +69,13 @@ function wordsOf(name: string): string {
     .toLowerCase();
 }
 
-function remarksOn(mode: Mode, scene: Scene, { action, result, problems }: Ended): string[] {
+function remarksOn(scene: Scene, { action, result, problems }: Ended): string[] {
   if (result === "failed") return [`That call failed. ${problems.join("\n")}`.trim()];
   if (result === "stopped") return problems;
   // What a check or a critic says of an exercise can give its answer away.
   if (hidesWork(scene.state)) return [];
   if (result === "rejected") return firstOf("The result was refused, and the agent is told", problems);
-  const step = mode.steps[action.step];
+  const step = scene.mode.steps[action.step];
   const reply = scene.state.results[slotOf(action)];
   if (result !== "accepted" || step?.kind !== "judge" || !step.gate || !reply) return [];
   // A mode's own judge may reply in another form.

@@ -10,7 +10,7 @@ export async function loadBuiltIn(name: string): Promise<Mode | null> {
   const load = Object.hasOwn(modes, name) && modes[name];
   if (!load) return null;
   const { definition, templates } = await load();
-  const mode = compiled.get(name) ?? compile({ name, definition, render: renderCompiled(templates) });
+  const mode = compiled.get(name) ?? compile(name, definition, renderCompiled(templates));
   compiled.set(name, mode);
   return mode;
 }

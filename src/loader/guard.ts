@@ -40,7 +40,8 @@ export interface Site {
 const running: Site[] = [];
 
 /** For the engine's work with a mode, in which what a callback returned may fail later. */
-export function guardTurn<T>({ source }: LoadedMode, scene: Scene, work: () => T): T {
+export function guardTurn<T>(scene: Scene, work: () => T): T {
+  const { source } = scene.mode as LoadedMode;
   if (!source) return work();
   const site = {
     get step() {

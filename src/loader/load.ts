@@ -7,6 +7,7 @@ import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { loadBuiltIn } from "./built-in.ts";
 import { findFolder, findMode, type ModeFolder, noSuchMode } from "./catalog.ts";
+import { compile } from "./compile.ts";
 import { isCopyTrusted, mustBeTrusted } from "./consent.ts";
 import { type ModeSource, readCopy, readFolder } from "./folder.ts";
 import type { LoadedMode } from "./guard.ts";
@@ -44,20 +45,8 @@ export async function sessionMode(place: Place, state: State = peek(place)): Pro
 
 /** Stands in for a user's mode in a turn that takes no step, and so needs none of its code. */
 export function modeWithoutCode({ mode, graph, gates }: State): Mode {
-  const noCode = (): never => {
-    throw new Error("This turn has none of the mode's code.");
-  };
-  return {
-    name: mode,
-    graph: graph as Graph,
-    start: "",
-    gates: Object.keys(gates),
-    phases: {},
-    steps: {},
-    open: noCode,
-    rejudge: noCode,
-    redo: noCode,
-  };
+  const standIn = compile(mode, { api: 1, description: "", steps: {} }, () => "");
+  return { ...standIn, graph: graph as Graph, gates: Object.keys(gates) };
 }
 
 export function hasCode({ steps }: Mode): boolean {

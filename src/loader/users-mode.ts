@@ -18,7 +18,7 @@ export async function buildMode(source: ModeSource, { validate }: { validate: bo
     const { steps, ...fields } = exported as Definition;
     const guardedSteps = Object.entries(steps).map(([step, each]) => [step, withGuards(source, each, step)]);
     const definition = { ...withGuards(source, fields), steps: Object.fromEntries(guardedSteps) };
-    return { ...compile({ name: source.name, definition, render: rendererOf(source) }), source };
+    return { ...compile(source.name, definition, rendererOf(source)), source };
   });
 }
 

@@ -1,14 +1,15 @@
 // All that can be found wrong with a mode before it runs.
+
+import { routesOf } from "../engine/apply.ts";
 import { ABORT } from "../engine/mode.ts";
+import { sessionFileFault } from "../engine/names.ts";
+import { mayEdit } from "../engine/steps/agent.ts";
 import { API, type Definition } from "../mode/define.ts";
 import type { AnyStep, StepOf } from "../mode/steps.ts";
 import { type Capability, isToolless, ROLES, WORKER } from "../protocol/roles.ts";
-import { mayEdit } from "./agents.ts";
-import { routesOf } from "./apply.ts";
 import { stepsOf } from "./compile.ts";
 import { ENTRY } from "./folder.ts";
 import type { Flaw } from "./guard.ts";
-import { sessionFileFault } from "./names.ts";
 import { suggest } from "./nearest.ts";
 import { BUILT_IN_KEYS, modeShapeFaults, stepShapeFaults } from "./shapes.ts";
 import { missingTemplate, templateFaults } from "./templates.ts";
@@ -63,9 +64,8 @@ function nameFaults(definition: Definition, name: string): string[] {
   if (name === ABORT || name in Object.prototype) return [`The name "${name}" is reserved. Rename the step.`];
   if (!/^\p{L}[\p{L}\p{N}_.-]*$/u.test(name))
     return ['A step\'s name is a letter and then letters, digits, "_", "-" and ".". Rename the step.'];
-  const mode = { name: "", definition, render: () => "" };
   return Object.entries(definition.steps)
-    .filter(([other, step]) => name.startsWith(`${other}.`) && name in stepsOf(mode, other, step))
+    .filter(([other, step]) => name.startsWith(`${other}.`) && name in stepsOf(other, step))
     .map(([other]) => `The runtime adds a step of this name to ${other}. Rename the step.`);
 }
 

@@ -13,7 +13,7 @@ export type Given<Value, State> = Value | ((context: Context<State>) => Value);
 /** Beside reading the project and writing its own files, `edit` lets an agent change the project and `web` search. */
 export type Profile = "read" | "edit" | "web";
 
-interface Titled<State> {
+export interface Titled<State> {
   /** What is going on, in the person's words: "Writing the tests". */
   title?: Given<string, State>;
   /** Leaves no line of progress. */

@@ -13,6 +13,13 @@ export const GATES = [
 /** The gate name for a review that has no place of its own in session_state.json. */
 export const FREE_CRITIQUE = "CRITIQUE_LIBRE";
 
+/** Ends the name under which an advisory gate's verdicts are recorded. */
+export const SHADOW = "_SHADOW";
+
+export function isShadow(gate: string): boolean {
+  return gate.endsWith(SHADOW);
+}
+
 export const LOG_TYPES = [
   "session_init",
   "session_resume",

@@ -1,7 +1,5 @@
 // A session that came with a repository is a stranger's word. It goes on with no more rights than a new one would have.
 import { dropAsk } from "../engine/ask.ts";
-import type { Mode } from "../engine/mode.ts";
-import { questionOf } from "../engine/open.ts";
 import type { State } from "../engine/state.ts";
 import type { Turn } from "../engine/turn.ts";
 import { type Access, type Action, type AgentAction, type HumanAction, isRuntimeAction } from "../protocol/action.ts";
@@ -13,7 +11,7 @@ import type { Place } from "../store/project.ts";
 import { resolveSettings } from "./config.ts";
 
 /** Drops what only the person may give, and withdraws each open action that its step would not open so. */
-export function adopt(place: Place, turn: Turn, mode: Mode): void {
+export function adopt(place: Place, turn: Turn): void {
   dropWideningFlags(place, turn);
   const locations = turn.state.unread.filter((location) => !isUrl(location) && isOutOfBounds(place, location));
   if (locations.length > 0) turn.emit({ type: "sources_read", locations });
@@ -22,12 +20,12 @@ export function adopt(place: Place, turn: Turn, mode: Mode): void {
     turn.announce(`The source ${name} was named elsewhere, and is not read. To add it: cs-scientist ref PATH`);
   }
   for (const { id } of turn.state.asks) dropAsk(turn, id, "it was asked elsewhere");
-  withdrawOddActions(turn, mode, "it was opened elsewhere");
+  withdrawOddActions(turn, "it was opened elsewhere");
 }
 
-export function withdrawOddActions(turn: Turn, mode: Mode, reason: string): void {
+export function withdrawOddActions(turn: Turn, reason: string): void {
   for (const action of turn.state.actions) {
-    if (!turn.within(action.branch, () => isAsItsStepSays(turn, mode, action)))
+    if (!turn.within(action.branch, () => isAsItsStepSays(turn, action)))
       turn.emit({ type: "action_withdrawn", id: action.id, reason });
   }
 }
@@ -78,25 +76,25 @@ function dropWideningFlags({ root }: Place, turn: Turn): void {
   );
 }
 
-function isAsItsStepSays(turn: Turn, mode: Mode, action: Action): boolean {
+function isAsItsStepSays(turn: Turn, action: Action): boolean {
   // Its commands come from the step, and are checked against this machine's approvals.
   if (isRuntimeAction(action)) return true;
-  return action.kind === "human_gate" ? showsWhatItAsks(turn, mode, action) : hasNoMoreRights(turn, mode, action);
+  return action.kind === "human_gate" ? showsWhatItAsks(turn, action) : hasNoMoreRights(turn, action);
 }
 
 /** An answer can approve a command or replace a file, so the question must show the same that the answer would act on. */
-function showsWhatItAsks(turn: Turn, mode: Mode, { interruption, prompt, step: name }: HumanAction): boolean {
+function showsWhatItAsks(turn: Turn, { interruption, prompt, step: name }: HumanAction): boolean {
   if (interruption) return interruption.kind !== "approve_command" && interruption.kind !== "artifact_changed";
-  const step = mode.steps[name];
+  const step = turn.mode.steps[name];
   if (step?.kind !== "ask" || name !== turn.state.step) return false;
-  return turn.read(prompt) === questionOf(turn, step);
+  return turn.read(prompt) === step.question(turn);
 }
 
-function hasNoMoreRights(turn: Turn, mode: Mode, action: AgentAction): boolean {
-  const step = mode.steps[action.step];
+function hasNoMoreRights(turn: Turn, action: AgentAction): boolean {
+  const step = turn.mode.steps[action.step];
   if ((step?.kind !== "worker" && step?.kind !== "judge") || step.role !== action.role) return false;
   const worker = step.kind === "worker" ? step : null;
-  const [writes, access] = [worker?.writes?.(turn) ?? [], worker?.access?.(turn) ?? {}];
+  const [writes, access] = [worker?.writes(turn) ?? [], worker?.access(turn) ?? {}];
   const granted = Object.entries(action.access ?? {}).every(
     ([right, given]) => right === "commands" || !given || access[right as keyof Access],
   );

@@ -1,6 +1,5 @@
 // What an agent hands in may repeat a secret that it has read.
 import { join } from "node:path";
-import type { Mode } from "../engine/mode.ts";
 import { sourcesOf, sourceText } from "../engine/sources.ts";
 import type { State } from "../engine/state.ts";
 import type { Scene } from "../engine/turn.ts";
@@ -22,25 +21,6 @@ export function maskResultFile(place: Place, state: State, id: string): void {
   if (!found?.length || found.length > limit) return;
   const masked = maskerFor(place.root).bytes(found, { spare: isExampleIn(sceneOf(place, state)) });
   if (masked !== found) writeWhole(join(place.root, resultPath(place.id, id)), masked, { locked: true });
-}
-
-/** A delivered file is the user's to keep and is never rewritten, so one with a secret of theirs goes back to its worker. */
-export function refusingSecrets(mode: Mode, { root }: Place, { actions }: State, id: string): Mode {
-  const name = actions.find((action) => action.id === id)?.step ?? "";
-  const step = mode.steps[name];
-  if (step?.kind !== "worker") return mode;
-  const masker = maskerFor(root);
-  const check: typeof step.check = (scene, result, action) => [
-    ...action.writes.flatMap((path) =>
-      masker
-        .namesIn(scene.fileText(path))
-        .map(
-          (secret) => `${path} holds the value of ${secret}, a secret of the user's. Put a made-up value in its place.`,
-        ),
-    ),
-    ...(step.check?.(scene, result, action) ?? []),
-  ];
-  return { ...mode, steps: { ...mode.steps, [name]: { ...step, check } } };
 }
 
 /** A key that a stored source or a delivered file shows is being quoted, and the quote must stay true. */

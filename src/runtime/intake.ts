@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
-import type { Intake } from "../engine/mode.ts";
 import { readUpTo } from "../evidence/read-up-to.ts";
+import type { Request } from "../mode/context.ts";
 import { badInput } from "../protocol/fault.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
 import { decodeText, looksBinary, looksGarbled } from "../protocol/text.ts";
@@ -22,10 +22,10 @@ export interface StartRequest {
   /** Where relative paths start; by default the project root. */
   cwd?: string;
   /** For a checked skill's job: its inputs, and the id that it takes. */
-  job?: { args: Intake["args"]; newId(): string };
+  job?: { args: Request["args"]; newId(): string };
 }
 
-export async function readIntake(root: string, request: StartRequest, { limits }: Settings): Promise<Intake> {
+export async function readIntake(root: string, request: StartRequest, { limits }: Settings): Promise<Request> {
   const { bytes, path } = readTopic(root, request, limits.topic_bytes);
   const what = path ?? "The topic";
   const remedy = `Give it as text or as a text file: cs-scientist run ${request.mode} "TEXT", or --file PATH`;
@@ -61,7 +61,7 @@ function readTopic(
   root: string,
   { topic, file, cwd = root }: StartRequest,
   limit: number,
-): Pick<Intake, "bytes" | "path"> {
+): Pick<Request, "bytes" | "path"> {
   if (file !== undefined && topic !== undefined)
     throw badInput("Both a topic and --file were given. Give one of them.");
   const given = file ?? (typeof topic === "string" && !topic.includes("\n") ? topic.trim() : "");

@@ -8,7 +8,7 @@ import { maskerFor } from "./secrets.ts";
 
 /** Sources as the session names them: a URL as it is, a path from the project root. */
 export function locateSources(root: string, mode: Mode, locations: string[], cwd = root): string[] {
-  if (locations.length > 0 && !mode.takesSources)
+  if (locations.length > 0 && !mode.graph.takesSources)
     throw badInput(`The ${mode.name} mode takes no sources. Name the files in its topic or in a hint.`);
   return locations.map((location) => locateSource(root, location, cwd));
 }

@@ -3,16 +3,15 @@ import { rmSync } from "node:fs";
 import { dueActions } from "../engine/actions.ts";
 import { claim } from "../engine/dispatch.ts";
 import { pause } from "../engine/lifecycle.ts";
-import type { Mode } from "../engine/mode.ts";
 import { settle } from "../engine/settle.ts";
 import { type Submission, submit } from "../engine/submit.ts";
 import type { Turn } from "../engine/turn.ts";
-import { guardTurn, type LoadedMode, ModeFault } from "../loader/guard.ts";
+import { guardTurn, ModeFault } from "../loader/guard.ts";
 import type { AgentAction, Driver } from "../protocol/action.ts";
 import { readJsonIfSound, writeWhole } from "../store/files.ts";
 import type { Place } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
-import { maskReply, refusingSecrets } from "./agents-text.ts";
+import { maskReply } from "./agents-text.ts";
 
 /** What an agent handed in when the mode failed on it. A worker's result stays in its own file. */
 interface Held extends Submission {
@@ -22,11 +21,11 @@ interface Held extends Submission {
 }
 
 /** If the steps ahead fail, what the turn has done so far stands. */
-export function settleOrPause(turn: Turn, mode: LoadedMode): void {
+export function settleOrPause(turn: Turn): void {
   const { state, events, outputs, files } = turn;
   const before = { events: events.length, outputs: outputs.length, files: new Set(files.keys()) };
   try {
-    guardTurn(mode, turn, () => settle(turn, mode));
+    guardTurn(turn, () => settle(turn));
   } catch (error) {
     // Whoever resumes a session must hear that it cannot go on.
     const isResumed = events.some((event) => event.type === "status_changed" && event.status === "active");
@@ -59,13 +58,13 @@ export function heldResult(place: Place, action: AgentAction): Held | null {
   return held?.prompt === action.prompt.hash ? held : null;
 }
 
-export function takeHeldResults(place: Place, turn: Turn, mode: Mode): void {
+export function takeHeldResults(place: Place, turn: Turn): void {
   for (const { id } of turn.state.actions) {
     const action = dueActions(turn.state).find((due) => due.id === id);
     const held = action?.kind === "invoke_agent" && heldResult(place, action);
     if (!held) continue;
-    claim(turn, mode, id);
-    submit(turn, refusingSecrets(mode, place, turn.state, id), id, held.driver, held);
+    claim(turn, id);
+    submit(turn, id, held.driver, held);
   }
 }
 

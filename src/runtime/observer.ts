@@ -1,11 +1,11 @@
 // A user's `observe` runs in a thread of its own, which can be ended whatever the code does.
 import { parentPort, Worker, workerData } from "node:worker_threads";
-import type { Workbench } from "../engine/mode.ts";
 import { observeStepOf } from "../engine/observation.ts";
 import type { State } from "../engine/state.ts";
 import type { ModeSource } from "../loader/folder.ts";
 import { blame, modeFault, refuseExit } from "../loader/guard.ts";
 import { sessionMode } from "../loader/load.ts";
+import type { Workbench } from "../mode/context.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
 import type { CommandRun } from "../protocol/command.ts";
 import { isDiskFull, refused } from "../protocol/fault.ts";
@@ -98,8 +98,8 @@ export async function observeHere(): Promise<void> {
       });
       post({ run: args, call });
     });
-  const scene = sceneOf(place, state);
+  const scene = sceneOf(place, state, await sessionMode(place, state));
   const bench = workbench(place, scene, action.id, [], new AbortController().signal, (progress) => post({ progress }));
-  const facts = await observeStepOf(await sessionMode(place, state), action).observe(scene, { ...bench, run });
+  const facts = await observeStepOf(scene, action).observe(scene, { ...bench, run });
   post({ facts: JSON.stringify(facts) ?? "null" });
 }

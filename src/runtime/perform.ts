@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
 import { dirname } from "node:path";
-import type { Mode, ObserveStep, Workbench } from "../engine/mode.ts";
+import type { ObserveStep } from "../engine/mode.ts";
 import {
   dueObservation,
   giveUpObservation,
@@ -10,8 +10,9 @@ import {
 } from "../engine/observation.ts";
 import { READING_SOURCES } from "../engine/sources.ts";
 import type { State } from "../engine/state.ts";
-import type { Turn } from "../engine/turn.ts";
-import { howToMend, ModeFault } from "../loader/guard.ts";
+import type { Scene, Turn } from "../engine/turn.ts";
+import { howToMend, type LoadedMode, ModeFault } from "../loader/guard.ts";
+import type { Workbench } from "../mode/context.ts";
 import type { RuntimeAction } from "../protocol/action.ts";
 import { Fault, isDiskFull } from "../protocol/fault.ts";
 import { isJob } from "../protocol/paths.ts";
@@ -46,13 +47,9 @@ export async function perform(
     const action = dueObservation(state, id);
     return action?.pid === process.pid ? action : undefined;
   };
-  const begun = await transact(
-    place,
-    (turn, mode) => startObservation(turn, (due) => stepFor(mode, due), id, process.pid) && mode,
-    {
-      onNotices,
-    },
-  );
+  const begin = (turn: Turn): LoadedMode | false =>
+    startObservation(turn, (due) => stepFor(turn, due), id, process.pid) && turn.mode;
+  const begun = await transact(place, begin, { onNotices });
   const action = mine(begun.state);
   if (!begun.value || !action) return begun.notices;
 
@@ -66,8 +63,8 @@ export async function perform(
     }
   }, WATCH_MS);
   const ended = signal ? AbortSignal.any([signal, taken.signal]) : taken.signal;
-  const step = stepFor(begun.value, action);
-  const scene = sceneOf(place, begun.state);
+  const scene = sceneOf(place, begun.state, begun.value);
+  const step = stepFor(scene, action);
   let outcome: { facts: unknown } | { why: string };
   const scratch = sessionStateFile(place, `scratch/${id}`);
   try {
@@ -75,10 +72,10 @@ export async function perform(
     // What an earlier process left when it was killed goes too.
     rmSync(begun.state.actions.length > 1 ? scratch : dirname(scratch), { recursive: true, force: true });
     const bench = (stop: AbortSignal): Workbench =>
-      workbench(place, scene, id, step.commands?.(scene) ?? [], AbortSignal.any([ended, stop]), onProgress);
+      workbench(place, scene, id, scene.value(step.commands ?? []), AbortSignal.any([ended, stop]), onProgress);
     const { source, graph } = begun.value;
     const observing =
-      source && graph?.steps[action.step]?.kind === "observe"
+      source && graph.steps[action.step]?.kind === "observe"
         ? observeApart(source, { place, state: begun.state, action }, bench)
         : step.observe(scene, bench(ended));
     outcome = { facts: await observing };
@@ -96,9 +93,9 @@ export async function perform(
   const record = (ending: typeof outcome): Promise<Outcome<void>> => {
     // Read anew, since a command may have written a secret file.
     const found = maskerFor(place.root).json(ending, { shapes: !isJob(place) });
-    const decide = (turn: Turn, mode: Mode): void => {
+    const decide = (turn: Turn): void => {
       if (!mine(turn.state)) return;
-      if ("facts" in found) recordFacts(turn, mode, step, action, found.facts);
+      if ("facts" in found) recordFacts(turn, step, action, found.facts);
       else giveUpObservation(turn, action, found.why);
     };
     return transact(place, decide, { onNotices });
@@ -110,6 +107,6 @@ export async function perform(
   return [...begun.notices, ...notices];
 }
 
-function stepFor(mode: Mode, action: RuntimeAction): ObserveStep<unknown> {
-  return action.step === READING_SOURCES ? readSources : observeStepOf(mode, action);
+function stepFor(scene: Scene, action: RuntimeAction): ObserveStep {
+  return action.step === READING_SOURCES ? readSources : observeStepOf(scene, action);
 }

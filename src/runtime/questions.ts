@@ -16,7 +16,7 @@ import { readIntake } from "./intake.ts";
 /** The built-in mode that `+ask` and `+start` are for. */
 export const INBOX_MODE = builtInModes.find(({ inbox }) => inbox) as ListedMode;
 
-const inboxOf = async () => (await loadMode(INBOX_MODE.name)).inbox as Inbox;
+const inboxOf = async () => (await loadMode(INBOX_MODE.name)).definition.inbox as Inbox;
 
 function existsIn(root: string): Exists {
   return (path) => existsSync(join(root, path));

@@ -23,19 +23,19 @@ export function reloadMode(place: Place, mode: LoadedMode, source: ModeSource): 
       mustBeUnfinished(turn.state);
       if (actions.some(({ state }) => state === "running"))
         throw refused(`${place.id} is at work. Pause it first: cs-scientist pause --session ${place.id}`);
-      if (mode.graph?.steps[step]?.kind !== graph?.steps[step]?.kind)
+      if (mode.graph.steps[step]?.kind !== graph?.steps[step]?.kind)
         throw refused(
           `${place.id} is at the ${graph?.steps[step]?.kind} step ${step}, and ${source.folder}/mode.ts no longer has ` +
             "such a step. Put it back, or start a new session.",
         );
-      recordMode(turn, mode, storeCopy(turn, source));
+      recordMode(turn, storeCopy(turn, source));
       turn.log("human_answer", "The user replaced the session's copy of its mode.", "reload", "user");
-      withdrawOddActions(turn, mode, REASON);
+      withdrawOddActions(turn, REASON);
       for (const action of turn.state.actions) {
         if (action.kind === "invoke_agent" && heldResult(place, action)) continue;
-        if (turn.within(action.branch, () => isOutdated(turn, mode, action)))
+        if (turn.within(action.branch, () => isOutdated(turn, action)))
           turn.emit({ type: "action_withdrawn", id: action.id, reason: REASON });
-        else if (action.kind === "invoke_agent") reprompt(turn, mode, action);
+        else if (action.kind === "invoke_agent") reprompt(turn, action);
       }
     },
     { mode },
@@ -43,12 +43,10 @@ export function reloadMode(place: Place, mode: LoadedMode, source: ModeSource): 
 }
 
 /** Whether its step now gives other options or rights, which a new prompt alone would not bring. */
-function isOutdated(turn: Turn, mode: LoadedMode, action: Action): boolean {
-  const step = mode.steps[action.step];
-  if (action.kind === "human_gate" && !action.interruption && step?.kind === "ask") {
-    const options = typeof step.options === "function" ? step.options(turn) : step.options;
-    return !isDeepStrictEqual(action.options, options ?? null);
-  }
+function isOutdated(turn: Turn, action: Action): boolean {
+  const step = turn.mode.steps[action.step];
+  if (action.kind === "human_gate" && !action.interruption && step?.kind === "ask")
+    return !isDeepStrictEqual(action.options, turn.value(step.options) ?? null);
   if (action.kind !== "invoke_agent" || step?.kind !== "worker") return false;
-  return !isDeepStrictEqual([action.writes, action.access], [step.writes?.(turn), step.access?.(turn)]);
+  return !isDeepStrictEqual([action.writes, action.access], [step.writes(turn), step.access(turn)]);
 }

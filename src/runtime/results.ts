@@ -4,7 +4,6 @@ import { claimAsk, dropAsk, takeAnswer } from "../engine/ask.ts";
 import * as dispatch from "../engine/dispatch.ts";
 import * as interruptions from "../engine/interruptions.ts";
 import { changeDriver, mustBeActive, mustBeUnfinished } from "../engine/lifecycle.ts";
-import type { Mode } from "../engine/mode.ts";
 import { splitPrompt } from "../engine/prompts.ts";
 import { submit as decideResult, type Submission } from "../engine/submit.ts";
 import type { Turn } from "../engine/turn.ts";
@@ -14,7 +13,7 @@ import type { Failure } from "../protocol/events.ts";
 import { CRITIC, type Role } from "../protocol/roles.ts";
 import { type Settings, unusedCriticHost } from "../protocol/settings.ts";
 import type { Place } from "../store/project.ts";
-import { maskReply, maskResultFile, refusingSecrets } from "./agents-text.ts";
+import { maskReply, maskResultFile } from "./agents-text.ts";
 import { askAbout, heldAsk } from "./ask.ts";
 import { mustHold } from "./authority.ts";
 import { holdResult } from "./mode-faults.ts";
@@ -41,9 +40,9 @@ export interface Submitted {
 }
 
 export async function claim(place: Place, id: string, driver: Driver): Promise<Claim> {
-  const { value } = await act(place, id, driver, (turn, mode, ask) => {
+  const { value } = await act(place, id, driver, (turn, ask) => {
     if (ask) claimAsk(turn, ask, driver);
-    const claimed = ask ?? dispatch.claim(turn, mode, id);
+    const claimed = ask ?? dispatch.claim(turn, id);
     // The journal may come from another machine, and approvals do not travel with it.
     const commands = claimed.access?.commands?.filter(turn.world.approved);
     const action = commands ? { ...claimed, access: { ...claimed.access, commands } } : claimed;
@@ -60,7 +59,7 @@ export async function claim(place: Place, id: string, driver: Driver): Promise<C
 }
 
 export async function assign(place: Place, id: string, driver: Driver, instance: string): Promise<void> {
-  await act(place, id, driver, (turn, _mode, ask) =>
+  await act(place, id, driver, (turn, ask) =>
     dispatch.assign(turn, ask ?? dueAgentAction(turn.state, id), instance, driver),
   );
 }
@@ -72,11 +71,11 @@ export async function submit(
   submission: Submission & { costUsd?: number },
 ): Promise<Submitted> {
   if (isAskId(id)) return submitAnswer(place, id, driver, submission);
-  const { value, state, notices } = await drive(place, driver, (turn, mode) => {
+  const { value, state, notices } = await drive(place, driver, (turn) => {
     addCost(turn, id, submission.costUsd);
     if (turn.state.actions.some((open) => open.id === id)) maskResultFile(place, turn.state, id);
     const reply = submission.reply && maskReply(place, turn.state, submission.reply);
-    return decideResult(turn, refusingSecrets(mode, place, turn.state, id), id, driver, { ...submission, reply });
+    return decideResult(turn, id, driver, { ...submission, reply });
   }).catch(async (error) => {
     // On the manual cycle the caller still has the result, and hands it in again.
     if (!(error instanceof ModeFault) || driver.kind === "manual") throw error;
@@ -117,10 +116,10 @@ export async function fail(
   driver: Driver,
   { reason, detail, costUsd }: { reason: Failure; detail?: string; costUsd?: number },
 ): Promise<{ notices: string[] }> {
-  return act(place, id, driver, (turn, mode, ask) => {
+  return act(place, id, driver, (turn, ask) => {
     addCost(turn, id, costUsd);
     if (ask) dropAsk(turn, id, `its call ${dispatch.FAILURE_TEXT[reason]}`);
-    else dispatch.fail(turn, mode, id, reason, detail);
+    else dispatch.fail(turn, id, reason, detail);
   });
 }
 
@@ -130,7 +129,7 @@ export async function refuse(
   driver: Driver,
   { instance, detail, costUsd }: { instance: string; detail: string; costUsd?: number },
 ): Promise<{ notices: string[] }> {
-  return act(place, id, driver, (turn, _mode, ask) => {
+  return act(place, id, driver, (turn, ask) => {
     addCost(turn, id, costUsd);
     if (ask) return void dropAsk(turn, id, "its agent was refused a tool");
     dispatch.assign(turn, dueAgentAction(turn.state, id), instance, driver);
@@ -145,7 +144,7 @@ export async function postpone(
   driver: Driver,
   { reason, costUsd }: { reason: string; costUsd?: number },
 ): Promise<{ notices: string[] }> {
-  return act(place, id, driver, (turn, _mode, ask) => {
+  return act(place, id, driver, (turn, ask) => {
     addCost(turn, id, costUsd);
     if (ask) dropAsk(turn, id, reason);
     else dispatch.postpone(turn, id, reason);
@@ -153,18 +152,18 @@ export async function postpone(
 }
 
 export async function loseInstance(place: Place, id: string, driver: Driver): Promise<void> {
-  await act(place, id, driver, (turn, mode, ask) => {
+  await act(place, id, driver, (turn, ask) => {
     if (ask) dropAsk(turn, id, "its agent was lost");
-    else interruptions.loseInstance(turn, mode, dueAgentAction(turn.state, id));
+    else interruptions.loseInstance(turn, dueAgentAction(turn.state, id));
   });
 }
 
 /** A question can be answered while the session is paused, and answering takes the session from no one. */
 export async function answer(place: Place, id: string, driver: Driver, text: string): Promise<{ notices: string[] }> {
-  const { notices } = await transact(place, (turn, mode) => {
+  const { notices } = await transact(place, (turn) => {
     mustBeUnfinished(turn.state);
     mustHold(turn.state, driver);
-    const question = decideAnswer(turn, mode, id, driver, maskTyped(turn, text));
+    const question = decideAnswer(turn, id, driver, maskTyped(turn, text));
     if (question) askAbout(turn, question, driver.kind === "host" ? driver : null);
   });
   return { notices };
@@ -177,22 +176,17 @@ export async function interject(place: Place, driver: Driver, text: string): Pro
 }
 
 /** An ask needs no hold on the session, and takes none. */
-function act<T>(
-  place: Place,
-  id: string,
-  driver: Driver,
-  decide: (turn: Turn, mode: Mode, ask?: Ask) => T,
-): Promise<Outcome<T>> {
+function act<T>(place: Place, id: string, driver: Driver, decide: (turn: Turn, ask?: Ask) => T): Promise<Outcome<T>> {
   if (!isAskId(id)) return drive(place, driver, decide);
-  return transact(place, (turn, mode) => decide(turn, mode, heldAsk(turn, id, driver)));
+  return transact(place, (turn) => decide(turn, heldAsk(turn, id, driver)));
 }
 
-function drive<T>(place: Place, driver: Driver, decide: (turn: Turn, mode: Mode) => T): Promise<Outcome<T>> {
-  return transact(place, (turn, mode) => {
+function drive<T>(place: Place, driver: Driver, decide: (turn: Turn) => T): Promise<Outcome<T>> {
+  return transact(place, (turn) => {
     mustBeActive(turn.state);
     mustHold(turn.state, driver);
     if (turn.state.driver?.token !== driver.token) changeDriver(turn, driver);
-    return decide(turn, mode);
+    return decide(turn);
   });
 }
 

@@ -1,21 +1,14 @@
 import { statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import { mustBeActive } from "../engine/lifecycle.ts";
-import { observe } from "../engine/mode.ts";
-import {
-  addFailedSource,
-  addSource,
-  type FailedSource,
-  findSource,
-  type Source,
-  type StoredSnapshot,
-} from "../engine/sources.ts";
+import type { ObserveStep } from "../engine/mode.ts";
+import { addFailedSource, addSource, findSource } from "../engine/sources.ts";
 import { readUpTo } from "../evidence/read-up-to.ts";
 import { sessionMode } from "../loader/load.ts";
 import { Fault, refused } from "../protocol/fault.ts";
 import { hashOf, shortHash } from "../protocol/hash.ts";
 import type { Settings } from "../protocol/settings.ts";
-import { isUrl } from "../protocol/source.ts";
+import { type FailedSource, isUrl, type Source, type StoredSnapshot } from "../protocol/source.ts";
 import { plural } from "../protocol/text.ts";
 import { backUpFile } from "../store/backup.ts";
 import { mustHaveNoLinks } from "../store/bounds.ts";
@@ -49,7 +42,8 @@ interface Read {
 }
 
 /** Reads what the person gave. A source that cannot be had is dropped with its reason. */
-export const readSources = observe<unknown, Read>({
+export const readSources: ObserveStep<Read> = {
+  kind: "observe",
   async observe({ state }, bench) {
     const found = await readGiven(state.unread, { ...bench, settings: state.settings });
     for (const each of found) if ("text" in each) backUpFile({ root: bench.root, id: state.id }, each.text.path);
@@ -70,7 +64,7 @@ export const readSources = observe<unknown, Read>({
     return "";
   },
   routes: {},
-});
+};
 
 /** Stores a URL or a project file for a worker to quote from. One that is stored and intact is not fetched again. */
 export async function snapshot(place: Place, named: string, cwd?: string): Promise<Source> {

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Beginning, begin } from "../engine/begin.ts";
-import type { Intake } from "../engine/mode.ts";
 import { settle } from "../engine/settle.ts";
 import { giveSources } from "../engine/sources.ts";
 import { emptyState } from "../engine/state.ts";
@@ -10,6 +9,7 @@ import { MASK_WORD } from "../evidence/secrets/mask.ts";
 import { storeCopy } from "../loader/folder.ts";
 import { guardTurn } from "../loader/guard.ts";
 import { loadMode } from "../loader/load.ts";
+import type { Request } from "../mode/context.ts";
 import type { Driver } from "../protocol/action.ts";
 import { Fault } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
@@ -50,15 +50,14 @@ export async function start(
     const existing = succession?.existing();
     if (existing) return existing;
     const place = request.job ? { root, id: request.job.newId() } : freePlace(root, mode.name, intake);
-    const turn = new Turn({ ...emptyState(), settings }, intake.at, worldOf(place, settings));
+    const turn = new Turn({ ...emptyState(), settings }, intake.at, worldOf(place, settings), mode);
     const copy = mode.source && storeCopy(turn, mode.source);
-    guardTurn(mode, turn, () => {
-      const opening = mode.open(intake, turn.world);
-      begin(turn, mode, { id: place.id, opening, settings, flags, driver, copy, inherit: succession?.inherit });
+    guardTurn(turn, () => {
+      begin(turn, { id: place.id, request: intake, settings, flags, driver, copy, inherit: succession?.inherit });
       giveSources(turn, sources);
-      settle(turn, mode);
+      settle(turn);
     });
-    finish(place, turn, mode, null, new Set());
+    finish(place, turn, null, new Set());
     if (intake.text.includes(MASK_WORD)) leaveNotices(place, [MASKED_NOTICE]);
     return place;
   });
@@ -76,7 +75,7 @@ async function claimOwedNames(root: string): Promise<void> {
   }
 }
 
-function freePlace(root: string, mode: string, { words, at }: Intake): Place {
+function freePlace(root: string, mode: string, { words, at }: Request): Place {
   const slug = words.slice(0, 3).join("-") || "session";
   for (let copy = 1; ; copy++) {
     const place = { root, id: `${slug}${copy > 1 ? `-${copy}` : ""}_${mode}_${at.slice(0, 10).replaceAll("-", "")}` };

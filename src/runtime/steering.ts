@@ -22,7 +22,7 @@ import { personsText } from "./persons-text.ts";
 import { transact, transactWithoutCode } from "./transact.ts";
 
 export async function resume(place: Place, driver: Driver, given: Flags = {}): Promise<void> {
-  await transact(place, (turn, mode) => {
+  await transact(place, (turn) => {
     lifecycle.mustBeUnfinished(turn.state);
     const flags = { ...turn.state.flags, ...givenOnly(given) };
     // Depth has shaped the steps taken so far.
@@ -34,7 +34,7 @@ export async function resume(place: Place, driver: Driver, given: Flags = {}): P
     if (spent) throw refused(`Session ${place.id} cannot go on: ${spent}.`);
     dropOrphanedAsks(turn);
     lifecycle.resume(turn, driver);
-    takeHeldResults(place, turn, mode);
+    takeHeldResults(place, turn);
   });
   dropHeldResults(place);
 }
@@ -66,9 +66,9 @@ export async function abort(place: Place): Promise<void> {
 }
 
 export async function changeGoal(place: Place, change: goals.GoalChange): Promise<string> {
-  const { value } = await transact(place, (turn, mode) => {
+  const { value } = await transact(place, (turn) => {
     const line = goals.changeGoal(turn, change);
-    repromptWorkers(turn, mode);
+    repromptWorkers(turn);
     return line;
   });
   return value;
@@ -87,20 +87,20 @@ export async function hint(place: Place, text: string): Promise<void> {
 
 /** Only names the source: the next `next` reads it. */
 export async function ref(place: Place, location: string, cwd?: string): Promise<void> {
-  await transact(place, (turn, mode) => {
+  await transact(place, (turn) => {
     lifecycle.mustBeUnfinished(turn.state);
-    giveSources(turn, locateSources(place.root, mode, [location], cwd));
+    giveSources(turn, locateSources(place.root, turn.mode, [location], cwd));
     turn.log("human_answer", "The user added a source.", "ref", "user");
   });
 }
 
 /** Returns the phase as the mode spells it. */
 export async function redo(place: Place, phase: string): Promise<string> {
-  return (await transact(place, (turn, mode) => goBack(turn, mode, phase))).value;
+  return (await transact(place, (turn) => goBack(turn, phase))).value;
 }
 
 export async function bug(place: Place, text: string, driver: Driver): Promise<void> {
-  await transact(place, (turn, mode) => reopen(turn, mode, personsText(turn, "bug", text), driver));
+  await transact(place, (turn) => reopen(turn, personsText(turn, "bug", text), driver));
 }
 
 /** Rebuilds the views, and the prompts of open actions, from the journal. Says what it did. */
@@ -108,7 +108,7 @@ export async function repair(place: Place, { journal }: { journal?: "keep" | "di
   const settled = journal ? [withLock(sessionDir(place), () => settleJournal(place, journal))] : [];
   const { notices, rebuilt } = await transact(
     place,
-    (turn, mode) => {
+    (turn) => {
       if (journal && !isFinished(turn.state))
         turn.log("human_answer", "The user ruled on the journal.", journal, "user");
       dropOrphanedAsks(turn);
@@ -120,7 +120,7 @@ export async function repair(place: Place, { journal }: { journal?: "keep" | "di
           dropAsk(turn, action.id, "its prompt was damaged");
           continue;
         }
-        if (action.kind === "invoke_agent") reprompt(turn, mode, action);
+        if (action.kind === "invoke_agent") reprompt(turn, action);
         else turn.emit({ type: "action_withdrawn", id: action.id, reason: "its prompt was damaged" });
         turn.announce(`The prompt of ${action.id} was damaged and has been written anew.`);
       }

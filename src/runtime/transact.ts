@@ -1,5 +1,4 @@
 import { takeInGoals } from "../engine/goals.ts";
-import type { Mode } from "../engine/mode.ts";
 import { repromptWorkers } from "../engine/prompts.ts";
 import { isRecorded, recordMode } from "../engine/record-mode.ts";
 import { isFinished, type State } from "../engine/state.ts";
@@ -48,7 +47,7 @@ interface Options {
 /** One turn of the cycle under the lock: load, check the views, decide, settle, commit. If `decide` throws, nothing moves. */
 export async function transact<T>(
   place: Place,
-  decide: (turn: Turn, mode: LoadedMode) => T,
+  decide: (turn: Turn) => T,
   { repairing = false, patient = true, onNotices, mode: given }: Options = {},
 ): Promise<Outcome<T>> {
   const restored = repairing && restoreBackup(place);
@@ -65,7 +64,7 @@ export async function transact<T>(
       mustStayInBounds(place, state);
     }
     if (!repairing) mustHaveIronRuleFiles(place);
-    const turn = new Turn(state, now(state), worldOf(place, state.settings));
+    const turn = new Turn(state, now(state), worldOf(place, state.settings), mode);
     const { outdated, edited } = inspectViews(place, state, repairing ? null : log, repairing);
     for (const notice of notices) report(turn, notice);
     if (restored) report(turn, `${place.id} is restored from its copy. To go on: cs-scientist resume`);
@@ -75,31 +74,31 @@ export async function transact<T>(
       if (isFinished(turn.state) || !hasCode(mode)) return;
       if (!given && !isRecorded(turn.state, mode)) {
         const isReleased = turn.state.graph?.release;
-        recordMode(turn, mode, turn.state.modeCopy);
-        if (isReleased) migration?.upgrade(turn, mode);
+        recordMode(turn, turn.state.modeCopy);
+        if (isReleased) migration?.upgrade(turn);
       }
-      if (adopting) adopt(place, turn, mode);
+      if (adopting) adopt(place, turn);
       adopting = false;
     };
-    const value = guardTurn(mode, turn, () => {
+    const value = guardTurn(turn, () => {
       takeUp();
-      takeInEdits(place, turn, mode, edited);
-      const decided = decide(turn, mode);
+      takeInEdits(place, turn, edited);
+      const decided = decide(turn);
       takeUp();
       return decided;
     });
-    if (hasCode(mode)) settleOrPause(turn, mode);
+    if (hasCode(mode)) settleOrPause(turn);
     if (foreign)
       mustStayInBounds(
         place,
         turn.state,
-        [...turn.outputs, ...renderViews(turn, mode)].map(({ path }) => path),
+        [...turn.outputs, ...renderViews(turn)].map(({ path }) => path),
       );
     // A worker that was stopped may have written its result all the same.
     for (const event of turn.events)
       if (event.type === "action_withdrawn" || event.type === "action_released") maskResultFile(place, state, event.id);
     const idle = turn.events.length === 0 && outdated.size === 0 && log !== null;
-    const after = idle ? state : finish(place, turn, mode, head, outdated);
+    const after = idle ? state : finish(place, turn, head, outdated);
     if (foreign?.adopted === false && !adopting) markForeign(place, { adopted: true });
     const announced = turn.events.flatMap((event) => (event.type === "announced" ? [event.text] : []));
     onNotices?.(announced);
@@ -120,9 +119,9 @@ export async function transactIfFree(place: Place): Promise<void> {
   });
 }
 
-export function finish(place: Place, turn: Turn, mode: Mode, head: string | null, outdated: Set<string>): State {
+export function finish(place: Place, turn: Turn, head: string | null, outdated: Set<string>): State {
   if (turn.events.length > 0) turn.state = { ...turn.state, updatedAt: turn.at };
-  return commit(place, { turn, head, views: guardTurn(mode, turn, () => renderViews(turn, mode)), outdated });
+  return commit(place, { turn, head, views: guardTurn(turn, () => renderViews(turn)), outdated });
 }
 
 /** The clock may be set back; the journal's times never are. */
@@ -130,15 +129,15 @@ function now({ updatedAt }: State): string {
   return localIso(new Date(Math.max(Date.now(), Date.parse(updatedAt))));
 }
 
-function takeInEdits(place: Place, turn: Turn, mode: Mode, edited: Inspection["edited"]): void {
+function takeInEdits(place: Place, turn: Turn, edited: Inspection["edited"]): void {
   // A journal can call any file a view, and only what is about to be written again needs a copy.
-  const views = edited.length > 0 ? [logPath(place), ...renderViews(turn, mode).map(({ path }) => path)] : [];
+  const views = edited.length > 0 ? [logPath(place), ...renderViews(turn).map(({ path }) => path)] : [];
   for (const { path, content } of edited.filter((each) => views.includes(each.path))) {
     const kept = setAside(place, path, content);
     if (path === sessionPath(place.id, "goals.md")) {
       takeInGoals(turn, readGoalLines(decodeText(content)));
       turn.log("goal_update", `Took in goals.md; the file as edited is ${kept}.`);
-      if (hasCode(mode)) repromptWorkers(turn, mode);
+      if (hasCode(turn.mode)) repromptWorkers(turn);
     } else {
       report(turn, `${path} was edited and has been rebuilt from the journal; the edited file is ${kept}.`);
     }

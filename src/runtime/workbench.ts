@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import type { Workbench } from "../engine/mode.ts";
 import type { Scene } from "../engine/turn.ts";
+import type { Workbench } from "../mode/context.ts";
 import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { backUpFile } from "../store/backup.ts";

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
+import type { Mode } from "../engine/mode.ts";
 import type { State } from "../engine/state.ts";
-import type { World } from "../engine/turn.ts";
-import { type Scene, Turn } from "../engine/turn.ts";
+import { Turn, type World } from "../engine/turn.ts";
 import { readUpTo } from "../evidence/read-up-to.ts";
 import { render, rolePrompt } from "../loader/render.ts";
 import { refused } from "../protocol/fault.ts";
@@ -25,6 +25,7 @@ export function worldOf(place: Place, { limits }: Settings): World {
   return {
     mask: (content, shapes) => masker.bytes(content, { shapes }),
     maskJson: masker.json,
+    secretsIn: masker.namesIn,
     render,
     rolePrompt,
     approved: (command) => isApproved(place.root, command),
@@ -52,6 +53,6 @@ export function worldOf(place: Place, { limits }: Settings): World {
 }
 
 /** A session as it stands, for reading. */
-export function sceneOf(place: Place, state: State): Scene {
-  return new Turn(state, state.updatedAt, worldOf(place, state.settings));
+export function sceneOf(place: Place, state: State, mode?: Mode): Turn {
+  return new Turn(state, state.updatedAt, worldOf(place, state.settings), mode);
 }

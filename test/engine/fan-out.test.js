@@ -1,21 +1,20 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
-import * as z from "zod";
 import { dueActions } from "../../src/engine/actions.ts";
 import { answer } from "../../src/engine/answer.ts";
 import { begin } from "../../src/engine/begin.ts";
 import { claim, fail } from "../../src/engine/dispatch.ts";
-import { gateSteps } from "../../src/engine/gate.ts";
 import { goBack } from "../../src/engine/go-back.ts";
 import { addHint } from "../../src/engine/interruptions.ts";
 import { resume } from "../../src/engine/lifecycle.ts";
-import { worker } from "../../src/engine/mode.ts";
 import { settle } from "../../src/engine/settle.ts";
 import { emptyState } from "../../src/engine/state.ts";
 import { submit } from "../../src/engine/submit.ts";
 import { Turn } from "../../src/engine/turn.ts";
+import { compile } from "../../src/loader/compile.ts";
 import { render, rolePrompt } from "../../src/loader/render.ts";
+import { agent, defineMode, end, gate, z } from "../../src/mode/index.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
 import { Fault } from "../../src/protocol/fault.ts";
 import { resultPath } from "../../src/protocol/paths.ts";
@@ -26,37 +25,26 @@ import { DIAGNOSIS, verdictFor } from "../support/learn-agent.js";
 // The engine alone, in memory, on a mode that exists only here.
 
 const AT = "2026-01-01T00:00:00.000+00:00";
-const mode = {
-  name: "toy",
-  phases: { WORK: () => "Work" },
-  gates: ["GATE_1"],
-  start: "gather",
-  redo: () => "gather",
+const definition = defineMode({
+  api: 1,
+  description: "toys",
+  phases: { WORK: "Work" },
   steps: {
-    gather: worker({
-      phase: "WORK",
-      role: "mastery-builder",
-      template: "engine/guidance",
-      data: () => ({}),
-      result: z.object({}),
-      accept: () => "",
-      fanOut: { branches: () => ["x", "y", "z"], join: () => "joined" },
-      routes: { joined: "review" },
-    }),
-    ...gateSteps("review", {
+    gather: agent({ phase: "WORK", prompt: "gather.md", result: z.object({}), each: ["x", "y", "z"], next: "review" }),
+    review: gate({
       id: "GATE_1",
       phase: "WORK",
-      branches: () => ["1", "2"],
-      criteria: () => ["It is bounded."],
+      each: ["1", "2"],
+      criteria: ["It is bounded."],
       artifacts: () => [],
       show: ({ branch }) => `Part ${branch}`,
-      domain: () => "toys",
-      author: "gather",
-      onward: "end",
+      judges: "gather",
+      next: "end",
     }),
-    end: { kind: "end", finish: () => "nothing", routes: {} },
+    end: end({ result: "nothing" }),
   },
-};
+});
+const mode = compile("toy", definition, () => "Gather.");
 
 function toy(settings = DEFAULTS) {
   const [files, stored, events] = [new Map(), new Map(), []];
@@ -71,9 +59,9 @@ function toy(settings = DEFAULTS) {
     state: emptyState(),
     events,
     commit(decide) {
-      const turn = new Turn(session.state, AT, world);
+      const turn = new Turn(session.state, AT, world, mode);
       decide(turn);
-      settle(turn, mode);
+      settle(turn);
       for (const [path, bytes] of turn.files) stored.set(path, bytes);
       events.push(...turn.events);
       session.state = applyCommit(session.state, {
@@ -89,13 +77,12 @@ function toy(settings = DEFAULTS) {
     give(action, { result = '{"status":"done"}', failure } = {}) {
       files.set(resultPath("toy", action.id), Buffer.from(result));
       const reply = action.role.endsWith("critic") ? verdictFor(session.prompt(action), failure) : DIAGNOSIS;
-      session.commit((turn) => submit(turn, mode, action.id, MANUAL, { reply }));
+      session.commit((turn) => submit(turn, action.id, MANUAL, { reply }));
     },
-    claim: ({ id }) => session.commit((turn) => claim(turn, mode, id)),
-    fail: ({ id }, receipt) => session.commit((turn) => fail(turn, mode, id, receipt)),
+    claim: ({ id }) => session.commit((turn) => claim(turn, id)),
+    fail: ({ id }, receipt) => session.commit((turn) => fail(turn, id, receipt)),
   };
-  const opening = { topic: "toys", begin() {} };
-  session.commit((turn) => begin(turn, mode, { id: "toy", opening, settings, flags: {}, driver: MANUAL }));
+  session.commit((turn) => begin(turn, { id: "toy", request: { text: "toys" }, settings, flags: {}, driver: MANUAL }));
   return session;
 }
 
@@ -121,7 +108,7 @@ test("a lost branch leaves a receipt that the outcome shows", () => {
 test("doing a phase again clears the receipts of its lost branches", () => {
   const session = toy();
   session.fail(session.on("x"), "timeout");
-  session.commit((turn) => goBack(turn, mode, "work"));
+  session.commit((turn) => goBack(turn, "work"));
   while (session.due().length > 0) session.give(session.due()[0]);
   assert.equal(session.state.outcome, "SUCCESS:toy");
 });
@@ -173,8 +160,7 @@ test("whatever results come in whatever order, something is due until the end, a
       const action = due[which % due.length];
       try {
         if (action.kind === "invoke_agent") moves[move](session, action);
-        else
-          session.commit((turn) => answer(turn, mode, action.id, MANUAL, action.options?.[move % 2] ?? "Try again."));
+        else session.commit((turn) => answer(turn, action.id, MANUAL, action.options?.[move % 2] ?? "Try again."));
       } catch (error) {
         if (!(error instanceof Fault)) throw error;
       }

@@ -48,15 +48,18 @@ test("in a reopened session the bug comes after all that was said before", async
 test("the request is added where a prompt lacks it, and a long one goes by its path or as an excerpt", async () => {
   const session = await open();
   const state = session.state();
-  const turn = new Turn(state, state.updatedAt, worldOf(session.place, state.settings));
-  const asking = (text) => ({ request: () => turn.store("request.md", text) });
-  assert.match(wordsForWorker(turn, asking("Add a cache."), "A task"), /request\n\nAdd a cache\.$/);
-  assert.equal(wordsForWorker(turn, asking("Add a cache."), "Do this: Add a\ncache."), "");
-  assert.deepEqual(wordsForJudge(turn, asking("Add a cache."), { ARTIFACT: "Add a cache." }), {});
+  const asking = (text) => {
+    const mode = { definition: { request: () => turn.store("request.md", text) }, context: () => ({}) };
+    const turn = new Turn(state, state.updatedAt, worldOf(session.place, state.settings), mode);
+    return turn;
+  };
+  assert.match(wordsForWorker(asking("Add a cache."), "A task"), /request\n\nAdd a cache\.$/);
+  assert.equal(wordsForWorker(asking("Add a cache."), "Do this: Add a\ncache."), "");
+  assert.deepEqual(wordsForJudge(asking("Add a cache."), { ARTIFACT: "Add a cache." }), {});
 
   const long = asking(`First. ${"Filler. ".repeat(5000)}Last.`);
-  assert.match(wordsForWorker(turn, long, ""), /Read all of it in `\.cs-scientist\/\S+\/request\.md`\.$/);
-  const { FROM_THE_USER: excerpt } = wordsForJudge(turn, long, {});
+  assert.match(wordsForWorker(long, ""), /Read all of it in `\.cs-scientist\/\S+\/request\.md`\.$/);
+  const { FROM_THE_USER: excerpt } = wordsForJudge(long, {});
   assert.match(excerpt, /First\.[\s\S]*characters are cut here[\s\S]*Last\./);
   assert.ok(excerpt.length < 17_000);
 });

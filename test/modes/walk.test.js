@@ -25,12 +25,12 @@ for (const mode of await Promise.all(MENU_MODES.map((name) => loadMode(name)))) 
         assert.ok(target === ABORT || target in mode.steps, `${name} → ${target}`);
       for (const option of Array.isArray(step.options) ? step.options : [])
         assert.ok(option in step.routes, `${name}: ${option}`);
-      if (step.phase) assert.ok(step.phase in mode.phases, name);
+      if (step.phase) assert.ok(mode.graph.phases.includes(step.phase), name);
     }
   });
 
   test(`${mode.name}: every step can be reached, and the end can be reached from each`, () => {
-    const found = reachable(mode, mode.start);
+    const found = reachable(mode, mode.graph.start);
     assert.deepEqual(
       steps.map(([name]) => name).filter((name) => !found.has(name)),
       [],
@@ -47,7 +47,10 @@ for (const mode of await Promise.all(MENU_MODES.map((name) => loadMode(name)))) 
       const decides = (name) => [mode.steps[name]?.gate, ...(mode.steps[name]?.alsoDecides ?? [])].includes(gate);
       // Dev's look.again goes back to the step that was interrupted, so it leads nowhere new. `draft` is the light way.
       const stops = (name) => decides(name) || name === "look.again" || name === "draft";
-      assert.deepEqual([...reachable(mode, mode.name === "research" ? "scope" : mode.start, stops)].filter(isEnd), []);
+      assert.deepEqual(
+        [...reachable(mode, mode.name === "research" ? "scope" : mode.graph.start, stops)].filter(isEnd),
+        [],
+      );
     });
   }
 

@@ -1,7 +1,6 @@
 import { PLUGIN_MODES, phaseOf } from "../../../migrations/plugin-folders.ts";
 import { setGoal } from "../../engine/goals.ts";
 import type { Inheritance } from "../../engine/inheritance.ts";
-import type { Mode } from "../../engine/mode.ts";
 import type { Turn } from "../../engine/turn.ts";
 import { MANUAL } from "../../protocol/action.ts";
 import { badInput } from "../../protocol/fault.ts";
@@ -35,14 +34,14 @@ export async function continueFolder(from: Place, settings: Flags = {}): Promise
   // As bytes, so that a topic such as "notes.md" is not taken for a file.
   const place = await start(from.root, { mode, topic: Buffer.from(topic), settings }, MANUAL, {
     existing: () => continuationOf(from),
-    inherit: (turn, loaded) => inherit(turn, loaded, folder),
+    inherit: (turn) => inherit(turn, folder),
   });
   const taken = `its topic, ${plural(folder.goals.length, "goal")} and ${plural(folder.claims.length, "claim")}`;
   const notice = `${from.id} has no journal and stays as it is. ${place.id} starts from ${taken}, none counted as verified.`;
   return { place, notices: [notice, ...folder.remarks] };
 }
 
-function inherit(turn: Turn, mode: Mode, folder: Folder): void {
+function inherit(turn: Turn, folder: Folder): void {
   const { id } = folder.place;
   const copies: Inheritance["copies"] = {};
   const masked: Record<string, string> = {};
@@ -84,13 +83,13 @@ function inherit(turn: Turn, mode: Mode, folder: Folder): void {
     note: { title: "Earlier work, unchecked", text: turn.keep("inherited.md", render(fitting)) },
   };
   turn.emit({ type: "remembered", key: "inheritance", value });
-  inheritGoals(turn, mode, folder);
+  inheritGoals(turn, folder);
 }
 
-function inheritGoals(turn: Turn, mode: Mode, { goals }: Folder): void {
+function inheritGoals(turn: Turn, { goals }: Folder): void {
   for (const goal of goals) {
-    const named = phaseOf(mode.name, goal.phase ?? "");
-    const phase = named in mode.phases ? named : phaseOf(mode.name, "");
+    const named = phaseOf(turn.mode.name, goal.phase ?? "");
+    const phase = turn.mode.graph.phases.includes(named) ? named : phaseOf(turn.mode.name, "");
     const done = goal.status === "completed";
     const closed = done && { detail: `Unchecked: ${goal.detail ?? "reported done"}`, when: goal.when || phase };
     setGoal(turn, { ...goal, phase, ...closed });

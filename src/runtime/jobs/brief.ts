@@ -44,11 +44,11 @@ export function deliveryFile(place: Place, { id, role, branch }: AgentAction): s
 }
 
 async function taskOf(place: Place, action: AgentAction): Promise<string> {
-  const scene = sceneOf(place, peek(place));
-  const step = agentStepOf(await sessionMode(place), action) as WorkerStep<unknown>;
+  const scene = sceneOf(place, peek(place), await sessionMode(place));
+  const step = agentStepOf(scene, action) as WorkerStep;
   return render("jobs/brief", {
     job: action.branch ? `${jobName(place)}/${action.id}` : jobName(place),
-    task: scene.within(action.branch, () => step.task?.(scene).trim()),
+    task: scene.within(action.branch, () => step.task(scene).trim()),
     notes: action.notes.map(({ title, text }) => ({ title, text: scene.read(text).trimEnd() })),
     root: place.root,
     file: deliveryFile(place, action),

@@ -79,11 +79,11 @@ async function endBranches(place: Place, branches: AgentAction[]): Promise<strin
   }
   const { step, fanOuts, fanning } = peek(place);
   if (fanning && Object.keys(fanOuts[step]?.done ?? {}).length === 0) return problems;
-  await transact(place, (turn, mode) => {
+  await transact(place, (turn) => {
     for (const { id } of openWork(turn.state).branches) {
       const action = dueAgentAction(turn.state, id);
       turn.emit({ type: "action_withdrawn", id, reason: "it has no passing result" });
-      loseBranch(turn, mode, action, action.rejections > 0 ? "threw" : "null");
+      loseBranch(turn, action, action.rejections > 0 ? "threw" : "null");
     }
   });
   return [];

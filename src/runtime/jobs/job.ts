@@ -86,13 +86,13 @@ export function lastDraft({ results, graph }: State): { step: string; action: nu
 
 /** Gives the action that takes the draft. If the job has gone past it, its step is entered again. */
 export async function returnToDraft(place: Place): Promise<AgentAction> {
-  const { state } = await transact(place, (turn, mode) => {
+  const { state } = await transact(place, (turn) => {
     const { state } = turn;
     const step = state.graph?.steps[state.step]?.kind === "agent" ? state.step : lastDraft(state)?.step;
     if (openWork(state).own || !step) return;
     if (state.status === "completed") turn.emit({ type: "session_reopened" });
     withdrawAll(turn, "the draft is checked again");
-    enterStep(turn, mode, step);
+    enterStep(turn, step);
   });
   const { own } = openWork(state);
   if (own) return own;

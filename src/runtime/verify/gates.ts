@@ -1,8 +1,8 @@
 import { judgedAtRelease } from "../../../migrations/0.1.0/graphs.ts";
-import { judgedFiles, judgedWork } from "../../engine/judged-work.ts";
-import { SHADOW } from "../../engine/panel.ts";
+import { judgedWork } from "../../engine/judged-work.ts";
 import type { AgentAction, Ref } from "../../protocol/action.ts";
 import type { Event } from "../../protocol/events.ts";
+import { SHADOW } from "../../protocol/records.ts";
 import { readVerdict } from "../../protocol/verdict.ts";
 import { keyOf, refsIn } from "./files.ts";
 import type { Entry, SessionRecord } from "./record.ts";
@@ -113,7 +113,7 @@ function verdictProblem(
 
 function artifactProblem({ read }: SessionRecord, { named }: Past, call: Call, { artifacts }: Judged): string | null {
   if (artifacts.length === 0) return "on no artifact";
-  const had = call.judges ? judgedFiles(call) : judgedAtRelease(call.opened.before, call.step);
+  const had = call.judges ? call.judges.map(({ file }) => file) : judgedAtRelease(call.opened.before, call.step);
   if (had.map(keyOf).join() !== artifacts.map(keyOf).join())
     return `for ${pathsOf(artifacts)}, and its judge had ${pathsOf(had) || "nothing"}`;
   const late = artifacts.filter((ref) => (named.get(keyOf(ref)) ?? call.position) >= call.position);

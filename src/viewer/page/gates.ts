@@ -1,7 +1,7 @@
-import { isShadow } from "../../engine/panel.ts";
 import { splitPrompt } from "../../engine/prompts.ts";
 import type { State } from "../../engine/state.ts";
 import type { Action } from "../../protocol/action.ts";
+import { isShadow } from "../../protocol/records.ts";
 import { readVerdict } from "../../protocol/verdict.ts";
 import type { History, Round, Work } from "./history.ts";
 import type { Show } from "./stored.ts";

@@ -1,7 +1,7 @@
 import { modes } from "#modes";
 import { isFinished, type State } from "../../engine/state.ts";
-import type { Scene } from "../../engine/turn.ts";
-import { loadBuiltIn } from "../../loader/built-in.ts";
+import { type Scene, Turn } from "../../engine/turn.ts";
+import { loadMode } from "../../loader/load.ts";
 import type { Commit } from "../../protocol/events.ts";
 
 /** What only this session's mode has. A panel that fails costs the page nothing else. */
@@ -10,7 +10,7 @@ export async function panelOf(scene: Scene, commits: Commit[]): Promise<{ panel?
   try {
     // None of the code of a user's mode runs here, even if it has a built-in's name.
     const own = !state.modeCopy && Object.hasOwn(modes, state.mode) && (await (await modes[state.mode]?.())?.panel?.());
-    const context = own && (await loadBuiltIn(state.mode))?.context?.(scene);
+    const context = own && new Turn(state, scene.at, world, await loadMode(state.mode)).context;
     if (!own || !context) return { panel: world.render("viewer/steps", { steps: stepRows(state, commits) }) };
     return { panel: world.render("viewer/modes/style", {}) + context.render("panel.html", own(context, commits)) };
   } catch (error) {

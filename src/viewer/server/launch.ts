@@ -1,3 +1,4 @@
+import { apply } from "../../engine/apply.ts";
 import { transact } from "../../runtime/transact.ts";
 import { peek } from "../../store/load.ts";
 import type { Place } from "../../store/project.ts";
@@ -13,7 +14,7 @@ export async function launchViewer(place: Place): Promise<string[]> {
     const outcome = url
       ? ({ url: new URL(url).origin, status: "ok" } as const)
       : ({ url: "", status: "failed" } as const);
-    await transact(place, (turn, mode) => mode.viewerOpened?.(turn, outcome));
+    await transact(place, (turn) => apply(turn, turn.mode.definition.viewerOpened?.(outcome, turn.context)));
     if (url) return [`Watch it at ${url}`];
   } catch {
     // Whatever is wrong with the session itself, the run's next step reports it.

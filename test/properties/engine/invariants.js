@@ -111,10 +111,8 @@ function earned(stage, { verdicts, workers }, state, gate) {
 
 /** What a verdict at that step would be bound to now. */
 function boundNow(stage, state, action) {
-  const turn = new Turn(state, state.updatedAt, worldOf(stage.place, state.settings));
-  const pass = { verdict: "PASS", criteria: [], failures: [], questions: [] };
-  turn.within(action.branch, () => stage.mode.steps[action.step].accept(turn, pass, action));
-  return turn.events.find(({ type }) => type === "gate_judged").artifacts.map(({ hash }) => hash);
+  const turn = new Turn(state, state.updatedAt, worldOf(stage.place, state.settings), stage.mode);
+  return turn.within(action.branch, () => stage.mode.steps[action.step].artifacts(turn)).map(({ hash }) => hash);
 }
 
 /** An override stands until its gate is judged again. */

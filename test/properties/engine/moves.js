@@ -137,9 +137,9 @@ export const STEERING = {
     return runtime.changeGoal(stage.place, { verb: pick(["add", "done", "block"], a), text, reason: pick(TEXTS, a) });
   },
   ref: (stage, a) => runtime.ref(stage.place, pick([NOTES, "papers/study.md", "absent.md"], a), stage.root),
-  redo: (stage, a) => runtime.redo(stage.place, pick([...Object.keys(stage.mode.phases), "constructor"], a)),
+  redo: (stage, a) => runtime.redo(stage.place, pick([...stage.mode.graph.phases, "constructor"], a)),
   redoReached(stage, a) {
-    const phases = Object.keys(stage.mode.phases);
+    const phases = stage.mode.graph.phases;
     return runtime.redo(stage.place, pick(phases.slice(0, phases.indexOf(stage.state().phase) + 1).reverse(), a % 3));
   },
   async ask(stage, a, b) {

@@ -78,7 +78,7 @@ async function finish(stage, seen, phase) {
       assert.ok(!seen.startedOver, `honest work is blocked even after starting over: ${stage.prompt(blocked)}`);
       seen.startedOver = stage.prompt(blocked);
       blocks.clear();
-      await stage.play(() => runtime.redo(stage.place, Object.keys(stage.mode.phases)[0]));
+      await stage.play(() => runtime.redo(stage.place, stage.mode.graph.phases[0]));
     } else {
       if (blocked && stage.state().status === "active") blocks.add(blocked.step);
       await stage.play(honest);

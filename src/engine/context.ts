@@ -1,37 +1,16 @@
-import { differs } from "../engine/artifacts.ts";
-import { readChoice } from "../engine/choice.ts";
-import { storedVerdict } from "../engine/gate.ts";
-import { failedBefore, objectionsOf, openVersions, userSpokeSince } from "../engine/objections.ts";
-import { failedSources, findSource, sourcesOf, sourceText } from "../engine/sources.ts";
-import type { Scene } from "../engine/turn.ts";
-import { knowledge } from "../engine/views.ts";
 import { CONTENT, kept, type NewFile } from "../mode/changes.ts";
 import type { Call, Context, Judgment, Session } from "../mode/context.ts";
-import type { Definition } from "../mode/define.ts";
-import type { AnyStep, Given } from "../mode/steps.ts";
+import type { AnyStep } from "../mode/steps.ts";
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { acceptedResult } from "../protocol/worker-result.ts";
-
-/** A mode's folder, loaded. */
-export interface Loaded {
-  name: string;
-  definition: Definition;
-  render(template: string, data: object): string;
-}
-
-const contexts = new WeakMap<Scene, Context>();
-
-/** A read-only view of a turn, which follows the turn as it changes. One turn has one, so a mode may cache by it. */
-export function contextOf(mode: Loaded, scene: Scene): Context {
-  const context = contexts.get(scene) ?? newContext(mode, scene);
-  contexts.set(scene, context);
-  return context;
-}
-
-export function resolve<Value>(given: Given<Value, unknown>, context: Context): Value {
-  return typeof given === "function" ? (given as (context: Context) => Value)(context) : given;
-}
+import { differs } from "./artifacts.ts";
+import { readChoice } from "./choice.ts";
+import { storedVerdict } from "./judged-work.ts";
+import { failedBefore, objectionsOf, openVersions, userSpokeSince } from "./objections.ts";
+import { failedSources, findSource, sourcesOf, sourceText } from "./sources.ts";
+import type { Scene } from "./turn.ts";
+import { knowledge } from "./views.ts";
 
 export function callOf({
   id,
@@ -53,7 +32,9 @@ export function fill(context: Context, template: string, data?: (context: Contex
   return context.render(template, { input: context.input, steps, state, branch, ...data?.(context) });
 }
 
-function newContext({ definition, render }: Loaded, scene: Scene): Context {
+/** A read-only view of a turn, which follows the turn as it changes. */
+export function contextOf(scene: Scene, render: (template: string, data: object) => string): Context {
+  const { definition } = scene.mode;
   const read = (file: NewFile | null | undefined): string => file?.[CONTENT] ?? scene.read(kept(file));
   const request = (): Ref | undefined => scene.state.memory.request as Ref | undefined;
   const steps = {};

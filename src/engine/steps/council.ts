@@ -1,33 +1,25 @@
-import { readFullEnvelope } from "../protocol/envelope.ts";
-import { oneLine } from "../protocol/text.ts";
-import { DEFENCE_FIELDS, RULING_FIELDS } from "../protocol/verdict.ts";
-import { judge, type Steps } from "./mode.ts";
-import type { Scene } from "./turn.ts";
-import { userSaid } from "./user-words.ts";
-
-const SEATS = ["A", "B", "C"];
-
-export interface Council<Memory> {
-  brief(scene: Scene<Memory>): string;
-  options(scene: Scene<Memory>): string[];
-  /** The step that gets the choice as a note: usually the one that asked. */
-  onward: string;
-}
+import type { StepOf } from "../../mode/steps.ts";
+import { readFullEnvelope } from "../../protocol/envelope.ts";
+import { oneLine } from "../../protocol/text.ts";
+import { COUNCIL_SEATS, DEFENCE_FIELDS, RULING_FIELDS } from "../../protocol/verdict.ts";
+import type { Steps } from "../mode.ts";
+import type { Scene } from "../turn.ts";
+import { userSaid } from "../user-words.ts";
 
 /** Entered at `name`: the person's consent, three defenders, the arbiter, and the person's pick. */
-export function councilSteps<Memory>(name: string, { brief, options, onward }: Council<Memory>): Steps<Memory> {
+export function councilSteps(name: string, { brief, options, next: onward }: StepOf<"council">): Steps {
   const [defend, weigh, pick] = [`${name}.defend`, `${name}.weigh`, `${name}.pick`];
-  const seated = (scene: Scene<Memory>): { seat: string; option: string }[] =>
-    SEATS.map((seat, at) => ({ seat, option: oneLine(options(scene)[at] ?? "") }));
-  const optionOf = (scene: Scene<Memory>, seat: string): string => seated(scene)[SEATS.indexOf(seat)]?.option ?? "";
-  const defence = (scene: Scene<Memory>, seat: string): Fields => fieldsOf(scene, `${defend}/${seat}`, DEFENCE_FIELDS);
+  const seated = (scene: Scene): { seat: string; option: string }[] =>
+    COUNCIL_SEATS.map((seat, at) => ({ seat, option: oneLine(options(scene.context)[at] ?? "") }));
+  const optionOf = (scene: Scene, seat: string): string => seated(scene)[COUNCIL_SEATS.indexOf(seat)]?.option ?? "";
+  const defence = (scene: Scene, seat: string): Fields => fieldsOf(scene, `${defend}/${seat}`, DEFENCE_FIELDS);
 
   return {
     [name]: {
       kind: "ask",
       gateId: "COUNCIL",
-      template: "engine/council",
-      data: (scene) => ({ brief: brief(scene), options: seated(scene) }),
+      question: (scene) =>
+        scene.world.render("engine/council", { brief: brief(scene.context), options: seated(scene) }),
       options: ["convene", "decline"],
       accept(turn, choice) {
         if (choice === "decline")
@@ -36,22 +28,26 @@ export function councilSteps<Memory>(name: string, { brief, options, onward }: C
       },
       routes: { convene: defend, decline: onward },
     },
-    [defend]: judge<Memory, Fields>({
+    [defend]: {
+      kind: "judge",
       title: "Hearing the case for each option",
       role: "cs-scientist-defender",
-      payload: (scene) => ({ BRIEF: brief(scene), OPTION: optionOf(scene, scene.branch) }),
+      payload: (scene) => ({ BRIEF: brief(scene.context), OPTION: optionOf(scene, scene.branch) }),
       read: (reply) => readFullEnvelope(reply, DEFENCE_FIELDS),
       accept: () => "heard",
-      fanOut: { branches: () => SEATS, required: true, join: () => "heard" },
+      each: COUNCIL_SEATS,
+      required: true,
+      join: () => "heard",
       routes: { heard: weigh },
-    }),
-    [weigh]: judge<Memory, Fields>({
+    },
+    [weigh]: {
+      kind: "judge",
       title: "Weighing the options",
       role: "cs-scientist-arbiter",
       payload: (scene) => ({
-        BRIEF: brief(scene),
+        BRIEF: brief(scene.context),
         ...Object.fromEntries(
-          SEATS.map((seat) => [
+          COUNCIL_SEATS.map((seat) => [
             `DEFENDER_${seat}`,
             indented({ OPTION: optionOf(scene, seat), ...defence(scene, seat) }),
           ]),
@@ -60,22 +56,22 @@ export function councilSteps<Memory>(name: string, { brief, options, onward }: C
       read: (reply) => readFullEnvelope(reply, RULING_FIELDS),
       accept: () => "weighed",
       routes: { weighed: pick },
-    }),
+    },
     [pick]: {
       kind: "ask",
       gateId: "COUNCIL_PICK",
-      template: "engine/council-pick",
-      data: (scene) => ({ ...fieldsOf(scene, weigh, RULING_FIELDS), options: seated(scene) }),
-      options: SEATS,
+      question: (scene) =>
+        scene.world.render("engine/council-pick", { ...fieldsOf(scene, weigh, RULING_FIELDS), options: seated(scene) }),
+      options: COUNCIL_SEATS,
       accept(turn, seat, action) {
         const { BEST_WHEN, WEAKNESS } = defence(turn, seat);
-        const others = SEATS.filter((other) => other !== seat).map((other) => optionOf(turn, other));
+        const others = COUNCIL_SEATS.filter((other) => other !== seat).map((other) => optionOf(turn, other));
         const text = `${optionOf(turn, seat)} | Reason: the user's pick after a council; best when: ${BEST_WHEN} | Discarded: ${others.join("; ")} | Trade-off: ${WEAKNESS}`;
         turn.know([{ id: `council-${action.id}`, section: "Decisions", tag: "DECISION", text }]);
         userSaid(turn, "The user's pick after the council; build on it and do not ask again", optionOf(turn, seat));
         return seat;
       },
-      routes: Object.fromEntries(SEATS.map((seat) => [seat, onward])),
+      routes: Object.fromEntries(COUNCIL_SEATS.map((seat) => [seat, onward])),
     },
   };
 }

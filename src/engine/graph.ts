@@ -1,13 +1,13 @@
 // What follows from a mode's steps: its phases, and the plain data that the journal holds.
-import type { Step, Steps } from "../engine/mode.ts";
-import { SHADOW } from "../engine/panel.ts";
+
 import type { Definition } from "../mode/define.ts";
 import type { AnyStep } from "../mode/steps.ts";
 import type { Graph, GraphStep, StepKind } from "../protocol/graph.ts";
-import type { Loaded } from "./context.ts";
+import { SHADOW } from "../protocol/records.ts";
+import type { Step, Steps } from "./mode.ts";
 import { capitals, gateIdOf } from "./names.ts";
 
-const KINDS: Record<Step<unknown>["kind"], StepKind> = {
+const KINDS: Record<Step["kind"], StepKind> = {
   worker: "agent",
   judge: "consult",
   ask: "ask",
@@ -42,7 +42,7 @@ export function withPhases(definition: Definition): Definition {
 }
 
 /** `groups` has, for each declared step, the engine's steps that it became. */
-export function graphOf({ name, definition }: Loaded, groups: Map<string, Steps<unknown>>): Graph {
+export function graphOf(name: string, definition: Definition, groups: Map<string, Steps>): Graph {
   const steps = Object.entries(definition.steps).flatMap(([owner, declared]) =>
     Object.entries(groups.get(owner) ?? {}).map(([each, step]): [string, GraphStep] => [
       each,

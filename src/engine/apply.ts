@@ -1,34 +1,35 @@
 // Turns the values that a mode's callbacks return into events.
-import { pause, setCaveat } from "../engine/lifecycle.ts";
-import { closeObjections } from "../engine/objections.ts";
-import { forgetShadow } from "../engine/panel.ts";
-import { addSource, giveSources } from "../engine/sources.ts";
-import type { Turn } from "../engine/turn.ts";
-import { userSaid } from "../engine/user-words.ts";
+
 import { layOut } from "../evidence/sources/layout.ts";
 import { type Change, type Changes, CONTENT, type NewFile } from "../mode/changes.ts";
 import type { Untyped } from "../mode/context.ts";
 import { Proof } from "../mode/proofs.ts";
 import type { Placed } from "../mode/steps.ts";
+import { slotOf } from "../protocol/action.ts";
+import { SHADOW } from "../protocol/records.ts";
 import { conform } from "../protocol/schema.ts";
-import { contextOf, type Loaded } from "./context.ts";
+import { pause, setCaveat } from "./lifecycle.ts";
 import { gateIdOf, mustBeWritable } from "./names.ts";
+import { closeObjections } from "./objections.ts";
+import { addSource, giveSources } from "./sources.ts";
+import type { Turn } from "./turn.ts";
+import { userSaid } from "./user-words.ts";
 
-type Effects = { [Key in keyof Change]-?: (turn: Turn, value: NonNullable<Change[Key]>, mode: Loaded) => void };
+type Effects = { [Key in keyof Change]-?: (turn: Turn, value: NonNullable<Change[Key]>) => void };
 
 const EFFECTS: Effects = {
-  state(turn, values, mode) {
-    for (const [key, value] of stateEntries(turn, mode, values)) turn.emit({ type: "remembered", key, value });
+  state(turn, values) {
+    for (const [key, value] of stateEntries(turn, values)) turn.emit({ type: "remembered", key, value });
   },
-  append(turn, items, mode) {
-    for (const [key, item] of stateEntries(turn, mode, items)) turn.emit({ type: "appended", key, item });
+  append(turn, items) {
+    for (const [key, item] of stateEntries(turn, items)) turn.emit({ type: "appended", key, item });
   },
   say: (turn, text) => turn.announce(stored(turn, text)),
   note: (turn, { title, text }) => turn.note(title, stored(turn, text)),
   userSaid: (turn, { title, text, question }) => userSaid(turn, title, stored(turn, text), stored(turn, question)),
-  caveats(turn, caveats, { definition }) {
+  caveats(turn, caveats) {
     for (const [key, text] of Object.entries(caveats)) {
-      if (/^(?:lost|replaced) /.test(key) || ["gate", "run"].includes(definition.steps[key]?.kind ?? ""))
+      if (/^(?:lost|replaced) /.test(key) || ["gate", "run"].includes(turn.mode.definition.steps[key]?.kind ?? ""))
         throw new Error(`The caveat "${key}" is the runtime's own. Use another key.`);
       setCaveat(turn, key, stored(turn, text));
     }
@@ -56,11 +57,11 @@ const EFFECTS: Effects = {
       given: true,
     });
   },
-  reopen(turn, names, { definition }) {
+  reopen(turn, names) {
     for (const name of names) {
-      const step = definition.steps[name];
+      const step = turn.mode.definition.steps[name];
       if (step?.kind !== "gate") throw new Error(`reopen names "${name}", which is no gate step.`);
-      if (step.advisory) forgetShadow(turn, name, gateIdOf(name, step));
+      if (step.advisory) forgetAdvice(turn, name, gateIdOf(name, step));
       else
         for (const gate of [gateIdOf(name, step), ...(step.alsoDecides ?? [])])
           turn.emit({ type: "gate_changed", gate, status: "pending" });
@@ -75,9 +76,9 @@ const EFFECTS: Effects = {
     if (values.length > 0)
       turn.emit({ type: "proofs_given", proofs: turn.keep("proofs.json", JSON.stringify(values)) });
   },
-  closeObjections(turn, names, { definition }) {
+  closeObjections(turn, names) {
     for (const name of names) {
-      if (definition.steps[name]?.kind !== "critic")
+      if (turn.mode.definition.steps[name]?.kind !== "critic")
         throw new Error(`closeObjections names "${name}", which is no critic step.`);
       closeObjections(turn, name);
     }
@@ -86,17 +87,17 @@ const EFFECTS: Effects = {
 };
 
 /** Records the changes, and gives the last route among them. */
-export function apply(turn: Turn, mode: Loaded, changes: Changes<Untyped, string>): string | undefined {
+export function apply(turn: Turn, changes: Changes<Untyped, string>): string | undefined {
   if (!changes) return undefined;
   if (typeof changes === "string") return changes;
-  if (typeof changes === "function") return apply(turn, mode, changes(contextOf(mode, turn)));
-  if (Array.isArray(changes)) return changes.map((each) => apply(turn, mode, each)).findLast(Boolean);
+  if (typeof changes === "function") return apply(turn, changes(turn.context));
+  if (Array.isArray(changes)) return changes.map((each) => apply(turn, each)).findLast(Boolean);
   if (typeof changes !== "object" || changes instanceof Promise)
     throw new Error("A callback must return changes or a route's name, and only `observe` may be async.");
   for (const [key, value] of Object.entries(changes)) {
     if (!Object.hasOwn(EFFECTS, key))
       throw new Error(`"${key}" is no change that a callback can return. Use: ${Object.keys(EFFECTS).join(", ")}.`);
-    if (value !== undefined) EFFECTS[key as keyof Change](turn, value as never, mode);
+    if (value !== undefined) EFFECTS[key as keyof Change](turn, value as never);
   }
   return undefined;
 }
@@ -106,17 +107,33 @@ export function routesOf({ next }: Placed): Record<string, string> {
 }
 
 /** Records a step's changes and gives the route to take. `usual` is for changes that name none. */
-export function leave(turn: Turn, mode: Loaded, step: Placed, changes: Changes<Untyped, string>, usual = ""): string {
+export function leave(turn: Turn, step: Placed, changes: Changes<Untyped, string>, usual = ""): string {
   const routes = routesOf(step);
-  const route = apply(turn, mode, changes) ?? (typeof step.next === "string" ? "next" : usual);
+  const route = apply(turn, changes) ?? (typeof step.next === "string" ? "next" : usual);
   if (Object.hasOwn(routes, route)) return route;
   const found = route ? `the route "${route}"` : "no route";
   throw new Error(`The step gave ${found}, and its \`next\` has: ${Object.keys(routes).join(", ")}.`);
 }
 
-function stateEntries(turn: Turn, { definition }: Loaded, values: object): [string, unknown][] {
+/** Takes an advisory gate's dissent and lost branches out of the outcome. */
+function forgetAdvice(turn: Turn, name: string, gate: string): void {
+  const seats = turn.state.fanOuts[name]?.branches;
+  if (!seats) return;
+  turn.emit({ type: "gate_changed", gate: gate + SHADOW, status: "pending" });
+  for (const key of [name, ...seats.map((branch) => `lost ${slotOf({ step: name, branch })}`)])
+    setCaveat(turn, key, null);
+}
+
+/** Records the changes of a callback that names a step, and gives that step. */
+export function stepNamed(turn: Turn, changes: Changes<Untyped, string>, usual = ""): string {
+  const name = apply(turn, changes) ?? usual;
+  if (Object.hasOwn(turn.mode.definition.steps, name)) return name;
+  throw new Error(`The mode gave "${name}" as the step to enter, and has no such step.`);
+}
+
+function stateEntries(turn: Turn, values: object): [string, unknown][] {
   return Object.entries(values).map(([key, value]) => {
-    if (!Object.hasOwn(definition.state ?? {}, key))
+    if (!Object.hasOwn(turn.mode.definition.state ?? {}, key))
       throw new Error(`The state has no key "${key}". Give it a first value under \`state\` in defineMode.`);
     return [key, stored(turn, value)];
   });
