@@ -1,5 +1,6 @@
 // The names and paths that follow from a mode's definition.
 import type { Scene } from "../engine/turn.ts";
+import { refused } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 
 /** What the runtime keeps in a session's folder. */
@@ -29,7 +30,8 @@ export function mustBeWritable({ state }: Scene, path: string): string {
   const fault = path.startsWith(own)
     ? sessionFileFault(path.slice(own.length))
     : (pathFault(path) ?? (closed ? "is in a folder that no mode may write" : null));
-  if (fault) throw new Error(`The path "${path}" ${fault}.`);
+  if (fault)
+    throw refused(`The mode ${state.mode} may not write "${path}" at the step ${state.step}: that path ${fault}.`);
   return path;
 }
 

@@ -182,7 +182,7 @@ test("a cloned session that names a path outside the project or a hidden one is 
     [[{ type: "remembered", key: "name", value: "../../elsewhere" }]],
   ]) {
     const clone = cloneOf(session, events, views);
-    await assert.rejects(runtime.next(clone.place), /was not written here, and it (?:names|has)/);
+    await assert.rejects(runtime.next(clone.place), /was not written here, and it (?:names|has)|may not write/);
     assert.deepEqual(filesHolding(clone.root, PRIVATE.trim()), []);
   }
 });
