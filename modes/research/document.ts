@@ -13,9 +13,9 @@ import {
 import { pathsShown } from "./experiment.ts";
 import { earlierTrials, recordOf } from "./record.ts";
 import { referencesBib } from "./report/bibtex.ts";
+import { citedSentences } from "./report/citable.ts";
 import { reportProblems } from "./report/problems.ts";
 import { reportText } from "./report/render.ts";
-import { citedSentences } from "./report/shown.ts";
 import { Report } from "./results.ts";
 import { domain, inlineOrPath, scopeText } from "./shown.ts";
 import { type Ctx, isLight, ROLE, type State } from "./state.ts";

@@ -7,7 +7,7 @@ import { recordOf } from "./record.ts";
 import { reportProblems } from "./report/problems.ts";
 import { reportText, WORDS } from "./report/render.ts";
 import type { Report, Triangulated } from "./results.ts";
-import { type Ctx, type Evidence, retrievedOf, type State } from "./state.ts";
+import { type Ctx, retrievedOf, type State } from "./state.ts";
 
 const Id = text().toUpperCase();
 
@@ -36,9 +36,9 @@ export const Draft = z.object({
 export type Draft = z.infer<typeof Draft>;
 
 export function draftProblems(draft: Draft, ctx: Ctx): string[] {
-  const { problems, weighed, report } = readDraft(ctx, draft);
+  const { problems, weighed, report, state } = readDraft(ctx, draft);
   if (problems.length > 0) return problems;
-  const next = withState(ctx, draftState(ctx, draft));
+  const next = withState(ctx, state);
   const faults = findingProblems(next, weighed);
   if (faults.length > 0) return faults;
   const record = recordOf(next);
@@ -52,27 +52,11 @@ export function draftProblems(draft: Draft, ctx: Ctx): string[] {
   ];
 }
 
-/** What a draft that has passed replaces. The quotes of earlier drafts keep their ids. */
-export function draftState(ctx: Ctx, draft: Draft): Partial<State> {
-  const { evidence, weighed, report } = readDraft(ctx, draft);
-  const retrieved = keepJson("retrieved", { ...retrievedOf(ctx), evidence });
-  const findings = tagFindings(withState(ctx, { retrieved }), weighed.findings);
-  return {
-    question: keepJson("question", draft.question),
-    retrieved,
-    findings: keepJson("findings", { findings, questions: weighed.open_questions }),
-    report: keepJson("report", report),
-  };
-}
-
-interface Reading {
-  problems: string[];
-  evidence: Evidence[];
-  weighed: Triangulated;
-  report: Report;
-}
-
-function readDraft(ctx: Ctx, { question, findings, answer, rests_on, headings, notice }: Draft): Reading {
+/** `state` is what the draft replaces if it passes. The quotes of earlier drafts keep their ids. */
+export function readDraft(
+  ctx: Ctx,
+  { question, findings, answer, rests_on, headings, notice }: Draft,
+): { problems: string[]; weighed: Triangulated; report: Report; state: Partial<State> } {
   const { evidence } = retrievedOf(ctx);
   const ids = findings.map(({ id }) => id);
   const problems = [
@@ -115,12 +99,15 @@ function readDraft(ctx: Ctx, { question, findings, answer, rests_on, headings, n
     const asked = open.find((finding) => finding.id === id);
     return asked ? `Q${questions.indexOf(asked.claim) + 1}` : id;
   });
-  return {
-    problems,
-    evidence,
-    weighed: { findings: claims, open_questions: questions },
-    report: { title: question, answer: oneLine(answer), discussion: "", restsOn, headings, notice },
+  const report = { title: question, answer: oneLine(answer), discussion: "", restsOn, headings, notice };
+  const retrieved = keepJson("retrieved", { ...retrievedOf(ctx), evidence });
+  const state = {
+    question: keepJson("question", question),
+    retrieved,
+    findings: keepJson("findings", { findings: tagFindings(withState(ctx, { retrieved }), claims), questions }),
+    report: keepJson("report", report),
   };
+  return { problems, weighed: { findings: claims, open_questions: questions }, report, state };
 }
 
 /** The context as it would be after a change of state. */

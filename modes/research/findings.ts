@@ -6,11 +6,11 @@ import {
   repeats,
   SOURCES_TO_VERIFY,
 } from "cs-scientist/evidence";
-import { type Changes, keepJson, kept, type Source } from "cs-scientist/mode";
-import { inventionProblems } from "./attribution.ts";
+import { type Changes, keepJson, kept } from "cs-scientist/mode";
 import { knowledgeProblems } from "./knowledge.ts";
-import { findingsPart } from "./record.ts";
-import { claimFigureProblems } from "./report/problems.ts";
+import { inventionProblems, sourcesQuoted } from "./quotes.ts";
+import { findingsPart, recordOf } from "./record.ts";
+import { entryFigureProblems } from "./report/problems.ts";
 import type { Triangulated } from "./results.ts";
 import {
   type Ctx,
@@ -22,7 +22,6 @@ import {
   hypothesisOf,
   isLight,
   type State,
-  userText,
 } from "./state.ts";
 
 /** Once the user has spoken, a doubted finding may go to a critic again. */
@@ -33,7 +32,7 @@ function standingDoubts(ctx: Ctx): Doubt[] {
 /** Gives each finding the tag that its sources earn. A VERIFIED one has yet to pass its critic. */
 export function tagFindings(ctx: Ctx, findings: Triangulated["findings"], doubts = standingDoubts(ctx)): Finding[] {
   const evidence = evidenceOf(ctx);
-  const quoted = quotedSources(ctx);
+  const quoted = sourcesQuoted(ctx).map((source) => ({ ...source, text: ctx.sourceText(source) }));
   const count = independenceAmong(quoted);
   return findings.map(({ id, claim, support, primary_source, contradictions }) => {
     const sources = sourcesBehind(evidence, support);
@@ -57,21 +56,15 @@ export function keepFindings(ctx: Ctx, findings: Finding[], doubts = standingDou
   ];
 }
 
-function quotedSources(ctx: Ctx): (Omit<Source, "text"> & { text: string })[] {
-  const evidence = evidenceOf(ctx);
-  return ctx
-    .sources()
-    .filter(({ id }) => evidence.some(({ source }) => source === id))
-    .map((source) => ({ ...source, text: ctx.sourceText(source) }));
-}
-
 export function findingProblems(ctx: Ctx, weighed: Triangulated): string[] {
   const problems = citingProblems(ctx, weighed);
   if (problems.length > 0) return problems;
   const part = findingsPart(ctx, tagFindings(ctx, weighed.findings));
-  const figures = claimFigureProblems({ ...part, sources: ctx.sources(), request: userText(ctx) }, pinnedFindings(ctx));
-  if (figures.length > 0) return figures;
-  return knowledgeProblems(ctx, { ...part, openQuestions: weighed.open_questions, inferences: [] });
+  const record = { ...recordOf(ctx), ...part, openQuestions: weighed.open_questions, inferences: [] };
+  const pinned = pinnedFindings(ctx).map(({ id }) => id);
+  const reworded = part.claims.filter(({ id }) => !pinned.includes(id));
+  const figures = entryFigureProblems(record, reworded, "the quotes");
+  return figures.length > 0 ? figures : knowledgeProblems(ctx, record);
 }
 
 function citingProblems(ctx: Ctx, { findings, open_questions }: Triangulated): string[] {

@@ -3,7 +3,7 @@
 import { doubtIn, earnedTag, type SupportedClaim } from "cs-scientist/evidence";
 import { type Agent, type Changes, type Choose, type Critic, keepJson, oneLine, type Request } from "cs-scientist/mode";
 import { keepReport, reportPath } from "./document.ts";
-import { Draft, draftProblems, draftState } from "./draft.ts";
+import { Draft, draftProblems, readDraft } from "./draft.ts";
 import { keepFindings, tagFindings } from "./findings.ts";
 import { recordKnowledge } from "./knowledge.ts";
 import { sourceCommand } from "./quotes.ts";
@@ -49,16 +49,13 @@ export const write: Agent<State, Draft> = {
   }),
   result: Draft,
   check: draftProblems,
-  after: (draft, ctx) => [{ state: draftState(ctx, draft) }, proveQuotes],
+  after: (draft, ctx) => [{ state: readDraft(ctx, draft).state }, proveQuotes],
 };
 
 /** The report is written before its critic answers too, for a host that cannot start one. */
 export const done: Choose<State, "unasked" | "settled"> = {
   route: (ctx) => [
-    keepFindings(
-      ctx,
-      tagFindings(ctx, findingsOf(ctx)).map((finding) => withCriticsWord(ctx, finding)),
-    ),
+    keepFindings(ctx, confirmedFindings(ctx)),
     recordKnowledge,
     (now) => keepReport(now, now.json(now.state.report)),
     (now) => {
@@ -88,10 +85,12 @@ export const review: Critic<State> = {
 };
 
 /** A yes is good only for the claim and the quotes that the critic read. */
-function withCriticsWord(ctx: Ctx, finding: Finding): Finding {
-  const isConfirmed = confirmedOf(ctx).some((each) => JSON.stringify(each) === JSON.stringify(claimOf(finding)));
-  if (finding.tag !== "VERIFIED" || isConfirmed) return finding;
-  return { ...finding, unasked: true, tag: earnedTag(0, Boolean(finding.primary_source)) };
+function confirmedFindings(ctx: Ctx): Finding[] {
+  const confirmed = confirmedOf(ctx).map((each) => JSON.stringify(each));
+  return tagFindings(ctx, findingsOf(ctx)).map((finding) => {
+    if (finding.tag !== "VERIFIED" || confirmed.includes(JSON.stringify(claimOf(finding)))) return finding;
+    return { ...finding, unasked: true, tag: earnedTag(0, Boolean(finding.primary_source)) };
+  });
 }
 
 function toVerify(ctx: Ctx): Finding[] {

@@ -1,5 +1,5 @@
 import { contextOf, findQuote } from "cs-scientist/evidence";
-import { badge, plural, type Source } from "cs-scientist/mode";
+import { badge, plural } from "cs-scientist/mode";
 import { criterionText, valuesText } from "./metric.ts";
 import { type Ctx, type Evidence, findingsOf, questionOf, retrievedOf } from "./state.ts";
 
@@ -7,14 +7,13 @@ const TONES = { verified: "pass", refuted: "fail", inconclusive: "pending" } as 
 
 export default function panel(ctx: Ctx): object {
   const { evidence, dropped } = retrievedOf(ctx);
-  const sources = ctx.sources();
   const quoted = (id: string, doubt: string | null = null): object[] =>
-    evidence.filter((each) => each.id === id).map((each) => ({ ...quoteOf(ctx, each, sources), doubt }));
+    evidence.filter((each) => each.id === id).map((each) => ({ ...quoteOf(ctx, each), doubt }));
   const findings = findingsOf(ctx);
   const weighed = new Set(findings.flatMap((each) => [...each.support, ...each.contradictions.map((c) => c.evidence)]));
   return {
     question: (ctx.state.scope || ctx.state.question) && questionOf(ctx),
-    counts: `${plural(evidence.length, "quote")} checked, ${plural(sources.length, "source")} kept`,
+    counts: `${plural(evidence.length, "quote")} checked, ${plural(ctx.sources().length, "source")} kept`,
     claims: [
       ...findings.map(({ id, claim, tag, independent, doubted, support, contradictions }) => ({
         id,
@@ -42,8 +41,8 @@ export default function panel(ctx: Ctx): object {
   };
 }
 
-function quoteOf(ctx: Ctx, evidence: Evidence, sources: Source[]): object {
-  const source = sources.find(({ id }) => id === evidence.source);
+function quoteOf(ctx: Ctx, evidence: Evidence): object {
+  const source = ctx.source(evidence.source);
   const { context, page } = evidence;
   const span = findQuote(context, evidence.quote) ?? (source && spanBySource(ctx.sourceText(source), evidence));
   return {

@@ -1,8 +1,7 @@
 import { type Agent, type Choose, type Council, type Gate, keepJson, kept } from "cs-scientist/mode";
-import { inventionProblems } from "./attribution.ts";
 import { solidFindings } from "./findings.ts";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
-import { hypothesisPart } from "./record.ts";
+import { inventionProblems } from "./quotes.ts";
 import { Proposed } from "./results.ts";
 import { domain, findingsText, hypothesisText, inlineOrPath, scopeText } from "./shown.ts";
 import { type Ctx, NO_TRIAL, ROLE, type State } from "./state.ts";
@@ -61,9 +60,5 @@ function proposalProblems({ hypothesis, council }: Proposed, ctx: Ctx): string[]
     return weak.map((id) => `${id} is no verified or primary finding, so it is no evidence. Use: ${solid.join(", ")}`);
   const invented = inventionProblems(ctx, [hypothesis.statement, hypothesis.refuted_if]);
   if (invented.length > 0) return invented;
-  return knowledgeProblems(ctx, {
-    hypothesis: hypothesisPart({ ...hypothesis, id: nextId(ctx) }),
-    experiment: null,
-    inferences: [],
-  });
+  return knowledgeProblems(ctx, { hypothesis: { ...hypothesis, id: nextId(ctx) }, experiment: null, inferences: [] });
 }

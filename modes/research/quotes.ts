@@ -1,21 +1,17 @@
-import { lookUpQuote } from "cs-scientist/evidence";
-import { oneLine } from "cs-scientist/mode";
-import { inventedReferences } from "./attribution.ts";
-import type { Searched } from "./results.ts";
-import type { Ctx, Dropped, Evidence } from "./state.ts";
+// Holds a worker's quotes, and the references and quotations in its own words, to the sources.
+import { lookUpQuote, strayQuotations, strayReferences } from "cs-scientist/evidence";
+import { oneLine, type Source } from "cs-scientist/mode";
+import { type Claimed, type Ctx, type Dropped, type Evidence, evidenceOf, userText } from "./state.ts";
 
 /** `remedy` is set when the worker could still put it right. */
-export type Checked = { found: Omit<Evidence, "id"> } | { dropped: Dropped; remedy?: () => string };
+type Checked = { found: Omit<Evidence, "id"> } | { dropped: Dropped; remedy?: () => string };
 
 export function sourceCommand({ state, session }: Ctx): string {
   return state.isJob ? `cs-scientist skill source ${session.id} 'URL'` : 'cs-scientist snapshot "URL"';
 }
 
 /** Looks a claim's quote up in the runtime's own copy of its source. */
-export function checkClaim(
-  ctx: Ctx,
-  { claim, quote, kind, source: named }: Pick<Evidence, "claim" | "quote" | "kind" | "source">,
-): Checked {
+export function checkClaim(ctx: Ctx, { claim, quote, kind, source: named }: Claimed): Checked {
   const drop = (reason: string, remedy?: () => string): Checked => ({
     dropped: { claim, source: source?.location ?? named, reason },
     remedy,
@@ -24,11 +20,8 @@ export function checkClaim(
   if (!source) {
     const failed = ctx.failedSources().find(({ location }) => location === named);
     if (failed) return drop(`its source could not be had: ${failed.reason}`);
-    return drop(
-      "the runtime has no copy of its source",
-      () =>
-        `Run \`${sourceCommand(ctx)}\` (or a path), quote from the file that it names, and give its id as the source.`,
-    );
+    const remedy = `Run \`${sourceCommand(ctx)}\` (or a path), quote from the file that it names, and give its id as the source.`;
+    return drop("the runtime has no copy of its source", () => remedy);
   }
   const looked = lookUpQuote({ ...source, text: ctx.sourceText(source) }, quote, ctx.pathOf(source.text));
   if ("reason" in looked) return drop(looked.reason, looked.remedy);
@@ -41,10 +34,40 @@ export function checkClaim(
   return { found: { claim, quote, kind, source: source.id, ...looked } };
 }
 
-export function quoteProblems(ctx: Ctx, { claims }: Searched): string[] {
-  return claims.flatMap((claim, at) => {
-    const checked = checkClaim(ctx, claim);
-    if ("found" in checked || !checked.remedy) return [];
-    return `claims[${at}] (${oneLine(claim.source, 100)}): ${checked.dropped.reason}. ${checked.remedy()}`;
-  });
+export function sourcesQuoted(ctx: Ctx): Source[] {
+  const evidence = evidenceOf(ctx);
+  return ctx.sources().filter(({ id }) => evidence.some(({ source }) => source === id));
+}
+
+/**
+ * The references in a worker's own words that neither the request nor `sources` hold. Whatever gets on record is printed,
+ * and backs the report's prose in turn, so it is held to what no model wrote.
+ */
+function inventedReferences(ctx: Ctx, prose: string, sources: Source[]): string[] {
+  if (strayReferences(prose, "").length === 0) return [];
+  const held = sources.flatMap((source) => [
+    ...[source.location, source.finalUrl, source.title, ...source.authors],
+    source.doi && `${source.doi} https://doi.org/${source.doi}`,
+    ctx.sourceText(source),
+  ]);
+  const record = [userText(ctx), ...held].join("\n");
+  return strayReferences(prose, record).filter((stray) => !(stray.startsWith("[") && record.includes(stray)));
+}
+
+export function inventionProblems(ctx: Ctx, texts: string[]): string[] {
+  const sources = sourcesQuoted(ctx);
+  const quotable = [
+    userText(ctx),
+    ...sources.map(({ title }) => title),
+    ...evidenceOf(ctx).flatMap(({ quote, context }) => [quote, context]),
+  ];
+  return texts.flatMap((text) => [
+    ...inventedReferences(ctx, text, sources).map(
+      (stray) =>
+        `"${oneLine(stray, 100)}" is a reference that no quoted source holds. Leave it out: ids do the citing.`,
+    ),
+    ...strayQuotations(text, quotable).map(
+      (stray) => `"${oneLine(stray, 100)}" is in quotation marks but is no checked quote. Say it without them.`,
+    ),
+  ]);
 }

@@ -1,5 +1,7 @@
-import { CLAIM_STATUS, SOURCES_TO_VERIFY, strayFigures } from "cs-scientist/evidence";
-import type { Claim, ResearchRecord } from "./report/record.ts";
+import { SOURCES_TO_VERIFY, strayFigures } from "cs-scientist/evidence";
+import type { FailedSource, Source } from "cs-scientist/mode";
+import { type Metric, type MetricOutcome, valuesText } from "./metric.ts";
+import type { Scope, Synthesized } from "./results.ts";
 import {
   type Ctx,
   type Evidence,
@@ -10,43 +12,83 @@ import {
   isLight,
   type Proposal,
   questionOf,
+  type Retrieved,
   retrievedOf,
   type Trial,
   userText,
 } from "./state.ts";
 
+/** All that a report may say. Claims, contradictions, the hypothesis, the experiment and inferences share one set of ids. */
+export interface ResearchRecord extends Pick<Retrieved, "dropped" | "lost"> {
+  question: string;
+  /** The user's own words. */
+  request: string;
+  date: string;
+  /** Null on the light way. */
+  scope: Scope | null;
+  angles: string[];
+  sources: Source[];
+  failedSources: FailedSource[];
+  claims: Claim[];
+  contradictions: { id: string; text: string; claims: string[] }[];
+  hypothesis: Proposal | null;
+  experiment: RecordedTrial | null;
+  /** Why a hypothesis has no experiment. */
+  untested: string | null;
+  inferences: { id: string; text: string; evidence: string[] }[];
+  openQuestions: string[];
+  /** Waivers and overrides, a sentence each. */
+  waivers: string[];
+}
+
+export interface Claim {
+  id: string;
+  text: string;
+  status: Lowercase<Finding["tag"]>;
+  quotes: Evidence[];
+  /** What its status rests on. */
+  reason?: string;
+}
+
+interface RecordedTrial {
+  id: string;
+  procedure: string;
+  /** Null if the person ran it and pasted the output. */
+  command: string | null;
+  metric: Metric;
+  outcome: MetricOutcome;
+  /** The script that ran, less its comments, and what the runs printed. */
+  recorded: string;
+  /** A model's reading of the raw output. */
+  analysis: string | null;
+}
+
+const STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
 const COMMENT = /(?:^|\s)(?:#|\/\/).*|\/\*[\s\S]*?\*\/|"""[\s\S]*?"""/g;
 
 /** All that the session has established, from which the knowledge base and the report are both made. */
 export function recordOf(ctx: Ctx): ResearchRecord {
   const { state, session } = ctx;
-  const scope = state.scope && ctx.json(state.scope);
   const synthesis = state.synthesis && ctx.json(state.synthesis);
-  const hypothesis = hypothesisOf(ctx);
+  const { dropped, lost } = retrievedOf(ctx);
   return {
     question: questionOf(ctx),
     request: userText(ctx),
     date: session.startedAt.slice(0, "YYYY-MM-DD".length),
-    scope: scope && {
-      criterion: scope.truth_criterion,
-      included: scope.in_scope,
-      excluded: scope.out_of_scope,
-      assumptions: scope.assumptions,
-      survey: scope.kind === "survey",
-    },
+    scope: state.scope && ctx.json(state.scope),
     angles: state.angles ? ctx.json(state.angles).map(({ title }) => title) : [],
     sources: ctx.sources(),
     ...findingsPart(ctx, findingsOf(ctx)),
-    hypothesis: hypothesis && hypothesisPart(hypothesis),
+    hypothesis: hypothesisOf(ctx),
     experiment: state.trial && experimentPart(ctx, ctx.json(state.trial)),
     untested: state.untested && ctx.json(state.untested),
-    inferences: (synthesis?.inferences ?? []).map((inference, at) => ({ ...inference, id: `I${at + 1}` })),
+    inferences: synthesis ? inferencesIn(synthesis) : [],
     openQuestions: [
       ...new Set([...(state.findings ? ctx.json(state.findings).questions : []), ...(synthesis?.open_questions ?? [])]),
     ],
-    droppedSources: ctx.failedSources(),
-    droppedQuotes: retrievedOf(ctx).dropped,
-    lostBranches: retrievedOf(ctx).lost,
+    failedSources: ctx.failedSources(),
+    dropped,
+    lost,
     waivers: [
       ...Object.entries(session.caveats).flatMap(([key, text]) => (key.startsWith("lost ") ? [] : text)),
       ...earlierTrials(ctx).map(
@@ -72,8 +114,8 @@ export function findingsPart(ctx: Ctx, findings: Finding[]): Pick<ResearchRecord
     (finding): Claim => ({
       id: finding.id,
       text: finding.claim,
-      status: CLAIM_STATUS[finding.tag],
-      quotes: evidence.filter(({ id }) => finding.support.includes(id)).map(quoteOf),
+      status: STATUS[finding.tag],
+      quotes: evidence.filter(({ id }) => finding.support.includes(id)),
       reason: reasonFor(finding, isLight(ctx)),
     }),
   );
@@ -84,7 +126,7 @@ export function findingsPart(ctx: Ctx, findings: Finding[]): Pick<ResearchRecord
     // No later worker can reword it, so where it has a figure that its quote lacks, the quote stands for it.
     const text = each.claim && strayFigures(each.claim, each.quote, "").length === 0 ? each.claim : each.quote;
     const reason = `one source, which ${contradicts ? "contradicts a finding" : "no finding took up"}`;
-    return [{ id: each.id, text, status: "hypothesis", quotes: [quoteOf(each)], reason }];
+    return [{ id: each.id, text, status: "hypothesis", quotes: [each], reason }];
   });
   return { claims: [...claims, ...alone], contradictions };
 }
@@ -101,9 +143,8 @@ function reasonFor(
   return `${independent} of the ${SOURCES_TO_VERIFY} independent sources that would verify it`;
 }
 
-export function hypothesisPart(hypothesis: Proposal): ResearchRecord["hypothesis"] {
-  const { id, statement, refuted_if, evidence } = hypothesis;
-  return { id, text: statement, refutedIf: refuted_if, evidence };
+export function inferencesIn({ inferences }: Synthesized): ResearchRecord["inferences"] {
+  return inferences.map((inference, at) => ({ ...inference, id: `I${at + 1}` }));
 }
 
 /** Those that the person went back over. */
@@ -112,7 +153,7 @@ export function earlierTrials(ctx: Ctx): Trial[] {
   return ctx.state.trials.map(ctx.json).filter(({ id }) => id !== current);
 }
 
-function experimentPart(ctx: Ctx, { id, design, script, by, outcome, outputs }: Trial): ResearchRecord["experiment"] {
+function experimentPart(ctx: Ctx, { id, design, script, by, outcome, outputs }: Trial): RecordedTrial {
   const code = (by === "runtime" && design.script?.code.replace(COMMENT, "")) || "";
   const printed = new Map(outputs.map((ref) => [ref.hash, ref]));
   const analysis = ctx.state.analysis && ctx.json(ctx.state.analysis);
@@ -127,6 +168,17 @@ function experimentPart(ctx: Ctx, { id, design, script, by, outcome, outputs }: 
   };
 }
 
-function quoteOf({ source, quote, page }: Evidence): Claim["quotes"][number] {
-  return { source, text: quote, page };
+export function hypothesisStatus({ experiment }: ResearchRecord): "verified" | "refuted" | "hypothesis" {
+  const verdict = experiment?.outcome.verdict ?? "inconclusive";
+  return verdict === "inconclusive" ? "hypothesis" : verdict;
+}
+
+/** By default the report's references: a source that was read but never quoted is not one. */
+export function quotedSources(record: ResearchRecord, claims = record.claims): Source[] {
+  const quoted = new Set(claims.flatMap(({ quotes }) => quotes.map(({ source }) => source)));
+  return record.sources.filter(({ id }) => quoted.has(id));
+}
+
+export function runsText({ outcome }: RecordedTrial): string {
+  return `${outcome.reason} (values: ${valuesText(outcome)})`;
 }

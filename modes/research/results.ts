@@ -1,5 +1,5 @@
 // What each agent hands in.
-import { councilRequest, list, nonEmptyList, optionalText, text, z } from "cs-scientist/mode";
+import { councilRequest, list, nonEmptyList, optionalText, type Translation, text, z } from "cs-scientist/mode";
 import { Metric } from "./metric.ts";
 
 const Scope = z.object({
@@ -91,8 +91,4 @@ export type Analyzed = z.infer<typeof Analyzed>;
 export type Synthesized = z.infer<typeof Synthesized>;
 
 /** A light draft adds what its whole answer rests on, and translations. */
-export type Report = z.infer<typeof Report> & {
-  restsOn?: string[];
-  headings?: Record<string, string | null | undefined> | null;
-  notice?: string | null;
-};
+export type Report = z.infer<typeof Report> & Translation & { restsOn?: string[] };

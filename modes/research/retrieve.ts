@@ -1,9 +1,9 @@
-import { type Agent, type Changes, keep, keepJson, kept, plural } from "cs-scientist/mode";
+import { type Agent, type Changes, keep, keepJson, kept, oneLine, plural } from "cs-scientist/mode";
 import { quotaOf, tally } from "./quota.ts";
-import { checkClaim, quoteProblems, sourceCommand } from "./quotes.ts";
+import { checkClaim, sourceCommand } from "./quotes.ts";
 import { type Angle, Searched } from "./results.ts";
 import { evidenceText, givenText } from "./shown.ts";
-import { type Ctx, questionOf, ROLE, retrievedOf, type State } from "./state.ts";
+import { type Claimed, type Ctx, questionOf, ROLE, retrievedOf, type State } from "./state.ts";
 
 /** After this many refusals a bad quote is dropped, so that it does not take the good ones with it. */
 const LAST_TRY = 2;
@@ -32,7 +32,14 @@ export const search: Agent<State, Searched> = {
     };
   },
   result: Searched,
-  check: (result, ctx, call) => (call.rejections < LAST_TRY ? quoteProblems(ctx, result) : []),
+  check({ claims }, ctx, call) {
+    if (call.rejections >= LAST_TRY) return [];
+    return claims.flatMap((claim, at) => {
+      const checked = checkClaim(ctx, claim);
+      if ("found" in checked || !checked.remedy) return [];
+      return `claims[${at}] (${oneLine(claim.source, 100)}): ${checked.dropped.reason}. ${checked.remedy()}`;
+    });
+  },
   join: (ctx, { lost }) => gather(ctx, lost),
 };
 
@@ -56,13 +63,8 @@ function gather(ctx: Ctx, lostBranches: Record<string, string>): Changes<State> 
     notFound.push(...not_found);
     for (const checked of claims.map((claim) => checkClaim(ctx, claim))) {
       if ("dropped" in checked) dropped.push(checked.dropped);
-      else {
-        const { source, quote, claim } = checked.found;
-        const known = evidence.some(
-          (other) => other.source === source && other.quote === quote && other.claim === claim,
-        );
-        if (!known) evidence.push({ id: `P${evidence.length + 1}`, ...checked.found });
-      }
+      else if (!evidence.some((other) => isSameClaim(other, checked.found)))
+        evidence.push({ id: `P${evidence.length + 1}`, ...checked.found });
     }
   }
   for (const [branch, reason] of Object.entries(lostBranches))
@@ -80,4 +82,8 @@ function gather(ctx: Ctx, lostBranches: Record<string, string>): Changes<State> 
       say: `Found ${plural(evidence.length, "quote")} in ${plural(tally(now).sources, "source")}; ${dropped.length} dropped.`,
     }),
   ];
+}
+
+function isSameClaim(a: Claimed, b: Claimed): boolean {
+  return a.source === b.source && a.quote === b.quote && a.claim === b.claim;
 }

@@ -9,10 +9,8 @@ const TITLE_CHARACTERS = 60;
 
 /** The question as a worker gets it: a long one by its path. */
 export function requestText(ctx: Ctx): string {
-  return ctx.render("prompts/request.md", {
-    text: ctx.input.length > MOST_INLINE ? null : fenced(ctx.input),
-    path: ctx.pathOf(ctx.request),
-  });
+  const text = ctx.input.length > MOST_INLINE ? null : fenced(ctx.input);
+  return ctx.render("prompts/request.md", { text, path: ctx.pathOf(ctx.request) });
 }
 
 export function scopeText(ctx: Ctx): string {

@@ -15,10 +15,12 @@ import type {
 
 export const ROLE = "cs-scientist-research";
 
-/** A quote that the runtime found in its source. One that a draft added has no claim or kind of its own. */
-export interface Evidence extends Omit<Quoted, "kind"> {
+/** A quote that a draft added has no claim or kind of its own. */
+export type Claimed = Omit<Quoted, "kind"> & { kind: Quoted["kind"] | null };
+
+/** A quote that the runtime found in its source. */
+export interface Evidence extends Claimed {
   id: string;
-  kind: Quoted["kind"] | null;
   page: number | null;
   context: string;
   /** Whom its source credits there. */

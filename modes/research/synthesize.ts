@@ -11,9 +11,9 @@ import {
   type Verdict,
 } from "cs-scientist/mode";
 import { knowledgeProblems, recordKnowledge } from "./knowledge.ts";
-import { recordOf } from "./record.ts";
+import { inferencesIn, recordOf } from "./record.ts";
 import { citableList, citables } from "./report/citable.ts";
-import { attributionProblems, figureProblems, sourceCount } from "./report/problems.ts";
+import { attributionProblems, entryFigureProblems } from "./report/problems.ts";
 import { Synthesized } from "./results.ts";
 import { domain, inlineOrPath, scopeText } from "./shown.ts";
 import { type Ctx, ROLE, type State } from "./state.ts";
@@ -76,7 +76,7 @@ export function listEntries(ctx: Ctx): Change<State> {
 function inferenceProblems(synthesis: Synthesized, ctx: Ctx): string[] {
   const record = recordOf(ctx);
   const statuses = new Map(citables(record).map(({ id, status }) => [id, status]));
-  const inferences = synthesis.inferences.map((inference, at) => ({ ...inference, id: `I${at + 1}` }));
+  const inferences = inferencesIn(synthesis);
   const problems = inferences.flatMap(({ evidence }, at) =>
     evidence.flatMap((id) => {
       if (statuses.get(id) === "refuted")
@@ -86,11 +86,7 @@ function inferenceProblems(synthesis: Synthesized, ctx: Ctx): string[] {
         : `inferences[${at}]: ${id} is not in the list of entries. An inference is no evidence.`;
     }),
   );
-  for (const { id, status, text, backing, quotes } of citables({ ...record, inferences }))
-    if (status === "inference")
-      problems.push(
-        ...figureProblems(text, backing, record.request, `the evidence of ${id}`, sourceCount([{ quotes }])),
-      );
+  problems.push(...entryFigureProblems({ ...record, inferences }, inferences, "the evidence"));
   // Once on record, an invented reference would be printed, and would pass the report's own check.
   for (const text of [...inferences.map(({ text }) => text), ...synthesis.open_questions])
     problems.push(...attributionProblems(record, text));

@@ -51,18 +51,15 @@ export const write: Agent<State, Triangulated> = {
       ? findingProblems(ctx, result)
       : ["There is no finding. Give at least one, even if a single quote supports it."],
   after(result, ctx) {
-    const findings = keepJson("findings", {
-      findings: tagFindings(ctx, result.findings),
-      questions: result.open_questions,
-    });
-    return { state: { findings, synthesis: null } };
+    const weighed = { findings: tagFindings(ctx, result.findings), questions: result.open_questions };
+    return { state: { findings: keepJson("findings", weighed), synthesis: null } };
   },
 };
 
 export const review: Gate<State> = {
   id: "GATE_2",
   subject: "the claims",
-  each: (ctx) => [...batches(ctx).keys()],
+  each: (ctx) => [...new Set(findingsOf(ctx).map((_, at) => batchName(at)))],
   criteria: (ctx) => [...CRITERIA, ...independenceCriteria(ctx, toVerify(ctx))],
   artifacts: ({ state }) => [kept(state.findings)],
   show: (ctx) => findingsShown(ctx, batchOf(ctx)),
@@ -119,15 +116,9 @@ function toVerify(ctx: Ctx): Finding[] {
 }
 
 function batchOf(ctx: Ctx): Finding[] {
-  return batches(ctx).get(ctx.branch) ?? findingsOf(ctx);
+  return findingsOf(ctx).filter((_, at) => !ctx.branch || ctx.branch === batchName(at));
 }
 
-function batches(ctx: Ctx): Map<string, Finding[]> {
-  const findings = findingsOf(ctx);
-  return new Map(
-    Array.from({ length: Math.ceil(findings.length / FINDINGS_A_CALL) }, (_, at) => [
-      `batch-${at + 1}`,
-      findings.slice(at * FINDINGS_A_CALL, (at + 1) * FINDINGS_A_CALL),
-    ]),
-  );
+function batchName(finding: number): string {
+  return `batch-${Math.floor(finding / FINDINGS_A_CALL) + 1}`;
 }

@@ -18,7 +18,6 @@ export * from "./repository/index.ts";
 export { changedInputs, hashOnDisk, type Inputs, outputOf, scriptInputs } from "./script.ts";
 export { headingOf } from "./sources/heading.ts";
 export {
-  CLAIM_STATUS,
   earnedTag,
   independenceAmong,
   independenceCriterion,

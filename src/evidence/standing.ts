@@ -7,8 +7,6 @@ export const SOURCES_TO_VERIFY = 3;
 const OPENING_CHARACTERS = 600;
 const ENDING_CHARACTERS = 200;
 
-export const CLAIM_STATUS = { VERIFIED: "verified", FACT: "fact", HYPOTHESIS: "hypothesis" } as const;
-
 export function earnedTag(independent: number, primary: boolean): "VERIFIED" | "FACT" | "HYPOTHESIS" {
   return independent >= SOURCES_TO_VERIFY ? "VERIFIED" : primary ? "FACT" : "HYPOTHESIS";
 }

@@ -45,4 +45,4 @@ export type {
   Run,
 } from "./steps.ts";
 export { agent, ask, choose, consult, council, critic, document, end, evaluator, gate, observe, run } from "./steps.ts";
-export { pageWords } from "./translation.ts";
+export { pageWords, type Translation } from "./translation.ts";

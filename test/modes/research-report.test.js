@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import fc from "fast-check";
 import { modes } from "#modes";
+import { knowledgeEntries } from "../../modes/research/knowledge.ts";
 import { judgeMetric } from "../../modes/research/metric.ts";
 import { referencesBib } from "../../modes/research/report/bibtex.ts";
-import { knowledgeEntries } from "../../modes/research/report/knowledge.ts";
 import { reportProblems } from "../../modes/research/report/problems.ts";
 import { reportText } from "../../modes/research/report/render.ts";
 import { readKnowledgeFile } from "../../src/evidence/knowledge/entries.ts";
@@ -35,13 +35,13 @@ function findingsWith(extra = "", values = [1.84, 1.79]) {
     id,
     status,
     text: text + extra,
-    quotes: [{ source, text: text + extra, page: 7 }],
+    quotes: [{ source, quote: text + extra, page: 7 }],
   });
   return {
     question: `Does batching in Store 5 give 90% more throughput?${extra}`,
     request: "Does batching in Store 5 give 90% more throughput?",
     date: "2026-01-15",
-    scope: { criterion: `A benchmark${extra}`, included: ["Writes"], excluded: [], assumptions: [], survey: false },
+    scope: { truth_criterion: `A benchmark${extra}`, in_scope: ["Writes"], out_of_scope: [], assumptions: [] },
     angles: [`Manuals${extra}`],
     sources: [
       source("S1", "https://a.example/manual"),
@@ -56,8 +56,8 @@ function findingsWith(extra = "", values = [1.84, 1.79]) {
     contradictions: [{ id: "X1", text: `They differ${extra}`, claims: ["C1", "C3"] }],
     hypothesis: {
       id: "H1",
-      text: `Batching doubles throughput${extra}`,
-      refutedIf: `It does less${extra}`,
+      statement: `Batching doubles throughput${extra}`,
+      refuted_if: `It does less${extra}`,
       evidence: ["C1"],
     },
     experiment: {
@@ -75,9 +75,9 @@ function findingsWith(extra = "", values = [1.84, 1.79]) {
     untested: null,
     inferences: [{ id: "I1", text: `The gain is modest${extra}`, evidence: ["C1", "E1"] }],
     openQuestions: [`And on disks?${extra}`],
-    droppedSources: [{ location: "https://dead.example/", reason: `404${extra}` }],
-    droppedQuotes: [],
-    lostBranches: [{ branch: "Press", reason: "timeout" }],
+    failedSources: [{ location: "https://dead.example/", reason: `404${extra}` }],
+    dropped: [],
+    lost: [{ branch: "Press", reason: "timeout" }],
     waivers: ["The source quota was waived."],
   };
 }
@@ -129,11 +129,12 @@ test("breach 19: a citation, reference or figure that the record lacks is refuse
 
 test("a figure is not citable for standing in a claim, an inference, a hypothesis, a question or the scope", () => {
   const findings = findingsWith();
-  const entries = [findings.claims[0], findings.contradictions[0], findings.hypothesis, findings.inferences[0]];
+  const entries = [findings.claims[0], findings.contradictions[0], findings.inferences[0]];
   for (const entry of entries) entry.text += " by 73%";
+  findings.hypothesis.statement += " by 73%";
   findings.openQuestions[0] += " By 73%?";
   findings.question += " In Store 73?";
-  findings.scope.criterion += " of 73";
+  findings.scope.truth_criterion += " of 73";
   findings.experiment.procedure += " 73 times";
   findings.experiment.metric.meaning += " of 73";
   for (const cited of ["[C1]", "[X1]", "[refuted: H1]", "[I1]", "[Q1]", "[E1]", ""]) {

@@ -1,5 +1,5 @@
-import { isWebAddress, oneLine, safeAddress } from "cs-scientist/mode";
-import { quotedSources, type ReportSource, type ResearchRecord } from "./record.ts";
+import { isWebAddress, oneLine, type Source, safeAddress } from "cs-scientist/mode";
+import { quotedSources, type ResearchRecord } from "../record.ts";
 
 // BibTeX counts braces even after a backslash, and some readers start an entry at any @.
 const COMMANDS: Record<string, string> = {
@@ -20,7 +20,7 @@ export function referencesBib(record: ResearchRecord): string {
     .join("\n");
 }
 
-function entry({ id, title, authors, year, doi, location, abstractOnly }: ReportSource, date: string): string {
+function entry({ id, title, authors, year, doi, location, abstractOnly }: Source, date: string): string {
   const web = isWebAddress(location);
   const fields = {
     title: `{${tex(title || location)}}`,

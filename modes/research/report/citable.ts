@@ -1,20 +1,30 @@
-import { figuresIn, strayFigures } from "cs-scientist/evidence";
+import { figuresIn, sentencesOf, strayFigures } from "cs-scientist/evidence";
 import { oneLine } from "cs-scientist/mode";
-import { type Claim, hypothesisStatus, type ResearchRecord, runsText, sourcesOfClaim } from "./record.ts";
+import { hypothesisStatus, quotedSources, type ResearchRecord, runsText } from "../record.ts";
+import type { Report } from "../results.ts";
+import type { Evidence } from "../state.ts";
 
 export interface Citable {
   id: string;
   status: string;
   text: string;
   /** The checked quotes that it rests on, however far back. */
-  quotes: Claim["quotes"];
+  quotes: Evidence[];
   /** Where a figure cited to it may come from: quotes, runs and the user's words, and nothing that a model wrote. */
   backing: string[];
 }
 
+/** The statuses that are weaker than a sourced claim. */
+export const WEAK = ["hypothesis", "refuted", "inference"];
+/** Where a critic is shown an entry under a sentence, it has the whole of it in the report above. */
+const ENTRY_CHARACTERS = 200;
+
 export function citables(record: ResearchRecord): Citable[] {
   const { hypothesis, experiment, request } = record;
-  const all = record.claims.map((claim) => citableClaim(record, claim));
+  const all = record.claims.map((claim): Citable => {
+    const about = quotedSources(record, [claim]).map(({ title, year }) => `${title}; ${year ?? ""}`);
+    return { ...claim, backing: [...claim.quotes.map(({ quote }) => quote), ...about] };
+  });
   const restingOn = (ids: string[], more: string[] = []): Pick<Citable, "quotes" | "backing"> => {
     const cited = all.filter(({ id }) => ids.includes(id));
     return {
@@ -27,7 +37,7 @@ export function citables(record: ResearchRecord): Citable[] {
     ? [runsText(experiment), experiment.recorded, experiment.recorded.replaceAll(",", "; ")]
     : [];
   if (hypothesis) {
-    const { id, text, evidence } = hypothesis;
+    const { id, statement: text, evidence } = hypothesis;
     all.push({ id, status: hypothesisStatus(record), text, ...restingOn(evidence, [...measured, request]) });
   }
   if (experiment) {
@@ -48,12 +58,6 @@ export function citables(record: ResearchRecord): Citable[] {
   return all;
 }
 
-export function citableClaim(record: Pick<ResearchRecord, "sources">, claim: Claim): Citable {
-  const { id, status, text, quotes } = claim;
-  const about = sourcesOfClaim(record, claim).map(({ title, year }) => `${title}; ${year ?? ""}`);
-  return { id, status, text, quotes, backing: [...quotes.map(({ text }) => text), ...about] };
-}
-
 /** All that a quote, a run or the user's words hold. */
 export function heldTexts(record: ResearchRecord): string[] {
   return [...new Set([record.request, ...citables(record).flatMap(({ backing }) => backing)])];
@@ -65,5 +69,26 @@ export function citableList(record: ResearchRecord): string {
     .join("\n");
 }
 
-/** The statuses that are weaker than a sourced claim. */
-export const WEAK = ["hypothesis", "refuted", "inference"];
+/** Each sentence of the writer's, with the entries that it cites and their quotes. */
+export function citedSentences(record: ResearchRecord, report: Report): object[] {
+  const known = citables(record);
+  const seen = new Set<string>();
+  // An inference may rest on most of the record, so what an entry has at second hand is shown once.
+  const quotesOf = ({ id, quotes }: Citable): string[] =>
+    quotes.flatMap(({ source, quote }) => {
+      const line = `${source}: ${JSON.stringify(oneLine(quote))}`;
+      if (seen.has(line) && !record.claims.some((claim) => claim.id === id)) return [];
+      seen.add(line);
+      return line;
+    });
+  return [report.title, report.answer, report.discussion]
+    .flatMap(sentencesOf)
+    .filter(({ text }) => text.trim())
+    .map(({ text, citations }, at) => ({
+      number: at + 1,
+      text: oneLine(text).replace(/ (?=[.,;:?!](?: |$))/g, ""),
+      entries: known
+        .filter(({ id }) => citations.some((citation) => citation.id === id.toUpperCase()))
+        .map((entry) => ({ ...entry, text: oneLine(entry.text, ENTRY_CHARACTERS), quotes: quotesOf(entry) })),
+    }));
+}

@@ -1,12 +1,25 @@
 import { piecesOf, strayFigures } from "cs-scientist/evidence";
-import { codeSpan, escaped, firstFew, locationText, oneLine, pageWords, plain, plural } from "cs-scientist/mode";
+import {
+  type Context,
+  codeSpan,
+  escaped,
+  firstFew,
+  locationText,
+  oneLine,
+  pageWords,
+  plain,
+  plural,
+  type Source,
+} from "cs-scientist/mode";
+import { entryLine, knowledgeEntries } from "../knowledge.ts";
 import { criterionText, valuesText } from "../metric.ts";
+import { type Claim, hypothesisStatus, quotedSources, type ResearchRecord } from "../record.ts";
 import type { Report } from "../results.ts";
-import { type Citable, citables, heldTexts, WEAK } from "./citable.ts";
-import { entryLine, knowledgeEntries } from "./knowledge.ts";
-import { type Claim, hypothesisStatus, quotedSources, type ReportSource, type ResearchRecord } from "./record.ts";
+import type { Proposal } from "../state.ts";
+import { citables, heldTexts, WEAK } from "./citable.ts";
 
-type Render = (template: string, data: object) => string;
+/** Links to entries by their ids. */
+type Cite = (ids: string[]) => string;
 
 const HEADINGS = {
   method: "Method",
@@ -25,14 +38,16 @@ export const WORDS = pageWords(NOTICE, HEADINGS, ["confirmed", "insufficient"]);
 const MOST_UNQUOTED = 20;
 
 /** A light report is a knowledge base too, since it is saved without its session. */
-export function reportText(record: ResearchRecord, report: Report, render: Render): string {
+export function reportText(record: ResearchRecord, report: Report, render: Context["render"]): string {
   const { scope, claims, hypothesis } = record;
-  const known = new Map(citables(record).map((item) => [item.id.toUpperCase(), item]));
-  const cite = (ids: string[]): string => links(ids, known);
+  const weak = citables(record).filter(({ status }) => WEAK.includes(status));
+  const marks = new Map(weak.map(({ id, status }) => [id, ` (${status})`]));
+  const link = (id: string): string => `[${id}${marks.get(id) ?? ""}](#${id.toLowerCase()})`;
+  const cite: Cite = (ids) => (ids.length > 0 ? `\\[${ids.map(link).join(", ")}\\]` : "");
   const entries = new Map(scope ? [] : knowledgeEntries(record).map((entry) => [entry.id, entryLine(entry)]));
   const open = (id: string, text: string): string =>
     entries.has(id) ? `\n${anchor(id)}\n\n${entries.get(id)}` : `- ${anchor(id)} ${text}`;
-  const having = (status: Claim["status"]): string[] => [
+  const having = (status: string): string[] => [
     ...(hypothesis && hypothesisStatus(record) === status
       ? [render("templates/hypothesis.md", hypothesisData(record, hypothesis, cite))]
       : []),
@@ -44,19 +59,19 @@ export function reportText(record: ResearchRecord, report: Report, render: Rende
   const { headings, notice } = WORDS.of(report);
   const text = render("templates/report.md", {
     title: plain(report.title),
-    answer: `${prose(report.answer, known)} ${cite(report.restsOn ?? [])}`.trimEnd(),
+    answer: `${prose(report.answer, cite)} ${cite(report.restsOn ?? [])}`.trimEnd(),
     notice: !scope && notice,
     headings,
-    discussion: prose(report.discussion, known),
+    discussion: prose(report.discussion, cite),
     waivers: record.waivers.map(plain),
     question: plain(record.question),
     scope: scope && {
-      criterion: plain(scope.criterion),
-      included: scope.included.map(plain).join("; "),
-      excluded: scope.excluded.map(plain).join("; "),
+      criterion: plain(scope.truth_criterion),
+      included: scope.in_scope.map(plain).join("; "),
+      excluded: scope.out_of_scope.map(plain).join("; "),
       assumptions: scope.assumptions.map(plain).join("; "),
     },
-    survey: scope?.survey,
+    survey: scope?.kind === "survey",
     date: record.date,
     read: plural(record.sources.length, "source"),
     quoted: references.length,
@@ -81,24 +96,11 @@ function anchor(id: string): string {
   return `<a id="${id.toLowerCase()}"></a>**${id}**`;
 }
 
-/** Whatever is weaker than a sourced claim says so where it is cited. */
-function links(ids: string[], known: Map<string, Citable>): string {
-  const link = (id: string): string => {
-    const status = known.get(id.toUpperCase())?.status ?? "";
-    return `[${id}${WEAK.includes(status) ? ` (${status})` : ""}](#${id.toLowerCase()})`;
-  };
-  return ids.length > 0 ? `\\[${ids.map(link).join(", ")}\\]` : "";
-}
-
 /** The writer keeps paragraphs, lists, bold and code, and can add no heading, link, image or HTML. */
-function prose(text: string, known: Map<string, Citable>): string {
+function prose(text: string, cite: Cite): string {
   return piecesOf(text.replace(/\r\n?/g, "\n"))
     .map((piece) => {
-      if ("citations" in piece)
-        return links(
-          piece.citations.map(({ id }) => id),
-          known,
-        );
+      if ("citations" in piece) return cite(piece.citations.map(({ id }) => id));
       return "code" in piece ? piece.code : escaped(piece.text).replace(/\\\*/g, "*");
     })
     .join("")
@@ -112,26 +114,22 @@ function claimData({ id, status, text, reason, quotes }: Claim): object {
     status,
     text: plain(text),
     reason: reason ? plain(reason) : null,
-    quotes: quotes.map(({ source, text, page }) => ({
-      text: escaped(oneLine(text)),
+    quotes: quotes.map(({ source, quote, page }) => ({
+      text: escaped(oneLine(quote)),
       source: `[${source}](#${source.toLowerCase()})`,
       page,
     })),
   };
 }
 
-function hypothesisData(
-  record: ResearchRecord,
-  { id, text, refutedIf, evidence }: NonNullable<ResearchRecord["hypothesis"]>,
-  cite: (ids: string[]) => string,
-): object {
+function hypothesisData(record: ResearchRecord, { id, statement, refuted_if, evidence }: Proposal, cite: Cite): object {
   const { experiment } = record;
   return {
     anchor: anchor(id),
     status: hypothesisStatus(record),
-    text: plain(text),
-    refutedIf: plain(refutedIf),
-    proposed: [...new Set(strayFigures(text, heldTexts(record).join("; "), ""))].map(plain).join(", "),
+    text: plain(statement),
+    refutedIf: plain(refuted_if),
+    proposed: [...new Set(strayFigures(statement, heldTexts(record).join("; "), ""))].map(plain).join(", "),
     evidence: cite(evidence),
     result: experiment && `${plain(experiment.outcome.reason)} ${cite([experiment.id])}`,
   };
@@ -154,24 +152,21 @@ function experimentData({ experiment }: ResearchRecord): object | null {
 }
 
 function gaps(record: ResearchRecord): string[] {
-  const { scope, sources, droppedSources, droppedQuotes, lostBranches } = record;
+  const { scope, sources, failedSources, dropped, lost } = record;
   const quoted = quotedSources(record).map(({ location }) => location);
-  const unquoted = sources.filter(({ given, location }) => !scope && given && !quoted.includes(location));
-  const named = firstFew(
-    unquoted.map(({ location }) => locationText(location)),
-    MOST_UNQUOTED,
-  );
+  const unquoted = sources.flatMap(({ given, location }) => (given && !quoted.includes(location) ? location : []));
+  const named = !scope && firstFew(unquoted.map(locationText), MOST_UNQUOTED);
   return [
     ...(named ? [`Given, and quoted in no finding: ${named}.`] : []),
-    ...droppedSources.map(({ location, reason }) => `Source ${codeSpan(location)}: ${plain(reason)}`),
-    ...droppedQuotes.map(
+    ...failedSources.map(({ location, reason }) => `Source ${codeSpan(location)}: ${plain(reason)}`),
+    ...dropped.map(
       ({ claim, source, reason }) => `A quote from ${codeSpan(source)} for “${plain(claim)}”: ${plain(reason)}`,
     ),
-    ...lostBranches.map(({ branch, reason }) => `Lost branch “${plain(branch)}”: ${plain(reason)}`),
+    ...lost.map(({ branch, reason }) => `Lost branch “${plain(branch)}”: ${plain(reason)}`),
   ];
 }
 
-function reference({ id, title, authors, year, doi, location, abstractOnly }: ReportSource): string {
+function reference({ id, title, authors, year, doi, location, abstractOnly }: Source): string {
   const parts = [authors.join(", "), title, year, doi && `doi:${doi}`].flatMap((part) =>
     part ? [`${plain(String(part)).replace(/\.$/, "")}.`] : [],
   );
