@@ -1,31 +1,6 @@
-import { containsQuote } from "cs-scientist/evidence";
 import { deliverables, type LearnContext, packPaths, type Task } from "./pack.ts";
 import { withoutNotice } from "./page-notice.ts";
-import { type Evaluation, lowScores, PASS_MARK, type Plan } from "./results.ts";
-
-/** Problems name a quote by its place, since they go into a handoff and the question's words must not. */
-export function backgroundIsQuoted(ctx: LearnContext, { background }: Plan): string[] {
-  const { question, contract } = packPaths(ctx);
-  const [asked, agreed] = [ctx.file(question) ?? "", ctx.file(contract) ?? ""];
-  return background.flatMap(({ quote }, at) => {
-    if (!containsQuote(asked, quote)) {
-      return [
-        `background[${at}].quote is not in ${question}. Copy one unbroken passage exactly, typos too, or drop the item.`,
-      ];
-    }
-    return containsQuote(agreed, quote)
-      ? []
-      : [`background[${at}].quote is not in ${contract}. Give it there beside its item.`];
-  });
-}
-
-/** The gate judges the contract alone. Once the user has spoken, its author may be right to leave it as it is. */
-export function contractIsRevised(ctx: LearnContext): string[] {
-  const { contract } = packPaths(ctx);
-  return ctx.differs(contract) || ctx.objections("contract").answered
-    ? []
-    : [`${contract} is unchanged, and it is what the critic judges. Revise it.`];
-}
+import { type Evaluation, lowScores, PASS_MARK } from "./results.ts";
 
 export function repairIsMade(ctx: LearnContext, task: Task): string[] {
   const { lessons } = packPaths(ctx);
@@ -57,27 +32,22 @@ export function fixesToClose(ctx: LearnContext, task: Task): { id: string; text:
   return ctx.objections(`${task.id}.evaluate`).open.map((text, at) => ({ id: `C${at + 1}`, text }));
 }
 
-export function fixesAreAnswered(ctx: LearnContext, task: Task, evaluation: Evaluation): string[] {
-  return fixesToClose(ctx, task).flatMap(({ id }) => {
-    const [answer, second] = evaluation.criteria.filter((each) => each.id.toUpperCase() === id);
-    if (!answer || second) return `criteria: answer ${id} once, with met and a reason.`;
-    return answer.met || lowScores(evaluation).length > 0
-      ? []
-      : `${id} is unmet, yet no score is under ${PASS_MARK}. Lower the score that it concerns, and give the fix.`;
-  });
-}
-
-export function evaluationAddsUp(task: Task, evaluation: Evaluation): string[] {
+export function evaluationProblems(ctx: LearnContext, task: Task, evaluation: Evaluation): string[] {
+  const { fixes, criteria } = evaluation;
   const low = lowScores(evaluation);
-  const problems = low
-    .filter((name) => !evaluation.fixes.some(({ dimension }) => dimension === name))
-    .map((name) => `${name} is under ${PASS_MARK} with no entry in fixes. Say what would raise it.`);
-  for (const [at, { file }] of evaluation.fixes.entries()) {
-    if (!task.files.some((name) => file.includes(name))) {
-      problems.push(
-        `fixes[${at}].file must be one of this task's: ${task.files.map((name) => `deliverables/${name}`).join(", ")}`,
-      );
-    }
-  }
-  return problems;
+  const files = task.files.map((name) => `deliverables/${name}`).join(", ");
+  return [
+    ...low
+      .filter((name) => !fixes.some(({ dimension }) => dimension === name))
+      .map((name) => `${name} is under ${PASS_MARK} with no entry in fixes. Say what would raise it.`),
+    ...fixes.flatMap(({ file }, at) =>
+      task.files.some((name) => file.includes(name)) ? [] : `fixes[${at}].file must be one of this task's: ${files}`,
+    ),
+    ...fixesToClose(ctx, task).flatMap(({ id }) => {
+      const [answer, second] = criteria.filter((each) => each.id.toUpperCase() === id);
+      if (!answer || second) return `criteria: answer ${id} once, with met and a reason.`;
+      if (answer.met || low.length > 0) return [];
+      return `${id} is unmet, yet no score is under ${PASS_MARK}. Lower the score that it concerns, and give the fix.`;
+    }),
+  ];
 }

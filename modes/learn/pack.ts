@@ -59,16 +59,9 @@ export const STATE: State = {
   task03: UNTOUCHED,
 };
 
-export interface PackPaths {
-  question: string;
-  output: string;
-  plan: string;
-  contract: string;
-  guide: string;
-  lessons: string;
-}
+type PackFile = "question" | "output" | "plan" | "contract" | "guide" | "lessons";
 
-export function packPaths({ state }: LearnContext): PackPaths {
+export function packPaths({ state }: LearnContext): Record<PackFile, string> {
   const output = `output/${state.name}`;
   return {
     question: state.readable,

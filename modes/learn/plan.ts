@@ -1,5 +1,5 @@
-import type { Agent, Changes, Gate } from "cs-scientist/mode";
-import { backgroundIsQuoted, contractIsRevised } from "./checks.ts";
+import { containsQuote } from "cs-scientist/evidence";
+import { type Agent, type Changes, type Gate, superseded } from "cs-scientist/mode";
 import { type LearnContext, packPaths, type State } from "./pack.ts";
 import { Plan, planOf } from "./results.ts";
 import { recordDispatch, recordFinish } from "./run-record.ts";
@@ -18,7 +18,7 @@ export const plan: Agent<State, Plan> = {
     return [plan, guide, lessons, contract];
   },
   mayChangeNothing: (ctx) => ctx.objections("contract").answered,
-  check: (plan, ctx) => [...backgroundIsQuoted(ctx, plan), ...contractIsRevised(ctx)],
+  check: planProblems,
   opened: (ctx, call) => recordDispatch(ctx, call, "planning", call.visit - 1, `revise after ${GATE}`),
   after: (_plan, ctx, call) => [
     { proofs: [{ kind: "quotes", file: ctx.result("plan"), from: packPaths(ctx).question }] },
@@ -40,13 +40,28 @@ export const contract: Gate<State> = {
 };
 
 export function recordConcepts(ctx: LearnContext): Changes<State> {
-  return {
-    state: { stage: "planned" },
-    knowledge: planOf(ctx).core_concepts.map(({ name, meaning }, at) => ({
-      id: `C${at + 1}`,
-      section: "Core concepts",
-      tag: "CORE",
-      text: `${name}: ${meaning}`,
-    })),
-  };
+  const entries = planOf(ctx).core_concepts.map(({ name, meaning }, at) => ({
+    id: `C${at + 1}`,
+    section: "Core concepts",
+    tag: "CORE",
+    text: `${name}: ${meaning}`,
+  }));
+  const gone = ctx.knowledge().filter(({ id, tag }) => tag === "CORE" && !entries.some((entry) => entry.id === id));
+  return { state: { stage: "planned" }, knowledge: [...entries, ...gone.map(superseded)] };
+}
+
+function planProblems({ background }: Plan, ctx: LearnContext): string[] {
+  const { question, contract } = packPaths(ctx);
+  const [asked, agreed] = [ctx.file(question) ?? "", ctx.file(contract) ?? ""];
+  const problems = background.flatMap(({ quote }, at) => {
+    // By its place, since a problem goes into a handoff and the question's words must not.
+    const missing = `background[${at}].quote is not in`;
+    if (!containsQuote(asked, quote))
+      return `${missing} ${question}. Copy one unbroken passage exactly, typos too, or drop the item.`;
+    return containsQuote(agreed, quote) ? [] : `${missing} ${contract}. Give it there beside its item.`;
+  });
+  // The gate judges the contract alone. Once the user has spoken, its author may be right to leave it as it is.
+  if (!ctx.differs(contract) && !ctx.objections("contract").answered)
+    problems.push(`${contract} is unchanged, and it is what the critic judges. Revise it.`);
+  return problems;
 }

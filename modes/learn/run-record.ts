@@ -60,22 +60,11 @@ export function runViews(ctx: LearnContext): Record<string, string> {
 
 function runState(ctx: LearnContext): object {
   const { state } = ctx;
-  const tasks = TASKS.map((task) => {
-    const { status, builder, evaluator, repairs, judgment } = state[task.id];
+  const entryOf = (task: Task): object => {
+    const { status, builder: builder_id, evaluator: evaluator_id, repairs: iterations, judgment } = state[task.id];
     const files = { outputs: deliverables(ctx, task), report: reportPath(ctx, task) };
-    return [
-      task.id,
-      {
-        title: task.title,
-        status,
-        builder_id: builder,
-        evaluator_id: evaluator,
-        iterations: repairs,
-        judgment,
-        ...files,
-      },
-    ];
-  });
+    return { title: task.title, status, builder_id, evaluator_id, iterations, judgment, ...files };
+  };
   return {
     project: state.name,
     source: state.source,
@@ -83,7 +72,7 @@ function runState(ctx: LearnContext): object {
     phase: state.stage,
     current_task: state.current,
     updated_at: state.events.at(-1)?.ts,
-    tasks: Object.fromEntries(tasks),
+    tasks: Object.fromEntries(TASKS.map((task) => [task.id, entryOf(task)])),
     discipline: {
       main_read_source_body: false,
       main_read_builder_deliverables: false,

@@ -9,7 +9,7 @@ import {
   plural,
   z,
 } from "cs-scientist/mode";
-import { evaluated, evaluationAddsUp, fixesAreAnswered, fixesToClose, repairIsMade } from "./checks.ts";
+import { evaluated, evaluationProblems, fixesToClose, repairIsMade } from "./checks.ts";
 import { publishReport } from "./documents.ts";
 import {
   deliverables,
@@ -86,7 +86,7 @@ export function evaluate(task: Task): Evaluator<State, Evaluation, "settled" | "
     result: Evaluation,
     artifacts: (ctx) => deliverables(ctx, task).map(ctx.accepted),
     show: (ctx) => evaluated(ctx, task),
-    check: (evaluation, ctx) => [...evaluationAddsUp(task, evaluation), ...fixesAreAnswered(ctx, task, evaluation)],
+    check: (evaluation, ctx) => evaluationProblems(ctx, task, evaluation),
     opened: (ctx, call) => recordDispatch(ctx, call, id, ctx.state[id].rounds.length, "evaluate again"),
     // By their place in the report: a fix may quote the question, whose words go into no handoff.
     objections: (evaluation, ctx) =>

@@ -1,20 +1,11 @@
-import { type Mastery, masteryText, overallMastery } from "cs-scientist/evidence";
-import {
-  type Ask,
-  type Changes,
-  type End,
-  type KnowledgeEntry,
-  keepJson,
-  kept,
-  oneLine,
-  visible,
-} from "cs-scientist/mode";
+import { masteryText, overallMastery } from "cs-scientist/evidence";
+import { type Ask, type Changes, type End, keepJson, kept, oneLine, visible } from "cs-scientist/mode";
+import { cardsTsv } from "./cards.ts";
 import { GATE } from "./exercise-gate.ts";
-import { cardsTsv } from "./lesson/cards.ts";
-import { lessonText } from "./lesson/document.ts";
+import { lessonText } from "./lesson.ts";
 import { answered, feedbackShown } from "./practice.ts";
 import { lastReply, replyTo } from "./reply.ts";
-import { courseOf, listed, masteryNow, practiceOf, type State, type TeachContext, textsOf } from "./state.ts";
+import { lessonOf, masteryNow, practiceOf, type State, type TeachContext } from "./state.ts";
 import { stop, wordOf } from "./words.ts";
 
 export const closing = lastQuestions((ctx) => ({ feedback: feedbackShown(ctx), result: resultShown(ctx) }));
@@ -68,27 +59,20 @@ function answersShown(ctx: TeachContext): string {
 /** A later pass lifts the gate's own caveat, while the overridden exercises stay in the lesson. */
 function admitOverride(ctx: TeachContext): Changes<State> {
   const override = `override: ${GATE}`;
-  if (Object.values(ctx.session.caveats).includes(override)) return null;
-  return (
-    practiceOf(ctx).exercises.some(({ overridden }) => overridden) && { caveats: { "overridden exercises": override } }
-  );
+  const isAdmitted = Object.values(ctx.session.caveats).includes(override);
+  const remain = practiceOf(ctx).exercises.some(({ overridden }) => overridden);
+  return remain && !isAdmitted && { caveats: { "overridden exercises": override } };
 }
 
 function writeLesson(ctx: TeachContext): Changes<State> {
   const { state, session } = ctx;
-  const mastery = masteryNow(ctx);
-  const lesson = {
-    ...courseOf(ctx),
-    ...practiceOf(ctx),
-    topic: session.topic,
-    objective: ctx.json(state.plan).objective,
-    sources: textsOf(ctx),
-    explanations: listed(ctx, state.explanations),
-    caveats: Object.values(session.caveats),
-  };
+  const [mastery, lesson] = [masteryNow(ctx), lessonOf(ctx)];
   return {
     caveats: { mastery: masteryText(mastery) },
-    knowledge: mastery.map(masteryEntry),
+    knowledge: mastery.map(({ name, outcome, why, exercises }, at) => {
+      const text = `${name}: ${outcome}. ${why}${exercises.length > 0 ? ` (${exercises.join(", ")})` : ""}`;
+      return { id: `M${at + 1}`, section: "Mastery", tag: outcome === "mastered" ? "LESSON" : "OPEN", text };
+    }),
     publish: { [`${session.folder}/cards.tsv`]: cardsTsv(lesson), [lessonPath(ctx)]: lessonText(lesson, ctx.render) },
     proofs: [{ kind: "mastery", concepts: mastery.map(({ id, name }) => ({ id, name })), file: kept(state.practice) }],
   };
@@ -96,9 +80,4 @@ function writeLesson(ctx: TeachContext): Changes<State> {
 
 function lessonPath({ session }: TeachContext): string {
   return `${session.folder}/lesson.md`;
-}
-
-function masteryEntry({ name, outcome, why, exercises }: Mastery, at: number): KnowledgeEntry {
-  const text = `${name}: ${outcome}. ${why}${exercises.length > 0 ? ` (${exercises.join(", ")})` : ""}`;
-  return { id: `M${at + 1}`, section: "Mastery", tag: outcome === "mastered" ? "LESSON" : "OPEN", text };
 }

@@ -1,9 +1,7 @@
 import { type Choose, type Gate, kept } from "cs-scientist/mode";
-import { taughtConcepts } from "./course/index.ts";
-import { unanswered } from "./practice.ts";
-import { FOCUS_BYTES, pagesShown, queryFor, studentShown, subject, taughtShown } from "./prompt-parts.ts";
-import { talkShown } from "./reply.ts";
-import { discretion, shownKeyProblems } from "./shown-keys.ts";
+import { type Exercise, showsKey, taughtConcepts, testedNames } from "./course/index.ts";
+import { met, unanswered } from "./practice.ts";
+import { FOCUS_BYTES, pagesShown, queryFor, studentShown, subject, talkShown, taughtShown } from "./prompt-parts.ts";
 import { changePractice, courseOf, practiceOf, type State, type TeachContext } from "./state.ts";
 
 export const GATE = "GATE_3_TEACH";
@@ -16,6 +14,11 @@ const TESTS =
 const RETESTS =
   "Each exercise tests what the one that it replaces tested, and the text read before it solves none that is still to come.";
 const KEYS = "Every key is right, and no exercise's text gives its answer away. Work each one out yourself.";
+
+// A review must not quote a key, since the student may be watching.
+const DISCRETION =
+  "The student may see your reply before answering. Cite exercises by id alone. Never quote a key, and never state or hint at an answer, right or wrong, even in a failure: say only what kind of fault it is. The student's wishes may shape the exercises, and waive no criterion.";
+const REFUSAL = "The reply shows the key of";
 
 export const exerciseReview = review([APPLIES, TRANSFERS, TESTS]);
 export const reteachReview = review([RETESTS]);
@@ -42,36 +45,59 @@ function review(criteria: string[]): Gate<State> {
     criteria: [...criteria, KEYS],
     artifacts: ({ state }) => [kept(state.draft)],
     show: draftShown,
-    discretion,
+    discretion: {
+      rule: DISCRETION,
+      problems(reply, ctx) {
+        const shown = ctx.json(ctx.state.draft).filter((exercise) => showsKey(reply, exercise));
+        return shown.map(({ id }) => `${REFUSAL} ${id}. Cite the exercise by its id alone.`);
+      },
+    },
     domain: subject,
   };
 }
 
-/** The prompts that the student has met, in this pass through the exercises or an earlier one. */
-export function metBefore(ctx: TeachContext): string[] {
-  const { exercises, retired } = practiceOf(ctx);
-  const coming = unanswered(ctx).map(({ id }) => id);
-  const met = exercises.filter(({ id }) => !coming.includes(id)).map(({ prompt }) => prompt);
-  return [...retired, ...met].map((prompt) => JSON.stringify(prompt));
+/** What both the writer and the critic of exercises are shown. `ids` names the concepts to find pages on. */
+export function exerciseContext(ctx: TeachContext, ids?: string[]): object {
+  return {
+    student: studentShown(ctx),
+    answered: met(ctx).map((prompt) => JSON.stringify(prompt)),
+    coming: unanswered(ctx).map(({ prompt }) => JSON.stringify(prompt)),
+    taught: taughtShown(ctx),
+    talk: talkShown(ctx),
+    pages: pagesShown(ctx, queryFor(ctx, ids), FOCUS_BYTES),
+  };
 }
 
 function draftShown(ctx: TeachContext): string {
   const course = courseOf(ctx);
   const earlier = practiceOf(ctx).exercises;
   return ctx.render("prompts/exercises-shown.md", {
-    student: studentShown(ctx),
+    ...exerciseContext(ctx),
     concepts: taughtConcepts(course),
     exercises: ctx.json(ctx.state.draft).map((exercise) => ({
       ...exercise,
-      tests: taughtConcepts(course, exercise.concepts)
-        .map(({ name }) => name)
-        .join("; "),
+      tests: testedNames(course, exercise).join("; "),
       replaces: earlier.findLast(({ id }) => id.split(".")[0] === exercise.id.split(".")[0])?.prompt,
     })),
-    answered: metBefore(ctx),
-    coming: unanswered(ctx).map(({ prompt }) => JSON.stringify(prompt)),
-    taught: taughtShown(ctx),
-    talk: talkShown(ctx),
-    pages: pagesShown(ctx, queryFor(ctx), FOCUS_BYTES),
   });
+}
+
+/** A host shows a reply before the runtime can refuse it, and an exercise whose key was seen can show no mastery. */
+export function shownKeyProblems(ctx: TeachContext, exercises: Exercise[]): string[] {
+  if (!ctx.session.inHost) return [];
+  const replies = indiscreetReplies(ctx);
+  return exercises
+    .filter((exercise) => exercise.tier === 3 && replies.some((reply) => showsKey(reply, exercise)))
+    .map(({ id }) => `The student may have seen the key of ${id} in a review. Set a new scenario with another answer.`);
+}
+
+function indiscreetReplies({ session, exists, file }: TeachContext): string[] {
+  const replies: string[] = [];
+  for (let action = 1; action <= session.actions; action++) {
+    const path = (refusal: number): string => `${session.folder}/actions/a${action}/rejected-${refusal}`;
+    for (let refusal = 1; exists(`${path(refusal)}-problems.md`); refusal++) {
+      if (file(`${path(refusal)}-problems.md`)?.includes(REFUSAL)) replies.push(file(`${path(refusal)}.txt`) ?? "");
+    }
+  }
+  return replies;
 }

@@ -1,9 +1,27 @@
-import { type Agent, type Ask, type Choose, keepJson, plural } from "cs-scientist/mode";
-import { earlyMentions, explanationProblems } from "./course/index.ts";
-import { conceptsShown, FOCUS_BYTES, pagesShown, queryFor, studentShown, unitsShown } from "./prompt-parts.ts";
-import { lastReply, replyTo, talkShown, unitShown } from "./reply.ts";
-import { Explained } from "./results.ts";
-import { courseOf, isQuick, listed, quotesProof, type State, type TeachContext, TUTOR, textsOf } from "./state.ts";
+import { type Agent, type Ask, type Choose, keepJson, plural, z } from "cs-scientist/mode";
+import { Explanation, earlyMentions, explanationProblems } from "./course/index.ts";
+import { unitText } from "./lesson.ts";
+import {
+  conceptsShown,
+  FOCUS_BYTES,
+  pagesShown,
+  queryFor,
+  studentShown,
+  talkShown,
+  unitsShown,
+} from "./prompt-parts.ts";
+import { lastReply, replyTo } from "./reply.ts";
+import {
+  courseOf,
+  isQuick,
+  lessonOf,
+  listed,
+  quotesProof,
+  type State,
+  type TeachContext,
+  TUTOR,
+  textsOf,
+} from "./state.ts";
 import { stop, wordOf } from "./words.ts";
 
 export const nextUnit: Choose<State, "explain" | "show" | "done"> = {
@@ -14,7 +32,7 @@ export const nextUnit: Choose<State, "explain" | "show" | "done"> = {
   },
 };
 
-export const explain: Agent<State, Explained> = {
+export const explain: Agent<State, { explanations: Explanation[] }> = {
   title: (ctx) => `Preparing unit ${ctx.state.unit + 1}`,
   quiet: true,
   role: TUTOR,
@@ -32,7 +50,7 @@ export const explain: Agent<State, Explained> = {
       pages: pagesShown(ctx, queryFor(ctx, ids), FOCUS_BYTES * Math.min(2, indexes.length)),
     };
   },
-  result: Explained,
+  result: z.object({ explanations: z.array(Explanation) }),
   check({ explanations }, ctx) {
     const { length } = batch(ctx);
     if (explanations.length !== length)
@@ -73,6 +91,10 @@ function inUnit(data: (ctx: TeachContext) => object): Ask<State, "onward" | "rep
       return [word === "skip" && { append: { skippedUnits: unit } }, { state: { unit: unit + 1 } }, "onward"];
     },
   };
+}
+
+function unitShown(ctx: TeachContext): string {
+  return unitText(lessonOf(ctx), ctx.state.unit, ctx.render);
 }
 
 /** At `quick` all units are written at once, so that `next` needs no wait; otherwise each can follow the talk. */

@@ -7,15 +7,18 @@ import {
   keepJson,
   kept,
   oneLine,
+  optionalText,
   type Request,
   visible,
+  z,
 } from "cs-scientist/mode";
-import { type Concept, conceptProblems, isOutside, mapProblems, routeOf } from "./course/index.ts";
+import { type Concept, conceptProblems, isOutside, mapProblems, Plan, routeOf } from "./course/index.ts";
 import { conceptsShown, interviewShown, pagesShown, SURVEY_BYTES, studentShown, subject } from "./prompt-parts.ts";
-import { type Plan, Planned } from "./results.ts";
 import { listedSources, mentionedSources, PASTE_CHARACTERS, pastedSource } from "./sources.ts";
 import { isQuick, listed, quotesProof, type State, type TeachContext, TUTOR, textsOf } from "./state.ts";
 import { stop, wordOf } from "./words.ts";
+
+const Planned = z.object({ plan: Plan.nullish(), question: optionalText() });
 
 const CRITERIA = [
   "The objective is a capability that an exercise could measure, not a topic or a feeling, and it serves what the student asked for.",
@@ -28,7 +31,7 @@ export function start({ text, path }: Request, ctx: TeachContext): Changes<State
   return [{ state: { topicFile: path } }, addToInterview(ctx, "student", text), !path && mentionedSources(ctx, text)];
 }
 
-export const intake: Agent<State, Planned, "ask" | "consent" | "written"> = {
+export const intake: Agent<State, z.infer<typeof Planned>, "ask" | "consent" | "written"> = {
   title: "Working out your goal from your sources",
   role: TUTOR,
   prompt: "prompts/intake.md",

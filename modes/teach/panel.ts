@@ -8,10 +8,7 @@ import { listed, masteryNow, practiceOf, type TeachContext } from "./state.ts";
 export default function panel(ctx: TeachContext): object {
   if (!ctx.state.plan) return { objective: null };
   const { objective, concepts, map } = ctx.json(ctx.state.plan);
-  const units = listed(ctx, ctx.state.units).map((unit, at) => ({
-    ...unit,
-    badge: unitStanding(ctx, at),
-  }));
+  const units = listed(ctx, ctx.state.units).map((unit, at) => ({ ...unit, badge: unitStanding(ctx, at) }));
   const route = routeOf(map);
   // A lesson that was sent back keeps its old units until new ones are laid out.
   const { exercises } = practiceOf(ctx);
@@ -52,10 +49,8 @@ function unitStanding(ctx: TeachContext, at: number): Badge {
   const { unit, skippedUnits } = ctx.state;
   if (skippedUnits.includes(at)) return badge("pending", "skipped");
   if (at < unit) return badge("pass", "taught");
-  return badge(
-    "pending",
-    at === unit && ctx.session.phase === "EXPLAIN" && !isFinished(ctx) ? "being taught" : "to come",
-  );
+  const isCurrent = at === unit && ctx.session.phase === "EXPLAIN" && !isFinished(ctx);
+  return badge("pending", isCurrent ? "being taught" : "to come");
 }
 
 function badgeOf(outcome: Mastery["outcome"]): Badge {

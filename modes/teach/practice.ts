@@ -1,7 +1,6 @@
 import { type Ask, type Choose, type Critic, oneLine } from "cs-scientist/mode";
 import type { Tier } from "./course/index.ts";
-import type { Attempt, SetExercise } from "./lesson/lesson.ts";
-import { changePractice, practiceOf, type State, type TeachContext } from "./state.ts";
+import { type Attempt, changePractice, practiceOf, type SetExercise, type State, type TeachContext } from "./state.ts";
 import { stop, wordOf } from "./words.ts";
 
 const MOST_ROUNDS = 3;
@@ -86,6 +85,13 @@ export function answered(ctx: TeachContext): Answered[] {
 export function unanswered(ctx: TeachContext): SetExercise[] {
   const { exercises, attempts, skipped } = practiceOf(ctx);
   return exercises.filter(({ id }) => !skipped.includes(id) && !attempts.some(({ exercise }) => exercise === id));
+}
+
+/** The prompts that the student has met, in this pass through the exercises or an earlier one. */
+export function met(ctx: TeachContext): string[] {
+  const { exercises, retired } = practiceOf(ctx);
+  const coming = unanswered(ctx).map(({ id }) => id);
+  return [...retired, ...exercises.filter(({ id }) => !coming.includes(id)).map(({ prompt }) => prompt)];
 }
 
 /** The wrong answers of the latest round. */

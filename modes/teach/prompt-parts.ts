@@ -1,11 +1,13 @@
 // The parts that the tutor's and the critics' prompts share.
 import { fenced, oneLine } from "cs-scientist/mode";
-import { type Concept, isOutside, outlineOf, pagesText, relevantPages, routeOf } from "./course/index.ts";
+import { isOutside, outlineOf, pagesText, relevantPages, routeOf } from "./course/index.ts";
 import { listed, type TeachContext, textsOf } from "./state.ts";
 
 const MOST_SOURCES_LISTED = 40;
 const MOST_OUTLINED = 3;
 const LONGEST_REMARK = 4000;
+const MOST_RECALLED = 4;
+const LONGEST_RECALLED = 800;
 
 /** Bytes of source text in a prompt: for choosing what to teach, and for teaching one thing. */
 export const SURVEY_BYTES = 24_000;
@@ -14,13 +16,10 @@ export const FOCUS_BYTES = 8000;
 /** The pages that matter to `query`, or to each of several, and where the rest is. */
 export function pagesShown(ctx: TeachContext, query: string | string[], budget: number): string {
   const texts = textsOf(ctx);
-  const size = texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0);
-  const queries = size < budget ? [""] : [query].flat();
-  const found = queries.flatMap((each) =>
-    relevantPages(texts, each, size < budget ? 2 * budget : budget / queries.length),
-  );
+  const partial = texts.reduce((sum, { text }) => sum + Buffer.byteLength(text), 0) >= budget;
+  const queries = partial ? [query].flat() : [""];
+  const found = queries.flatMap((each) => relevantPages(texts, each, partial ? budget / queries.length : 2 * budget));
   const passages = [...new Map(found.map((passage) => [`${passage.source} ${passage.text}`, passage])).values()];
-  const partial = size >= budget;
   const outlined = partial && budget === SURVEY_BYTES && texts.length <= MOST_OUTLINED;
   const isShown = (id: string): number => Number(passages.some(({ source }) => source === id));
   const sources = ctx
@@ -42,6 +41,14 @@ export function interviewShown(ctx: TeachContext): string {
   return ctx
     .json(ctx.state.interview)
     .map(({ who, text }) => `- ${who}: ${JSON.stringify(oneLine(text, LONGEST_REMARK))}`)
+    .join("\n");
+}
+
+export function talkShown(ctx: TeachContext): string {
+  const shown = (text: string): string => JSON.stringify(oneLine(text, LONGEST_RECALLED));
+  return listed(ctx, ctx.state.talk)
+    .slice(-MOST_RECALLED)
+    .map(({ student, tutor }) => `- student: ${shown(student)}\n- tutor: ${shown(tutor)}`)
     .join("\n");
 }
 
@@ -81,12 +88,8 @@ export function taughtShown(ctx: TeachContext): string {
 /** Words that find the pages about these concepts; by default, about the whole route. */
 export function queryFor(ctx: TeachContext, ids?: string[]): string {
   const { concepts, map } = ctx.json(ctx.state.plan);
-  const wanted = ids ?? routeOf(map);
-  const wordsOf = ({ name, summary, quote }: Concept): string => `${name} ${summary} ${quote ?? ""}`;
-  return concepts
-    .filter(({ id }) => wanted.includes(id))
-    .map(wordsOf)
-    .join(" ");
+  const wanted = concepts.filter(({ id }) => (ids ?? routeOf(map)).includes(id));
+  return wanted.map(({ name, summary, quote }) => `${name} ${summary} ${quote ?? ""}`).join(" ");
 }
 
 export function subject(ctx: TeachContext): string {

@@ -1,15 +1,17 @@
-import { type Agent, fenced, keepJson, oneLine } from "cs-scientist/mode";
+import { type Agent, fenced, keepJson, list, text, z } from "cs-scientist/mode";
 import { citationOf, quoteProblems } from "./course/index.ts";
-import { referenceText, unitText } from "./lesson/unit.ts";
-import { FOCUS_BYTES, pagesShown, queryFor, studentShown } from "./prompt-parts.ts";
-import { Replied } from "./results.ts";
-import { courseOf, listed, type State, type TeachContext, TUTOR, textsOf } from "./state.ts";
+import { FOCUS_BYTES, pagesShown, queryFor, studentShown, talkShown } from "./prompt-parts.ts";
+import { listed, type State, type TeachContext, TUTOR, textsOf } from "./state.ts";
 
-const MOST_RECALLED = 4;
-const LONGEST_RECALLED = 800;
+const Replied = z.object({
+  kind: z.enum(["question", "answer", "remark"]),
+  reply: text(),
+  quotes: list(z.object({ source: text(), quote: text() })),
+  beyond_sources: z.boolean().default(false),
+});
 
 /** Answers whatever the student said. `before` gives what they were reading. */
-export function replyTo(before: (ctx: TeachContext) => string): Agent<State, Replied> {
+export function replyTo(before: (ctx: TeachContext) => string): Agent<State, z.infer<typeof Replied>> {
   return {
     title: "Thinking about what you said",
     quiet: true,
@@ -38,10 +40,7 @@ export function replyTo(before: (ctx: TeachContext) => string): Agent<State, Rep
     },
     after({ reply, quotes, beyond_sources, kind }, ctx) {
       const [said, texts] = [ctx.json(ctx.state.said), textsOf(ctx)];
-      const cited = quotes.flatMap((each) => {
-        const citation = citationOf(each, texts);
-        return citation ? { quote: oneLine(each.quote), reference: referenceText(citation) } : [];
-      });
+      const cited = quotes.flatMap((each) => citationOf(each, texts) ?? []);
       const tutor = ctx.render("templates/replied.md", { reply, cited, beyond: beyond_sources }).trim();
       return [
         // A wish, such as for other examples, holds for the rest of the lesson.
@@ -54,17 +53,4 @@ export function replyTo(before: (ctx: TeachContext) => string): Agent<State, Rep
 
 export function lastReply(ctx: TeachContext): string {
   return listed(ctx, ctx.state.talk).at(-1)?.tutor ?? "";
-}
-
-export function talkShown(ctx: TeachContext): string {
-  const shown = (text: string): string => JSON.stringify(oneLine(text, LONGEST_RECALLED));
-  return listed(ctx, ctx.state.talk)
-    .slice(-MOST_RECALLED)
-    .map(({ student, tutor }) => `- student: ${shown(student)}\n- tutor: ${shown(tutor)}`)
-    .join("\n");
-}
-
-export function unitShown(ctx: TeachContext): string {
-  const taught = { ...courseOf(ctx), explanations: listed(ctx, ctx.state.explanations), sources: textsOf(ctx) };
-  return unitText(taught, ctx.state.unit, ctx.render);
 }

@@ -1,9 +1,7 @@
-import { type Agent, type Changes, type Gate, keepJson, kept, superseded } from "cs-scientist/mode";
-import { citationOf, isOutside, unitProblems } from "./course/index.ts";
+import { type Agent, type Changes, type Gate, keepJson, kept, nonEmptyList, superseded, z } from "cs-scientist/mode";
+import { citationOf, isOutside, Unit, unitProblems } from "./course/index.ts";
 import { unagreed } from "./intake.ts";
-import { referenceText } from "./lesson/unit.ts";
 import { conceptsShown, studentShown, subject, unitsShown } from "./prompt-parts.ts";
-import { Scaffolded } from "./results.ts";
 import { isQuick, type State, type TeachContext, TUTOR, textsOf } from "./state.ts";
 
 const CRITERIA = [
@@ -11,12 +9,12 @@ const CRITERIA = [
   "A student who can do what each unit leads to can do the objective. The units are an outline: their text and exercises come later.",
 ];
 
-export const scaffold: Agent<State, Scaffolded> = {
+export const scaffold: Agent<State, { units: Unit[] }> = {
   title: "Planning the lesson",
   role: TUTOR,
   prompt: "prompts/scaffold.md",
   data: (ctx) => ({ student: studentShown(ctx), concepts: conceptsShown(ctx), most: mostUnits(ctx) }),
-  result: Scaffolded,
+  result: z.object({ units: nonEmptyList(Unit) }),
   check({ units }, ctx) {
     const { concepts, map } = ctx.json(ctx.state.plan);
     const most = mostUnits(ctx);
@@ -47,8 +45,7 @@ function mostUnits(ctx: TeachContext): number {
 export function recordConcepts(ctx: TeachContext): Changes<State> {
   const texts = textsOf(ctx);
   const entries = ctx.json(ctx.state.plan).concepts.map((concept, at) => {
-    const citation = citationOf(concept, texts);
-    const source = citation ? referenceText(citation) : "not in the student's sources";
+    const source = citationOf(concept, texts)?.reference ?? "not in the student's sources";
     const text = `${concept.name}: ${concept.summary} — Source: ${source}`;
     return { id: `K${at + 1}`, section: "Concepts", tag: concept.tag, text };
   });

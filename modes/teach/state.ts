@@ -2,74 +2,88 @@ import { type Mastery, masteryOf } from "cs-scientist/evidence";
 import { type Changes, type Context, keepJson, kept, type Stored } from "cs-scientist/mode";
 import {
   type Course,
+  type Exercise,
   type Explanation,
+  type Plan,
   type SourceText,
   type Tier,
   taughtConcepts,
   type Unit,
 } from "./course/index.ts";
-import type { Results, SetExercise } from "./lesson/lesson.ts";
-import type { Plan } from "./results.ts";
 
 export const TUTOR = "cs-scientist-teach";
 
-interface Practice extends Results {
+export interface Attempt {
+  exercise: string;
+  answer: string;
+  /** Null until it is graded. */
+  passed: boolean | null;
+  feedback: string;
+}
+
+export interface SetExercise extends Exercise {
+  /** What was taught again, for one that follows a wrong answer. */
+  reteaching?: string;
+  /** It failed its review, and the student went on with it. */
+  overridden?: boolean;
+}
+
+interface Practice {
+  exercises: SetExercise[];
+  attempts: Attempt[];
+  /** The ids of the exercises that the student left out. */
+  skipped: string[];
   /** The exercises graded last, until the student has moved on from their feedback. */
   news: string[];
   /** The prompts that the student met before going back. They may have seen the keys, or asked the tutor. */
   retired: string[];
 }
 
-export interface State {
-  /** Everything said at intake, the topic first. */
-  interview: Stored<{ who: "student" | "tutor"; text: string }[]> | null;
-  plan: Stored<Plan> | null;
-  /** The names of the prerequisites that may be taught from outside the sources. */
-  allowed: Stored<string[]> | null;
-  units: Stored<Unit[]> | null;
-  explanations: Stored<Explanation[]> | null;
-  /** The student's words that wait for a reply. */
-  said: Stored<string> | null;
-  talk: Stored<{ student: string; tutor: string }[]> | null;
-  /** Exercises that wait for GATE_3_TEACH. */
-  draft: Stored<SetExercise[]> | null;
-  practice: Stored<Practice> | null;
-  /** A topic that came as a file is the source, if there is no other. */
-  topicFile: string | null;
-  failuresSeen: number;
-  /** The last answer about sources gave none. */
-  unclear: boolean;
-  /** The student refused anything from outside the sources. */
-  sourcesOnly: boolean;
-  /** Counts from 0. */
-  unit: number;
-  skippedUnits: number[];
-  tier: Tier;
-  /** How often this tier has been graded. */
-  rounds: number;
+export interface Lesson extends Course, Practice {
+  topic: string;
+  objective: string;
+  sources: SourceText[];
+  /** One for each unit so far. */
+  explanations: Explanation[];
+  /** What else the outcome line admits, such as an override. */
+  caveats: string[];
 }
 
-export type TeachContext = Context<State>;
+const file = <Value>(): Stored<Value> | null => null;
 
-export const STATE: State = {
-  interview: null,
-  plan: null,
-  allowed: null,
-  units: null,
-  explanations: null,
-  said: null,
-  talk: null,
-  draft: null,
-  practice: null,
-  topicFile: null,
+export const STATE = {
+  /** Everything said at intake, the topic first. */
+  interview: file<{ who: "student" | "tutor"; text: string }[]>(),
+  plan: file<Plan>(),
+  /** The names of the prerequisites that may be taught from outside the sources. */
+  allowed: file<string[]>(),
+  units: file<Unit[]>(),
+  explanations: file<Explanation[]>(),
+  /** The student's words that wait for a reply. */
+  said: file<string>(),
+  talk: file<{ student: string; tutor: string }[]>(),
+  /** Exercises that wait for GATE_3_TEACH. */
+  draft: file<SetExercise[]>(),
+  practice: file<Practice>(),
+  /** A topic that came as a file is the source, if there is no other. */
+  topicFile: null as string | null,
   failuresSeen: 0,
+  /** The last answer about sources gave none. */
   unclear: false,
+  /** The student refused anything from outside the sources. */
   sourcesOnly: false,
+  /** Counts from 0. */
   unit: 0,
-  skippedUnits: [],
-  tier: 1,
+  skippedUnits: [] as number[],
+  tier: 1 as Tier,
+  /** How often this tier has been graded. */
   rounds: 0,
 };
+
+export type State = typeof STATE;
+export type TeachContext = Context<State>;
+
+const NO_PRACTICE: Practice = { exercises: [], attempts: [], skipped: [], news: [], retired: [] };
 
 export function listed<Item>(ctx: TeachContext, file: Stored<Item[]> | null): Item[] {
   return file ? ctx.json(file) : [];
@@ -80,14 +94,7 @@ export function quotesProof(key: "plan" | "explanations"): Changes<State> {
 }
 
 export function practiceOf({ state, json }: TeachContext): Practice {
-  return {
-    exercises: [],
-    attempts: [],
-    skipped: [],
-    news: [],
-    retired: [],
-    ...(state.practice && json(state.practice)),
-  };
+  return { ...NO_PRACTICE, ...(state.practice && json(state.practice)) };
 }
 
 export function changePractice(change: Partial<Practice>): Changes<State> {
@@ -97,6 +104,18 @@ export function changePractice(change: Partial<Practice>): Changes<State> {
 export function courseOf({ state, json }: TeachContext): Course {
   const { concepts, map } = json(state.plan);
   return { concepts, map, units: json(state.units) };
+}
+
+export function lessonOf(ctx: TeachContext): Lesson {
+  return {
+    ...courseOf(ctx),
+    ...practiceOf(ctx),
+    topic: ctx.session.topic,
+    objective: ctx.json(ctx.state.plan).objective,
+    sources: textsOf(ctx),
+    explanations: listed(ctx, ctx.state.explanations),
+    caveats: Object.values(ctx.session.caveats),
+  };
 }
 
 export function masteryNow(ctx: TeachContext): Mastery[] {

@@ -34,29 +34,61 @@ export const Gap = {
 export const PAGE_MARKER = /\[\[page (\d+)\]\]/g;
 
 const FIRST_MARK = 0x300;
-const MARKER_HERE = new RegExp(PAGE_MARKER.source, "y");
 // TeX draws an accent and then its letter, and the PDF's text keeps that order. Before a consonant, ´ is an apostrophe.
 const ACCENT_FIRST = /[¨¸ˆ˜ˇ˘˚˝]\p{sc=Latin}|´[aeiouıAEIOU]/u;
 const CLUSTER = new RegExp(String.raw`(?:${ACCENT_FIRST.source}|.)\p{M}*`, "suy");
 const UNSPACED = /[\p{scx=Han}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}\p{sc=Tibt}]/u;
-const ASCII_KINDS = Uint8Array.from({ length: 128 }, (_, code) => asciiKindOf(String.fromCharCode(code)));
 
-export function fold(text: string): Folded {
-  const out = new Folding(text.length);
+export function fold(original: string): Folded {
+  const text = original.replace(PAGE_MARKER, (marker) => "\n".repeat(marker.length));
+  // Ligatures and accents spell out to more characters than they take.
+  const size = text.normalize("NFKD").length + 1;
+  const [codes, gaps] = [new Uint16Array(size), new Uint16Array(size)];
+  const [kinds, offsets] = [new Uint8Array(size), new Uint32Array(size)];
+  const spellings = new Map<string, Spelling>();
+  let [length, gap, level] = [0, 0, "base"];
   for (let at = 0; at < text.length; ) {
-    const code = text.charCodeAt(at);
-    if (code === 0x5b && isMarkerAt(text, at)) {
-      out.ascii(0x0a, at);
-      at = MARKER_HERE.lastIndex;
-    } else if (code < 0x80 && !(text.charCodeAt(at + 1) >= FIRST_MARK)) {
-      out.ascii(code, at++);
-    } else {
-      const end = clusterEnd(text, at);
-      out.cluster(text.slice(at, end), at);
-      at = end;
+    const cluster = text.slice(at, clusterEnd(text, at));
+    let spelling = spellings.get(cluster);
+    if (!spelling) {
+      spelling = spell(cluster);
+      spellings.set(cluster, spelling);
     }
+    if (spelling.thin) gap |= Gap.thin;
+    for (const { code, kind } of spelling.units) {
+      if (kind === null) gap = widened(gap, code);
+      else {
+        codes[length] = code;
+        kinds[length] = kind;
+        gaps[length] = gap | (spelling.level === level ? 0 : Gap.shift);
+        offsets[length++] = at;
+        gap = 0;
+        level = spelling.level;
+      }
+    }
+    at += cluster.length;
   }
-  return out.finish();
+  gaps[length] = gap;
+  return {
+    chars: Buffer.from(codes.buffer, 0, length * 2).toString("utf16le"),
+    kinds: kinds.subarray(0, length),
+    gaps: gaps.subarray(0, length + 1),
+    offsets: offsets.subarray(0, length),
+  };
+}
+
+/** The gap with one more space, dash or soft hyphen in it. */
+function widened(gap: number, code: number): number {
+  if (code === 0xad) return gap | Gap.softHyphen;
+  if (code > 0x20) {
+    const counted = (gap & Gap.dashes) < Gap.dashes ? gap + 1 : gap;
+    const style = code === 0x2d ? 0 : code === 0x2013 ? Gap.enDash : Gap.emDash;
+    return (counted | style) & ~(Gap.lineEnd | Gap.spaceAfterDash);
+  }
+  const endsLine = code >= 0x0a && code <= 0x0d;
+  const isLoneHyphen = gap === Gap.softHyphen || (gap & ~Gap.spaceAfterDash) === 1;
+  if (endsLine && isLoneHyphen) return 1 | Gap.lineEnd | Gap.spaceAfterDash;
+  return gap | (gap & Gap.dashes ? Gap.spaceAfterDash : Gap.space);
 }
 
 /** The end of the character at `at`, with its accents. */
@@ -66,18 +98,9 @@ export function clusterEnd(text: string, at: number): number {
   return CLUSTER.test(text) ? CLUSTER.lastIndex : text.length;
 }
 
-function isMarkerAt(text: string, at: number): boolean {
-  MARKER_HERE.lastIndex = at;
-  return MARKER_HERE.test(text);
-}
-
-/** Apart from `kindOf`, whose patterns are slow to compile and which most English never needs. */
-function asciiKindOf(char: string): number {
-  return /\d/.test(char) ? Kind.digit : /\w/.test(char) ? Kind.letter : Kind.other;
-}
-
-function kindOf(char: string): number {
-  if (char < "\x80") return asciiKindOf(char);
+/** Null for what belongs to a gap. */
+function kindOf(char: string): number | null {
+  if (char <= " " || "-–—―\u00ad".includes(char)) return null;
   if (/\p{N}/u.test(char) && char !== "〇") return Kind.digit;
   if (/\p{M}/u.test(char)) return UNSPACED.test(char) && !/\p{sc=Zinh}/u.test(char) ? Kind.unspaced : Kind.mark;
   if (!/[\p{L}_〇]/u.test(char)) return Kind.other;
@@ -85,10 +108,8 @@ function kindOf(char: string): number {
 }
 
 interface Spelling {
-  chars: { char: string; kind: number }[];
+  units: { code: number; kind: number | null }[];
   level: "base" | "raised" | "lowered";
-  /** "1½" must not become "11/2". */
-  apart: boolean;
   thin: boolean;
 }
 
@@ -101,101 +122,21 @@ function spell(cluster: string): Spelling {
     .normalize("NFKD")
     .replace(/[‐‑‒−]/g, "-")
     .replaceAll("⁄", "/")
+    .replaceAll("`", "'")
     .replace(/[\u0085\u2028\u2029]/g, "\n")
     .replace(/(?!\u00ad)\p{Default_Ignorable_Code_Point}/gu, "");
   const level = /[²³¹⁰-ⁿ]/.test(cluster) ? "raised" : /[₀-₎]/.test(cluster) ? "lowered" : "base";
+  // "1½" must not become "11/2".
+  const spaced = level === "base" && /\p{No}/u.test(cluster) ? ` ${plain} ` : plain;
   return {
-    chars: [...plain].map((char) => ({ char, kind: kindOf(char) })),
+    units: [...spaced].flatMap((char) =>
+      char.split("").map((unit) => ({ code: unit.charCodeAt(0), kind: kindOf(char) })),
+    ),
     level,
-    apart: level === "base" && /\p{No}/u.test(cluster),
     thin: /^[\u00a0\u2007\u2009\u202f]/.test(cluster),
   };
 }
 
 function markOf(accent: string): string {
   return { ˆ: "\u0302", ˇ: "\u030c" }[accent] ?? accent.normalize("NFKD").trim();
-}
-
-class Folding {
-  private codes: Uint16Array;
-  private kinds: Uint8Array;
-  private gaps: Uint16Array;
-  private offsets: Uint32Array;
-  private length = 0;
-  private gap = 0;
-  private level: Spelling["level"] = "base";
-  private readonly spellings = new Map<string, Spelling>();
-
-  constructor(size: number) {
-    this.codes = new Uint16Array(size + 1);
-    this.kinds = new Uint8Array(size + 1);
-    this.gaps = new Uint16Array(size + 1);
-    this.offsets = new Uint32Array(size + 1);
-  }
-
-  ascii(code: number, at: number, level: Spelling["level"] = "base"): void {
-    if (code <= 0x20) this.space(code >= 0x0a && code <= 0x0d);
-    else if (code === 0x2d) this.dash(0);
-    else this.push(code === 0x60 ? 0x27 : code, ASCII_KINDS[code] ?? Kind.other, at, level);
-  }
-
-  cluster(cluster: string, at: number): void {
-    let spelling = this.spellings.get(cluster);
-    if (!spelling) {
-      spelling = spell(cluster);
-      this.spellings.set(cluster, spelling);
-    }
-    if (spelling.apart) this.space(false);
-    if (spelling.thin) this.gap |= Gap.thin;
-    for (const { char, kind } of spelling.chars) {
-      if (char < "\x80") this.ascii(char.charCodeAt(0), at, spelling.level);
-      else if (char === "\u00ad") this.gap |= Gap.softHyphen;
-      else if (char === "–") this.dash(Gap.enDash);
-      else if (char === "—" || char === "―") this.dash(Gap.emDash);
-      else for (let unit = 0; unit < char.length; unit++) this.push(char.charCodeAt(unit), kind, at, spelling.level);
-    }
-    if (spelling.apart) this.space(false);
-  }
-
-  finish(): Folded {
-    const { length } = this;
-    this.gaps[length] = this.gap;
-    return {
-      chars: Buffer.from(this.codes.buffer, 0, length * 2).toString("utf16le"),
-      kinds: this.kinds.subarray(0, length),
-      gaps: this.gaps.subarray(0, length + 1),
-      offsets: this.offsets.subarray(0, length),
-    };
-  }
-
-  private space(endsLine: boolean): void {
-    if (endsLine && this.gap === Gap.softHyphen) this.gap = 1;
-    if (endsLine && (this.gap & ~Gap.spaceAfterDash) === 1) this.gap |= Gap.lineEnd;
-    this.gap |= this.gap & Gap.dashes ? Gap.spaceAfterDash : Gap.space;
-  }
-
-  private dash(style: number): void {
-    if ((this.gap & Gap.dashes) < Gap.dashes) this.gap++;
-    this.gap = (this.gap | style) & ~(Gap.lineEnd | Gap.spaceAfterDash);
-  }
-
-  private push(code: number, kind: number, at: number, level: Spelling["level"]): void {
-    if (this.length + 1 >= this.codes.length) this.grow();
-    this.codes[this.length] = code;
-    this.kinds[this.length] = kind;
-    this.gaps[this.length] = this.gap | (level === this.level ? 0 : Gap.shift);
-    this.offsets[this.length++] = at;
-    this.gap = 0;
-    this.level = level;
-  }
-
-  /** Ligatures and accents spell out to more characters than they take. */
-  private grow(): void {
-    const larger = new Folding(this.codes.length * 2);
-    larger.codes.set(this.codes);
-    larger.kinds.set(this.kinds);
-    larger.gaps.set(this.gaps);
-    larger.offsets.set(this.offsets);
-    ({ codes: this.codes, kinds: this.kinds, gaps: this.gaps, offsets: this.offsets } = larger);
-  }
 }

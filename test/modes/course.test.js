@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as course from "../../modes/teach/course/index.ts";
-import { earlyMentions } from "../../modes/teach/course/mentions.ts";
+import { earlyMentions } from "../../modes/teach/course/units.ts";
 import { jsonSchemaText } from "../../src/protocol/schema.ts";
 import { sampleLesson } from "../support/teach-course.js";
 

@@ -3,7 +3,7 @@ import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { MANUAL } from "../../src/protocol/action.ts";
-import { loseInstance, resume, submit } from "../../src/runtime/index.ts";
+import { loseInstance, redo, resume, submit } from "../../src/runtime/index.ts";
 import { learnAgent, PLAN, SCORES } from "../support/learn-agent.js";
 import { newProject, open, QUESTION } from "../support/project.js";
 
@@ -295,6 +295,21 @@ test("an edited contract or deliverable is judged again, and no finished work is
   }
   assert.deepEqual(steps, ["contract", "task01.evaluate", "task02.evaluate", "task03.build", "task03.evaluate"]);
   assert.equal(session.read(MAP), "A map of my own.");
+});
+
+test("a concept that a new plan leaves out is no longer a core concept in the knowledge base", async () => {
+  const session = await failing({ task01: 1 });
+  await session.step(({ result }) => result.core_concepts.push({ name: "Purging", meaning: "An entry is removed." }));
+  await session.runTo("task02.build");
+  await redo(session.place, "PLANNING");
+  await session.step(({ files }) => {
+    files[CONTRACT] += "Purging is left out.\n";
+  });
+  await session.runTo("task01.build");
+  const knowledge = session.read(session.file("knowledge_base.md"));
+  assert.match(knowledge, /\[CORE\] Expiry/);
+  assert.match(knowledge, /\[SUPERSEDED\] Purging/);
+  assert.match(knowledge, /\[LESSON\]/);
 });
 
 test("a role's prompt with one step's instructions and schema stays within 6 KB", async () => {

@@ -2,10 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { masteryOf, masteryText } from "cs-scientist/evidence";
 import { modes } from "#modes";
+import { cardsTsv } from "../../modes/teach/cards.ts";
 import { taughtConcepts } from "../../modes/teach/course/index.ts";
-import { cardsTsv } from "../../modes/teach/lesson/cards.ts";
-import { lessonText } from "../../modes/teach/lesson/document.ts";
-import { unitText } from "../../modes/teach/lesson/unit.ts";
+import { lessonText, unitText } from "../../modes/teach/lesson.ts";
 import { renderCompiled } from "../../src/loader/render.ts";
 import { sampleLesson } from "../support/teach-course.js";
 

@@ -1,25 +1,20 @@
 import { findQuote, nearestPassage } from "cs-scientist/evidence";
-import type { SourceText } from "./schemas.ts";
+import { oneLine } from "cs-scientist/mode";
+import type { Concept, SourceText } from "./schemas.ts";
 
-export interface Cited {
-  source?: string | null;
-  quote?: string | null;
-}
-
-export interface Citation {
-  title: string;
-  page: number | null;
-}
+type Cited = Pick<Concept, "source" | "quote">;
 
 function named({ source }: Cited, sources: SourceText[]): SourceText | undefined {
   return sources.find(({ id }) => id === source?.toUpperCase());
 }
 
-/** Where the quote is. The page is found here and never taken from a model. */
-export function citationOf(cited: Cited, sources: SourceText[]): Citation | null {
+/** The quote on one line, and where it is. The page is found here and never taken from a model. */
+export function citationOf(cited: Cited, sources: SourceText[]): { quote: string; reference: string } | null {
   const source = named(cited, sources);
-  const match = source && cited.quote ? findQuote(source.text, cited.quote) : null;
-  return source && match ? { title: source.title, page: match.page } : null;
+  const match = source && cited.quote && findQuote(source.text, cited.quote);
+  if (!match) return null;
+  const reference = match.page ? `${source.title}, p. ${match.page}` : source.title;
+  return { quote: oneLine(cited.quote ?? ""), reference };
 }
 
 export function quoteProblems(what: string, cited: Cited, sources: SourceText[]): string[] {

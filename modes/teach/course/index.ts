@@ -1,8 +1,6 @@
-export { type Citation, citationOf, quoteProblems } from "./citations.ts";
-export { conceptProblems, isMisconception, isOutside, taughtConcepts } from "./concepts.ts";
-export { exerciseProblems, mostInTier3, newExerciseProblems, showsKey, TIERS } from "./exercises.ts";
-export { mapProblems, needsOf, routeOf } from "./map.ts";
-export { earlyMentions } from "./mentions.ts";
-export { outlineOf, type Passage, pagesText, relevantPages } from "./pages.ts";
+export * from "./citations.ts";
+export * from "./concepts.ts";
+export * from "./exercises.ts";
+export * from "./pages.ts";
 export * from "./schemas.ts";
-export { explanationProblems, unitProblems } from "./units.ts";
+export * from "./units.ts";

@@ -1,12 +1,13 @@
 import type { SourceText } from "./schemas.ts";
 
-export interface Passage {
+interface Passage {
   source: string;
   page: number | null;
   text: string;
 }
 
 const LONGEST_PASSAGE = 4000;
+const LONGEST_OUTLINE = 60;
 const STEM = 6;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}]/u;
 const HEADING = /^(?:#{1,3} +\S.{0,80}|(?:\p{Lu}\p{L}+ )?\d{1,2}(?:\.\d{1,2})?[.:]? +\p{Lu}[^.=]{2,70}(?<!\d))$/u;
@@ -31,8 +32,8 @@ export function pagesText(passages: Passage[]): string {
   return passages.map(({ source, page, text }) => `[[${source}${page ? ` page ${page}` : ""}]]\n${text}`).join("\n\n");
 }
 
-/** Headings with their pages, or else each page's first line; thinned evenly to at most `most` lines. */
-export function outlineOf(source: SourceText, most = 60): string[] {
+/** Headings with their pages, or else each page's first line; thinned evenly to a few dozen lines. */
+export function outlineOf(source: SourceText): string[] {
   const pages = passagesOf(source, Number.POSITIVE_INFINITY);
   const listed = (pick: (lines: string[]) => string[]) => {
     // A running head is listed once, at its first page.
@@ -44,7 +45,7 @@ export function outlineOf(source: SourceText, most = 60): string[] {
   };
   const headings = listed((lines) => lines.filter((line) => HEADING.test(line)));
   const outline = headings.length > 1 ? headings : listed(([first = ""]) => [[...first].slice(0, 80).join("")]);
-  return outline.filter((_, at) => at % Math.ceil(outline.length / most) === 0);
+  return outline.filter((_, at) => at % Math.ceil(outline.length / LONGEST_OUTLINE) === 0);
 }
 
 function passagesOf({ id, text }: SourceText, longest: number): Passage[] {

@@ -53,6 +53,15 @@ export const Exercise = z.object({
   key: text("The answer, and what a passing one must contain"),
 });
 
+export const Plan = z.object({
+  subject: text(),
+  objective: text(),
+  level: text(),
+  concepts: nonEmptyList(Concept),
+  map: ConceptMap,
+});
+
+export type Plan = z.infer<typeof Plan>;
 export type Concept = z.infer<typeof Concept>;
 export type ConceptMap = z.infer<typeof ConceptMap>;
 export type Unit = z.infer<typeof Unit>;

@@ -1,8 +1,11 @@
 import { piecesOf } from "./citations.ts";
 import { figuresIn, figuresOnRecord } from "./figures.ts";
-import { ADDRESS, AUTHOR } from "./references.ts";
 import { unfoundedFigures } from "./workings.ts";
 
+/** A web address, a DOI or an arXiv id. */
+export const ADDRESS = /\b(?:(?:https?|ftp):\/\/|www\.|10\.\d{4,9}\/|arxiv:\s?)[^\s<>"`\]。，]+/gi;
+/** A citation by author, whose name it captures. */
+export const AUTHOR = /(\p{Lu}[\p{L}'’-]+)(?: et al\b| \((?:19|20)\d\d[a-z]?\)|, (?:19|20)\d\d[a-z]?\))/gu;
 const NUMBERED = /(?<![\w\]])\[(?:\^\w+|@[^\]]+|[1-9]\d{0,2})\]|\[[A-Z]{1,3}\d+[^\]\n]*\]/g;
 /** "3 sources", "2 of the 3 independent studies", and the same in Spanish and Chinese. */
 const SOURCE_COUNT =

@@ -1,6 +1,5 @@
-import { type Concept, citationOf, isMisconception, isOutside } from "../course/index.ts";
-import type { Lesson } from "./lesson.ts";
-import { referenceText } from "./unit.ts";
+import { type Concept, citationOf, isMisconception, isOutside } from "./course/index.ts";
+import type { Lesson } from "./state.ts";
 
 const HEADERS = ["#separator:Tab", "#html:true", "#columns:Front\tBack\tTags", "#tags column:3"];
 const OVERRIDDEN = "(This exercise failed its review, so the key may be wrong.)";
@@ -23,7 +22,7 @@ export function cardsTsv(lesson: Lesson): string {
 function conceptCard(concept: Concept, { sources }: Lesson): string[] {
   const citation = citationOf(concept, sources);
   const back = [concept.summary];
-  if (citation) back.push(`“${concept.quote?.replace(/\s+/g, " ")}” (${referenceText(citation)})`);
+  if (citation) back.push(`“${citation.quote}” (${citation.reference})`);
   if (isOutside(concept)) back.push("(From outside your sources.)");
   // Drilled under its bare name, a wrong belief would be learned as a fact.
   const front = isMisconception(concept) ? `Misconception: ${concept.name}` : concept.name;
