@@ -38,6 +38,8 @@ const SHARED = {
 
 const { devDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
 const LIBRARY = new RegExp(`^(?:${Object.keys(devDependencies).join("|")})$|^(?:handlebars|@exodus/bytes)/`);
+/** Synchronous code imports these by name, and few steps reach it. */
+const ON_FIRST_USE = /lib-+(?:secretlint|tldts|jsonc-parser)/;
 const BASE = { absWorkingDir: root, bundle: true, mainFields: ["module", "main"], logLevel: "warning" };
 
 export async function bundle(modes) {
@@ -83,15 +85,19 @@ function separateFiles(bundler, files) {
     files.set(name, path);
     return name;
   });
-  // Imported directly from an ES module, a CommonJS file would be its own default export.
-  bundler.onLoad({ filter: /./, namespace: "link" }, ({ path }) => ({
-    contents: `export * from "${path}"; export { default } from "${path}";`,
-  }));
+  bundler.onLoad({ filter: /./, namespace: "link" }, ({ path }) => ({ contents: linkTo(path) }));
   bundler.onResolve({ filter: /./, namespace: "link" }, () => ({ external: true }));
   // Messages are in English, and zod's other languages are larger than zod.
   bundler.onLoad({ filter: /zod[\\/]v4[\\/]locales[\\/]index\.js$/ }, () => ({
     contents: 'export { default as en } from "./en.js";',
   }));
+}
+
+function linkTo(path) {
+  if (ON_FIRST_USE.test(path))
+    return `module.exports = Object.create(new Proxy({}, { get: (_, name) => require("${path}")[name] }));`;
+  // Imported directly from an ES module, a CommonJS file would be its own default export.
+  return `export * from "${path}"; export { default } from "${path}";`;
 }
 
 function licenceNotices(inputs) {
