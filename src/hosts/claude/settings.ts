@@ -1,5 +1,5 @@
 // Claude Code's settings, as far as they concern its agents.
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { orNull, parseJson } from "../../protocol/or-null.ts";
@@ -15,11 +15,14 @@ export function userFolder(): string {
   return process.env.CLAUDE_CONFIG_DIR || join(homedir(), ".claude");
 }
 
-/** The settings file that switches off every hook for a project, if one does. Managed settings are not read. */
+/**
+ * The settings file that switches off every hook for a project, if one does. It throws for one that cannot be read.
+ * Managed settings are not read.
+ */
 export function hooksDisabledBy(project: string, configDir = userFolder()): string | null {
   const byPrecedence = [".claude/settings.local.json", ".claude/settings.json", join(configDir, "settings.json")];
-  for (const path of byPrecedence.map((name) => resolve(project, name))) {
-    const disabled = settingsIn(path)?.disableAllHooks;
+  for (const path of byPrecedence.map((name) => resolve(project, name)).filter(existsSync)) {
+    const disabled = parse(readFileSync(path, "utf8"))?.disableAllHooks;
     if (typeof disabled === "boolean") return disabled ? path : null;
   }
   return null;
@@ -31,4 +34,12 @@ export function settingsIn(value: string, cwd = "."): Settings | null {
   const path = resolve(cwd, value);
   // A pipe, as from `<(…)`, has been read already.
   return orNull(() => (statSync(path).isFile() ? parseJson<Settings>(readFileSync(path, "utf8")) : null));
+}
+
+function parse(text: string): Settings | null {
+  try {
+    return JSON.parse(text.replace(/^\uFEFF/, ""));
+  } catch {
+    return null;
+  }
 }
