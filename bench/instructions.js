@@ -2,38 +2,54 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import Handlebars from "handlebars";
+import { modes } from "#modes";
 import { root } from "../scripts/run.js";
 import { Turn } from "../src/engine/turn.ts";
-import { rolePrompt } from "../src/loader/render.ts";
+import { TASK_GUIDE, verifierGuide } from "../src/evidence/plan/text.ts";
+import { compile } from "../src/loader/compile.ts";
+import { renderCompiled, rolePrompt } from "../src/loader/render.ts";
 import { dispatchEnvelope } from "../src/protocol/envelope.ts";
-import { jsonSchemaText } from "../src/protocol/schema.ts";
+import { resultSchemaText } from "../src/protocol/worker-result.ts";
 import { worldOf } from "../src/runtime/world.ts";
 
 const bytes = (text) => Buffer.byteLength(text);
 
-/** Keeps each agent step's largest size in `sizes`. A step that is not due is tried too, since some never come up. */
-export function measureSteps(mode, session, due, sizes) {
-  const state = session.state();
-  for (const [name, step] of Object.entries(mode.steps)) {
-    if (step.kind !== "worker" && step.kind !== "judge") continue;
-    const key = `${mode.name} ${name}`;
-    if (name !== due.step && sizes.get(key)?.whole) continue;
-    const world = worldOf(session.place, state.settings);
-    const used = new Set();
-    const render = (template, data) => used.add(template) && world.render(template, data);
-    const scene = new Turn(state, state.updatedAt, { ...world, render });
-    let data = null;
-    try {
-      data = scene.within(name === due.step ? due.branch : "", () => (step.data ?? step.payload)(scene));
-    } catch (error) {
-      // It needs results that this session does not have yet.
-      if (name === due.step) throw error;
+/** Gives an `onStep` for `scriptedSession`, which keeps each agent step's largest size in `sizes`. */
+export async function stepMeasurer(modeName, sizes) {
+  const { definition, templates } = await modes[modeName]();
+  const render = renderCompiled(templates);
+  const used = new Set();
+  const mode = compile(modeName, definition, (template, data) => used.add(template) && render(template, data));
+  return (session, due) => {
+    const state = session.state();
+    // A step that is not due is tried too, since some never come up.
+    for (const [name, step] of Object.entries(mode.steps)) {
+      if (step.kind !== "worker" && step.kind !== "judge") continue;
+      const key = `${modeName} ${name}`;
+      const known = sizes.get(key);
+      if (name !== due.step && known?.whole) continue;
+      const scene = new Turn(state, state.updatedAt, worldOf(session.place, state.settings), mode);
+      let written = null;
+      used.clear();
+      try {
+        written = scene.within(name === due.step ? due.branch : "", () => (step.task ?? step.payload)(scene));
+      } catch (error) {
+        // It needs results that this session does not have yet.
+        if (name === due.step) throw error;
+      }
+      const files = () => [...used.add(definition.steps[name].prompt)].map((file) => `modes/${modeName}/${file}`);
+      const own =
+        step.kind === "judge" ? judgeBytes(step, written) : workerBytes(step, files()) + guideBytes(written ?? "");
+      const size = Math.max(known?.size ?? 0, bytes(rolePrompt(step.role)) + own);
+      sizes.set(key, { size, whole: known?.whole || written !== null });
     }
-    const own = step.kind === "judge" ? judgeBytes(step, data) : workerBytes(step, used);
-    const known = sizes.get(key);
-    const size = Math.max(known?.size ?? 0, bytes(rolePrompt(step.role)) + own);
-    sizes.set(key, { size, whole: known?.whole || data !== null });
-  }
+  };
+}
+
+/** The guides that the evidence has as code, less their lists of commands. */
+function guideBytes(task) {
+  const paragraphs = `${TASK_GUIDE}${verifierGuide(() => null)}`.match(/^[^-\n].*\n+/gm);
+  return bytes(paragraphs.filter((text) => task.includes(text.slice(0, 40))).join(""));
 }
 
 function judgeBytes({ role }, payload) {
@@ -41,10 +57,12 @@ function judgeBytes({ role }, payload) {
   return bytes(dispatchEnvelope(role, rest));
 }
 
-function workerBytes({ template, result }, used) {
-  const templates = [...new Set(["engine/worker", template, ...used])];
-  const text = (name) => readFileSync(join(root, "templates", `${name}.hbs`), "utf8");
-  return templates.reduce((sum, name) => sum + wording(Handlebars.parse(text(name))), bytes(jsonSchemaText(result)));
+function workerBytes({ result }, files) {
+  const size = (file) => wording(Handlebars.parse(readFileSync(join(root, file), "utf8")));
+  return ["templates/engine/worker.hbs", ...files].reduce(
+    (sum, file) => sum + size(file),
+    bytes(resultSchemaText(result)),
+  );
 }
 
 /** A template's own words, with the longer side of each condition. */

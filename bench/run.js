@@ -1,11 +1,10 @@
 // npm run bench [-- PART...]: every target for speed and cost. The parts are times, prompts and hosts.
 import { cpus } from "node:os";
 import { MENU_MODES } from "../src/loader/catalog.ts";
-import { loadMode } from "../src/loader/load.ts";
 import { DEPTHS } from "../src/protocol/settings.ts";
 import { scriptedSession } from "./calls.js";
 import { addedBytes, FALLBACK, HOSTS, learnRequests } from "./conversations.js";
-import { measureSteps } from "./instructions.js";
+import { stepMeasurer } from "./instructions.js";
 import { against, report, table } from "./measure.js";
 import { COMMANDS, SIZES, times } from "./times.js";
 
@@ -65,9 +64,8 @@ async function printTimes() {
 async function printPrompts() {
   const [sessions, sizes] = [[], new Map()];
   for (const name of MENU_MODES) {
-    const mode = await loadMode(name);
-    for (const depth of DEPTHS)
-      sessions.push(await scriptedSession(name, depth, (session, due) => measureSteps(mode, session, due, sizes)));
+    const measure = await stepMeasurer(name, sizes);
+    for (const depth of DEPTHS) sessions.push(await scriptedSession(name, depth, measure));
   }
   const [[largest, { size }]] = [...sizes].sort(([, a], [, b]) => b.size - a.size);
   const quickFix = sessions.find(({ mode, depth }) => mode === "dev" && depth === "quick");
