@@ -6,10 +6,11 @@ import { test } from "node:test";
 import { verify } from "../../src/runtime/verify/index.ts";
 import { subjectsAt } from "../../src/runtime/verify/subject.ts";
 import { readJournal } from "../../src/store/replay.ts";
+import { begun, DONE, DRAFT, modeWith } from "../loader/own-mode.js";
 import { researchSession } from "../modes/research-session.js";
 import { forgeable } from "../support/forge.js";
 import { learnAgent, verdictFor } from "../support/learn-agent.js";
-import { open } from "../support/project.js";
+import { newProject, open } from "../support/project.js";
 
 const problemsOf = async ({ root }) => (await verify(subjectsAt(root)[0])).problems.map(({ text }) => text).join("\n");
 
@@ -105,4 +106,29 @@ test("an override and a waiver are each listed under their kind, and fail nothin
   const listed = (kind) => notes.flatMap((note) => (note.kind === kind ? note.text : []));
   assert.deepEqual([problems, listed("override")], [[], ["GATE_1"]]);
   assert.deepEqual(listed("waiver"), ["6 of 15 sources"]);
+});
+
+test("a user's mode gets --run from its run step, and its proofs are checked", async () => {
+  const command = `"${process.execPath}" check.cjs`;
+  const after = `(_, c) => ({ proofs: [{ kind: "quotes", file: c.result("draft"), from: "notes.md" }] })`;
+  const session = await begun(
+    modeWith(`draft: agent({ prompt: "draft.md", result: z.object({ text: z.string(), quote: z.string() }), after: ${after}, next: "test" }),
+      test: run({ command: ${JSON.stringify(command)}, next: { passed: "done", failed: "draft" } }), ${DONE}`),
+    { project: newProject({ "check.cjs": "", "notes.md": "The office moves in May." }) },
+  );
+  await session.hand({ text: "We move.", quote: "The office moves in May." });
+  await session.answer("approve");
+  await session.due();
+  const checked = () => session.cli(["verify", "--run", "--strict"]);
+  assert.match(checked().stdout, /verified.*1 command/s);
+  session.write("check.cjs", "process.exit(3)");
+  session.write("notes.md", "The office stays.");
+  assert.match(checked().stdout, /FAIL drift +notes\.md no longer holds.*FAIL run .*exited with 3/s);
+});
+
+test("a malformed proof is refused when the mode gives it", async () => {
+  const after = `() => ({ proofs: [{ kind: "quotes", fiel: "x" }] })`;
+  const session = await begun(modeWith(`draft: agent({ ${DRAFT}, after: ${after}, next: "done" }), ${DONE}`));
+  const said = await session.hand({ text: "We move." }).then(JSON.stringify, ({ message }) => message);
+  assert.match(said, /step draft.*A proof is malformed: .*fiel/s);
 });

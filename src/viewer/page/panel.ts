@@ -5,7 +5,7 @@ import { loadMode } from "../../loader/load.ts";
 import type { Commit } from "../../protocol/events.ts";
 
 /** What only this session's mode has. A panel that fails costs the page nothing else. */
-export async function panelOf(scene: Scene, commits: Commit[]): Promise<{ panel?: string; panelProblem?: string }> {
+export async function panelOf(scene: Scene, commits: Commit[]): Promise<{ panel: string; panelProblem?: string }> {
   const { state, world } = scene;
   try {
     // None of the code of a user's mode runs here, even if it has a built-in's name.
@@ -14,7 +14,7 @@ export async function panelOf(scene: Scene, commits: Commit[]): Promise<{ panel?
     if (!own || !context) return { panel: world.render("viewer/steps", { steps: stepRows(state, commits) }) };
     return { panel: world.render("viewer/modes/style", {}) + context.render("panel.html", own(context, commits)) };
   } catch (error) {
-    return { panelProblem: (error as Error).message };
+    return { panel: "", panelProblem: (error as Error).message };
   }
 }
 
