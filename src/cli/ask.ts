@@ -1,5 +1,5 @@
 import type { CallAgent } from "../hosts/headless/agent.ts";
-import { answerAsk } from "../hosts/headless/answer-ask.ts";
+import { answerAsk } from "../hosts/headless/carry-out.ts";
 import type { Progress } from "../hosts/headless/cycle.ts";
 import { findHost, type HeadlessHost, headlessDriver, noHost } from "../hosts/headless/hosts.ts";
 import { EXIT, refused } from "../protocol/fault.ts";

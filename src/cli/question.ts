@@ -1,6 +1,6 @@
 import { answer } from "../engine/answer.ts";
 import { howToReply, readReply } from "../hosts/answering.ts";
-import { answerAsk } from "../hosts/headless/answer-ask.ts";
+import { answerAsk } from "../hosts/headless/carry-out.ts";
 import type { AskPerson, Calling, Question } from "../hosts/headless/cycle.ts";
 import { guardTurn } from "../loader/guard.ts";
 import { sessionMode } from "../loader/load.ts";

@@ -1,13 +1,17 @@
 // Every hook but the guard of tool calls, and the mod's requests.
 import { decide } from "../conversation/decide.ts";
+import { takeOrders } from "../conversation/link.ts";
+import { postReport } from "../conversation/mailbox.ts";
 import { type Host, PASS } from "../conversation/vocabulary.ts";
 import { eventOf } from "./events.ts";
-import { awaitNews, decideAndServe, mayConcernUs, newsIn, wasInUse } from "./fallback.ts";
-import { answerMod } from "./mod-requests.ts";
+import { awaitNews, decideAndServe, mayConcernUs, newsIn, noteMod, wasInUse } from "./fallback.ts";
 import { outputOf } from "./output.ts";
-import type { Payload } from "./payload.ts";
+import type { ModRequest, Payload } from "./payload.ts";
 import { commandLineFor, isSandboxed } from "./sandbox.ts";
 import { isScheduled } from "./scheduled.ts";
+
+/** Well within the time that a mod may give a process. */
+const WAIT_MS = 60_000;
 
 export async function answerEvent(host: Host, payload: Payload): Promise<unknown> {
   const { hook_event_name: name, prompt } = payload;
@@ -38,4 +42,14 @@ export async function answerEvent(host: Host, payload: Payload): Promise<unknown
   }
   if (event) return outputOf(name, await decideAndServe(host, event, onScreen), onScreen);
   return outputOf(name, newsIn(host, prompt) ?? PASS);
+}
+
+async function answerMod(host: Host, request: ModRequest): Promise<unknown> {
+  if (request.kind === "take") return takeOrders(host, WAIT_MS);
+  if (request.kind === "decide") {
+    noteMod(host);
+    return decide(host, request.event);
+  }
+  postReport(host, request.id, request.report);
+  return null;
 }

@@ -22,7 +22,7 @@ export function userFolder(): string {
 export function hooksDisabledBy(project: string, configDir = userFolder()): string | null {
   const byPrecedence = [".claude/settings.local.json", ".claude/settings.json", join(configDir, "settings.json")];
   for (const path of byPrecedence.map((name) => resolve(project, name)).filter(existsSync)) {
-    const disabled = parse(readFileSync(path, "utf8"))?.disableAllHooks;
+    const disabled = parseJson<Settings>(readFileSync(path, "utf8"))?.disableAllHooks;
     if (typeof disabled === "boolean") return disabled ? path : null;
   }
   return null;
@@ -34,12 +34,4 @@ export function settingsIn(value: string, cwd = "."): Settings | null {
   const path = resolve(cwd, value);
   // A pipe, as from `<(…)`, has been read already.
   return orNull(() => (statSync(path).isFile() ? parseJson<Settings>(readFileSync(path, "utf8")) : null));
-}
-
-function parse(text: string): Settings | null {
-  try {
-    return JSON.parse(text.replace(/^\uFEFF/, ""));
-  } catch {
-    return null;
-  }
 }

@@ -1,7 +1,6 @@
 // The runtime's side of `serve`, for an adapter that runs with Node's modules.
 import { setTimeout as sleep } from "node:timers/promises";
 import { bind, readBinding, readScratch, unbind } from "./binding.ts";
-import { decide } from "./decide.ts";
 import { isAtWork, takeDeaths } from "./loops.ts";
 import { POLL_MS, postReport, takePostedOrders } from "./mailbox.ts";
 import type { Link } from "./serve.ts";
@@ -15,7 +14,6 @@ export function linkTo(host: Host): Link {
   return {
     take: () => takeOrders(host),
     report: async (id, report) => postReport(host, id, report),
-    decide: (event) => decide(host, event),
   };
 }
 

@@ -7,7 +7,7 @@ import { isAlive } from "../../store/processes.ts";
 import type { Place } from "../../store/project.ts";
 import { howToReply } from "../answering.ts";
 import type { CallAgent } from "../headless/agent.ts";
-import { answerAsk } from "../headless/answer-ask.ts";
+import { answerAsk } from "../headless/carry-out.ts";
 import type { Calling } from "../headless/cycle.ts";
 import { findHost, noHost } from "../headless/hosts.ts";
 import { drive } from "../headless/loop.ts";

@@ -1,5 +1,5 @@
 // The host's side of the loop. It imports only types, since a Claude Code mod runs it with no Node.
-import type { Call, CallEnd, Decision, HostEvent, Order, Report } from "./vocabulary.ts";
+import type { Call, CallEnd, Order, Report } from "./vocabulary.ts";
 
 export type Tell = (report: Exclude<Report, CallEnd>) => Promise<void>;
 
@@ -16,7 +16,6 @@ export interface Link {
   /** Waits for orders. Null once no loop is at work and none are left. */
   take(): Promise<Order[] | null>;
   report(id: string, report: Report): Promise<void>;
-  decide(event: HostEvent): Promise<Decision>;
 }
 
 /** By call id. Any `serve` may be the one that takes the order to stop a call. */

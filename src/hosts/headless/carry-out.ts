@@ -5,7 +5,7 @@ import { awakeTimer } from "../../protocol/awake-timer.ts";
 import { resultPath } from "../../protocol/paths.ts";
 import { isToolless } from "../../protocol/roles.ts";
 import { visible } from "../../protocol/text.ts";
-import { assign, claim, fail, loseInstance, postpone, refuse, submit } from "../../runtime/index.ts";
+import { assign, claim, fail, loseInstance, postpone, refuse, submit, withdrawAsk } from "../../runtime/index.ts";
 import { maskerFor } from "../../runtime/secrets.ts";
 import { acceptSnapshots } from "../../runtime/sources.ts";
 import type { Place } from "../../store/project.ts";
@@ -116,6 +116,15 @@ export async function carryOut(
       ended("stopped");
       throw new HostUnusable({ reason, advice: shown(place, advice) });
     }
+  }
+}
+
+/** Gives the answer, if there is one. However the call ends, the ask is closed. */
+export async function answerAsk(cycle: Calling, id: string, stop: AbortSignal): Promise<string | null> {
+  try {
+    return await carryOut(cycle, id, stop);
+  } finally {
+    await withdrawAsk(cycle.place, id, "its call was stopped");
   }
 }
 

@@ -10,11 +10,9 @@ import { answer, look, pause, release } from "../../runtime/index.ts";
 import { perform } from "../../runtime/perform.ts";
 import { peek } from "../../store/load.ts";
 import { sessionDir } from "../../store/project.ts";
-import { freeSlots } from "../slots.ts";
 import type { UsageLimit } from "../usage-limit.ts";
 import { HostUnusable } from "./agent.ts";
-import { answerAsk } from "./answer-ask.ts";
-import { carryOut } from "./carry-out.ts";
+import { answerAsk, carryOut } from "./carry-out.ts";
 import type { Cycle, Ending } from "./cycle.ts";
 import { LimitReached, longerOf, nextTry, pauseReason, waitNotice } from "./limit-wait.ts";
 
@@ -145,6 +143,17 @@ async function sitOut(cycle: Cycle, limit: UsageLimit, waits: number, signal: Ab
   if (until === null || !cycle.waitUntil) return void (await pause(cycle.place, pauseReason(limit), cycle.driver));
   cycle.report({ kind: "notice", text: waitNotice(limit, until) });
   await cycle.waitUntil(until, signal);
+}
+
+/**
+ * How many more agents a driver may start now. While some are at work, the budget counts too: the runtime would refuse
+ * a call beyond it, and what is already paid for must be let finish. With none at work, that refusal pauses the session.
+ */
+function freeSlots(state: State): number {
+  const { limits, max_calls } = state.settings;
+  const working = state.actions.filter((action) => action.kind === "invoke_agent" && action.state === "running").length;
+  if (spentBudget(state)) return working === 0 ? 1 : 0;
+  return Math.max(0, Math.min(limits.parallel_agents - working, max_calls - state.calls));
 }
 
 /** Between the look and the claim, a sibling can spend the budget or raise a question. Those at work still finish. */

@@ -3,12 +3,10 @@ import type { Services } from "../conversation/serve.ts";
 import type { Decision, Host, HostEvent } from "../conversation/vocabulary.ts";
 import type { Context, UserMessage } from "./api.ts";
 import { Board } from "./board.ts";
+import { inTurn } from "./in-turn.ts";
 import { Turn } from "./turn.ts";
 
 const TOAST_MS = 10_000;
-
-/** The rules share one process here, and a session's lock tells holders apart by process: so one event at a time. */
-let latest: Promise<unknown> = Promise.resolve();
 
 /** One top-level opencode session, and what this process knows of it. */
 export class Conversation {
@@ -38,9 +36,7 @@ export class Conversation {
   }
 
   decide(event: HostEvent): Promise<Decision> {
-    const decision = latest.then(async () => (await import("../conversation/decide.ts")).decide(this.host, event));
-    latest = decision.catch(() => {});
-    return decision;
+    return inTurn(async () => (await import("../conversation/decide.ts")).decide(this.host, event));
   }
 
   /**

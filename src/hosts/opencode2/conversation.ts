@@ -3,19 +3,11 @@ import { decide } from "../conversation/decide.ts";
 import { linkTo } from "../conversation/link.ts";
 import { type Services, serve } from "../conversation/serve.ts";
 import type { Decision, Host, HostEvent } from "../conversation/vocabulary.ts";
+import { inTurn } from "../opencode/in-turn.ts";
 import type { Context } from "./api.ts";
 import { callChild } from "./children.ts";
 import { PRIVATE } from "./marks.ts";
 import { environmentOf } from "./shells.ts";
-
-/** The rules share one process here, and a session's lock tells holders apart by process: so one event at a time. */
-let latest: Promise<unknown> = Promise.resolve();
-
-function inTurn(task: () => Promise<Decision>): Promise<Decision> {
-  const decision = latest.then(task);
-  latest = decision;
-  return decision;
-}
 
 /** One top-level opencode session, and what this process knows of it. */
 export class Conversation {

@@ -1,7 +1,7 @@
 // The mod's way to the runtime. A mod has no Node, so each request is one run of the hook's program.
 import { BINDINGS, bindingName } from "../../conversation/binding-name.ts";
 import type { Link } from "../../conversation/serve.ts";
-import type { Order } from "../../conversation/vocabulary.ts";
+import type { Decision, HostEvent, Order } from "../../conversation/vocabulary.ts";
 import type { HookPaths } from "../hooks-config.ts";
 import type { ModRequest, Payload } from "../payload.ts";
 import type { Engine } from "./engine.ts";
@@ -16,7 +16,7 @@ export function isBound($: Engine, conversation: string): Promise<boolean> {
   return $.fs.exists(`${INSTALLED.stateDir}/${BINDINGS}/${bindingName("claude", conversation)}`);
 }
 
-export function linkTo($: Engine, conversation: string): Link {
+export function linkTo($: Engine, conversation: string): Link & { decide(event: HostEvent): Promise<Decision> } {
   return {
     take: () => request<Order[] | null>($, conversation, { kind: "take" }),
     report: (id, report) => request($, conversation, { kind: "report", id, report }),
