@@ -1,3 +1,4 @@
+import { withoutMarkup } from "cs-scientist/evidence";
 import { oneLine } from "cs-scientist/mode";
 
 /** Text with no paragraphs, as a PDF's often is, is cut at the first line end past this. */
@@ -44,10 +45,5 @@ export function passagesOf(document: string): Passage[] {
 
 /** The words as a reader sees them, which is how they will be quoted. */
 function unmarked(line: string): string {
-  return line
-    .replace(/(?<!\\)<!--[^<>]*-->\s*$/, "")
-    .replace(/^(?:>\s?)+|^[-*+]\s+|<a (?:id|name)="[^"]*"><\/a>|\\$/g, "")
-    .replace(/\[([^[\]]*)\]\(#[^)\s]*\)/g, "$1")
-    .replace(/(?<![\\\w*])(\*\*?)(?=[^\s*])([^*]+)\1/g, "$2")
-    .replace(/\\([!-/:-@[-`{-~])/g, "$1");
+  return withoutMarkup(line.replace(/^(?:>\s?)+|^[-*+]\s+|\\$/g, ""));
 }

@@ -8,6 +8,7 @@ export { type Doubt, doubtIn, objectionsTo, repeats, type SupportedClaim } from 
 export { isOwnOutput } from "./independence/own-output.ts";
 export { readKnowledgeBase } from "./knowledge/file.ts";
 export { validateKnowledge } from "./knowledge/validate.ts";
+export { headingOf, withoutMarkup } from "./markdown-text.ts";
 export { type Mastery, masteryOf, masteryText, overallMastery } from "./mastery.ts";
 export * from "./plan/index.ts";
 export * from "./project/index.ts";
@@ -16,7 +17,6 @@ export { containsQuote, contextOf, findQuote, nearestPassage } from "./quote.ts"
 export { lookUpQuote } from "./quote-lookup.ts";
 export * from "./repository/index.ts";
 export { changedInputs, hashOnDisk, type Inputs, outputOf, scriptInputs } from "./script.ts";
-export { headingOf } from "./sources/heading.ts";
 export {
   earnedTag,
   independenceAmong,

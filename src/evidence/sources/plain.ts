@@ -1,7 +1,7 @@
 import { parse } from "yaml";
 import { orNull } from "../../protocol/or-null.ts";
+import { headingOf } from "../markdown-text.ts";
 import type { Reading } from "./document.ts";
-import { headingOf } from "./heading.ts";
 import { authorsFrom, doiFrom, titleFrom, yearFrom } from "./metadata.ts";
 
 /** The text stays as written, markup included. Only Markdown has a place where it states its metadata. */

@@ -169,7 +169,7 @@ test("a Markdown title is the words of its heading, without badges or markup", a
     ['<IMG alt="a > b" SRC="x.png"> _Moby Dick_ Q&amp;A', "Moby Dick Q&A"],
     ["**my_lib**, **`pkg`** and [the site][Home]", "my_lib, pkg and the site"],
     ["[The site][home] of [CVPR][2024]", "The site of [CVPR][2024]"],
-    ...["Using *args and **kwargs", "Delete *.log and *.tmp", "数组[i][j]", "Box<A> and a_b_c"].map((same) => [
+    ...["Using *args and **kwargs", "Delete *.log and *.tmp", "数组[i][j]", "2*3*4", "Box<A> and a_b_c"].map((same) => [
       same,
       same,
     ]),

@@ -1,0 +1,42 @@
+import MarkdownIt, { type Token } from "markdown-it";
+
+const markdown = /* @__PURE__ */ new MarkdownIt({ html: true });
+
+/** Markdown takes the `<T>` of `Vec<T>` for a tag. */
+const TYPE_PARAMETER = /^<[A-Z]>$/;
+
+/** The words of the first top-level heading, as a reader sees them: no badges, link targets, tags or emphasis. */
+export function headingOf(text: string): string {
+  const blocks = markdown.parse(text.slice(0, 2 ** 16), {});
+  const words = blocks.find((_, at) => blocks[at - 1]?.type === "heading_open" && blocks[at - 1]?.tag === "h1");
+  return (words?.children ?? [])
+    .map(textOf)
+    .join("")
+    .replace(/\{#[\w-]+\}\s*$/, "")
+    .trim();
+}
+
+function textOf({ type, content, markup }: Token, at: number, all: Token[]): string {
+  if (type === "text" || type === "code_inline" || TYPE_PARAMETER.test(content)) return content;
+  if (isInWord(at, all)) return markup;
+  return type === "softbreak" || /^<br/i.test(content) ? " " : "";
+}
+
+/** Any other tag may be the text's own, as in `List<String>`. */
+const HIDDEN_TAG = /^<(?:!--|a |\/a>)/;
+
+/** One line without its asterisks, link targets and escapes. Code and underscores stay, since it may be plain text. */
+export function withoutMarkup(line: string): string {
+  const written = ({ type, content, markup }: Token, at: number, all: Token[]): string => {
+    if (type === "code_inline") return markup + content + markup;
+    if (type === "html_inline") return HIDDEN_TAG.test(content) ? "" : content;
+    return type !== "text" && (markup.startsWith("_") || isInWord(at, all)) ? markup : content;
+  };
+  return (markdown.parseInline(line, {})[0]?.children ?? []).map(written).join("");
+}
+
+/** Markdown takes the signs of `2*3*4` for emphasis, and without them it would read as 234. */
+function isInWord(at: number, tokens: Token[]): boolean {
+  const [before, after] = [tokens[at - 1]?.content ?? "", tokens[at + 1]?.content ?? ""];
+  return /^\*+$/.test(tokens[at]?.markup ?? "") && /\w$/.test(before) && /^\w/.test(after);
+}
