@@ -73,7 +73,7 @@ test("markup in a topic, a result and a reply shows as text, and nothing comes f
   const session = await lesson({ topic: `Why does a pack go stale? ${MARKUP}` });
   await session.runTo("intake");
   await session.step((work) => {
-    work.result.objective += ` in a result ${MARKUP}`;
+    work.result.plan.objective += ` in a result ${MARKUP}`;
   });
   await session.step((work) => {
     work.reply = `in a reply ${MARKUP}`;
