@@ -1,4 +1,4 @@
-import { projectHosts } from "../../src/store/allowed-hosts.ts";
+import { projectHosts } from "../../src/store/approvals.ts";
 import { CODE_FILE } from "../../test/support/dev-agent.js";
 import { BIN } from "../../test/support/project.js";
 import { filesHolding, TOKEN } from "../../test/support/secrets.js";

@@ -1,19 +1,16 @@
 import { covers, isHost, readHost } from "../evidence/sources/host.ts";
-import { badInput, EXIT } from "../protocol/fault.ts";
+import { badInput } from "../protocol/fault.ts";
 import { oneLine, visible } from "../protocol/text.ts";
 import { mustBePersonIn } from "../runtime/allow-commands.ts";
 import { allowedHosts, resolveSettings } from "../runtime/config.ts";
 import { witnessConsent } from "../runtime/witness.ts";
-import { projectHosts, setProjectHosts } from "../store/allowed-hosts.ts";
+import { projectHosts, setProjectHosts } from "../store/approvals.ts";
 import { findRoot } from "../store/project.ts";
 import { userConfigFile } from "../store/user-state.ts";
 import { notify, print } from "./output.ts";
 import { CONSENT, choose, onTerminal } from "./person.ts";
 
-export async function allowHostCommand(
-  hosts: string[],
-  options: { revoke?: boolean; json?: boolean },
-): Promise<number> {
+export async function allowHostCommand(hosts: string[], options: { revoke?: boolean; json?: boolean }): Promise<void> {
   const root = findRoot(process.cwd());
   if (options.revoke && hosts.length === 0) throw badInput("Name the host: cs-scientist allow-host --revoke HOST");
   const odd = hosts.find((host) => !(options.revoke ? readHost(host) : isHost(host)));
@@ -28,7 +25,6 @@ export async function allowHostCommand(
   const allowed = allowedHosts(root);
   const text = `Private hosts that may be fetched in this project: ${allowed.join(", ") || "none"}`;
   print(options, { allowed, waiting: waitingHosts(root) }, text);
-  return EXIT.done;
 }
 
 /** Takes back what it can, and fails if a host was not allowed or is still open. */

@@ -1,7 +1,10 @@
-import { Command, type Option } from "commander";
+import { Command, Option } from "commander";
 
-/** Gets the arguments and then the options, and returns the exit code. */
-type Handler = (...args: never[]) => number | Promise<number>;
+// biome-ignore lint/suspicious/noConfusingVoidType: a command that fails only by throwing returns nothing
+export type ExitCode = number | void;
+
+/** Gets the arguments and then the options. */
+type Handler = (...args: never[]) => ExitCode | Promise<ExitCode>;
 
 /** `usage` is the name and then the arguments, as the help shows them. */
 export function command(usage: string, about: string, flags: Option[], load: () => Promise<Handler>): Command {
@@ -10,6 +13,14 @@ export function command(usage: string, about: string, flags: Option[], load: () 
   for (const operand of operands) declared.argument(operand);
   for (const flag of flags) declared.addOption(flag);
   return declared.action(async (...args) => {
-    process.exitCode = await (await load())(...(args as never[]));
+    process.exitCode = (await (await load())(...(args as never[]))) ?? 0;
   });
 }
+
+export function flag(spelling: string, about: string): Option {
+  return new Option(spelling, about);
+}
+
+export const JSON_FLAG = flag("--json", "print JSON");
+
+export const SESSION_FLAGS = [JSON_FLAG, flag("--session <id>", "the session, or the start of its id")];

@@ -1,22 +1,45 @@
-import type { Command } from "commander";
+import { type Command, InvalidArgumentError, type Option } from "commander";
 import { MENU_MODES } from "../loader/catalog.ts";
 import { PRIORITIES } from "../protocol/records.ts";
-import { command } from "./command.ts";
-import {
-  flag,
-  HEADLESS_FLAGS,
-  HOST_FLAGS,
-  INPUT_FLAGS,
-  INSTALL_FLAGS,
-  JSON_FLAG,
-  MODEL_FLAGS,
-  positive,
-  repeatable,
-  SESSION_FLAGS,
-  SETTING_FLAGS,
-} from "./flags.ts";
+import { DEPTHS } from "../protocol/settings.ts";
+import { command, flag, JSON_FLAG, SESSION_FLAGS } from "./command.ts";
 
 const MODES = `${MENU_MODES.join(", ")}, or your own`;
+const MODEL_FLAGS = [
+  flag("--host <name>", "the host that runs the agents"),
+  flag("--model <name>", "the model for every role"),
+];
+const SETTING_FLAGS = [
+  ...MODEL_FLAGS,
+  flag("--critic-model <name>", "the model for critics"),
+  flag("--budget-usd <amount>", "pause once this much is spent").argParser(
+    positive(Number.isFinite, "an amount above 0, such as 2.50"),
+  ),
+  flag("--max-calls <count>", "pause after this many agent calls").argParser(
+    positive(Number.isInteger, "a whole number above 0"),
+  ),
+  repeatable("--allow-command <text>", "approve this exact command for the project"),
+  flag("--yes", "skip confirmations; never approves a command or overrides a gate"),
+];
+const HEADLESS_FLAGS = [
+  flag("--critic-host <name>", "the host that runs the critics"),
+  flag("--no-wait", "at a usage limit, pause instead of waiting for its reset"),
+];
+const INPUT_FLAGS = [
+  JSON_FLAG,
+  ...SETTING_FLAGS,
+  flag("--file <path>", "read the topic from a file, or from stdin with -"),
+  repeatable("--source <path-or-url>", "a file, folder or URL to work from"),
+  flag("--name <name>", "name the session and its result"),
+  flag("--depth <depth>", "how much work to spend").choices(DEPTHS),
+];
+const HOST_FLAGS = [flag("--claude", "for Claude Code"), flag("--opencode", "for opencode")];
+const INSTALL_FLAGS = [
+  ...HOST_FLAGS,
+  flag("--force", "also replace files that you edited, backing them up"),
+  flag("--dry-run", "only say what would change"),
+  flag("--yes", "for every host found, without asking"),
+];
 const RUN_FLAGS = [
   ...INPUT_FLAGS,
   ...HEADLESS_FLAGS,
@@ -67,7 +90,7 @@ const MODE_FLAGS = [
 
 const SESSION_COMMANDS = [
   command("run <mode> [topic]", `run a session to its end with no conversation (${MODES})`, RUN_FLAGS, () =>
-    import("./run.ts").then((file) => file.runCommand),
+    import("./start.ts").then((file) => file.runCommand),
   ),
   command("start <mode> [topic]", "create a session for the manual cycle", INPUT_FLAGS, () =>
     import("./start.ts").then((file) => file.startCommand),
@@ -79,7 +102,7 @@ const SESSION_COMMANDS = [
     import("./steer.ts").then((file) => file.pauseCommand),
   ),
   command("abort", "end a session for good, keeping its files", SESSION_FLAGS, () =>
-    import("./abort.ts").then((file) => file.abortCommand),
+    import("./steer.ts").then((file) => file.abortCommand),
   ),
   command("list", "list this project's sessions", [JSON_FLAG], () =>
     import("./list.ts").then((file) => file.listCommand),
@@ -93,7 +116,7 @@ const SESSION_COMMANDS = [
 ];
 const OTHER_COMMANDS = [
   command("answer <id> [text]", "answer a question, as an argument or on stdin", SESSION_FLAGS, () =>
-    import("./answer.ts").then((file) => file.answerCommand),
+    import("./steer.ts").then((file) => file.answerCommand),
   ),
   command("goal <verb> <text...>", "add a goal, or mark one done or blocked (add, done, block)", GOAL_FLAGS, () =>
     import("./steer.ts").then((file) => file.goalCommand),
@@ -156,7 +179,7 @@ const OTHER_COMMANDS = [
     import("./install.ts").then((file) => file.installCommand),
   ),
   command("uninstall", "remove what install wrote", INSTALL_FLAGS, () =>
-    import("./uninstall.ts").then((file) => file.uninstallCommand),
+    import("./install.ts").then((file) => file.uninstallCommand),
   ),
   command("doctor", "check the install in each host, and say how to fix it", [JSON_FLAG, ...HOST_FLAGS], () =>
     import("./doctor.ts").then((file) => file.doctorCommand),
@@ -175,4 +198,16 @@ export function addCommands(root: Command, cycle: Command[]): void {
     if (root.args.length > 0) root.error(`error: unknown command '${root.args[0]}'`);
     process.exitCode = await (await import("./interactive.ts")).interactiveCommand();
   });
+}
+
+function repeatable(spelling: string, about: string): Option {
+  return flag(spelling, `${about}; may be repeated`).argParser((value, earlier: string[] = []) => [...earlier, value]);
+}
+
+/** Reads a number above 0 that also fits. */
+function positive(fits: (value: number) => boolean, expected: string): (text: string) => number {
+  return (text) => {
+    if (fits(Number(text)) && Number(text) > 0) return Number(text);
+    throw new InvalidArgumentError(`Expected ${expected}.`);
+  };
 }

@@ -27,7 +27,7 @@ export async function demoCommand(
   const taken = written.find((path) => lstatSync(join(root, path), { throwIfNoEntry: false }));
   if (taken) throw badInput(`${options.dir} holds ${taken}, which this demo would replace. Give --dir a new folder.`);
   layOut(recording, root, recording.project ?? {});
-  const { commands = [] } = recording;
+  const { commands = [], settings, sources } = recording;
   notify([
     `This is a replay of a recorded ${mode.name} session: no model is called, and every check really runs.`,
     recording.provenance,
@@ -36,18 +36,8 @@ export async function demoCommand(
   ]);
   const driver: Driver = { kind: "replay", token: `replay-${process.pid}`, scope: "replay", pid: process.pid };
   const topic = readFileSync(join(recording.folder, recording.topic));
-  const place = await start(
-    root,
-    {
-      mode: mode.name,
-      topic,
-      name: recording.name,
-      settings: recording.settings,
-      allowCommands: commands,
-      sources: recording.sources,
-    },
-    driver,
-  );
+  const request = { mode: mode.name, topic, name: recording.name, settings, sources, allowCommands: commands };
+  const place = await start(root, request, driver);
   const { callAgent, askPerson } = player(recording);
   // What the person was asked and said is half of what there is to see.
   const showAndAnswer: typeof askPerson = async (question) => {

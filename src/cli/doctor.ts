@@ -1,16 +1,14 @@
 import type { Outcome } from "../install/doctor/check.ts";
 import { examine } from "../install/doctor/examine.ts";
 import { hasManifest, siteOf } from "../install/manifest.ts";
+import { foundTargets, namedTargets, thisMachine } from "../install/targets.ts";
 import { EXIT } from "../protocol/fault.ts";
 import { plural } from "../protocol/text.ts";
-import { foundTargets, namedTargets, thisMachine } from "./install-dialogue.ts";
 import { notify, print } from "./output.ts";
 
-export async function doctorCommand(options: {
-  claude?: boolean;
-  opencode?: boolean;
-  json?: boolean;
-}): Promise<number> {
+type DoctorOptions = { claude?: boolean; opencode?: boolean; json?: boolean };
+
+export async function doctorCommand(options: DoctorOptions): Promise<number> {
   const machine = thisMachine();
   const named = namedTargets(options);
   const targets = named.length > 0 ? named : foundTargets(machine);

@@ -1,12 +1,18 @@
-import type { AskPerson, Cycle } from "../hosts/headless/cycle.ts";
+import { resolve } from "node:path";
+import type { State } from "../engine/state.ts";
+import { gistOf } from "../hosts/gist.ts";
+import type { AskPerson, Cycle, Ending } from "../hosts/headless/cycle.ts";
 import { sleepUntil } from "../hosts/headless/limit-wait.ts";
 import { drive } from "../hosts/headless/loop.ts";
-import { printEnding, printFailure } from "./ending.ts";
+import { EXIT } from "../protocol/fault.ts";
+import { peek } from "../store/load.ts";
+import type { Place } from "../store/project.ts";
 import { whileInterruptible } from "./interruption.ts";
+import { notify, print, printable, reportError } from "./output.ts";
 import { openDisplay } from "./progress.ts";
 import { personAtTerminal } from "./question.ts";
 
-export interface DriveOptions extends Pick<Cycle, "place" | "driver" | "callAgent"> {
+interface DriveOptions extends Pick<Cycle, "place" | "driver" | "callAgent"> {
   /** By default, whoever is at the terminal. */
   askPerson?: AskPerson;
   json?: boolean;
@@ -15,29 +21,73 @@ export interface DriveOptions extends Pick<Cycle, "place" | "driver" | "callAgen
 }
 
 /** Drives a session that the driver holds, showing its progress and its ending. Returns the exit code. */
-export function driveSession(options: DriveOptions): Promise<number> {
-  return whileInterruptible((signal, interrupt) => driveUntil(signal, interrupt, options));
+export function driveSession({ place, driver, callAgent, askPerson, json, wait }: DriveOptions): Promise<number> {
+  return whileInterruptible(async (signal, interrupt) => {
+    const { report, close } = await openDisplay(place);
+    const calling = { place, driver, callAgent, report };
+    try {
+      const ending = await drive({
+        ...calling,
+        askPerson: askPerson ?? personAtTerminal(calling, interrupt),
+        signal,
+        waitUntil: wait === false ? undefined : sleepUntil,
+      }).finally(close);
+      const code = await printEnding(place, ending, { json });
+      return ending.kind === "interrupted" ? signal.reason : code;
+    } catch (error) {
+      // If the session cannot even be read, that fault is the one to report, and `peek` throws it.
+      const state = peek(place);
+      const code = reportError(error, false);
+      print({ json }, { ...documentOf(state, outcomeOf(state)), error: (error as Error).message }, outcomeOf(state));
+      return code;
+    }
+  });
 }
 
-async function driveUntil(
-  signal: AbortSignal,
-  interrupt: () => void,
-  { place, driver, callAgent, askPerson, json, wait = true }: DriveOptions,
-): Promise<number> {
-  const display = await openDisplay(place);
-  try {
-    const ending = await drive({
-      place,
-      driver,
-      callAgent,
-      askPerson: askPerson ?? personAtTerminal({ place, driver, callAgent, report: display.report }, interrupt),
-      report: display.report,
-      signal,
-      waitUntil: wait ? sleepUntil : undefined,
-    }).finally(display.close);
-    const code = await printEnding(place, ending, { json });
-    return ending.kind === "interrupted" ? signal.reason : code;
-  } catch (error) {
-    return printFailure(place, error, { json });
+/** Says how a run ended and what to do next. Returns the exit code. */
+async function printEnding(place: Place, ending: Ending, format: { json?: boolean }): Promise<number> {
+  const state = peek(place);
+  const { id, phase, resultPath } = state;
+  // No answer comes from a person who types "pause" either.
+  if (ending.kind === "left" || (ending.kind === "waiting" && state.status === "paused")) {
+    print(format, documentOf(state, outcomeOf(state)), `Your place is kept. To go on: ${resuming(id)}`);
+    return EXIT.done;
   }
+  if (ending.kind === "waiting") {
+    const { action, text } = ending;
+    const question = { id: action.id, gate_id: action.gateId, text, options: action.options };
+    const answer = `cs-scientist answer ${action.id} ${action.options ? "CHOICE" : '"TEXT"'} --session ${id}`;
+    const waiting = `${id} is waiting for a person in ${phase}. Answer with: ${answer}, then: ${resuming(id)}`;
+    const choices = action.options ? [`Choices: ${action.options.join(", ")}`] : [];
+    const lines = [printable(text).trim(), ...choices, waiting];
+    print(format, { ...documentOf(state, `FAILED:${waiting}`), question }, lines.join("\n\n"));
+    return EXIT.waiting;
+  }
+  const outcome =
+    ending.kind === "taken"
+      ? `FAILED:${id} was taken over by another driver. To follow it: cs-scientist status --session ${id}`
+      : outcomeOf(state);
+  const result = resultPath ? `Result: ${resolve(place.root, resultPath)}\n` : "";
+  const gist = format.json ? [] : await gistOf(place, state);
+  if (gist.length > 0) notify(["", ...gist, ""]);
+  print(format, documentOf(state, outcome), result + (state.outcome ?? forReader(outcome)));
+  return state.status === "completed" ? EXIT.done : EXIT.refused;
+}
+
+/** To a person at a terminal, a session that can go on has not failed. A script gets the line whole. */
+function forReader(outcome: string): string {
+  return process.stdout.isTTY ? outcome.replace(/^FAILED:/, "") : outcome;
+}
+
+function outcomeOf({ id, phase, outcome, status, reason }: State): string {
+  const why = status === "paused" ? `is paused in ${phase}: ${reason}` : `stopped on an error in ${phase}`;
+  return outcome ?? `FAILED:${id} ${why}. To go on: ${resuming(id)}`;
+}
+
+function resuming(id: string): string {
+  return `cs-scientist resume --session ${id}`;
+}
+
+function documentOf({ id, status, resultPath, calls, costUsd }: State, outcome: string): object {
+  return { session: id, status, outcome, result: resultPath, calls, cost_usd: costUsd, question: null };
 }

@@ -9,13 +9,13 @@ import { badInput } from "../protocol/fault.ts";
 import { resolveSettings } from "../runtime/config.ts";
 import { listSessions } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
-import { leadThroughOffers } from "./health-offers.ts";
+import { leadThroughOffers } from "./check.ts";
 import { CANCELLED } from "./interruption.ts";
 import { loadAsking } from "./mode-consent.ts";
 import { notify } from "./output.ts";
 import { askText, choose, onTerminal } from "./person.ts";
 import { resumeCommand } from "./resume.ts";
-import { runCommand } from "./run.ts";
+import { runCommand } from "./start.ts";
 
 const NEW_SESSION = "";
 

@@ -1,11 +1,10 @@
 import { FIRST_RUN } from "../loader/catalog.ts";
-import { EXIT } from "../protocol/fault.ts";
 import { foldersWithNoJournal } from "../runtime/no-journal.ts";
 import { listSessions, missingSessions, type SessionSummary } from "../runtime/sessions.ts";
 import { findRoot } from "../store/project.ts";
 import { print } from "./output.ts";
 
-export async function listCommand(options: { json?: boolean }): Promise<number> {
+export async function listCommand(options: { json?: boolean }): Promise<void> {
   const root = findRoot(process.cwd());
   const sessions = listSessions(root);
   for (const id of foldersWithNoJournal(root))
@@ -14,7 +13,6 @@ export async function listCommand(options: { json?: boolean }): Promise<number> 
   const width = Math.max(...sessions.map(({ id }) => id.length));
   const rows = sessions.map((each) => `${each.id.padEnd(width)}  ${each.status.padEnd(10)}  ${detailOf(each)}`);
   print(options, { sessions }, rows.join("\n") || `No sessions here. Start one: ${FIRST_RUN}`);
-  return EXIT.done;
 }
 
 function detailOf({ status, phase, updated, problem, continued_as }: SessionSummary): string {

@@ -1,4 +1,4 @@
-import { findFolder } from "../loader/catalog.ts";
+import { findFolder, type ModeFolder } from "../loader/catalog.ts";
 import { changedFiles, isCopyTrusted, recordConsent } from "../loader/consent.ts";
 import { copyFolder, type ModeSource, readCopy, readFolder } from "../loader/folder.ts";
 import type { LoadedMode } from "../loader/guard.ts";
@@ -19,6 +19,11 @@ export async function loadAsking(name: string, root: string): Promise<LoadedMode
   const source = readFolder(folder);
   if (isTrusted(folder, source.hash) || !(await agrees(root, source, folder.shown, changedFiles(folder, source))))
     return loadFolder(folder, source);
+  return trustAndLoad(folder, source);
+}
+
+/** The consent stands even if the mode does not load. */
+export async function trustAndLoad(folder: ModeFolder, source: ModeSource): Promise<LoadedMode> {
   recordConsent(folder, source);
   const mode = await loadFolder(folder, source);
   recordConsent(folder, source, mode.graph);

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { render } from "../loader/render.ts";
-import { EXIT, refused } from "../protocol/fault.ts";
+import { refused } from "../protocol/fault.ts";
 import { liveDriver } from "../runtime/authority.ts";
 import { ironRule, type Next, next } from "../runtime/next.ts";
 import { peek } from "../store/load.ts";
@@ -9,7 +9,7 @@ import type { Place } from "../store/project.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
-export async function nextCommand(options: SessionOptions): Promise<number> {
+export async function nextCommand(options: SessionOptions): Promise<void> {
   const place = placeOf(options);
   const driver = options.json ? null : liveDriver(peek(place));
   if (driver?.kind === "host") {
@@ -20,7 +20,6 @@ export async function nextCommand(options: SessionOptions): Promise<number> {
   const due = await next(place);
   notify(due.notices);
   print(options, due, options.json ? "" : await manualText(place, due));
-  return EXIT.done;
 }
 
 async function manualText(place: Place, { actions, outcome, result }: Next): Promise<string> {

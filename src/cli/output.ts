@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { stripVTControlCharacters } from "node:util";
 import { DISK_FULL, EXIT, errorCode, Fault, isDiskFull } from "../protocol/fault.ts";
 import { jsonDocument } from "../protocol/text.ts";
 
@@ -19,7 +20,12 @@ export function print(options: { json?: boolean }, document: unknown, text: stri
 }
 
 export function notify(lines: string[]): void {
-  for (const line of lines) write("stderr", `${line}\n`);
+  for (const line of lines) write("stderr", `${printable(line)}\n`);
+}
+
+/** As `notify`, through the stream that a spinner or a prompt writes to. */
+export function say(text: string): void {
+  process.stderr.write(`${printable(text)}\n`);
 }
 
 /** Writes to the descriptor itself where it can: setting up Node's stream is a tenth of a command's time. */
@@ -50,4 +56,9 @@ function errorText(error: unknown): string {
   const remedy = isDiskFull(error) ? DISK_FULL : REMEDIES[errorCode(error) ?? ""];
   if (remedy) return `${(error as Error).message}. ${remedy}`;
   return `cs-scientist hit a fault of its own; the session is as its journal left it.\n${(error as Error)?.stack ?? error}`;
+}
+
+/** Models write some of what is shown, and must not be able to move the cursor or retitle the window. */
+export function printable(text: string): string {
+  return stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
 }

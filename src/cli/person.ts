@@ -14,17 +14,18 @@ export function choose(
   return prompt({ type: "select", message, choices }, signal);
 }
 
-/** Null when the person presses Ctrl-C or `signal` fires. */
-export function askText(message: string, signal?: AbortSignal): Promise<string | null> {
+/** Null when the person presses Ctrl-C. */
+export function askText(message: string): Promise<string | null> {
   const validate = (text: string) => text.trim() !== "" || "Type something, or press Ctrl-C to stop.";
-  return prompt({ type: "input", message, validate }, signal);
+  return prompt({ type: "input", message, validate });
 }
 
-async function prompt(question: object, signal?: AbortSignal): Promise<string | null> {
+/** `question` is one of Inquirer's. */
+export async function prompt<Reply = string>(question: object, signal?: AbortSignal): Promise<Reply | null> {
   const { default: inquirer } = await import("inquirer");
   const ask = inquirer.createPromptModule({ output: process.stderr, signal });
   try {
-    return (await ask([{ ...question, name: "reply" } as never])).reply as string;
+    return (await ask([{ ...question, name: "reply" } as never])).reply as Reply;
   } catch (error) {
     if (["ExitPromptError", "AbortPromptError"].includes((error as Error).name)) return null;
     throw error;

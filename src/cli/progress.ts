@@ -4,7 +4,7 @@ import { type Heading, narratorOf, progressLines } from "../hosts/progress-lines
 import { plural } from "../protocol/text.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
-import { printable } from "./printable.ts";
+import { printable, say } from "./output.ts";
 
 export interface Display {
   report(progress: Progress): void;
@@ -33,7 +33,7 @@ export async function openDisplay(place: Place): Promise<Display> {
     },
     close() {
       display.close();
-      print(`Took ${totals()}.`);
+      say(`Took ${totals()}.`);
     },
   };
 }
@@ -42,8 +42,8 @@ async function plainDisplay(place: Place): Promise<Display> {
   const linesOf = await progressLines(place);
   return {
     report(progress) {
-      if (progress.kind === "activity" && isMilestone(progress.text)) print(`  ${progress.text}`);
-      linesOf(progress).forEach(print);
+      if (progress.kind === "activity" && isMilestone(progress.text)) say(`  ${progress.text}`);
+      linesOf(progress).forEach(say);
     },
     close() {},
   };
@@ -81,11 +81,11 @@ async function liveDisplay(place: Place, totals: () => string): Promise<Display>
       const mark = MARKS[progress.result === "accepted" && remarks.length > 0 ? "rejected" : progress.result];
       // A command that has run may still have failed, which the next line says.
       const isRun = progress.action.kind !== "invoke_agent" && progress.result === "accepted";
-      if (isOver || remarks.length > 0) print(`${isRun ? "•" : mark} ${title} (${clock(Date.now() - since)})`);
-      remarks.forEach(print);
+      if (isOver || remarks.length > 0) say(`${isRun ? "•" : mark} ${title} (${clock(Date.now() - since)})`);
+      remarks.forEach(say);
     } else {
       spinner.stop();
-      print(progress.text);
+      say(progress.text);
     }
     spin();
   }
@@ -97,10 +97,6 @@ async function liveDisplay(place: Place, totals: () => string): Promise<Display>
       spinner.stop();
     },
   };
-}
-
-function print(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
 }
 
 /** Each fifth of a long document. */

@@ -8,8 +8,8 @@ import { Fault } from "../protocol/fault.ts";
 import { ask, pause } from "../runtime/index.ts";
 import { sceneOf } from "../runtime/world.ts";
 import { peek } from "../store/load.ts";
+import { printable, say } from "./output.ts";
 import { onTerminal } from "./person.ts";
-import { printable } from "./printable.ts";
 import { readLines } from "./read-lines.ts";
 import { wrap } from "./wrap.ts";
 
@@ -60,8 +60,4 @@ async function tryOut({ place, driver }: Calling, { action }: Question, typed: s
 
 function wrapped(text: string): string {
   return wrap(printable(text).trim(), process.stderr.columns || 80);
-}
-
-function say(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
 }

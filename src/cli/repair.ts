@@ -1,4 +1,3 @@
-import { EXIT } from "../protocol/fault.ts";
 import { isJob } from "../protocol/paths.ts";
 import { mustBePerson } from "../runtime/authority.ts";
 import { repair } from "../runtime/index.ts";
@@ -10,7 +9,7 @@ import { fold, readJournal } from "../store/replay.ts";
 import { folderOf, placeOf, type SessionOptions } from "./options.ts";
 import { print } from "./output.ts";
 
-export async function repairCommand(options: SessionOptions & { journal?: "keep" | "discard" }): Promise<number> {
+export async function repairCommand(options: SessionOptions & { journal?: "keep" | "discard" }): Promise<void> {
   const place = placeToRepair(options);
   if (options.journal) {
     // Who drives is read from the runtime's own lines: the others are what is in question.
@@ -21,7 +20,6 @@ export async function repairCommand(options: SessionOptions & { journal?: "keep"
   const done = await repair(place, options);
   if (options.journal) await witness(place, "repair --journal");
   print(options, { session: place.id, notices: done }, done.join("\n"));
-  return EXIT.done;
 }
 
 /** Also a session that was removed, and a skill's job, which no other command takes for a session. */

@@ -8,9 +8,8 @@ import { subjectsAt } from "../runtime/verify/subject.ts";
 import { findRoot } from "../store/project.ts";
 import { SIGNALS } from "./interruption.ts";
 import type { SessionOptions } from "./options.ts";
-import { notify, print } from "./output.ts";
+import { notify, print, printable } from "./output.ts";
 import { CONSENT, choose, onTerminal } from "./person.ts";
-import { printable } from "./printable.ts";
 
 interface VerifyOptions extends SessionOptions {
   strict?: boolean;

@@ -2,7 +2,7 @@ import { constants } from "node:buffer";
 import { lstatSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isInside } from "../hosts/paths.ts";
-import { badInput, EXIT } from "../protocol/fault.ts";
+import { badInput } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { maskerFor, noteSecretFiles } from "../runtime/secrets.ts";
@@ -22,7 +22,7 @@ interface ViewOptions extends SessionOptions {
 /** An export's last line, with the hash of all before it. */
 const SEAL = /<!-- cs-scientist export ([0-9a-f]{64}) -->\r?\n$/;
 
-export async function viewCommand(options: ViewOptions): Promise<number> {
+export async function viewCommand(options: ViewOptions): Promise<void> {
   const place = placeOf(options);
   if (options.export !== undefined) return exportTo(place, resolve(options.export), options);
   // A damaged session is reported here, not first in the browser.
@@ -31,10 +31,9 @@ export async function viewCommand(options: ViewOptions): Promise<number> {
   print(options, { session: place.id, url }, url);
   if (!options.json) notify([`Showing ${place.id}. Ctrl-C stops the viewer, and so do ${IDLE_MINUTES} idle minutes.`]);
   await closed;
-  return EXIT.done;
 }
 
-async function exportTo(place: Place, file: string, options: ViewOptions): Promise<number> {
+async function exportTo(place: Place, file: string, options: ViewOptions): Promise<void> {
   if (isInside(join(place.root, SESSIONS_FOLDER), file))
     throw badInput(`${SESSIONS_FOLDER} holds the record itself. Give --export a file outside it.`);
   if (statSync(file, { throwIfNoEntry: false })?.isFile() === false)
@@ -52,7 +51,6 @@ async function exportTo(place: Place, file: string, options: ViewOptions): Promi
   writeWhole(file, `${page}<!-- cs-scientist export ${hashOf(page)} -->\n`);
   notify(notices);
   print(options, { session: place.id, file, ...(notices.length > 0 && { notices }) }, file);
-  return EXIT.done;
 }
 
 /** A link is the user's own, whatever it leads to. */

@@ -5,11 +5,7 @@ import { openOutput } from "./output.ts";
 import { commandShell, shellArguments } from "./shell.ts";
 import { PYTEST_REPORTS, withReportFlags } from "./tests/pytest-flag.ts";
 
-export { excerpt } from "./output.ts";
-
-export type { CommandRun };
-
-export interface CommandOptions {
+interface CommandOptions {
   cwd: string;
   outputFile: string;
   timeoutMs: number;
@@ -49,16 +45,14 @@ export async function runCommand(command: string, options: CommandOptions): Prom
   } else {
     child.stdout.on("data", output.write);
     child.stderr.on("data", output.write);
-    const stop = new AbortController();
-    const abort = () => stop.abort();
+    const deadline = new AbortController();
+    const stop = options.signal ? AbortSignal.any([options.signal, deadline.signal]) : deadline.signal;
     const timer = awakeTimer(options.timeoutMs, () => {
-      timedOut = !stop.signal.aborted;
-      abort();
+      timedOut = !stop.aborted;
+      deadline.abort();
     });
     child.once("exit", timer.clear);
-    options.signal?.addEventListener("abort", abort);
-    if (options.signal?.aborted) abort();
-    const supervised = superviseTree(child, child.pid, stop.signal);
+    const supervised = superviseTree(child, child.pid, stop);
     try {
       options.onStart?.(child.pid);
       child.stdin?.write("\n");
@@ -66,7 +60,6 @@ export async function runCommand(command: string, options: CommandOptions): Prom
       child.stdin?.end();
       await supervised;
     }
-    options.signal?.removeEventListener("abort", abort);
   }
   // A command can answer the signal that ends it with exit code 0.
   const ended = timedOut || options.signal?.aborted || child.pid === undefined;

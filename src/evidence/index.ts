@@ -1,6 +1,5 @@
 // cs-scientist/evidence: the checks that a mode can make in code.
 
-export { excerpt } from "./command.ts";
 export * from "./draft/index.ts";
 export * from "./freeze/index.ts";
 export { wordsOf } from "./independence/copies.ts";
@@ -10,6 +9,7 @@ export { readKnowledgeBase } from "./knowledge/file.ts";
 export { validateKnowledge } from "./knowledge/validate.ts";
 export { headingOf, withoutMarkup } from "./markdown-text.ts";
 export { type Mastery, masteryOf, masteryText, overallMastery } from "./mastery.ts";
+export { excerpt } from "./output.ts";
 export * from "./plan/index.ts";
 export * from "./project/index.ts";
 export * from "./prose/index.ts";

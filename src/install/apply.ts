@@ -11,7 +11,8 @@ import {
 } from "node:fs";
 import { dirname, join } from "node:path";
 import { rename } from "../protocol/rename.ts";
-import { formatManifest, type Manifest, PARTIAL, type Site } from "./manifest.ts";
+import { jsonDocument } from "../protocol/text.ts";
+import { type Manifest, PARTIAL, type Site } from "./manifest.ts";
 import { type Change, changesNothing, type Plan } from "./plan.ts";
 import type { RenderedFile } from "./target.ts";
 
@@ -38,14 +39,14 @@ export function apply(plan: Plan): void {
 
   // Backups go first, because a damaged manifest is among them.
   for (const change of changes) if (change.kind === "back up") carryOut(site, change);
-  putInPlace(site, { path: site.manifestPath, content: formatManifest(claim) });
+  putInPlace(site, { path: site.manifestPath, content: jsonDocument(claim) });
   for (const path of Object.keys(claim.files)) rmSync(join(site.configDir, path + PARTIAL), { force: true });
   for (const change of changes) if (change.kind !== "back up") carryOut(site, change);
   removeEmpty(site, claim.folders);
 
   if (after) {
     const folders = after.folders.filter((folder) => existsSync(join(site.configDir, folder)));
-    putInPlace(site, { path: site.manifestPath, content: formatManifest({ ...after, folders }) });
+    putInPlace(site, { path: site.manifestPath, content: jsonDocument({ ...after, folders }) });
   } else {
     rmSync(join(site.configDir, site.manifestPath));
     removeEmpty(site, claim.folders);

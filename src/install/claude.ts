@@ -3,7 +3,8 @@ import { allowedTools, pathHooks } from "../hosts/claude/skills.ts";
 import { toolsFor } from "../hosts/claude/tools.ts";
 import { MENU_MODES } from "../loader/catalog.ts";
 import { refused } from "../protocol/fault.ts";
-import { formatPage } from "./frontmatter.ts";
+import { jsonDocument } from "../protocol/text.ts";
+import { pageFile } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";
 import type { Source } from "./source.ts";
@@ -36,6 +37,7 @@ export const claude: Target = {
 
   render(source, machine) {
     const { version, description } = source;
+    const plugin = { name: "cs-scientist", version, description, types: "./hooks/state.d.ts" };
     const { node, stateDir, platform } = machine;
     const inPlugin = (path: string): string => pathsOf(platform).join(claude.configDir(machine), PLUGIN_DIR, path);
     const paths = { node, hook: inPlugin("dist/hook.cjs"), stateDir, platform };
@@ -47,15 +49,10 @@ export const claude: Target = {
       recordedPathsFile(machine),
       ...source.agents.map(agentFile),
       modFile(source, paths),
-      jsonFile("hooks/hooks.json", hooks),
+      { path: "hooks/hooks.json", content: jsonDocument(hooks) },
       ...source.skills.map(commandFile),
       { path: "hooks/state.d.ts", content: MOD_STATE },
-      jsonFile(".claude-plugin/plugin.json", {
-        name: "cs-scientist",
-        version,
-        description,
-        types: "./hooks/state.d.ts",
-      }),
+      { path: ".claude-plugin/plugin.json", content: jsonDocument(plugin) },
     ].map((file) => ({ ...file, path: `${PLUGIN_DIR}/${file.path}` }));
   },
 };
@@ -69,10 +66,7 @@ function modFile({ program }: Source, paths: HookPaths): RenderedFile {
 function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
   const tools = toolsFor(capabilities);
   const isolation = tools.length === 0 ? { omitClaudeMd: true } : {};
-  return {
-    path: `agents/${name}.md`,
-    content: formatPage({ fields: { name, description: fields.description, tools, ...isolation }, body }),
-  };
+  return pageFile(`agents/${name}.md`, { name, description: fields.description, tools, ...isolation }, body);
 }
 
 /**
@@ -82,21 +76,6 @@ function agentFile({ name, capabilities, fields, body }: Source["agents"][number
 function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
   const { "reads-input": readsInput, ...own } = fields;
   const hint = (fields["argument-hint"] as string | undefined)?.replace("MODE", MENU_MODES.join("|"));
-  return {
-    path: `commands/${name}.md`,
-    content: formatPage({
-      fields: {
-        ...own,
-        "argument-hint": hint,
-        name,
-        "allowed-tools": allowedTools(name, readsInput !== false),
-        "disable-model-invocation": true,
-      },
-      body,
-    }),
-  };
-}
-
-function jsonFile(path: string, value: unknown): RenderedFile {
-  return { path, content: `${JSON.stringify(value, null, 2)}\n` };
+  const rights = { "allowed-tools": allowedTools(name, readsInput !== false), "disable-model-invocation": true };
+  return pageFile(`commands/${name}.md`, { ...own, "argument-hint": hint, name, ...rights }, body);
 }

@@ -1,5 +1,6 @@
 import { parse, stringify } from "yaml";
 import { refused } from "../protocol/fault.ts";
+import type { RenderedFile } from "./target.ts";
 
 export interface Page {
   fields: { description: string; [key: string]: unknown };
@@ -21,6 +22,6 @@ export function parsePage(text: string, path: string): Page {
   return { fields, body: body.trim() };
 }
 
-export function formatPage({ fields, body }: Page): string {
-  return `---\n${stringify(fields, { lineWidth: 0 })}---\n\n${body}\n`;
+export function pageFile(path: string, fields: Page["fields"], body: string): RenderedFile {
+  return { path, content: `---\n${stringify(fields, { lineWidth: 0 })}---\n\n${body}\n` };
 }

@@ -59,7 +59,3 @@ export function hasWorkflows(site: Site): boolean {
   const manifest = readManifest(site);
   return typeof manifest === "object" && manifest.workflows === true;
 }
-
-export function formatManifest(manifest: Manifest): string {
-  return `${JSON.stringify(manifest, null, 2)}\n`;
-}

@@ -3,11 +3,10 @@ import { agentFields } from "../hosts/opencode/agent-fields.ts";
 import { pluginFile } from "../hosts/opencode/plugin-file.ts";
 import { skillTemplate } from "../hosts/opencode/skills.ts";
 import { STUB_BODY, STUB_DESCRIPTION } from "../hosts/opencode/stub.ts";
-import { formatPage } from "./frontmatter.ts";
+import { pageFile } from "./frontmatter.ts";
 import { launchers } from "./launchers.ts";
 import { recordedPathsFile } from "./recorded-paths.ts";
-import type { Source } from "./source.ts";
-import { pathsOf, type RenderedFile, type Target } from "./target.ts";
+import { pathsOf, type Target } from "./target.ts";
 
 const OWN_DIR = "cs-scientist";
 
@@ -35,32 +34,17 @@ export const opencode: Target = {
     const own = [...source.program, ...launchers(machine), recordedPathsFile(machine)];
     return [
       ...own.map((file) => ({ ...file, path: `${OWN_DIR}/${file.path}` })),
-      ...source.agents.map(agentFile),
-      ...source.skills.filter(({ name }) => !PLUGIN_COMMANDS.includes(name)).map(commandFile),
-      ...PLUGIN_COMMANDS.map(stubFile),
+      ...source.agents.map(({ name, capabilities, fields: { description }, body }) =>
+        pageFile(`agents/${name}.md`, { description, ...agentFields(capabilities) }, body),
+      ),
+      // A command and no SKILL.md, which would be listed in every request of every conversation.
+      ...source.skills
+        .filter(({ name }) => !PLUGIN_COMMANDS.includes(name))
+        .map(({ name, fields: { description }, body }) =>
+          pageFile(`commands/${name}.md`, { description }, skillTemplate(body)),
+        ),
+      ...PLUGIN_COMMANDS.map((name) => pageFile(`commands/${name}.md`, { description: STUB_DESCRIPTION }, STUB_BODY)),
       { path: OPENCODE_PLUGIN, content: pluginFile({ copy, stateDir, platform }) },
     ];
   },
 };
-
-function agentFile({ name, capabilities, fields, body }: Source["agents"][number]): RenderedFile {
-  return {
-    path: `agents/${name}.md`,
-    content: formatPage({ fields: { description: fields.description, ...agentFields(capabilities) }, body }),
-  };
-}
-
-function stubFile(name: string): RenderedFile {
-  return {
-    path: `commands/${name}.md`,
-    content: formatPage({ fields: { description: STUB_DESCRIPTION }, body: STUB_BODY }),
-  };
-}
-
-/** A command and no SKILL.md, which would be listed in every request of every conversation. */
-function commandFile({ name, fields, body }: Source["skills"][number]): RenderedFile {
-  return {
-    path: `commands/${name}.md`,
-    content: formatPage({ fields: { description: fields.description }, body: skillTemplate(body) }),
-  };
-}

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { dirname, join, relative } from "node:path";
 import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
-import { formatManifest, MANIFEST_FORMAT, type Manifest, readManifest, type Site } from "./manifest.ts";
+import { MANIFEST_FORMAT, type Manifest, readManifest, type Site } from "./manifest.ts";
 import type { RenderedFile } from "./target.ts";
 
 export type Change =
@@ -69,7 +69,7 @@ export function planUninstall(site: Site, force: boolean): Plan {
 }
 
 export function changesNothing({ changes, before, after }: Plan): boolean {
-  return changes.length === 0 && (before && formatManifest(before)) === (after && formatManifest(after));
+  return changes.length === 0 && JSON.stringify(before) === JSON.stringify(after);
 }
 
 function planRemovals(plan: Plan, isObsolete: (path: string) => boolean, force: boolean): void {

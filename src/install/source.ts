@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { refused } from "../protocol/fault.ts";
 import { packageRoot } from "../protocol/package-root.ts";
 import { type Capability, ROLES } from "../protocol/roles.ts";
+import { jsonDocument } from "../protocol/text.ts";
 import { type Page, parsePage } from "./frontmatter.ts";
 import type { RenderedFile } from "./target.ts";
 
@@ -21,7 +22,7 @@ export interface Source {
 /** The script that starts the copied command line. */
 export const PROGRAM_ENTRY = "dist/start.cjs";
 
-export const WORKFLOWS = ["plan-gate", "design-gate"];
+const WORKFLOWS = ["plan-gate", "design-gate"];
 
 export function isHostsCopy(root: string = packageRoot()): boolean {
   return existsSync(join(root, PROGRAM_ENTRY));
@@ -54,7 +55,7 @@ export function readSource(root: string = packageRoot()): Source {
       .map((path) => ({ name: path.slice("skills/".length, -"/SKILL.md".length), ...page(path) })),
     workflows: WORKFLOWS.map((name) => `workflows/${name}.js`).map((path) => ({ path, content: read(path) })),
     program: [
-      { path: "package.json", content: `${JSON.stringify({ name, version, description, private: true }, null, 2)}\n` },
+      { path: "package.json", content: jsonDocument({ name, version, description, private: true }) },
       ...copied.map((path) => ({ path, content: read(path) })),
       { path: PROGRAM_ENTRY, content: read("bin/cs-scientist.js") },
     ],

@@ -1,4 +1,4 @@
-import { fenced, oneLine } from "./text.ts";
+import { fenced, fenceFor, oneLine } from "./text.ts";
 
 const UNSEEN = /[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu;
 const CODE_SPAN = /(?<!`)(`+)(?!`)(.+?)(?<!`)\1(?!`)/;
@@ -75,7 +75,7 @@ export function escaped(text: string): string {
 
 export function codeSpan(text: string): string {
   const line = unbroken(text) || " ";
-  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map(({ length }) => length)) + 1);
+  const fence = fenceFor(line);
   const gap = fence.length > 1 ? " " : "";
   return fence + gap + (line.trim() || line) + gap + fence;
 }

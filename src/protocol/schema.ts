@@ -6,24 +6,20 @@ export const MOST_PROBLEMS = 20;
 
 export function conform<T>(schema: z.core.$ZodType<T>, input: unknown): Reading<T> {
   try {
-    return check(schema, input);
+    const parsed = z.safeParse(schema, input, { error: z.locales.en().localeError, reportInput: true });
+    if (parsed.success) return { value: parsed.data };
+    return {
+      problems: parsed.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
+        const shown = issue.code !== "invalid_type" && issue.input !== undefined && typeof issue.input !== "object";
+        const found = shown ? `; found ${oneLine(JSON.stringify(issue.input), 60)}` : "";
+        return `${z.core.toDotPath(issue.path) || "the top level"}: ${issue.message}${found}`;
+      }),
+    };
   } catch (error) {
     // zod passes a list's issues as arguments, and some 100,000 of those overflow the stack.
     if (error instanceof RangeError) return { problems: ["too many values are wrong to list. Check a list's items"] };
     throw error;
   }
-}
-
-function check<T>(schema: z.core.$ZodType<T>, input: unknown): Reading<T> {
-  const parsed = z.safeParse(schema, input, { error: z.locales.en().localeError, reportInput: true });
-  if (parsed.success) return { value: parsed.data };
-  return {
-    problems: parsed.error.issues.slice(0, MOST_PROBLEMS).map((issue) => {
-      const shown = issue.code !== "invalid_type" && issue.input !== undefined && typeof issue.input !== "object";
-      const found = shown ? `; found ${oneLine(JSON.stringify(issue.input), 60)}` : "";
-      return `${z.core.toDotPath(issue.path) || "the top level"}: ${issue.message}${found}`;
-    }),
-  };
 }
 
 /** `first` are fields that the value must have beside the schema's own. */

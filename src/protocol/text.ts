@@ -52,9 +52,13 @@ export function visible(text: string): string {
 
 /** A code block that nothing in the text can close. */
 export function fenced(text: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longest + 1);
+  const fence = fenceFor(text).padEnd(3, "`");
   return `${fence}\n${text.trimEnd()}\n${fence}`;
+}
+
+/** More backticks than any run of them in the text. */
+export function fenceFor(text: string): string {
+  return "`".repeat((text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 0) + 1);
 }
 
 /** One word of a POSIX shell, whatever the text holds. */

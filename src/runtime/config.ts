@@ -8,7 +8,7 @@ import { ROLES, type Role } from "../protocol/roles.ts";
 import { conform } from "../protocol/schema.ts";
 import { DEFAULTS, DEPTHS, type Flags, LIMITS, type Settings } from "../protocol/settings.ts";
 import { decodeText } from "../protocol/text.ts";
-import { projectHosts } from "../store/allowed-hosts.ts";
+import { projectHosts } from "../store/approvals.ts";
 import { userConfigFile } from "../store/user-state.ts";
 
 const CONFIG = `${SESSIONS_FOLDER}/config.json`;

@@ -1,8 +1,11 @@
 import { shortHash } from "../protocol/hash.ts";
-import { readIfThere, writeWhole } from "./files.ts";
+import { readIfThere, readJsonIfSound, writeWhole } from "./files.ts";
 import { projectStateFile } from "./user-state.ts";
 
-// One file for each command, outside the project, so that a repository cannot approve its own.
+// The commands and private hosts that the user has allowed for one project. They are kept outside it, so that a
+// repository cannot allow its own. Each command has a file.
+
+const HOSTS = "allowed-hosts.json";
 
 export function isApproved(root: string, command: string): boolean {
   return readIfThere(approvalFile(root, command))?.toString() === command;
@@ -14,4 +17,12 @@ export function approve(root: string, commands: string[]): void {
 
 function approvalFile(root: string, command: string): string {
   return projectStateFile(root, `approved/${shortHash(command)}.txt`);
+}
+
+export function projectHosts(root: string): string[] {
+  return readJsonIfSound<string[]>(projectStateFile(root, HOSTS)) ?? [];
+}
+
+export function setProjectHosts(root: string, hosts: string[]): void {
+  writeWhole(projectStateFile(root, HOSTS), JSON.stringify([...new Set(hosts)]));
 }

@@ -39,7 +39,9 @@ export function writeWhole(path: string, content: string | Uint8Array, { durable
   // Commands in sandboxes of their own all have the same process id.
   const draft = `${path}.${locked ? "draft" : Math.floor(Math.random() * 2 ** 48)}.tmp`;
   try {
-    writeDraft(draft, content, durable);
+    // A draft's name can be foreseen, so a link there is never written through.
+    if (lstatSync(draft, { throwIfNoEntry: false })) rmSync(draft);
+    writeAndClose(openSync(draft, "wx"), content, durable);
     rename(draft, path);
   } catch (error) {
     rmSync(draft, { force: true });
@@ -80,12 +82,6 @@ export function appendWhole(path: string, content: string): void {
 export function signature(path: string): string {
   const stats = statSync(path, { throwIfNoEntry: false });
   return stats ? `${stats.ino}:${stats.size}:${stats.ctimeMs}` : "absent";
-}
-
-/** A draft's name can be foreseen, so a link there is never written through. */
-function writeDraft(draft: string, content: string | Uint8Array, durable: boolean): void {
-  if (lstatSync(draft, { throwIfNoEntry: false })) rmSync(draft);
-  writeAndClose(openSync(draft, "wx"), content, durable);
 }
 
 function writeAndClose(descriptor: number, content: string | Uint8Array, durable: boolean): void {

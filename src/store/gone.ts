@@ -1,6 +1,7 @@
 // What the user's state still knows of a session whose journal is no longer in the project.
 import { existsSync, readdirSync } from "node:fs";
 import { isFinished, type State } from "../engine/state.ts";
+import type { Commit } from "../protocol/events.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { oneLine } from "../protocol/text.ts";
 import { canRestore } from "./backup.ts";
@@ -27,11 +28,8 @@ export function goneSession(place: Place): Gone | null {
   const head = readHead(place);
   const state = readJsonIfSound<{ state?: State }>(sessionStateFile(place, "checkpoint.json"))?.state;
   // The checkpoint may have been deleted, and the last line tells a little.
-  const { at, events } = JSON.parse(head?.text ?? "") as {
-    at: string;
-    events: { type: string; status?: State["status"] }[];
-  };
-  const ended = events.find(({ type }) => type === "session_ended")?.status;
+  const { at, events } = JSON.parse(head?.text ?? "") as Commit;
+  const ended = events.find((event) => event.type === "session_ended")?.status;
   const { mode = id.split("_").at(-2) ?? "", topic = "", phase = "", status = ended ?? "active" } = state ?? {};
   const givenUp = readJsonIfSound<string>(givenUpFile(place)) === head?.hash;
   const missed = !givenUp && !(state ? isFinished(state) : ended);

@@ -4,8 +4,8 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { excerpt } from "../../src/evidence/command.ts";
 import { userEnvironment } from "../../src/evidence/environment.ts";
+import { excerpt } from "../../src/evidence/output.ts";
 import { bench } from "./bench.js";
 
 const outputOf = (run) => readFileSync(run.outputFile, "utf8");

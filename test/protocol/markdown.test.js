@@ -26,3 +26,8 @@ test("a hidden character between backticks does not let a name out of its code s
   assert.equal(codeSpan("\u202e"), "` `", "two bare backticks would pair with the next span's");
   assert.equal(inline("`a`\u202e``x`<b>``"), "```` a```x ````\\<b>\\`\\`");
 });
+
+test("a code span can hold any number of backticks", () => {
+  const code = "a`".repeat(300_000);
+  assert.equal(codeSpan(code), `\`\` ${code} \`\``);
+});

@@ -1,11 +1,9 @@
 import { resolve } from "node:path";
-import type { Snapshot } from "../../protocol/source.ts";
-import { isUrl } from "../../protocol/source.ts";
+import { isUrl, type Snapshot } from "../../protocol/source.ts";
 import type { SnapshotOptions } from "./document.ts";
 import { readLocal } from "./local.ts";
 import { SourceUnavailable, Unreadable } from "./unavailable.ts";
 
-export type { SnapshotOptions } from "./document.ts";
 export { listFolder } from "./local.ts";
 export { SourceUnavailable } from "./unavailable.ts";
 

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { HooksConfig } from "../../hosts/claude/hooks-config.ts";
 import { hooksDisabledBy } from "../../hosts/claude/settings.ts";
 import { withScratch } from "../../hosts/headless/scratch.ts";
 import { run } from "../../hosts/run-program.ts";
 import { parseJson } from "../../protocol/or-null.ts";
+import { readJsonIfSound } from "../../store/files.ts";
 import { type Check, type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 import { type Answer, checkGuard } from "./guard.ts";
 
@@ -18,7 +19,7 @@ export const CLAUDE_CHECKS: Check[] = [
 /** Runs the very command that hooks.json gives Claude Code. */
 async function fireHook({ ownDir }: Subject, conversation: string): Promise<Answer> {
   const path = join(ownDir, "hooks/hooks.json");
-  const hook = readJson<Partial<HooksConfig>>(path)?.hooks?.PreToolUse?.[0]?.hooks?.[0];
+  const hook = readJsonIfSound<Partial<HooksConfig>>(path)?.hooks?.PreToolUse?.[0]?.hooks?.[0];
   if (typeof hook?.command !== "string") return { kind: "failed", reason: `${path} names no PreToolUse command.` };
   const input = JSON.stringify({
     hook_event_name: "PreToolUse",
@@ -38,16 +39,12 @@ async function fireHook({ ownDir }: Subject, conversation: string): Promise<Answ
     : { kind: "passed" };
 }
 
-/** `claude plugin list` reports a plugin as loaded even while this setting silences it. */
-function checkHooksAreOn(configDir: string): Outcome[] {
-  const path = hooksDisabledBy(process.cwd(), configDir);
-  if (!path) return [];
-  return [problem("hooks_disabled", `${path} turns off every hook.`, 'Remove "disableAllHooks" from that file.')];
-}
-
 async function checkLoaded({ target, program, configDir, ownDir }: Subject): Promise<Outcome[]> {
-  const hooksOff = checkHooksAreOn(configDir);
-  if (!program || hooksOff.length > 0) return hooksOff;
+  // `claude plugin list` reports a plugin as loaded even while this setting silences it.
+  const path = hooksDisabledBy(process.cwd(), configDir);
+  if (path)
+    return [problem("hooks_disabled", `${path} turns off every hook.`, 'Remove "disableAllHooks" from that file.')];
+  if (!program) return [];
   const { stdout, failure } = await run(program, ["plugin", "list", "--json"]);
   const plugins = parseJson<{ id: string; enabled: boolean; errors?: string[] }[]>(stdout);
   if (!Array.isArray(plugins)) {
@@ -63,7 +60,7 @@ async function checkLoaded({ target, program, configDir, ownDir }: Subject): Pro
     return [problem("not_loaded", message, reinstall(target, true))];
   }
   // The check of files reports an install that is too old to have a mod.
-  const hasMod = readJson<Partial<HooksConfig>>(join(ownDir, "hooks/hooks.json"))?.modules !== undefined;
+  const hasMod = readJsonIfSound<Partial<HooksConfig>>(join(ownDir, "hooks/hooks.json"))?.modules !== undefined;
   return ["Claude Code loads the plugin without errors.", ...(hasMod ? [await checkMod(program)] : [])];
 }
 
@@ -90,8 +87,4 @@ async function checkMod(program: string): Promise<Outcome> {
     : "Run `claude update`, and then `cs-scientist install --claude`.";
   const fallback = "agents will run as in a headless run, with no permission prompts";
   return warning("mod_not_loaded", `The mod does not load, so the fallback is used: ${fallback}. ${why}`, fix);
-}
-
-function readJson<T>(path: string): T | null {
-  return existsSync(path) ? parseJson<T>(readFileSync(path, "utf8")) : null;
 }

@@ -39,18 +39,11 @@ export async function examine(target: Target, machine: Machine, required: boolea
   const found = onPath(target.id, machine);
   const version = found ? await askVersion(target.id, found) : null;
   const program = version && isUsable(version) ? found : null;
-  const subject: Subject = {
-    target,
-    machine: asRecorded(machine, ownDir),
-    configDir,
-    ownDir,
-    manifest,
-    program,
-    version,
-  };
+  const recorded = asRecorded(machine, ownDir);
+  const subject: Subject = { target, machine: recorded, configDir, ownDir, manifest, program, version };
   const outcomes: Outcome[] = [];
-  if (subject.machine.stateDir !== machine.stateDir) {
-    const message = `The host keeps its state in ${subject.machine.stateDir}, and this shell in ${machine.stateDir}.`;
+  if (recorded.stateDir !== machine.stateDir) {
+    const message = `The host keeps its state in ${recorded.stateDir}, and this shell in ${machine.stateDir}.`;
     outcomes.push(warning("state_moved", message, reinstall(target)));
   }
   for (const check of [...SHARED, ...BY_HOST[target.id]]) {

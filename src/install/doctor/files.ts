@@ -1,60 +1,54 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isPromptSkill } from "../../hosts/conversation/command-names.ts";
 import { hashOf } from "../../protocol/hash.ts";
 import { firstFew } from "../../protocol/text.ts";
 import { isHostsCopy, readSource } from "../source.ts";
-import { filesOf, type RenderedFile } from "../target.ts";
+import { filesOf } from "../target.ts";
 import { type Outcome, problem, reinstall, type Subject, warning } from "./check.ts";
 
 const NAMED_AT_MOST = 3;
 
 export function checkFiles({ target, configDir, manifest }: Subject): Outcome[] {
-  const missing: string[] = [];
-  const edited: string[] = [];
-  for (const [path, hashes] of Object.entries(manifest.files)) {
-    const full = join(configDir, path);
-    if (!statSync(full, { throwIfNoEntry: false })?.isFile()) missing.push(full);
-    else if (!hashes.includes(hashOf(readFileSync(full)))) edited.push(full);
-  }
-  const keepOrRestore = `If you meant it, nothing. Otherwise this backs yours up and restores ours. ${reinstall(target, true)}`;
-  // A prompt or a workflow is the person's to tune. Nobody tunes a bundle.
-  const [prompts, program] = [true, false].map((wanted) =>
-    edited.filter((path) => (path.endsWith(".md") || path.startsWith(join(configDir, "workflows"))) === wanted),
+  const paths = Object.keys(manifest.files);
+  const missing = paths.filter((path) => !statSync(join(configDir, path), { throwIfNoEntry: false })?.isFile());
+  const edited = paths.filter(
+    (path) => !missing.includes(path) && !manifest.files[path]?.includes(hashOf(readFileSync(join(configDir, path)))),
   );
+  // A prompt or a workflow is the person's to tune. Nobody tunes a bundle.
+  const prompts = edited.filter((path) => path.endsWith(".md") || path.startsWith("workflows/"));
+  const program = edited.filter((path) => !prompts.includes(path));
+  const restore = reinstall(target, true);
+  const keepOrRestore = `If you meant it, nothing. Otherwise this backs yours up and restores ours. ${restore}`;
   const findings = [
-    missing.length > 0 && problem("files_missing", `Missing: ${some(missing)}.`, reinstall(target)),
-    program?.length &&
-      problem("program_changed", `Changed since the install: ${some(program)}.`, reinstall(target, true)),
-    prompts?.length && warning("files_edited", `Edited, so upgrades pass over: ${some(prompts)}.`, keepOrRestore),
-  ].filter((finding) => typeof finding === "object");
-  const also = Object.keys(manifest.files).some((path) => path.startsWith("workflows/"))
-    ? ", saved workflows included"
-    : "";
-  return findings.length > 0
-    ? findings
-    : [`All ${Object.keys(manifest.files).length} files match the manifest${also}.`];
+    missing.length > 0 && problem("files_missing", `Missing: ${some(configDir, missing)}.`, reinstall(target)),
+    program.length > 0 &&
+      problem("program_changed", `Changed since the install: ${some(configDir, program)}.`, restore),
+    prompts.length > 0 &&
+      warning("files_edited", `Edited, so upgrades pass over: ${some(configDir, prompts)}.`, keepOrRestore),
+  ].filter((finding) => finding !== false);
+  const also = paths.some((path) => path.startsWith("workflows/")) ? ", saved workflows included" : "";
+  return findings.length > 0 ? findings : [`All ${paths.length} files match the manifest${also}.`];
 }
 
-export function checkAgainstPackage(subject: Subject): Outcome[] {
-  const { target, machine, configDir, manifest } = subject;
+export function checkAgainstPackage({ target, machine, configDir, manifest }: Subject): Outcome[] {
   if (isHostsCopy()) return [];
   const source = readSource();
-  const files = filesOf(target, source, machine, manifest.workflows);
-  const taken = files
-    .map(({ path }) => path)
-    .filter((path) => !manifest.files[path] && statSync(join(configDir, path), { throwIfNoEntry: false }));
-  if (taken.length > 0) {
-    const message = `Another file stands in place of ours: ${some(taken.map((path) => join(configDir, path)))}.`;
-    const fix = `This backs it up and writes ours. ${reinstall(target, true)}`;
-    if (!taken.every(isExtra)) return [problem("files_taken", message, fix)];
-    const rest = files.filter(({ path }) => !taken.includes(path));
-    return [
-      warning("name_taken", message, `To keep yours, nothing. ${fix}`),
-      ...compare(subject, source.version, rest),
-    ];
-  }
-  return compare(subject, source.version, files);
+  const differing = filesOf(target, source, machine, manifest.workflows)
+    .filter(({ path, content }) => !manifest.files[path]?.includes(hashOf(content)))
+    .map(({ path }) => path);
+  const taken = differing.filter((path) => !manifest.files[path] && existsSync(join(configDir, path)));
+  const message = `Another file stands in place of ours: ${some(configDir, taken)}.`;
+  const fix = `This backs it up and writes ours. ${reinstall(target, true)}`;
+  if (!taken.every(isExtra)) return [problem("files_taken", message, fix)];
+
+  const findings = taken.length > 0 ? [warning("name_taken", message, `To keep yours, nothing. ${fix}`)] : [];
+  const outOfDate = (why: string): Outcome[] => [...findings, warning("out_of_date", why, reinstall(target))];
+  if (manifest.version !== source.version)
+    return outOfDate(`The host has cs-scientist ${manifest.version}, and this package is ${source.version}.`);
+  const stale = differing.filter((path) => !taken.includes(path));
+  if (stale.length > 0) return outOfDate(`This package would write something else to ${some(configDir, stale)}.`);
+  return [...findings, `They are those of this package, ${source.version}.`];
 }
 
 /** Sessions work without it. */
@@ -62,18 +56,7 @@ function isExtra(path: string): boolean {
   return path.startsWith("workflows/") || isPromptSkill(path.match(/^commands\/(.+)\.md$/)?.[1]);
 }
 
-function compare({ target, configDir, manifest }: Subject, version: string, files: RenderedFile[]): Outcome[] {
-  if (manifest.version !== version) {
-    const message = `The host has cs-scientist ${manifest.version}, and this package is ${version}.`;
-    return [warning("out_of_date", message, reinstall(target))];
-  }
-  const differing = files
-    .filter(({ path, content }) => !manifest.files[path]?.includes(hashOf(content)))
-    .map(({ path }) => join(configDir, path));
-  if (differing.length === 0) return [`They are those of this package, ${version}.`];
-  return [warning("out_of_date", `This package would write something else to ${some(differing)}.`, reinstall(target))];
-}
-
-function some(paths: string[]): string {
-  return firstFew(paths, NAMED_AT_MOST);
+function some(configDir: string, paths: string[]): string {
+  const full = paths.map((path) => join(configDir, path));
+  return firstFew(full, NAMED_AT_MOST);
 }

@@ -42,11 +42,7 @@ export async function checkGuard(
 }
 
 function removeEmpty(deepest: string, top: string): void {
-  for (
-    let folder = deepest;
-    folder.length >= top.length && readdirSync(folder).length === 0;
-    folder = dirname(folder)
-  ) {
-    rmdirSync(folder);
-  }
+  if (deepest.length < top.length || readdirSync(deepest).length > 0) return;
+  rmdirSync(deepest);
+  removeEmpty(dirname(deepest), top);
 }
