@@ -92,6 +92,11 @@ test("a refused result exits 1 with what was expected and found", async () => {
   assert.match(stderr, /expected one of "done"\|"needs_input"\|"blocked"; found "ok"/);
 });
 
+test("a message on stderr passes on no code that would steer the terminal", () => {
+  const { stderr } = newProject().cli(["start", "learn", "--file", "go\x1b[2Jne.md"]);
+  assert.match(stderr, /gone\.md does not exist/);
+});
+
 test("a paused session takes no result until it is resumed", async () => {
   const session = await open();
   assert.equal(session.cli(["pause"]).code, 0);
