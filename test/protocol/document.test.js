@@ -39,7 +39,7 @@ test("the protocol's modes, phases and gates are the code's", async () => {
   const modes = await Promise.all(MENU_MODES.map((name) => loadMode(name)));
   assert.deepEqual(
     table("PROTOCOL.md", "Mode").map((row) => row.map(names)),
-    modes.map(({ name, phases, gates }) => [[name], Object.keys(phases), gates]),
+    modes.map(({ name, graph, gates }) => [[name], graph.phases, gates]),
   );
 });
 
