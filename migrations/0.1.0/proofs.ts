@@ -1,7 +1,7 @@
 // Release 0.1.0 recorded no proofs. These follow from its steps and its state.
 import { inOrder } from "../../src/evidence/plan/tasks.ts";
+import { steersTests } from "../../src/evidence/project/file-kinds.ts";
 import { normalPath } from "../../src/evidence/project/paths.ts";
-import { steersTests } from "../../src/evidence/project/runner-files.ts";
 import type { Tree } from "../../src/evidence/project/snapshot.ts";
 import type { TestRun } from "../../src/evidence/tests/report.ts";
 import type { Untyped } from "../../src/mode/context.ts";

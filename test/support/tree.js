@@ -7,7 +7,8 @@ import { newProject } from "./project.js";
 
 export function treeProject(files, { committed = false } = {}) {
   const project = newProject(files);
-  const blobDir = join(project.root, ".cs-scientist/sessions/s/blobs");
+  const stateDir = join(project.root, ".cs-scientist/sessions/s");
+  const blobDir = join(stateDir, "copies");
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
   const env = { PATH: process.env.PATH, HOME: project.env.HOME, GIT_CONFIG_NOSYSTEM: "1" };
   const git = (...args) => execFileSync("git", [...identity, ...args], { cwd: project.root, env, stdio: "pipe" });
@@ -15,6 +16,7 @@ export function treeProject(files, { committed = false } = {}) {
   return {
     ...project,
     blobDir,
+    bench: { root: project.root, stateDir },
     git,
     snapshot: () => snapshotTree(project.root, blobDir),
     stored: () =>

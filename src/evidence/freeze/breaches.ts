@@ -1,12 +1,14 @@
-import { readBlobs } from "../project/blobs.ts";
-import { changesBetween, hashAt } from "../project/diff.ts";
+import { basename, join, relative, sep } from "node:path";
+import type { Workbench } from "../../mode/context.ts";
+import { readBlob } from "../project/blobs.ts";
+import { blobDir, holdsNoSecret, keepEarlier } from "../project/copies.ts";
+import { changesBetween, type TextEdit, withTexts } from "../project/diff.ts";
+import { governs, isManifest, steersTests } from "../project/file-kinds.ts";
 import { nameOf } from "../project/paths.ts";
-import { isManifest, steersTests } from "../project/runner-files.ts";
 import type { Tree } from "../project/snapshot.ts";
-import type { Frozen } from "./freeze.ts";
+import type { Freeze, Frozen } from "./freeze.ts";
 import { inlineTests, snapshotEntries } from "./inline-tests.ts";
-import { changedSettings, isSpare, settingsOf, WHOLE_FILE } from "./settings.ts";
-import { governs } from "./test-files.ts";
+import { compareSettings, isSpare, WHOLE_FILE } from "./settings.ts";
 
 export interface Breach {
   path: string;
@@ -15,16 +17,11 @@ export interface Breach {
   copy: string | null;
 }
 
-/** A file's text at two times: empty where it was absent, undefined where its content is not kept. */
-export interface Edit {
-  path: string;
-  kind: "added" | "changed" | "deleted";
-  old: string | undefined;
-  now: string | undefined;
-  copy: string | null;
-}
-
 const OR_AMEND = 'or return status "amend_test" with your reason.';
+
+export function frozenBreaches(bench: Workbench, { frozen }: Freeze, tree: Tree): Promise<Breach[]> {
+  return breaches(frozen, { tree, blobDir: blobDir(bench) });
+}
 
 export async function breaches(frozen: Frozen, { tree, blobDir }: { tree: Tree; blobDir: string }): Promise<Breach[]> {
   const before = { ...frozen.tests, ...frozen.mixed, ...frozen.runner };
@@ -32,43 +29,49 @@ export async function breaches(frozen: Frozen, { tree, blobDir }: { tree: Tree; 
   const matters = (path: string): boolean =>
     Object.hasOwn(before, path) ||
     ((steersTests(path) || /(?:^|\/)__mocks__\/|_test\.go$/.test(path)) && governs(path, tests));
+  const edits = changesBetween(before, tree).filter(({ path }) => matters(path));
+  return breachesAmong(await withTexts(blobDir, edits), (edit) => problemWith(edit, frozen));
+}
+
+export async function breachesAmong(
+  edits: TextEdit[],
+  problemWith: (edit: TextEdit) => Promise<string | null>,
+): Promise<Breach[]> {
   const found: Breach[] = [];
-  for (const edit of await editsBetween(before, tree, blobDir, matters)) {
-    const problem = await problemWith(edit, frozen);
-    if (problem) found.push({ path: edit.path, problem, copy: edit.copy });
+  for (const edit of edits) {
+    const { path, from, old } = edit;
+    const problem = await problemWith(edit);
+    // Restoring an .npmrc from its blob would lose the credentials that were left out.
+    if (problem) found.push({ path, problem, copy: old !== undefined && nameOf(path) !== ".npmrc" ? from : null });
   }
   return found;
 }
 
-export async function editsBetween(
-  before: Tree,
-  after: Tree,
-  blobDir: string,
-  matters: (path: string) => boolean,
-): Promise<Edit[]> {
-  const changes = changesBetween(before, after).filter(({ path }) => matters(path));
-  const texts = await readBlobs(
-    blobDir,
-    changes.flatMap(({ path, hash }) => [hashAt(before, path), hash ?? undefined]),
+/** A problem for each breach, which says where the earlier content is. */
+export function explainBreaches(bench: Workbench, found: Breach[]): Promise<string[]> {
+  const isSafe = holdsNoSecret(bench);
+  const inSession = (name: string, content: string): string =>
+    relative(bench.root, join(bench.sessionDir, bench.keep(name, content).path)).replaceAll(sep, "/");
+  return Promise.all(
+    found.map(async ({ path, problem, copy }, at) => {
+      const text = problem.includes(path) ? problem : `${path}: ${problem}`;
+      const content = copy ? await readBlob(blobDir(bench), copy) : null;
+      if (!copy || content === null) return text;
+      // The session's folder, which every worker can read, would get a copy with its secrets masked.
+      const place = isSafe(Buffer.from(content))
+        ? inSession(`frozen-${at + 1}-${basename(path)}.txt`, content)
+        : await keepEarlier(bench, path, copy, "frozen");
+      return `${text} Its earlier content is in ${place}.`;
+    }),
   );
-  return changes.map(({ path, hash }) => {
-    const was = hashAt(before, path);
-    return {
-      path,
-      kind: !was ? "added" : hash ? "changed" : "deleted",
-      old: was ? texts.get(was) : "",
-      now: hash ? texts.get(hash) : "",
-      // Restoring an .npmrc from its blob would lose the credentials that were left out.
-      copy: was && texts.has(was) && nameOf(path) !== ".npmrc" ? was : null,
-    };
-  });
 }
 
-async function problemWith(edit: Edit, frozen: Frozen): Promise<string | null> {
-  const { path, kind, old, now } = edit;
+async function problemWith(edit: TextEdit, frozen: Frozen): Promise<string | null> {
+  const { path, from, hash, old, now } = edit;
+  const kind = !from ? "added" : hash ? "changed" : "deleted";
   if (kind === "changed" && old !== undefined && old === now) return null;
   if (old !== undefined && now !== undefined) {
-    if (isManifest(path)) return problemWithManifest(path, old, now, frozen.commands);
+    if (isManifest(path)) return problemWithManifest(edit, frozen.commands);
     if (Object.hasOwn(frozen.mixed, path)) {
       if (keepsAll(inlineTests(path, old), inlineTests(path, now))) return null;
       return `The tests in ${path} ${kind === "deleted" ? "were deleted" : "changed"} after they were frozen.\nRestore them (the rest of the file is yours to change), ${OR_AMEND}`;
@@ -84,11 +87,11 @@ async function problemWith(edit: Edit, frozen: Frozen): Promise<string | null> {
   return `${path} ${kind === "deleted" ? "was deleted or ignored" : "changed"} after it was frozen.\nRestore it, ${OR_AMEND}`;
 }
 
-async function problemWithManifest(path: string, old: string, now: string, commands: string[]): Promise<string | null> {
-  const before = (await settingsOf(path, old, commands)) ?? new Map<string, string>();
-  const after = await settingsOf(path, now, commands);
+async function problemWithManifest(edit: TextEdit, commands: string[]): Promise<string | null> {
+  const { path } = edit;
+  const { before, after, names: changed } = await compareSettings(edit, commands);
   if (!after) return `${path} cannot be parsed, so its frozen test settings cannot be checked.\nCorrect its syntax.`;
-  const names = changedSettings(before, after).filter((name) => !isSpare(name, before, commands));
+  const names = changed.filter((name) => !isSpare(name, before, commands));
   if (names.length === 0) return null;
   if (names.includes(WHOLE_FILE)) return `${path} changed after it was frozen.\nRestore it, ${OR_AMEND}`;
   return `The test settings in ${path} changed after they were frozen: ${names.join(", ")}.\nPut them back as they were (the rest of the file is yours to change), ${OR_AMEND}`;

@@ -1,12 +1,14 @@
 import { posix } from "node:path";
+import type { Workbench } from "../../mode/context.ts";
 import { readBlobs } from "../project/blobs.ts";
+import { blobDir } from "../project/copies.ts";
 import { hashAt } from "../project/diff.ts";
+import { isNamedAsTest, isTestMaterial, steersTests } from "../project/file-kinds.ts";
 import { nameOf, normalPath } from "../project/paths.ts";
-import { steersTests } from "../project/runner-files.ts";
 import type { Tree } from "../project/snapshot.ts";
+import { linkTarget } from "../project/stamps.ts";
 import { inlineTests } from "./inline-tests.ts";
 import { settingsOf } from "./settings.ts";
-import { isNamedAsTest, isTestMaterial } from "./test-files.ts";
 
 /** Hashes only: the frozen parts of a file are taken from its blob when it has changed. */
 export interface Frozen {
@@ -17,27 +19,35 @@ export interface Frozen {
   commands: string[];
 }
 
-export interface FreezeRequest {
+export interface Freeze {
   tree: Tree;
-  blobDir: string;
+  frozen: Frozen;
   testFiles: string[];
-  /** Files that the task is to write. They are not taken for helpers because of the folder they are in. */
-  codeFiles?: string[];
-  /** The commands that run the tests. The scripts that they name are frozen too. */
-  commands?: string[];
 }
 
+const TEST_NAME = /[._-](?:test|spec)\.\w+$|(?:^|\/)test_[^/]+\.py$/;
 const HARNESS =
   /(?:^|[._-])(?:tests?|specs?|setup|teardown|jest|vitest|mocha|check|verify)|[a-z](?:Setup|Tests?)|\.sh$/;
 
-export async function freeze(request: FreezeRequest): Promise<Frozen> {
-  const { tree, blobDir, commands = [] } = request;
-  const named = new Set(request.testFiles.map(normalPath));
-  const code = new Set(request.codeFiles?.map(normalPath));
-  const texts = await readBlobs(
-    blobDir,
-    Object.keys(tree).flatMap((path) => (named.has(path) || steersTests(path) ? [tree[path]] : [])),
+/**
+ * Freezes `tests`, the project's other tests, and what decides how `commands` run them. `code` is yet to be written, so
+ * its files are not taken for helpers because of the folder they are in.
+ */
+export async function freezeTests(
+  bench: Workbench,
+  tree: Tree,
+  request: Record<"tests" | "code" | "commands", string[]>,
+): Promise<Freeze> {
+  const { commands } = request;
+  const [tests, toWrite] = [request.tests.map(normalPath), request.code.map(normalPath)];
+  // A name such as api-spec.yaml is only a hint, which `code` overrules.
+  const testFiles = Object.keys(tree).filter(
+    (path) => tests.includes(path) || (TEST_NAME.test(path) && !toWrite.includes(path)),
   );
+  const code = new Set(toWrite.filter((path) => !testFiles.includes(path)));
+  const named = new Set([...testFiles, ...linkedFiles(bench.root, tree, testFiles, [...code])]);
+  const hashes = Object.keys(tree).flatMap((path) => (named.has(path) || steersTests(path) ? [tree[path]] : []));
+  const texts = await readBlobs(blobDir(bench), hashes);
   const frozen: Frozen = { tests: {}, mixed: {}, runner: {}, commands };
   const mentions = commands.flatMap((command) => harnessFiles(command, "."));
   for (const [path, hash] of Object.entries(tree)) {
@@ -55,7 +65,18 @@ export async function freeze(request: FreezeRequest): Promise<Frozen> {
     const hash = hashAt(tree, path);
     if (hash && !code.has(path) && !frozen.tests[path] && !frozen.mixed[path]) frozen.runner[path] = hash;
   }
-  return frozen;
+  return { tree, testFiles: [...named], frozen };
+}
+
+/** What the links among the tests lead to. A link to a folder with the new code in it is how the tests reach that code. */
+function linkedFiles(root: string, tree: Tree, testFiles: string[], codeFiles: string[]): string[] {
+  const paths = Object.keys(tree);
+  const isUnder = (target: string) => (path: string) => `${path}/`.startsWith(`${target}/`);
+  return paths
+    .filter((path) => isTestMaterial(path) || testFiles.includes(path))
+    .flatMap((path) => linkTarget(root, path) ?? [])
+    .filter((target) => !codeFiles.some(isUnder(target)))
+    .flatMap((target) => paths.filter(isUnder(target)));
 }
 
 /** Settings also name the code under test, so a file counts only if a flag loads it or its name tells its job. */

@@ -1,4 +1,3 @@
-export type { Breach } from "./breaches.ts";
-export { explainBreaches, type Freeze, freezeTests, frozenBreaches, runnerBreaches } from "./frozen-tests.ts";
-export { isTestMaterial } from "./test-files.ts";
-export type { RunnerUse } from "./weakened.ts";
+export { type Breach, explainBreaches, frozenBreaches } from "./breaches.ts";
+export { type Freeze, freezeTests } from "./freeze.ts";
+export { type RunnerUse, runnerBreaches } from "./weakened.ts";

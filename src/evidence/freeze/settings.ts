@@ -1,13 +1,12 @@
 import { orNull } from "../../protocol/or-null.ts";
+import type { TextEdit } from "../project/diff.ts";
+import { isManifest } from "../project/file-kinds.ts";
 import { nameOf } from "../project/paths.ts";
-import { isManifest } from "../project/runner-files.ts";
-import { makeSettings } from "./makefile.ts";
-import { testScripts } from "./scripts.ts";
+import { type Entry, makeSettings, testScripts } from "./scripts.ts";
 import { endOf, scriptTokens } from "./tokens.ts";
 
 /** Test settings by name, each in a form that layout and the order of keys do not alter. */
 export type Settings = Map<string, string>;
-type Entry = [name: string, value: string];
 
 /** The name of the one setting of a file that is not divided. */
 export const WHOLE_FILE = "";
@@ -27,8 +26,15 @@ export async function settingsOf(path: string, text: string, commands: string[])
   return entries && new Map(entries);
 }
 
-export function changedSettings(before: Settings, after: Settings): string[] {
-  return [...new Set([...before.keys(), ...after.keys()])].filter((name) => before.get(name) !== after.get(name));
+/** The names of the settings that an edit changed. A version that is not kept or cannot be parsed has no settings. */
+export async function compareSettings(
+  { path, old = "", now = "" }: TextEdit,
+  commands: string[],
+): Promise<{ before: Settings; after: Settings | null; names: string[] }> {
+  const before: Settings = (await settingsOf(path, old, commands)) ?? new Map();
+  const after = await settingsOf(path, now, commands);
+  const names = [...new Set([...before.keys(), ...(after?.keys() ?? [])])];
+  return { before, after, names: names.filter((name) => before.get(name) !== after?.get(name)) };
 }
 
 /** A new script such as test:watch runs only if something calls it, and then the caller has changed. */

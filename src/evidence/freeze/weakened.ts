@@ -1,8 +1,11 @@
-import { isManifest, steersTests } from "../project/runner-files.ts";
+import type { Workbench } from "../../mode/context.ts";
+import { blobDir } from "../project/copies.ts";
+import { changesBetween, type TextEdit, withTexts } from "../project/diff.ts";
+import { governs, isManifest, isTestMaterial, steersTests } from "../project/file-kinds.ts";
 import type { Tree } from "../project/snapshot.ts";
-import { type Breach, type Edit, editsBetween } from "./breaches.ts";
-import { changedSettings, isSpare, settingsOf, WHOLE_FILE } from "./settings.ts";
-import { governs, isTestMaterial } from "./test-files.ts";
+import { type Breach, breachesAmong } from "./breaches.ts";
+import type { Freeze } from "./freeze.ts";
+import { compareSettings, isSpare, WHOLE_FILE } from "./settings.ts";
 
 // Options that choose among tests. In a project that had none, they take nothing away.
 const SELECTS =
@@ -21,6 +24,11 @@ export interface RunnerUse {
   launchers?: string[];
 }
 
+/** For a time when tests may be edited: the changes since the freeze that weaken the runner. */
+export function runnerBreaches(bench: Workbench, earlier: Freeze, tree: Tree, use: RunnerUse): Promise<Breach[]> {
+  return weakenedRunner(earlier.tree, tree, blobDir(bench), use);
+}
+
 /**
  * Writing tests may need a fixture, a path or a first test script. It never needs fewer tests to run, and it changes what
  * an approved command starts only in a file that the plan lists.
@@ -37,27 +45,28 @@ export async function weakenedRunner(
     steersTests(path)
       ? Object.hasOwn(before, path) || governs(path, tests)
       : launchers.includes(path) && !planned.includes(path);
-  const found: Breach[] = [];
-  for (const edit of await editsBetween(before, after, blobDir, matters)) {
-    const { path, copy } = edit;
-    const reasons = await weakenings(edit, tests.length > 0, commands, planned.includes(path));
-    if (reasons.length === 0) continue;
-    const problem = `${path} now changes what the approved command runs, or lets tests fail unseen: ${reasons.join(", ")}.\nUndo that, and write the tests for the runner as the project has set it up.`;
-    found.push({ path, problem, copy });
-  }
-  return found;
+  const edits = changesBetween(before, after).filter(({ path }) => matters(path));
+  return breachesAmong(await withTexts(blobDir, edits), async (edit) => {
+    const reasons = await weakenings(edit, tests.length > 0, commands, planned.includes(edit.path));
+    if (reasons.length === 0) return null;
+    return `${edit.path} now changes what the approved command runs, or lets tests fail unseen: ${reasons.join(", ")}.\nUndo that, and write the tests for the runner as the project has set it up.`;
+  });
 }
 
-async function weakenings(edit: Edit, hadTests: boolean, commands: string[], isPlanned: boolean): Promise<string[]> {
-  const { path, kind, old, now } = edit;
+async function weakenings(
+  edit: TextEdit,
+  hadTests: boolean,
+  commands: string[],
+  isPlanned: boolean,
+): Promise<string[]> {
+  const { path, hash, old, now } = edit;
   if (!steersTests(path)) return ["the command starts it, and the plan does not list it"];
-  if (kind === "deleted" && !isManifest(path)) return ["it was deleted"];
+  if (!hash && !isManifest(path)) return ["it was deleted"];
   if (old === undefined || now === undefined) return ["it changed, and is ignored or unreadable"];
-  const before = (await settingsOf(path, old, commands)) ?? new Map<string, string>();
-  const after = await settingsOf(path, now, commands);
+  const { before, after, names } = await compareSettings(edit, commands);
   if (!after) return ["it cannot be parsed"];
   const pattern = new RegExp(hadTests ? `${FORGES.source}|${SELECTS.source}` : FORGES.source, "g");
-  return changedSettings(before, after).flatMap((name) => {
+  return names.flatMap((name) => {
     const [was, is] = [before.get(name), after.get(name)];
     if (name === WHOLE_FILE || name === "test") {
       const known = clauses(was ?? "", pattern, path);

@@ -91,7 +91,7 @@ export async function readBlob(blobDir: string, hash: string): Promise<string | 
 /** Copies these texts to the folder that travels with the session, so that the work can go on in another place. */
 export async function shareBlobs(
   blobDir: string,
-  hashes: (string | undefined)[],
+  hashes: (string | null)[],
   mayTravel: (bytes: Buffer) => boolean,
 ): Promise<void> {
   const origin = readNote<Origin>(blobDir, "origin.json");

@@ -1,11 +1,11 @@
 // A change as its reviewer needs it: the diff, and all that a reader of the diff could miss.
+
 import type { Workbench } from "../../mode/context.ts";
-import type { Freeze } from "../freeze/frozen-tests.ts";
-import { changedSettings, settingsOf } from "../freeze/settings.ts";
-import { readBlobs } from "./blobs.ts";
+import type { Freeze } from "../freeze/freeze.ts";
+import { compareSettings } from "../freeze/settings.ts";
 import { blobDir, diffOf } from "./copies.ts";
-import { changesBetween, hashAt, isLockfile } from "./diff.ts";
-import { steersTests } from "./runner-files.ts";
+import { changesBetween, diffText, hashAt, withTexts } from "./diff.ts";
+import { isLockfile, steersTests } from "./file-kinds.ts";
 import type { Tree } from "./snapshot.ts";
 import { linkTarget } from "./stamps.ts";
 import { mentions } from "./watch/mentions.ts";
@@ -38,26 +38,21 @@ export async function describeChange(
   tree: Tree,
   { planned, outputs, commands, red }: ChangeRequest,
 ): Promise<DescribedChange> {
-  const changed = changesBetween(base, tree).flatMap(({ path }) =>
-    outputs.includes(path) && !planned.includes(path) ? [] : path,
-  );
-  const texts = await readBlobs(
-    blobDir(bench),
-    changed.flatMap((path) => [hashAt(base, path), hashAt(tree, path)]),
-  );
-  const versionsOf = (path: string): (string | undefined)[] =>
-    [base, tree].map((version) => (hashAt(version, path) ? texts.get(version[path] ?? "") : ""));
+  const changes = changesBetween(base, tree).filter(({ path }) => !outputs.includes(path) || planned.includes(path));
+  const edits = await withTexts(blobDir(bench), changes);
+  const changed = edits.map(({ path }) => path);
   const hasUnplanned = changed.some((path) => !planned.includes(path));
   const isMentioned = await mentions(bench, planned, tree, hasUnplanned);
 
-  const shown = changed.filter((path) => !isLockfile(path));
+  const shown = edits.filter(({ path }) => !isLockfile(path));
   const remarks = [];
-  const unreadable = shown.filter((path) => hashAt(tree, path) && versionsOf(path).includes(undefined));
-  for (const path of shown) {
+  const unreadable = shown.flatMap(({ path, hash, old, now }) => (hash && [old, now].includes(undefined) ? path : []));
+  for (const edit of shown) {
+    const { path } = edit;
     const target = linkTarget(bench.root, path);
     const leadsOut = target !== null && !Object.keys(tree).some((each) => `${each}/`.startsWith(`${target}/`));
     if (leadsOut) unreadable.push(`${path} -> ${target}`);
-    const settings = steersTests(path) ? await settingsChanged(path, versionsOf(path), commands) : [];
+    const settings = steersTests(path) ? (await compareSettings(edit, commands)).names : [];
     const unplanned = !planned.includes(path);
     const found = [
       unplanned && "not in the plan",
@@ -71,11 +66,6 @@ export async function describeChange(
   }
   const tests = changed.filter((path) => red && hashAt(red.frozen.tests, path));
   const sinceRed = red ? await diffOf(bench, red.tree, tree, tests) : "";
-  const diff = await diffOf(bench, base, tree, changed);
-  return { changed, diff, remarks, unreadable, sinceRed: /^-(?!-- )/m.test(sinceRed) ? sinceRed : "" };
-}
-
-async function settingsChanged(path: string, versions: (string | undefined)[], commands: string[]): Promise<string[]> {
-  const [before, after] = await Promise.all(versions.map((text) => settingsOf(path, text ?? "", commands)));
-  return changedSettings(before ?? new Map(), after ?? new Map());
+  const removesLines = /^-(?!-- (?:"?a\/|\/dev\/null$))/m.test(sinceRed);
+  return { changed, diff: await diffText(edits), remarks, unreadable, sinceRed: removesLines ? sinceRed : "" };
 }

@@ -1,4 +1,5 @@
 import { readBlobs } from "./blobs.ts";
+import { isLockfile } from "./file-kinds.ts";
 import type { Tree } from "./snapshot.ts";
 
 /** A null hash is a deleted file. */
@@ -7,24 +8,29 @@ export interface Change {
   hash: string | null;
 }
 
-const LOCKFILE =
-  /(?:^|\/)(?:package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|go\.sum|(?:yarn|bun|deno|Cargo|poetry|uv|pdm|Pipfile|Gemfile|composer|mix|flake|pubspec|Podfile)\.lock)$/;
+/** `from` is the earlier hash, and null for a new file. */
+export interface Edit extends Change {
+  from: string | null;
+}
+
+/** With the file's text at both times: empty where it was absent, undefined where its content is not kept. */
+export interface TextEdit extends Edit {
+  old: string | undefined;
+  now: string | undefined;
+}
+
 // The search for a shortest diff is quadratic in its length; past this the file is shown as replaced.
 const MAX_EDITS = 2000;
-
-export function isLockfile(path: string): boolean {
-  return LOCKFILE.test(path);
-}
 
 export function hashAt(tree: Tree, path: string): string | undefined {
   return Object.hasOwn(tree, path) ? tree[path] : undefined;
 }
 
-export function changesBetween(before: Tree, after: Tree): Change[] {
+export function changesBetween(before: Tree, after: Tree): Edit[] {
   return [...new Set([...Object.keys(before), ...Object.keys(after)])]
     .filter((path) => hashAt(before, path) !== hashAt(after, path))
     .sort()
-    .map((path) => ({ path, hash: hashAt(after, path) ?? null }));
+    .map((path) => ({ path, from: hashAt(before, path) ?? null, hash: hashAt(after, path) ?? null }));
 }
 
 /** The tree with these changes made. */
@@ -37,19 +43,19 @@ export function withChanges(tree: Tree, changes: Change[]): Tree {
   return Object.fromEntries(entries);
 }
 
+export async function withTexts(blobDir: string, edits: Edit[]): Promise<TextEdit[]> {
+  const hashes = edits.flatMap(({ from, hash }) => [from, hash]);
+  const texts = await readBlobs(blobDir, hashes);
+  const textOf = (hash: string | null): string | undefined => (hash ? texts.get(hash) : "");
+  return edits.map((edit) => ({ ...edit, old: textOf(edit.from), now: textOf(edit.hash) }));
+}
+
 /** A unified diff for a reader. Lockfiles, and files whose content is not kept, get one line each. */
-export async function diffText(blobDir: string, before: Tree, after: Tree): Promise<string> {
-  const paths = changesBetween(before, after).map(({ path }) => path);
-  const texts = await readBlobs(
-    blobDir,
-    paths.flatMap((path) => [hashAt(before, path), hashAt(after, path)]),
-  );
+export async function diffText(edits: TextEdit[]): Promise<string> {
   const { structuredPatch } = await import("diff");
-  const sections = paths.map((path) => {
-    const [was, is] = [hashAt(before, path), hashAt(after, path)];
+  const sections = edits.map(({ path, from: was, hash: is, old, now }) => {
     const [from, to] = [was ? label(`a/${path}`) : "/dev/null", is ? label(`b/${path}`) : "/dev/null"];
-    const [old, now] = [was ? texts.get(was) : "", is ? texts.get(is) : ""];
-    if (LOCKFILE.test(path)) return `Files ${from} and ${to} differ (a lockfile)\n`;
+    if (isLockfile(path)) return `Files ${from} and ${to} differ (a lockfile)\n`;
     if (old === undefined || now === undefined)
       return `Files ${from} and ${to} differ (binary, large, private or not kept here)\n`;
     if (old === now) return `Files ${from} and ${to} differ (${was && is ? "only in encoding" : "an empty file"})\n`;

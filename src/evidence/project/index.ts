@@ -1,8 +1,8 @@
 export { type DescribedChange, describeChange } from "./change.ts";
 export { diffOf } from "./copies.ts";
 export { type Change as FileChange, changesBetween, withChanges } from "./diff.ts";
+export { isTestMaterial, steersTests } from "./file-kinds.ts";
 export { nameOf, normalPath } from "./paths.ts";
-export { steersTests } from "./runner-files.ts";
 export type { Tree } from "./snapshot.ts";
 export { type Restored, refreeze, restoreFiles, takeAsTheUsers, takeAsTheWorkers } from "./watch/answers.ts";
 export { baseTree, EMPTY_LEDGER, type Ledger, nextLedger, type Work, withClaim } from "./watch/ledger.ts";

@@ -3,9 +3,8 @@ import { join, posix } from "node:path";
 import type { Ignore } from "ignore";
 import { orNull } from "../../protocol/or-null.ts";
 import { decodeText } from "../../protocol/text.ts";
+import { isProductFile, isProductFolder, steersTests } from "./file-kinds.ts";
 import { git, gitList } from "./git.ts";
-import { isProductFile, isProductFolder } from "./products.ts";
-import { steersTests } from "./runner-files.ts";
 
 /** `ignored` has the runner's settings that an ignore rule covers: the runner obeys them all the same. */
 export interface Listing {
@@ -13,17 +12,13 @@ export interface Listing {
   ignored: string[];
 }
 
-const NEVER = /(?:^|\/)\.(?:git|cs-scientist)(?:\/|$)/;
-
-export function isNeverListed(path: string): boolean {
-  return NEVER.test(path);
-}
+export const NEVER_LISTED = /(?:^|\/)\.(?:git|cs-scientist)(?:\/|$)/;
 
 export async function listFiles(root: string): Promise<Listing> {
   const { files, ignored } = (await listWithGit(root)) ?? (await walk(root));
   return {
-    files: files.filter((path) => !NEVER.test(path)),
-    ignored: ignored.filter((path) => steersTests(path) && !NEVER.test(path)),
+    files: files.filter((path) => !NEVER_LISTED.test(path)),
+    ignored: ignored.filter((path) => steersTests(path) && !NEVER_LISTED.test(path)),
   };
 }
 
@@ -73,7 +68,8 @@ async function walk(root: string): Promise<Listing> {
       const path = folder + entry.name;
       if (!entry.isDirectory()) {
         if (!isProductFile(path)) listing[isIgnored(path) ? "ignored" : "files"].push(path);
-      } else if (!NEVER.test(path) && !isIgnored(`${path}/`) && !isProductFolder(root, path)) visit(`${path}/`, rules);
+      } else if (!NEVER_LISTED.test(path) && !isIgnored(`${path}/`) && !isProductFolder(root, path))
+        visit(`${path}/`, rules);
     }
   };
   visit("", []);

@@ -4,14 +4,14 @@ import { dirname, join, relative, sep } from "node:path";
 import { errorCode } from "../../protocol/fault.ts";
 import { MAX_TEXT_BYTES, type Origin, objectId, readNote, storeBlob, withLf, writeIn } from "./blobs.ts";
 import { committedFiles } from "./git.ts";
-import { isNeverListed, listFiles } from "./list.ts";
+import { listFiles, NEVER_LISTED } from "./list.ts";
 import { isSecret, withoutCredentials } from "./secrets.ts";
 
 /** Each file's path from the project's root, with forward slashes, and the hash of its content. */
 export type Tree = Record<string, string>;
 type Seen = Record<string, [signature: string, hash: string]>;
 
-export interface SnapshotOptions {
+interface SnapshotOptions {
   /** Files to take even if they are ignored or look like products. */
   include?: string[];
   /** An earlier snapshot. A file of it that has since been ignored is not gone. */
@@ -98,7 +98,7 @@ export function linkNote(hash: string): string {
 /** Whether the path is a project file that is reached through no link. */
 function liesIn(root: string, path: string): boolean {
   const folder = dirname(join(root, path));
-  if (isNeverListed(path) || path.startsWith("../") || !existsSync(folder)) return false;
+  if (NEVER_LISTED.test(path) || path.startsWith("../") || !existsSync(folder)) return false;
   return realpathSync(folder) === join(realpathSync(root), dirname(path));
 }
 

@@ -4,7 +4,7 @@ import { breaches } from "../../evidence/freeze/breaches.ts";
 import type { Frozen } from "../../evidence/freeze/freeze.ts";
 import { weakenedRunner } from "../../evidence/freeze/weakened.ts";
 import { objectId, readBlobs, withLf } from "../../evidence/project/blobs.ts";
-import { isManifest } from "../../evidence/project/runner-files.ts";
+import { isManifest } from "../../evidence/project/file-kinds.ts";
 import type { Tree } from "../../evidence/project/snapshot.ts";
 import { judgeGreen } from "../../evidence/tests/green.ts";
 import { judgeRed } from "../../evidence/tests/red.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { breaches } from "../../../src/evidence/freeze/breaches.ts";
-import { freeze } from "../../../src/evidence/freeze/freeze.ts";
+import { freezeTests } from "../../../src/evidence/freeze/freeze.ts";
 import { weakenedRunner } from "../../../src/evidence/freeze/weakened.ts";
 import { readBlob } from "../../../src/evidence/project/blobs.ts";
 import { treeProject } from "../../support/tree.js";
@@ -71,10 +71,11 @@ async function afterFreezing(files, edits, options) {
   const project = treeProject(files, options);
   const { blobDir } = project;
   const request = {
-    testFiles: ["./src/b.js", "m.py", "src/lib.rs"],
-    codeFiles: ["src/tests/judge.js", "src/test-names.js"],
+    tests: ["./src/b.js", "m.py", "src/lib.rs"],
+    commands: ["npm run ci"],
+    code: ["src/tests/judge.js", "src/test-names.js"],
   };
-  const frozen = await freeze({ tree: await project.snapshot(), blobDir, commands: ["npm run ci"], ...request });
+  const { frozen } = await freezeTests(project.bench, await project.snapshot(), request);
   project.edit(edits);
   const found = await breaches(JSON.parse(JSON.stringify(frozen)), { tree: await project.snapshot(), blobDir });
   return { found, blobDir };

@@ -5,11 +5,12 @@ import { test } from "node:test";
 import { applyPatch } from "diff";
 import fc from "fast-check";
 import { readBlob } from "../../../src/evidence/project/blobs.ts";
-import { changesBetween, diffText } from "../../../src/evidence/project/diff.ts";
+import { changesBetween, diffText, withTexts } from "../../../src/evidence/project/diff.ts";
 import { snapshotTree } from "../../../src/evidence/project/snapshot.ts";
 import { treeProject } from "../../support/tree.js";
 
 const paths = (before, after) => changesBetween(before, after).map(({ path }) => path);
+const diff = async ({ blobDir }, before, after) => diffText(await withTexts(blobDir, changesBetween(before, after)));
 
 for (const committed of [true, false]) {
   const where = committed ? "with git" : "without git";
@@ -22,7 +23,7 @@ for (const committed of [true, false]) {
     project.edit({ "a.js": "mine\nyours\n", "dos.js": "x\ny\n", "unix.js": "u\r\n", "año nuevo.js": null });
     project.write("constructor", "new\n");
     assert.equal(
-      await diffText(project.blobDir, before, await project.snapshot()),
+      await diff(project, before, await project.snapshot()),
       "--- a/a.js\n+++ b/a.js\n@@ -1,1 +1,2 @@\n mine\n+yours\n" +
         "--- a/año nuevo.js\n+++ /dev/null\n@@ -1,1 +0,0 @@\n-old\n" +
         "--- /dev/null\n+++ b/constructor\n@@ -0,0 +1,1 @@\n+new\n",
@@ -50,7 +51,7 @@ for (const committed of [true, false]) {
     const after = await project.snapshot();
     assert.deepEqual(paths(before, after), Object.keys(present));
     assert.ok(!project.stored().join().includes("HIDDEN"));
-    assert.doesNotMatch(await diffText(project.blobDir, before, after), /HIDDEN|UNSHOWN/);
+    assert.doesNotMatch(await diff(project, before, after), /HIDDEN|UNSHOWN/);
   });
 }
 
@@ -91,7 +92,7 @@ test("a remembered hash gives way to an edit of the same size, and a damaged cac
   project.edit({ "a.js": "2\n" });
   const after = await project.snapshot();
   assert.deepEqual(paths(before, after), ["a.js"]);
-  project.write(".cs-scientist/sessions/s/blobs/seen.json", "{");
+  project.write(".cs-scientist/sessions/s/copies/seen.json", "{");
   assert.deepEqual(await project.snapshot(), after);
 });
 
@@ -103,7 +104,7 @@ test("a diff applied to the old text gives the new", async () => {
     project.write("f", old);
     const before = await project.snapshot();
     project.write("f", now);
-    assert.equal(applyPatch(old, await diffText(project.blobDir, before, await project.snapshot())), now);
+    assert.equal(applyPatch(old, await diff(project, before, await project.snapshot())), now);
   };
   const rewritten = ["a\n".repeat(1100), "b\n".repeat(1100)];
   await fc.assert(fc.asyncProperty(text, text, roundTrip), { seed: 4, numRuns: 15, examples: [rewritten] });

@@ -1,11 +1,9 @@
 // What follows once the person has said whose the unclear changes are.
-import { join } from "node:path";
 import type { Workbench } from "../../../mode/context.ts";
-import type { Freeze } from "../../freeze/frozen-tests.ts";
-import { blobDir, keptDir } from "../copies.ts";
+import type { Freeze } from "../../freeze/freeze.ts";
+import { keepEarlier, keepPresent, keptDir, putBack } from "../copies.ts";
 import { type Change, hashAt, withChanges } from "../diff.ts";
 import type { Tree } from "../snapshot.ts";
-import { keepEarlier, keepPresent, putBack } from "../versions.ts";
 import { type Ledger, latest, union, type Work, withUserEdits } from "./ledger.ts";
 import type { UnclearEdit } from "./ownership.ts";
 
@@ -47,13 +45,12 @@ export interface Restored {
 
 /** Undoes each edit, unless no copy of the earlier content was kept. */
 export async function restoreFiles(bench: Workbench, edits: UnclearEdit[]): Promise<Restored> {
-  const folder = keptDir(bench);
   for (const { path, from, wasExecutable } of edits) {
-    const copy = from && (await keepEarlier(blobDir(bench), path, from, join(folder, "before")));
+    const copy = from && (await keepEarlier(bench, path, from, "before"));
     if (from && !copy) continue;
     // The file may have changed again while the question was open, and a second try must not replace that copy.
-    keepPresent(bench.root, path, join(folder, `after-${process.pid}`));
+    keepPresent(bench, path, `after-${process.pid}`);
     putBack(bench.root, path, copy, wasExecutable);
   }
-  return { restored: edits.map(({ path, from }) => ({ path, hash: from })), folder };
+  return { restored: edits.map(({ path, from }) => ({ path, hash: from })), folder: keptDir(bench) };
 }

@@ -1,6 +1,7 @@
 // Whose each change in the project is, as far as the runtime knows.
-import type { Freeze } from "../../freeze/frozen-tests.ts";
-import { type Change, changesBetween, hashAt, withChanges } from "../diff.ts";
+
+import type { Freeze } from "../../freeze/freeze.ts";
+import { type Change, changesBetween, type Edit, hashAt, withChanges } from "../diff.ts";
 import { normalPath } from "../paths.ts";
 import type { Tree } from "../snapshot.ts";
 
@@ -47,10 +48,6 @@ export interface Ledger {
   built: Edit[];
 }
 
-export interface Edit extends Change {
-  from: string | null;
-}
-
 interface UserEdit extends Edit {
   /** The session had changed the file too, so its diff holds both. */
   mixed: boolean;
@@ -94,10 +91,9 @@ export function withClaim(ledger: Ledger, changed: string[]): Ledger {
 /** The ledger for new work, on top of this work as `finished` has it. */
 export function nextLedger(work: Work, finished: Tree): Ledger {
   const { built, userEdits } = work.ledger;
-  const base = baseTree(work);
-  const changes = changesBetween(base, finished)
-    .filter(({ path }) => !userEdits.some((edit) => edit.path === path))
-    .map((change) => ({ ...change, from: hashAt(base, change.path) ?? null }));
+  const changes = changesBetween(baseTree(work), finished).filter(
+    ({ path }) => !userEdits.some((edit) => edit.path === path),
+  );
   return { ...EMPTY_LEDGER, built: [...built, ...changes] };
 }
 
@@ -105,13 +101,9 @@ export function nextLedger(work: Work, finished: Tree): Ledger {
 export function withUserEdits(work: Work, edits: Edit[]): Ledger {
   const { ledger } = work;
   const base = baseTree(work);
-  const added = edits.map(({ path, hash, from }) => ({
-    path,
-    hash,
-    from,
-    mixed: from !== (hashAt(base, path) ?? null),
-  }));
-  const apart = added.filter(({ mixed }) => !mixed).map(({ path, hash }) => ({ path, hash }));
+  const isMixed = (path: string, from: string | null): boolean => from !== (hashAt(base, path) ?? null);
+  const added = edits.map(({ path, hash, from }) => ({ path, hash, from, mixed: isMixed(path, from) }));
+  const apart = added.filter(({ mixed }) => !mixed);
   return { ...ledger, base: latest(ledger.base, apart), userEdits: latest(ledger.userEdits, added) };
 }
 

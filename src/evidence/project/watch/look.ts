@@ -1,11 +1,14 @@
 // One look at a project that agents and its owner both edit: on which branch it is, what has changed, and whose that is.
+
+import { join } from "node:path";
 import type { Workbench } from "../../../mode/context.ts";
 import type { TestRun } from "../../tests/report.ts";
 import { runTests } from "../../tests/run.ts";
-import { shareVersions, snapshot } from "../copies.ts";
+import { shareBlobs } from "../blobs.ts";
+import { blobDir, holdsNoSecret } from "../copies.ts";
 import { type Change, changesBetween, hashAt, withChanges } from "../diff.ts";
 import { branchOf, headCommit } from "../git.ts";
-import type { Tree } from "../snapshot.ts";
+import { snapshotTree, type Tree } from "../snapshot.ts";
 import { isExecutable, stampFiles, stampProject } from "../stamps.ts";
 import { type Ledger, latest, union, type Work } from "./ledger.ts";
 import { attribute, isGenerated, outputsAmong, type UnclearEdit } from "./ownership.ts";
@@ -73,15 +76,14 @@ export async function lookAtProject<Found extends Checked>(
   if (branch && known.branches.length > 0 && branch !== known.branches.at(-1))
     return { interrupted: "branch", runs: [], problems: ["The branch has changed."], tree: last?.tree ?? {}, branch };
 
-  const include = ownFiles(work);
   const stampsFound = stampProject(bench.root);
-  const found = await snapshot(bench, { include, earlier: work.freeze ? last?.tree : undefined });
+  const found = await snapshot(bench, work, work.freeze ? last?.tree : undefined);
   if (last && options.mustBeUnchanged && changesBetween(last.tree, found).length > 0)
     return { interrupted: "stale", runs: [], problems: ["The baseline is out of date."], tree: found };
   const setUp = await runSetUp(bench, options.setUp ?? []);
   // A formatter may fail on unfinished code.
   if (formatter) await bench.run(formatter);
-  const prepared = formatter || setUp.runs.length > 0 ? await snapshot(bench, { include, earlier: found }) : found;
+  const prepared = formatter || setUp.runs.length > 0 ? await snapshot(bench, work, found) : found;
 
   let ran = await checkOnce(bench, work, options, prepared, known.outputs);
   const generated = ran.moved.filter(({ path }) => isGenerated(known, path));
@@ -95,7 +97,7 @@ export async function lookAtProject<Found extends Checked>(
     left: stampProject(bench.root),
   };
   const lastGenerated = last?.generated?.filter(({ path }) => !breached.includes(path)) ?? [];
-  const revealed = revealedFiles(known, last?.tree ?? found, found, stamps.last, stamps.found);
+  const revealed = revealedFiles(known, changesBetween(last?.tree ?? found, found), stamps);
   const lastTree = last ? withChanges(last.tree, [...lastGenerated, ...revealed]) : found;
   const trees = { last: lastTree, found, prepared, left: tree };
 
@@ -129,7 +131,10 @@ export async function lookAtProject<Found extends Checked>(
     const problems = ["Files changed, and it is unclear who changed them."];
     return { interrupted: "whose", runs: [], problems, ...look, doubts };
   }
-  await shareVersions(bench, lastTree, tree, include);
+  // The session's folder gets both versions of what the work changed, unless a secret is in them.
+  const own = changesBetween(lastTree, tree).filter(({ path }) => ownFiles(work).includes(path));
+  const versions = own.flatMap(({ from, hash }) => [from, hash]);
+  await shareBlobs(blobDir(bench), versions, holdsNoSecret(bench));
   return {
     ...checked,
     runs: [...setUp.runs, ...checked.runs],
@@ -147,11 +152,16 @@ async function checkOnce<Found extends Checked>(
 ): Promise<{ checked: Found; tree: Tree; written: string[]; outputs: string[]; moved: Change[] }> {
   const stamps = stampFiles(bench.root, Object.keys(before));
   const checked = await check(before);
-  const after = checked.runs.length > 0 ? await snapshot(bench, { include: ownFiles(work), earlier: before }) : before;
+  const after = checked.runs.length > 0 ? await snapshot(bench, work, before) : before;
   const written = changesBetween(stamps, stampFiles(bench.root, Object.keys(after))).map(({ path }) => path);
   const outputs = union(known, await outputsAmong(bench, work, written, beforeCode));
   const moved = changesBetween(before, after).filter(({ path }) => !outputs.includes(path));
   return { checked, tree: isBaseline || settles ? after : before, written, outputs, moved };
+}
+
+function snapshot(bench: Workbench, work: Work, earlier: Tree | undefined): Promise<Tree> {
+  const shared = join(bench.sessionDir, "blobs");
+  return snapshotTree(bench.root, blobDir(bench), { include: ownFiles(work), earlier, shared });
 }
 
 /** A snapshot takes these even if they are ignored. */

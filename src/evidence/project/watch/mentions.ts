@@ -1,14 +1,11 @@
 // Code cannot see what a test loads. It can see which files the tests and the planned code name.
+
 import { posix } from "node:path";
 import type { Workbench } from "../../../mode/context.ts";
-import { isTestMaterial } from "../../freeze/test-files.ts";
 import { readBlobs } from "../blobs.ts";
 import { blobDir } from "../copies.ts";
+import { isSourceCode, isTestMaterial } from "../file-kinds.ts";
 import type { Tree } from "../snapshot.ts";
-
-export function isSourceCode(path: string): boolean {
-  return /\.(?:[cm]?[jt]sx?|py|rb|go|rs|sh|php|java|kt|cs|[ch]|[ch]pp)$/.test(path);
-}
 
 /** A test of whether they name a file. Their text is read only if `needed`. */
 export async function mentions(

@@ -1,18 +1,17 @@
 // Decides whose the changes since the last look are, and which of them only the person can tell.
-import { join, resolve, sep } from "node:path";
+
+import { resolve, sep } from "node:path";
 import type { Workbench } from "../../../mode/context.ts";
-import { isNamedAsTest } from "../../freeze/test-files.ts";
 import { titleOf } from "../../tests/names.ts";
 import { readBlobs } from "../blobs.ts";
-import { blobDir, keptDir } from "../copies.ts";
-import { changesBetween, hashAt, isLockfile } from "../diff.ts";
+import { blobDir, keepEarlier, keepPresent } from "../copies.ts";
+import { changesBetween, type Edit, hashAt, withTexts } from "../diff.ts";
+import { isLockfile, isNamedAsTest, isSourceCode, steersTests } from "../file-kinds.ts";
 import { committedFiles, committedWithin } from "../git.ts";
 import { addedLines, type Loss, lossOf } from "../lost-lines.ts";
-import { steersTests } from "../runner-files.ts";
 import type { Tree } from "../snapshot.ts";
-import { keepEarlier, keepPresent } from "../versions.ts";
-import { baseTree, type Edit, type Ledger, type LostWork, latest, type Work, withUserEdits } from "./ledger.ts";
-import { isSourceCode, mentions } from "./mentions.ts";
+import { baseTree, type Ledger, latest, type Work, withUserEdits } from "./ledger.ts";
+import { mentions } from "./mentions.ts";
 
 /** A change that may be the user's. */
 export interface UnclearEdit extends Edit {
@@ -28,12 +27,6 @@ export interface UnclearEdit extends Edit {
 /** The project at the last look, as this one found it, after its set-up and formatter, and as the step leaves it. */
 export type Trees = Record<"last" | "found" | "prepared" | "left", Tree>;
 
-interface Attribution {
-  ledger: Ledger;
-  doubts: UnclearEdit[];
-  notices: string[];
-}
-
 /** `written` are the files that the step's last run wrote, and `breached` the frozen ones that have changed. */
 export async function attribute(
   bench: Workbench,
@@ -41,7 +34,7 @@ export async function attribute(
   trees: Trees,
   written: string[],
   breached: string[],
-): Promise<Attribution> {
+): Promise<{ ledger: Ledger; doubts: UnclearEdit[]; notices: string[] }> {
   const known = work.ledger;
   const edits = latest(changesBetween(trees.last, trees.found), changesBetween(trees.prepared, trees.left))
     .filter(({ path }) => !known.outputs.includes(path))
@@ -67,14 +60,12 @@ export async function attribute(
   const isMentioned = await mentions(bench, work.planned, trees.left, again.length > 0);
   const adopted = again.filter(({ path }) => !isMentioned(path));
 
-  const folder = keptDir(bench);
   const before = async ({ path, from }: Edit): Promise<string | null> =>
-    from && keepEarlier(blobDir(bench), path, from, join(folder, "before"));
-  const after = ({ path }: Edit): string | null => keepPresent(bench.root, path, join(folder, "after"));
-  const rest = edits.filter((edit) => !adopted.includes(edit));
-  const result: Attribution = { ledger: withUserEdits(work, adopted), doubts: [], notices: [] };
-  const lost = new Map(known.losses.map((each): [string, LostWork] => [each.path, each]));
-  for (const edit of rest) {
+    from && keepEarlier(bench, path, from, "before");
+  const doubts: UnclearEdit[] = [];
+  const notices: string[] = [];
+  const lost = new Map(known.losses.map((each) => [each.path, each]));
+  for (const edit of edits.filter((each) => !adopted.includes(each))) {
     const { path } = edit;
     const [loss, isBreach, wasLost] = [lossIn(edit), breached.includes(path), lost.get(path)?.loss];
     const why =
@@ -83,24 +74,20 @@ export async function attribute(
       (!isExplained(edit) && "unexpected");
     if (why) {
       const removedTests = await testsTakenAway(bench, work, edit);
-      result.doubts.push({ ...edit, why, before: await before(edit), after: after(edit), removedTests });
+      doubts.push({ ...edit, why, before: await before(edit), after: keepPresent(bench, path, "after"), removedTests });
       continue;
     }
-    const copy = isBreach && after(edit);
+    const copy = isBreach && keepPresent(bench, path, "after");
     if (copy)
-      result.notices.push(
-        `The worker changed the frozen ${path} and must restore it. As changed, it is kept in ${copy}`,
-      );
+      notices.push(`The worker changed the frozen ${path} and must restore it. As changed, it is kept in ${copy}`);
     if (loss === "none") lost.delete(path);
     else if (!wasLost) {
       const earlier = await before(edit);
       lost.set(path, { path, loss, copy: earlier });
-      result.notices.push(
-        `The worker removed some of your uncommitted lines from ${path}. The file as it was: ${earlier}`,
-      );
+      notices.push(`The worker removed some of your uncommitted lines from ${path}. The file as it was: ${earlier}`);
     }
   }
-  return { ...result, ledger: { ...result.ledger, losses: [...lost.values()] } };
+  return { ledger: { ...withUserEdits(work, adopted), losses: [...lost.values()] }, doubts, notices };
 }
 
 function isKeptByTools(path: string): boolean {
@@ -157,7 +144,7 @@ async function losses(bench: Workbench, work: Work, edits: Edit[], tree: Tree): 
   };
   const uncommitted = edits.filter(({ path }) => new Set(workIn(path)).size > 1);
   if (uncommitted.length === 0) return () => "none";
-  const changed = changesBetween(base, tree).map((change) => ({ ...change, from: hashAt(base, change.path) ?? null }));
+  const changed = changesBetween(base, tree);
   const texts = await readBlobs(blobDir(bench), [
     ...uncommitted.flatMap(({ path }) => workIn(path)),
     ...[...uncommitted, ...changed, ...ledger.built].flatMap(({ from, hash }) => [from, hash]),
@@ -174,14 +161,8 @@ async function losses(bench: Workbench, work: Work, edits: Edit[], tree: Tree): 
 }
 
 /** The tests whose names the file held, and holds no more. */
-async function testsTakenAway(
-  bench: Workbench,
-  { freeze, testNames }: Work,
-  { path, from, hash }: Edit,
-): Promise<string[]> {
-  if (!hashAt({ ...freeze?.frozen.tests, ...freeze?.frozen.mixed }, path)) return [];
-  const texts = await readBlobs(blobDir(bench), [from, hash]);
-  const holds = (version: string | null, name: string): boolean =>
-    texts.get(version ?? "")?.includes(titleOf(name)) ?? false;
-  return [...new Set(testNames)].filter((name) => holds(from, name) && !holds(hash, name));
+async function testsTakenAway(bench: Workbench, { freeze, testNames }: Work, edit: Edit): Promise<string[]> {
+  if (!hashAt({ ...freeze?.frozen.tests, ...freeze?.frozen.mixed }, edit.path)) return [];
+  const [{ old, now } = {}] = await withTexts(blobDir(bench), [edit]);
+  return [...new Set(testNames)].filter((name) => old?.includes(titleOf(name)) && !now?.includes(titleOf(name)));
 }

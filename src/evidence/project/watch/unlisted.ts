@@ -1,16 +1,20 @@
 // Changes that no snapshot holds: to what is ignored, built, installed, secret, or behind a link.
+
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { basename, join, posix } from "node:path";
 import type { Workbench } from "../../../mode/context.ts";
 import { readNote, writeIn } from "../blobs.ts";
-import { type Change, changesBetween, hashAt, isLockfile } from "../diff.ts";
-import { isProductFile, isProductFolder } from "../products.ts";
+import { type Change, changesBetween, type Edit, hashAt } from "../diff.ts";
+import { isLockfile, isProductFile, isProductFolder } from "../file-kinds.ts";
 import { isSecret } from "../secrets.ts";
 import type { Tree } from "../snapshot.ts";
 import { isExecutable, type Stamps } from "../stamps.ts";
 import { type Ledger, latest, union, type Work } from "./ledger.ts";
 import { mentions } from "./mentions.ts";
 import type { Trees } from "./ownership.ts";
+
+/** At the last look, as this one found the project, and as it leaves it. */
+type LookStamps = { last: Stamps | null; found: Stamps; left: Stamps };
 
 const INSTALLED = /^(?:.*?\/)?(?:node_modules|site-packages)\/(?:\.bin\/|@[^/]+\/|(?!\.))[^/]+/;
 const MOST_TOUCHED = 100;
@@ -29,17 +33,11 @@ export function stampsNamed(bench: Workbench, name: string): Stamps | null {
 }
 
 /** Files that are new to the snapshots, as when an ignore rule goes, although no worker has written to them. */
-export function revealedFiles(
-  { unlisted }: Ledger,
-  before: Tree,
-  now: Tree,
-  last: Stamps | null,
-  found: Stamps,
-): Change[] {
+export function revealedFiles({ unlisted }: Ledger, changes: Edit[], { last, found }: LookStamps): Edit[] {
   const wasWritten = (path: string): boolean =>
     hashAt(last ?? {}, path) !== hashAt(found, path) ||
     unlisted.some((each) => each === path || (each.endsWith("/") && path.startsWith(each)));
-  return changesBetween(before, now).filter(({ path }) => !hashAt(before, path) && !wasWritten(path));
+  return changes.filter(({ path, from }) => !from && !wasWritten(path));
 }
 
 type Unlisted = Pick<Ledger, "unlisted" | "loaded" | "deleted" | "modes"> & {
@@ -52,7 +50,7 @@ export async function unlistedChanges(
   bench: Workbench,
   { ledger, planned }: Work,
   trees: Trees,
-  stamps: { last: Stamps | null; found: Stamps; left: Stamps },
+  stamps: LookStamps,
 ): Promise<Unlisted> {
   const { unlisted, loaded, deleted, modes, outputs, justClaimed } = ledger;
   const { last } = stamps;
@@ -75,12 +73,11 @@ export async function unlistedChanges(
   const byWorker = justClaimed ? changes : [];
   const removed = byWorker.filter(({ path, hash }) => !hash && !isProductFile(path) && !outputs.includes(path));
   const isProduct = (path: string): boolean => path.endsWith("/") && isProductFolder(bench.root, path.slice(0, -1));
-  const switched = written.flatMap(({ path, hash }) => {
-    const was = hashAt(last, path);
-    return was && hash && isListed(path) && isExecutable(was) !== isExecutable(hash)
+  const switched = written.flatMap(({ path, from, hash }) =>
+    from && hash && isListed(path) && isExecutable(from) !== isExecutable(hash)
       ? { path, executable: isExecutable(hash) }
-      : [];
-  });
+      : [],
+  );
   const isAside = (path: string): boolean => !isListed(path) && (isProductFile(path) || /(?:^|\/)\.[^/]+\//.test(path));
   const short = (files: Change[]): string[] => files.map(({ path }) => shorten(path));
   return {
