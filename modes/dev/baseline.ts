@@ -27,8 +27,7 @@ import { watched } from "./watched.ts";
 export const baseline = watched<"recorded" | "unusable">({
   title: "Running the project's checks before any change",
   commands: scopeCommands,
-  isBaseline: true,
-  beforeCode: true,
+  options: () => ({ isBaseline: true, beforeCode: true }),
   async check(context, bench) {
     const runs = await runEach(bench, verifierCommands(context));
     return { runs, problems: runs.flatMap((run) => unusable(context, run)) };

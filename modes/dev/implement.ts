@@ -1,4 +1,5 @@
-// One task, from its set-up through red to green.
+// One task, from its set-up through red to green, and what follows a failed try.
+
 import {
   type Checked,
   changesBetween,
@@ -7,19 +8,17 @@ import {
   type GreenRuns,
   judgeRed,
   matches,
-  normalPath,
   runForGreen,
   runTests,
   steersTests,
   type Tree,
 } from "cs-scientist/evidence";
-import { type Agent, type Ask, kept, oneLine, type Proof, plural, type Ref, type Workbench } from "cs-scientist/mode";
+import { type Ask, type Choose, kept, type Proof, plural, type Ref, type Workbench } from "cs-scientist/mode";
 import {
   changedFrozenFiles,
   freezeOf,
   freezeSoFar,
   ledgerOf,
-  NOTHING_RUN,
   refusal,
   removedTests,
   runIn,
@@ -37,7 +36,6 @@ import {
   recordGreen,
   WEAK,
 } from "./record.ts";
-import type { Written } from "./results.ts";
 import {
   type DevContext,
   distinct,
@@ -51,7 +49,6 @@ import {
   tasksSoFar,
 } from "./state.ts";
 import { watched } from "./watched.ts";
-import { coding, editing, taskData } from "./workers.ts";
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures)\//;
 
@@ -61,10 +58,13 @@ export const task = watched<"tests" | "code" | "failed" | "stale">({
   title: (context) => `Setting up ${taskLabel(context)}`,
   quiet: true,
   commands: (context) => distinct(...taskOf(context).setup, ...commands(context)),
-  setUp: (context) => taskOf(context).setup,
   formats: true,
-  // The user may edit while they read the plan. The baseline is taken anew once, just before the work.
-  mustBeUnchanged: ({ state, session }) => !state.frozen && state.baseline?.path === session.results.baseline?.path,
+  options(context) {
+    const { state, session } = context;
+    // The user may edit while they read the plan. The baseline is taken anew once, just before the work.
+    const mustBeUnchanged = !state.frozen && state.baseline?.path === session.results.baseline?.path;
+    return { setUp: taskOf(context).setup, mustBeUnchanged };
+  },
   check: async (context, bench, tree) => ({ runs: [], problems: [], ...(await freezeSoFar(context, bench, tree)) }),
   after(facts, context, file) {
     const logged = logRuns(context, `the set-up of ${taskLabel(context)}`, facts);
@@ -88,27 +88,12 @@ export const setupFailed: Ask<State> = {
   after: (choice) => choice === "replan" && noteFailure("A set-up command of the last plan failed"),
 };
 
-export const tests: Agent<State, Written> = {
-  ...editing,
-  title: (context) =>
-    context.state.tries.length > 0
-      ? `Not red as planned, ${taskLabel(context)}: rewriting the tests`
-      : `Writing the tests for ${taskLabel(context)}: ${oneLine(taskOf(context).title, 80)}`,
-  prompt: "prompts/tests.md",
-  data: taskData,
-  thread: ({ state }) => `tests-${state.starts}`,
-  check: (_result, context) =>
-    distinct(...taskOf(context).tests.map(({ file }) => normalPath(file)))
-      .filter((path) => !context.exists(path))
-      .map((path) => `${path} is missing. Write its tests there.`),
-};
-
 export const red = watched<"red" | Failed, Red>({
   title: "Running the new tests, which must fail",
   quiet: true,
   commands,
   formats: true,
-  beforeCode: true,
+  options: () => ({ beforeCode: true }),
   check: runForRed,
   after(facts, context, file) {
     const logged = logRuns(context, `the red of ${taskLabel(context)}`, facts);
@@ -123,12 +108,6 @@ export const red = watched<"red" | Failed, Red>({
   },
 });
 
-export const code = {
-  ...coding,
-  title: (context: DevContext) => `Writing the code for ${taskLabel(context)}`,
-  prompt: "prompts/code.md",
-};
-
 export const green = watched<"next" | "verify" | Failed, GreenRuns & Checked>({
   title: "Running the tests, which must pass",
   quiet: true,
@@ -138,7 +117,7 @@ export const green = watched<"next" | "verify" | Failed, GreenRuns & Checked>({
     const free = scaffoldFiles(context);
     const found = (await changedFrozenFiles(context, bench, tree)).filter(({ path }) => !free.includes(path));
     const command = isScaffolding(context) ? null : taskCommand(context);
-    if (found.length > 0 || !command) return { ...NOTHING_RUN, ...(await refusal(bench, found)) };
+    if (found.length > 0 || !command) return refusal(bench, found);
     return runForGreen(bench, command, greenExpected(context));
   },
   after(facts, context, file) {
@@ -157,6 +136,24 @@ export const green = watched<"next" | "verify" | Failed, GreenRuns & Checked>({
     ];
   },
 });
+
+export const judge: Choose<State, "green" | "verify"> = {
+  route: ({ state }) => (state.awaiting === "verify" ? "verify" : "green"),
+};
+
+export const stuck: Ask<State> = {
+  id: "ITERATE",
+  prompt: "questions/stuck.md",
+  data: (context) => ({ ...failureData(context), tries: context.state.tries.length, awaiting: context.state.awaiting }),
+  options: ["retry", "replan", "abort"],
+  blocked: "The work keeps failing, and a person must decide.",
+  followUp: { option: "retry", title: "Guidance from the user" },
+  after: () => ({ state: { tries: [] } }),
+};
+
+export const retry: Choose<State, "tests" | "code"> = {
+  route: ({ state }) => (state.awaiting === "red" ? "tests" : "code"),
+};
 
 function greenProofs(context: DevContext, file: Ref): Proof[] {
   const { reds, frozen } = context.state;
@@ -191,7 +188,7 @@ async function runForRed(context: DevContext, bench: Workbench, tree: Tree): Pro
   const names = tests.map(({ name }) => name);
   const start = freezeOf(context).tree;
   const fixtures = changesBetween(start, tree).flatMap(({ path }) => (TEST_FOLDER.test(path) ? path : []));
-  const base = { ...(await freezeSoFar(context, bench, tree, fixtures)), names, ids: [], failed: [], runs: [] };
+  const base = { ...(await freezeSoFar(context, bench, tree, fixtures)), names, ids: [], failed: [] };
 
   const weakened = (await weakenedSettings(context, bench, tree)).filter(
     ({ path }) => !setsUpRunner(context, start, path),
@@ -212,14 +209,8 @@ async function runForRed(context: DevContext, bench: Workbench, tree: Tree): Pro
       `Expected a test report as earlier, but \`${command}\` gave none, which is not red. Mend what stops it before the tests run, adding stubs that compile.`,
     );
   }
-  return {
-    ...base,
-    runs: [ran],
-    problems,
-    ids,
-    unconfirmed,
-    failed: names.filter((name) => !alreadyPassing.includes(name)),
-  };
+  const failed = names.filter((name) => !alreadyPassing.includes(name));
+  return { ...base, runs: [ran], problems, ids, unconfirmed, failed };
 }
 
 /**

@@ -1,10 +1,29 @@
 // The agents that write the scope, the design and the plan.
+
 import { Plan, planFitProblems, Scope, scopeProblems, TASK_GUIDE, verifierGuide } from "cs-scientist/evidence";
-import { type Agent, type Changes, type Choose, type Council, keep, keepJson, z } from "cs-scientist/mode";
+import {
+  type Agent,
+  type Changes,
+  type Choose,
+  type Council,
+  councilRequest,
+  keep,
+  keepJson,
+  list,
+  nonEmptyList,
+  text,
+  z,
+} from "cs-scientist/mode";
 import { designText, planText, requestText, scopeText, verifierName } from "./documents.ts";
-import { Brief, type Design, Designed } from "./results.ts";
 import { planReplies } from "./reviews.ts";
 import { isBrief, ROLE, type State, scopeOf, verifierCommands } from "./state.ts";
+
+const Design = z.object({
+  components: nonEmptyList(z.object({ name: text(), interface: text() })),
+  data_flow: text(),
+  decisions: list(z.object({ choice: text(), reason: text(), discarded: list(text()), trade_off: text() })),
+});
+export type Design = z.infer<typeof Design>;
 
 export const begin: Choose<State, "brief" | "scope"> = { route: (context) => (isBrief(context) ? "brief" : "scope") };
 
@@ -18,7 +37,9 @@ export const scope: Agent<State, { scope: Scope }> = {
   after: ({ scope }) => keepScope(scope),
 };
 
-export const design: Agent<State, Designed, "written" | "council"> = {
+const Designed = z.object({ design: Design, council: councilRequest() });
+
+export const design: Agent<State, z.infer<typeof Designed>, "written" | "council"> = {
   title: "Designing the change",
   role: ROLE,
   prompt: "prompts/design.md",
@@ -54,7 +75,7 @@ export const plan: Agent<State, { plan: Plan }> = {
   after: ({ plan }) => keepPlan(plan),
 };
 
-export const brief: Agent<State, Brief> = {
+export const brief: Agent<State, { scope: Scope; design: Design; plan: Plan }> = {
   title: "Planning the change",
   role: ROLE,
   prompt: "prompts/brief.md",
@@ -64,7 +85,7 @@ export const brief: Agent<State, Brief> = {
     tasks: TASK_GUIDE,
     bug: context.state.bug !== null,
   }),
-  result: Brief,
+  result: z.object({ scope: Scope, design: Design, plan: Plan }),
   check: ({ scope, design, plan }, { state }) => [
     ...scopeProblems(scope),
     ...designProblems(design),

@@ -92,8 +92,8 @@ export function runnerUse(context: DevContext): RunnerUse {
 }
 
 /** A step's facts when it runs nothing, as when frozen files have changed. */
-export async function refusal(bench: Workbench, found: Breach[]): Promise<Checked> {
-  return { runs: [], problems: await explainBreaches(bench, found), breached: found.map(({ path }) => path) };
+export async function refusal(bench: Workbench, found: Breach[]): Promise<GreenRuns & Checked> {
+  return { ...NOTHING_RUN, problems: await explainBreaches(bench, found), breached: found.map(({ path }) => path) };
 }
 
 /** The last run of a command among stored facts. */

@@ -4,6 +4,7 @@ import {
   errorSignature,
   type GreenRuns,
   type Look,
+  namedTests,
   resultLine,
   type TestRun,
 } from "cs-scientist/evidence";
@@ -67,7 +68,7 @@ export function failureData({ state, read, pathOf }: DevContext): { lines: strin
 export function failedTry(context: DevContext, facts: Checked, kind?: string): Changes<State, Failed> {
   const error = facts.runs.length > 0 ? facts.runs.map(errorSignature) : facts.problems;
   // A problem may name a copy in its own action's folder, which would make each try look new.
-  const signature = hashOf(kind ?? error.join("\n").replace(/actions\/a\d+/g, ""));
+  const signature = hashOf(kind ?? error.join("\n").replace(/(?:actions|kept)[/\\]a\d+/g, ""));
   const tries = [...context.state.tries, signature];
   const same = tries.filter((each) => each === signature).length;
   return [
@@ -80,12 +81,12 @@ export function failedTry(context: DevContext, facts: Checked, kind?: string): C
 
 /** A try at green that failed. If the same files pass later, what failed here was flaky. */
 export function failedGreen(context: DevContext, facts: GreenRuns & Look): Changes<State, Failed> {
-  const failures = lastOfEach(facts.runs).flatMap(({ command, exitCode, partial, tests: listed }) => {
-    const tests = partial?.failed ?? listed;
-    const failed = tests.flatMap(({ id, status }) =>
-      status === "failed" && !facts.preexisting.includes(id) ? id : [],
-    );
-    return failed.length > 0 || exitCode === 0 || (facts.preexisting.length > 0 && tests.length > 0) ? failed : command;
+  const { runs, preexisting } = facts;
+  const failures = lastOfEach(runs).flatMap((run) => {
+    const tests = namedTests(run);
+    const failed = tests.flatMap(({ id, status }) => (status === "failed" && !preexisting.includes(id) ? id : []));
+    const isExplained = failed.length > 0 || run.exitCode === 0 || (preexisting.length > 0 && tests.length > 0);
+    return isExplained ? failed : run.command;
   });
   const failedOn = keepJson("failedOn", { files: filesHash(context, facts), failures });
   return [failures.length > 0 && { state: { failedOn } }, failedTry(context, facts)];

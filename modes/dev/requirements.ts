@@ -16,17 +16,10 @@ export interface Proven {
 export function testsFor(tasks: Task[], id: string): string[] {
   return tasks.flatMap((task) =>
     task.tests.flatMap(({ name, requirements = [] }) => {
-      const inName = task.requirements.filter(
-        (each) =>
-          /\D/.test(each) &&
-          name
-            .toLowerCase()
-            .split(/[^\p{L}\p{N}]+/u)
-            .includes(each.toLowerCase()),
-      );
-      const named = [requirements, inName, task.requirements.length === 1 ? task.requirements : []].find(
-        (list) => list.length > 0,
-      );
+      const words = name.toLowerCase().split(/[^\p{L}\p{N}]+/u);
+      const inName = task.requirements.filter((each) => /\D/.test(each) && words.includes(each.toLowerCase()));
+      const sole = task.requirements.length === 1 ? task.requirements : [];
+      const named = [requirements, inName, sole].find((list) => list.length > 0);
       return named?.includes(id) ? name : [];
     }),
   );

@@ -34,7 +34,7 @@ export function otherCaveats(context: DevContext): string[] {
 
 function everyShortfall(context: DevContext): Shortfall[] {
   const { state, json } = context;
-  const { preexisting, runs, moved = [], unreadable = [], diff } = verifiedOf(context);
+  const { preexisting, runs, moved = [], unreadable, diff } = verifiedOf(context);
   const { loaded, deleted, losses, userEdits, ...ledger } = ledgerOf(context);
   const named = (names: string[]): Shortfall["items"] => distinct(...names).map((name) => ({ name }));
   const first = json(state.origin).runs;

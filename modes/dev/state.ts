@@ -1,4 +1,5 @@
 // What a dev session remembers, and the plain readings of it.
+
 import {
   type Checked,
   type DescribedChange,
@@ -12,7 +13,8 @@ import {
   type Task,
 } from "cs-scientist/evidence";
 import type { Context, Ref, Stored } from "cs-scientist/mode";
-import type { Design, Summary } from "./results.ts";
+import type { Design } from "./planning.ts";
+import type { Summary } from "./summary.ts";
 
 export const ROLE = "cs-scientist-dev";
 
@@ -37,91 +39,69 @@ export interface Verified extends GreenRuns, Freeze, DescribedChange, Look {
 }
 
 /** A file is null until its step has been taken. */
-export interface State {
-  /** The bug that the person reported last, and how many have reopened the session. */
-  bug: Ref | null;
-  bugs: number;
-  scope: Stored<Scope> | null;
-  design: Stored<Design> | null;
-  plan: Stored<Plan> | null;
-  /** plan.md. */
-  planText: Ref | null;
-  /** Which kind of panel sat on the current design and plan. */
-  panels: Partial<Record<Subject, "panel" | "shadow">>;
-
-  /** The first baseline, where the session's diff starts, and the latest. */
-  origin: Stored<Checked & Look> | null;
-  baseline: Ref | null;
-  /** The last whole run of the tests that was accepted. */
-  before: Stored<Checked> | null;
-  /** The names of the tests that had passed when the test command was last changed. */
-  owed: Stored<string[]> | null;
-  frozen: Stored<Freeze> | null;
-  /** Set while a review's findings may be mended in the tests. */
-  thawed: boolean;
-  /** Whose the project's changes are, the last look at it, and the step whose look ended in a question. */
-  ledger: Stored<Ledger> | null;
-  look: Stored<Look> | null;
-  interrupted: WatchedStep | null;
-
-  /** The current task's place in the order of work. Past the end, all are done. */
-  task: number;
-  /** Counts every start of a task, so that a task that is done again gets new agents. */
-  starts: number;
-  /** What the runtime waits to see. */
-  awaiting: "red" | "green" | "verify";
-  reds: Stored<Red>[];
-  /** The signature of each failed try since the last success. */
-  tries: string[];
-  /** What went wrong last, as the worker and the person read it. */
-  failure: Ref | null;
-  /** What failed at the last try, and on which files. */
-  failedOn: Stored<{ files: string; failures: string[] }> | null;
-  flakes: Stored<{ flakes: string[] }>[];
-  /** Why the worker wants to amend a test, and the reason of each amendment that was allowed. */
-  amendmentReason: Ref | null;
-  amendments: Ref[];
-
-  /** A VERIFY that passed, and its diff. */
-  verified: Stored<Verified> | null;
-  diff: Ref | null;
-  /** The hash of the change as it last went to its critic. A summary is written only once that review is over. */
-  reviewed: string | null;
-  summary: Stored<Summary> | null;
-}
-
-export type DevContext = Context<State>;
+const file = <Value>(): Stored<Value> | null => null;
 
 /** What a request or a bug starts with. */
 export const NEW_WORK = {
-  scope: null,
-  design: null,
-  plan: null,
-  panels: {},
-  origin: null,
-  baseline: null,
-  before: null,
-  owed: null,
-  frozen: null,
-  thawed: false,
-  ledger: null,
-  look: null,
-  interrupted: null,
-  task: 0,
-  awaiting: "red",
-  reds: [],
-  tries: [],
-  failure: null,
-  failedOn: null,
-  flakes: [],
-  amendmentReason: null,
-  verified: null,
-  diff: null,
-  reviewed: null,
-  summary: null,
-} satisfies Partial<State>;
+  scope: file<Scope>(),
+  design: file<Design>(),
+  plan: file<Plan>(),
+  /** Which kind of panel sat on the current design and plan. */
+  panels: {} as Partial<Record<Subject, "panel" | "shadow">>,
 
-export const START: State = { ...NEW_WORK, bug: null, bugs: 0, planText: null, starts: 0, amendments: [] };
+  /** The first baseline, where the session's diff starts, and the latest. */
+  origin: file<Checked & Look>(),
+  baseline: file(),
+  /** The last whole run of the tests that was accepted. */
+  before: file<Checked>(),
+  /** The names of the tests that had passed when the test command was last changed. */
+  owed: file<string[]>(),
+  frozen: file<Freeze>(),
+  /** Set while a review's findings may be mended in the tests. */
+  thawed: false,
+  /** Whose the project's changes are, the last look at it, and the step whose look ended in a question. */
+  ledger: file<Ledger>(),
+  look: file<Look>(),
+  interrupted: null as WatchedStep | null,
+
+  /** The current task's place in the order of work. Past the end, all are done. */
+  task: 0,
+  /** What the runtime waits to see. */
+  awaiting: "red" as "red" | "green" | "verify",
+  reds: [] as Stored<Red>[],
+  /** The signature of each failed try since the last success. */
+  tries: [] as string[],
+  /** What went wrong last, as the worker and the person read it. */
+  failure: file(),
+  /** What failed at the last try, and on which files. */
+  failedOn: file<{ files: string; failures: string[] }>(),
+  flakes: [] as Stored<{ flakes: string[] }>[],
+  /** Why the worker wants to amend a test. */
+  amendmentReason: file(),
+
+  /** A VERIFY that passed, and its diff. */
+  verified: file<Verified>(),
+  diff: file(),
+  /** The hash of the change as it last went to its critic. A summary is written only once that review is over. */
+  reviewed: null as string | null,
+  summary: file<Summary>(),
+};
+
+export const START = {
+  ...NEW_WORK,
+  /** The bug that the person reported last, and how many have reopened the session. */
+  bug: file(),
+  bugs: 0,
+  /** plan.md. */
+  planText: file(),
+  /** Counts every start of a task, so that a task that is done again gets new agents. */
+  starts: 0,
+  /** The reason of each amendment that was allowed. */
+  amendments: [] as Ref[],
+};
+
+export type State = typeof START;
+export type DevContext = Context<State>;
 
 export const scopeOf = ({ json, state }: DevContext): Scope => json(state.scope);
 export const designOf = ({ json, state }: DevContext): Design => json(state.design);

@@ -1,4 +1,5 @@
 // The summary, and the end of the session.
+import type { TestRun } from "cs-scientist/evidence";
 import {
   type Agent,
   type Changes,
@@ -7,16 +8,18 @@ import {
   fenced,
   firstFew,
   keepJson,
+  list,
   oneLine,
   plain,
   plural,
+  text,
+  z,
 } from "cs-scientist/mode";
 import { scopeText, verifierName } from "./documents.ts";
 import { recordOutcome } from "./knowledge.ts";
 import { plannedFiles, runIn } from "./project.ts";
 import { runInWords, runLine } from "./record.ts";
 import { provenRequirements } from "./requirements.ts";
-import { Summary } from "./results.ts";
 import { panelRows } from "./reviews.ts";
 import { otherCaveats, recordShortfalls, shortfallsOf } from "./shortfalls.ts";
 import {
@@ -32,6 +35,9 @@ import {
 } from "./state.ts";
 
 const MOST_NAMED = 6;
+
+const Summary = z.object({ built: text(), how_to_run: text(), limitations: list(text()) });
+export type Summary = z.infer<typeof Summary>;
 
 export const document: Choose<State, "write" | "rendered"> = {
   route: (context) =>
@@ -77,7 +83,6 @@ function plainSummary(context: DevContext): Summary {
 export function gist(context: DevContext): string[] {
   const { built, limitations } = context.json(context.state.summary);
   const { changed } = verifiedOf(context);
-  const runs = verifierCommands(context).flatMap((command) => runIn(context, "verified", command) ?? []);
   const shortfalls = shortfallsOf(context).map(({ meaning, items }) => {
     const names = items.map(({ name }) => name);
     return `${meaning}: ${firstFew(names, MOST_NAMED)}`;
@@ -88,11 +93,15 @@ export function gist(context: DevContext): string[] {
       .filter((line) => line.trim())
       .slice(0, MOST_NAMED),
     `Changed: ${firstFew(changed, MOST_NAMED) || "no file"}`,
-    ...runs.map((run) => `Ran ${runInWords(context, run)}`),
+    ...verifiedRuns(context).map((run) => `Ran ${runInWords(context, run)}`),
     ...shortfalls,
     ...otherCaveats(context).map((text) => `Note: ${text}`),
     ...(limitations.length > 0 ? [`The summary lists ${plural(limitations.length, "limitation")}.`] : []),
   ];
+}
+
+function verifiedRuns(context: DevContext): TestRun[] {
+  return verifierCommands(context).flatMap((command) => runIn(context, "verified", command) ?? []);
 }
 
 function summaryText(context: DevContext): string {
@@ -118,10 +127,7 @@ function summaryText(context: DevContext): string {
       byPerson: byPerson.map((check) => oneLine(check)),
       unproven: proofs.length + byPerson.length === 0,
     })),
-    runs: verifierCommands(context).flatMap((command) => {
-      const run = runIn(context, "verified", command);
-      return run ? { command, result: runLine(context, run) } : [];
-    }),
+    runs: verifiedRuns(context).map((run) => ({ command: run.command, result: runLine(context, run) })),
     changed: verifiedOf(context).changed.map((each) => ({
       path: codeSpan(each),
       unplanned: !planned.includes(each),

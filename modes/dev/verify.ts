@@ -13,7 +13,6 @@ import {
   type Tree,
 } from "cs-scientist/evidence";
 import {
-  type Agent,
   type Ask,
   type Changes,
   type Choose,
@@ -44,21 +43,19 @@ import {
   workOf,
 } from "./project.ts";
 import { type Failed, failedGreen, logRuns, recordGreen } from "./record.ts";
-import type { Written } from "./results.ts";
 import { domain } from "./reviews.ts";
 import { recordShortfalls } from "./shortfalls.ts";
 import { type DevContext, distinct, type State, scopeCommands, scopeOf, tasksOf, verifiedOf } from "./state.ts";
 import { watched } from "./watched.ts";
-import { changeData, claim, editing } from "./workers.ts";
 
 export const verify = watched<"passed" | "reviewed" | Failed, GreenRuns & Checked, Freeze & DescribedChange>({
   title: "Running all the tests and checks",
   commands: scopeCommands,
   formats: true,
-  settles: true,
+  options: () => ({ settles: true }),
   async check(context, bench, tree) {
     const found = await (context.state.thawed ? weakenedSettings : changedFrozenFiles)(context, bench, tree);
-    return found.length > 0 ? { ...NOTHING_RUN, ...(await refusal(bench, found)) } : runVerifier(context, bench, tree);
+    return found.length > 0 ? refusal(bench, found) : runVerifier(context, bench, tree);
   },
   async complete(context, bench, { tree, ledger }) {
     const work = { ...workOf(context), ledger };
@@ -100,14 +97,6 @@ export const review: Gate<State> = {
   artifacts: ({ state }) => [kept(state.diff)],
   show: changeText,
   domain,
-};
-
-export const revise: Agent<State, Written> = {
-  ...editing,
-  title: "Fixing what the review found",
-  prompt: "prompts/revise.md",
-  data: (context) => ({ ...changeData(context), diff: context.pathOf(context.state.diff) }),
-  after: ({ changed }) => [claim(changed), { state: { thawed: true } }],
 };
 
 export const reviewed: Choose<State, "person" | "document"> = {

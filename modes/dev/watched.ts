@@ -4,6 +4,7 @@ import {
   type Interrupted,
   type Ledger,
   type Look,
+  type LookOptions,
   lookAtProject,
   type Tree,
 } from "cs-scientist/evidence";
@@ -16,12 +17,8 @@ type Looked = Look & { ledger: Ledger };
 interface Watched<Found, More, Route extends string> extends Pick<Observe<State>, "title" | "quiet" | "commands"> {
   /** Runs the project's formatter first. */
   formats?: boolean;
-  /** As `lookAtProject` takes them. A step that gives `mustBeUnchanged` has the route `stale`. */
-  isBaseline?: boolean;
-  settles?: boolean;
-  beforeCode?: boolean;
-  setUp?(context: DevContext): string[];
-  mustBeUnchanged?(context: DevContext): boolean;
+  /** A step that gives `mustBeUnchanged` has the route `stale`. */
+  options?(context: DevContext): Omit<LookOptions<Checked>, "check" | "last" | "formatter">;
   check(context: DevContext, bench: Workbench, tree: Tree): Promise<Found>;
   /** Adds what may be stored only once each change is known to be the session's. */
   complete?(context: DevContext, bench: Workbench, look: Looked): Promise<More>;
@@ -32,17 +29,15 @@ interface Watched<Found, More, Route extends string> extends Pick<Observe<State>
 export function watched<Route extends string, Found extends Checked = Checked, More = unknown>(
   step: Watched<Found, More, Route>,
 ): Observe<State, (Found & More & Looked) | Interrupted, Route | "branch" | "whose"> {
-  const { title, quiet, commands, formats, isBaseline, settles, beforeCode } = step;
+  const { title, quiet, commands, formats } = step;
   return {
     title,
     quiet,
     commands,
     async observe(context, bench) {
       const facts = await lookAtProject(bench, workOf(context), {
-        ...{ isBaseline, settles, beforeCode },
+        ...step.options?.(context),
         last: context.state.look && context.json(context.state.look),
-        mustBeUnchanged: step.mustBeUnchanged?.(context),
-        setUp: step.setUp?.(context),
         formatter: formats ? scopeOf(context).formatter : null,
         check: (tree) => step.check(context, bench, tree),
       });

@@ -1,9 +1,9 @@
-// What the agents that edit the project share.
-import { taskText, withClaim } from "cs-scientist/evidence";
-import { type Agent, type Changes, firstFew, keep } from "cs-scientist/mode";
+// The agents that edit the project.
+
+import { normalPath, taskText, withClaim } from "cs-scientist/evidence";
+import { type Agent, type Changes, firstFew, keep, list, oneLine, optionalText, text, z } from "cs-scientist/mode";
 import { designText, scopeText } from "./documents.ts";
 import { keepLedger, ledgerOf, testsSoFar } from "./project.ts";
-import { Coded, Written } from "./results.ts";
 import {
   type DevContext,
   distinct,
@@ -18,7 +18,12 @@ import {
 
 const MOST_FILES_NAMED = 20;
 
-export const editing: Omit<Agent<State, Written>, "prompt"> = {
+const Written = z.object({ changed: list(text()) });
+const Coded = z.object({ status: z.enum(["done", "amend_test"]), reason: optionalText(), ...Written.shape });
+type Written = z.infer<typeof Written>;
+type Coded = z.infer<typeof Coded>;
+
+const editing: Omit<Agent<State, Written>, "prompt"> = {
   role: ROLE,
   tools: "edit",
   commands: approvedCommands,
@@ -28,7 +33,7 @@ export const editing: Omit<Agent<State, Written>, "prompt"> = {
 };
 
 /** Writes code against frozen tests. Its result only says what the runtime should look at next. */
-export const coding: Omit<Agent<State, Coded, Coded["status"]>, "prompt"> = {
+const coding: Omit<Agent<State, Coded, Coded["status"]>, "prompt"> = {
   ...editing,
   data: (context) => ({
     ...(context.state.awaiting === "verify" ? changeData(context) : taskData(context)),
@@ -47,7 +52,38 @@ export const coding: Omit<Agent<State, Coded, Coded["status"]>, "prompt"> = {
   },
 };
 
-export function changeData(context: DevContext): object {
+export const tests: Agent<State, Written> = {
+  ...editing,
+  title: (context) =>
+    context.state.tries.length > 0
+      ? `Not red as planned, ${taskLabel(context)}: rewriting the tests`
+      : `Writing the tests for ${taskLabel(context)}: ${oneLine(taskOf(context).title, 80)}`,
+  prompt: "prompts/tests.md",
+  data: taskData,
+  thread: ({ state }) => `tests-${state.starts}`,
+  check: (_result, context) =>
+    distinct(...taskOf(context).tests.map(({ file }) => normalPath(file)))
+      .filter((path) => !context.exists(path))
+      .map((path) => `${path} is missing. Write its tests there.`),
+};
+
+export const code = {
+  ...coding,
+  title: (context: DevContext) => `Writing the code for ${taskLabel(context)}`,
+  prompt: "prompts/code.md",
+};
+
+export const iterate = { ...coding, title: "Not green yet: fixing what failed", prompt: "prompts/iterate.md" };
+
+export const revise: Agent<State, Written> = {
+  ...editing,
+  title: "Fixing what the review found",
+  prompt: "prompts/revise.md",
+  data: (context) => ({ ...changeData(context), diff: context.pathOf(context.state.diff) }),
+  after: ({ changed }) => [claim(changed), { state: { thawed: true } }],
+};
+
+function changeData(context: DevContext): object {
   const theirs = ledgerOf(context).userEdits.map(({ path }) => path);
   const guide = { commands: approvedCommands(context), theirs: firstFew(theirs, MOST_FILES_NAMED) };
   return {
@@ -57,13 +93,13 @@ export function changeData(context: DevContext): object {
   };
 }
 
-export function taskData(context: DevContext): object {
+function taskData(context: DevContext): object {
   const task = taskText(taskOf(context));
   return { ...changeData(context), label: taskLabel(context), design: designText(context), task };
 }
 
 /** Notes that a worker has been at work, and which files it says that it changed. */
-export function claim(changed: string[]): Changes<State> {
+function claim(changed: string[]): Changes<State> {
   return (now) => keepLedger(withClaim(ledgerOf(now), changed));
 }
 

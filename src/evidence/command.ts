@@ -3,7 +3,7 @@ import type { CommandRun } from "../protocol/command.ts";
 import { userEnvironment } from "./environment.ts";
 import { openOutput } from "./output.ts";
 import { commandShell, shellArguments } from "./shell.ts";
-import { PYTEST_REPORTS, withReportFlags } from "./tests/pytest-flag.ts";
+import { PYTEST_REPORTS, withReportFlags } from "./tests/pytest.ts";
 
 interface CommandOptions {
   cwd: string;

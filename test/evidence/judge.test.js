@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { matches } from "../../src/evidence/tests/names.ts";
-import { resultLine } from "../../src/evidence/tests/result-line.ts";
 import { errorSignature } from "../../src/evidence/tests/signature.ts";
 import { RUNNER_COMMANDS, suggestCommands } from "../../src/evidence/tests/suggest.ts";
+import { resultLine } from "../../src/evidence/tests/wording.ts";
 import { green, red, said } from "./bench.js";
 
 const STATUS = { "+": "passed", "-": "failed", "~": "skipped" };
@@ -82,7 +82,7 @@ test("the result line keeps to the forms of the log", () => {
 });
 
 test("the suggested command follows the project's manifests", () => {
-  const suggest = (files) => suggestCommands((path) => files[path] ?? null).map(({ command }) => command);
+  const suggest = (files) => Object.values(suggestCommands((path) => files[path] ?? null));
   const script = (line) => suggest({ "package.json": `\uFEFF${JSON.stringify({ scripts: { test: line } })}` });
   assert.deepEqual(suggest({}), []);
   assert.deepEqual(suggest({ "package.json": "{" }), [RUNNER_COMMANDS["node:test"]]);

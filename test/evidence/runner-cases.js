@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { resultLine } from "../../src/evidence/tests/result-line.ts";
 import { errorSignature } from "../../src/evidence/tests/signature.ts";
+import { resultLine } from "../../src/evidence/tests/wording.ts";
 import { green, red, said } from "./bench.js";
 
 /**

@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import { utimesSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { resultLine } from "../../src/evidence/tests/result-line.ts";
 import { RUNNER_COMMANDS } from "../../src/evidence/tests/suggest.ts";
+import { resultLine } from "../../src/evidence/tests/wording.ts";
 import { bench, green, outcomes, red, said } from "./bench.js";
 import { javascript, runnerCases } from "./runner-cases.js";
 

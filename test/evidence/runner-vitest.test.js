@@ -27,7 +27,7 @@ test("Vitest's reporters all give the same tests and the same load error", async
       describe("été", () => { test("a & b", () => {}); test("c", () => { throw new Error("no"); }); test.todo("d"); });`,
     "bad.test.mjs": "import './missing.mjs';",
   });
-  const [{ command }] = suggestCommands((path) => (path === "package.json" ? manifest : null));
+  const { Vitest: command } = suggestCommands((path) => (path === "package.json" ? manifest : null));
   const others = ["tap", "junit", "json"].map((reporter) => `node_modules/.bin/vitest run --reporter=${reporter}`);
   for (const run of await Promise.all(
     [command, ...others].map((line, n) => tests(line, { outputFile: join(bench(t).root, `${n}`) })),

@@ -63,6 +63,17 @@ test("a worker's word passes no test: three tries at one error go to a person", 
   assert.match(await session.prompt(), /not ok 1[\s\S]*Multiply by two\./);
 });
 
+test("three tries at one breach go to a person, also when the earlier file holds a secret and is kept outside the project", async () => {
+  const old = `${OLD_TEST}// made-up-4f9Qx7Lm2Zp8\n`;
+  const meddle = ({ files }) => Object.assign(files, { "test/old.test.mjs": `${old}// Edited.\n` });
+  const files = { ".env": "API_TOKEN=made-up-4f9Qx7Lm2Zp8\n", "test/old.test.mjs": old };
+  const session = await devSession({ files, committed: true, edits: { code: meddle, iterate: meddle } });
+  await session.go();
+  assert.match(session.failure(), /Its earlier content is in \S*kept/);
+  assert.equal(session.trail.filter((step) => step === "green").length, 3);
+  assert.equal(session.state().step, "stuck");
+});
+
 test("ten different failures go to a person too", async () => {
   // Each try leaves one more runner file behind, so no two errors are the same.
   const configs = ["vitest", "jest"].flatMap((runner) =>

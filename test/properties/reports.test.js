@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { judgeGreen } from "../../src/evidence/tests/green.ts";
 import { readOutput } from "../../src/evidence/tests/read.ts";
 import { merge } from "../../src/evidence/tests/report.ts";
-import { resultLine } from "../../src/evidence/tests/result-line.ts";
+import { resultLine } from "../../src/evidence/tests/wording.ts";
 import { PATHS } from "./parsers/readers.js";
 import { soup } from "./parsers/text.js";
 import { holds } from "./seeded.js";

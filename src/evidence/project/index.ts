@@ -6,5 +6,5 @@ export { nameOf, normalPath } from "./paths.ts";
 export type { Tree } from "./snapshot.ts";
 export { type Restored, refreeze, restoreFiles, takeAsTheUsers, takeAsTheWorkers } from "./watch/answers.ts";
 export { baseTree, EMPTY_LEDGER, type Ledger, nextLedger, type Work, withClaim } from "./watch/ledger.ts";
-export { type Checked, type Interrupted, type Look, lookAtProject } from "./watch/look.ts";
+export { type Checked, type Interrupted, type Look, type LookOptions, lookAtProject } from "./watch/look.ts";
 export type { UnclearEdit } from "./watch/ownership.ts";

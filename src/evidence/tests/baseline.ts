@@ -1,8 +1,8 @@
 // Tests that fail before a change: whether they leave a start to compare with, and what became of them.
+
 import { oneLine } from "../../protocol/text.ts";
 import { matches, titleOf } from "./names.ts";
-import type { TestRun } from "./report.ts";
-import { having } from "./wording.ts";
+import { having, namedTests, passedCount, type TestRun } from "./report.ts";
 
 /** A baseline is unsound with this many failures, or with a few that are a tenth of its tests. */
 const MANY_FAILURES = 25;
@@ -10,15 +10,15 @@ const FEW_FAILURES = 3;
 
 /** Why a failed run of the tests would hide a change's faults, or keep it from ever being green. */
 export function baselineProblems(run: TestRun, projectHasTests: boolean): string[] {
-  const { command, exitCode, format, tests, errors, partial } = run;
+  const { command, exitCode, format, errors, partial } = run;
   if (run.unreached) return [run.unreached];
   if (!format && !partial?.counts) {
     return projectHasTests
       ? [`${command} fails already and gives no report, so an old failure cannot be told from a new one.`]
       : [];
   }
-  const passed = partial?.counts?.passed ?? having(tests, "passed").length;
-  const failed = (partial?.failed ?? having(tests, "failed")).length + errors.length;
+  const passed = passedCount(run);
+  const failed = having(namedTests(run), "failed").length + errors.length;
   if (failed === 0) return passed > 0 ? [`${command} exits with ${exitCode} already, although no test fails.`] : [];
   const much =
     failed >= MANY_FAILURES ||
@@ -50,9 +50,7 @@ export function silencedTests(baseline: TestRun[], runs: TestRun[], diff: string
 export function whyItFails(baseline: TestRun[], runs: TestRun[], name: string): string | undefined {
   const [now, then] = [runs, baseline].map(
     (each) =>
-      each
-        .flatMap(({ tests, partial }) => partial?.failed ?? tests)
-        .findLast(({ id, failure }) => id === name && failure)?.failure ??
+      each.flatMap(namedTests).findLast(({ id, failure }) => id === name && failure)?.failure ??
       each
         .flatMap(({ errors }) => errors)
         .find((error) => error.startsWith(`${name}\n`))

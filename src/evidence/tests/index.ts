@@ -1,10 +1,8 @@
 export { baselineProblems, silencedTests, whyItFails } from "./baseline.ts";
 export type { GreenExpectation } from "./green.ts";
-export { missingRunner } from "./missing-runner.ts";
 export { matches } from "./names.ts";
 export { judgeRed } from "./red.ts";
-export type { TestRun } from "./report.ts";
-export { type GreenRuns, runForGreen } from "./rerun.ts";
-export { resultLine } from "./result-line.ts";
-export { runEach, runTests } from "./run.ts";
+export { namedTests, type TestRun } from "./report.ts";
+export { type GreenRuns, runEach, runForGreen, runTests } from "./run.ts";
 export { errorSignature } from "./signature.ts";
+export { missingRunner, resultLine } from "./wording.ts";

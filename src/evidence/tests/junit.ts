@@ -19,6 +19,7 @@ type Element = { [child in "testsuites" | "testsuite" | "testcase" | "failure" |
 };
 
 const REFLECTION = /\b(?:java\.lang|jdk\.internal|sun)\.reflect\./;
+const PYTHON_FUNCTION = /^>?[ \t]*(?:async )?def (\w+)|\.py:\d+: in (\w+)$/gm;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
 /** The parser's own decoding gives up on a report with very many entities, and only a few values are needed. */
@@ -74,13 +75,8 @@ function collect(element: Element, suites: string[], report: Report, paths: Path
       continue;
     }
     // A todo test has both <skipped> and <failure>. An <error> beside <skipped> is a tear-down's.
-    const status = test.error
-      ? "failed"
-      : test.skipped || test["@status"] === "notrun"
-        ? "skipped"
-        : fault
-          ? "failed"
-          : "passed";
+    const isSkipped = !test.error && (test.skipped || test["@status"] === "notrun");
+    const status = isSkipped ? "skipped" : fault ? "failed" : "passed";
     // node:test gives every test the class "test", and nests its suites instead.
     const name = [...(group && group !== "test" ? [group] : suites), own].join(SEPARATOR);
     const file = isFile(group) ? paths.relative(group) : null;
@@ -112,13 +108,8 @@ function placeOf(test: Element, detail: string, file: string | null, paths: Path
     return placeByStack(detail, file, paths);
   const java = [...detail.matchAll(/^[ \t]*at (\S+)\.([^\s.(]+)\(/gm)];
   if (java.length > 0) {
-    if (
-      !placeByFunctions(
-        own,
-        java.map(([, , method = ""]) => method),
-      )
-    )
-      return undefined;
+    const methods = java.map(([, , method = ""]) => method);
+    if (!placeByFunctions(own, methods)) return undefined;
     // A hook may have any name. It is a method that the runner called, which is not the test.
     const called = java.some(
       ([, owner = ""], at) => !REFLECTION.test(owner) && REFLECTION.test(java[at + 1]?.[1] ?? ""),
@@ -127,13 +118,8 @@ function placeOf(test: Element, detail: string, file: string | null, paths: Path
     return test.error || called ? "unknown" : undefined;
   }
   // pytest tells of set-up by itself, but for unittest's classes.
-  const python = [...detail.matchAll(/^>?[ \t]*(?:async )?def (\w+)|\.py:\d+: in (\w+)$/gm)];
-  if (python.length > 0 && /(?:^|\.)[A-Z]\w*$/.test(group)) {
-    return placeByFunctions(
-      own,
-      python.map(([, defined, called]) => defined ?? called ?? ""),
-    );
-  }
+  const python = [...detail.matchAll(PYTHON_FUNCTION)].map(([, defined, called]) => defined ?? called ?? "");
+  if (python.length > 0 && /(?:^|\.)[A-Z]\w*$/.test(group)) return placeByFunctions(own, python);
   if (test.failure) return undefined;
   return /\b(?:set[ -]?up|tear[ -]?down|fixture|hook)\b/i.test(`${message} ${detail}`) ? "elsewhere" : "unknown";
 }

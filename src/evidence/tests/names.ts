@@ -1,5 +1,7 @@
 import { SEPARATOR, type TestCase } from "./report.ts";
 
+export type Named = Pick<TestCase, "id" | "name" | "joined">;
+
 const MOST_REMEMBERED = 10_000;
 /** Each planned name is compared with each test, so the same few are folded over and over. */
 const folded = new Map<string, string>();
@@ -23,7 +25,7 @@ function fold(name: string): string {
  * parametrised test that it belongs to. A mere part of a name is no match, unless the report does not show where the
  * suites end.
  */
-export function matches(test: Pick<TestCase, "id" | "name" | "joined">, plannedName: string): boolean {
+export function matches(test: Named, plannedName: string): boolean {
   const planned = plannedName.trim();
   if (planned === "") return false;
   if (planned === test.id || planned === test.name) return true;

@@ -1,7 +1,7 @@
 // An old failure excuses itself and nothing else.
-import type { TestCase, TestRun } from "./report.ts";
+import { hasTrouble, having, namedTests, passedCount, type TestCase, type TestRun } from "./report.ts";
 import { steadyLines } from "./signature.ts";
-import { ending, having, list } from "./wording.ts";
+import { ending, list } from "./wording.ts";
 
 /** The ids of `failed`, by whether the same test failed earlier. Each earlier failure excuses one. */
 export function sortFailures(
@@ -72,11 +72,9 @@ export function judgeExit(
 
 /** Something other than a test failed then too, and it has nothing new to say. Tables of coverage move with any change. */
 function endsAsBefore(run: TestRun, before: TestRun): boolean {
-  if (before.exitCode !== run.exitCode || before.unreached) return false;
-  const passed = before.partial?.counts?.passed ?? having(before.tests, "passed").length;
-  if (passed === 0) return false;
+  if (before.exitCode !== run.exitCode || before.unreached || passedCount(before) === 0) return false;
   if (before.afterTests === undefined || run.afterTests === undefined)
-    return having(before.partial?.failed ?? before.tests, "failed").length === 0 && before.errors.length === 0;
+    return !hasTrouble({ tests: namedTests(before), errors: before.errors });
   const said = (text: string): string[] => steadyLines(text.replace(/^.*[|%].*$/gm, ""));
   const old = new Set(said(before.afterTests));
   return said(run.afterTests).every((line) => old.has(line));

@@ -1,10 +1,12 @@
-import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { relative, resolve } from "node:path";
+import { orNull } from "../../protocol/or-null.ts";
+import { readUpTo } from "../read-up-to.ts";
 import { readCargo } from "./cargo.ts";
 import { readGo } from "./go.ts";
 import { readJest } from "./jest.ts";
 import { readMocha } from "./mocha.ts";
-import type { Format, Paths, Report } from "./report.ts";
+import { type Format, hasTrouble, type Paths, type Report } from "./report.ts";
 import { readUnittest } from "./unittest.ts";
 
 export interface Found extends Report {
@@ -44,10 +46,6 @@ export async function readOutput(text: string, paths: Paths): Promise<Found[]> {
   return found;
 }
 
-export function hasTrouble({ tests, errors }: Report): boolean {
-  return errors.length > 0 || tests.some(({ status }) => status === "failed");
-}
-
 /** Nothing, unless the file is a test report. */
 export async function readReportFile(text: string, paths: Paths): Promise<Found[]> {
   if (/^\s*\{\s*"num(?:Failed|Total)TestSuites"/.test(text)) return [{ format: "jest", ...readJest(text, paths) }];
@@ -65,21 +63,11 @@ export function pathsIn(...roots: [string, ...string[]]): Required<Paths> {
     isFile(path) {
       // A runner started in a subfolder names its files from there.
       if (/^\S*[._-](?:test|spec)\.\w+$/.test(path)) return true;
-      return exists(resolve(roots[0], path));
+      return orNull(() => statSync(resolve(roots[0], path)).isFile()) ?? false;
     },
     read(path) {
-      const file = resolve(roots[0], path);
-      return exists(file, LARGEST_SOURCE) ? readFileSync(file, "utf8") : null;
+      const bytes = orNull(() => readUpTo(resolve(roots[0], path), LARGEST_SOURCE));
+      return bytes && bytes.length <= LARGEST_SOURCE ? bytes.toString() : null;
     },
   };
-}
-
-function exists(path: string, mostBytes = Number.POSITIVE_INFINITY): boolean {
-  try {
-    accessSync(path, constants.R_OK);
-    const stat = statSync(path);
-    return stat.isFile() && stat.size <= mostBytes;
-  } catch {
-    return false;
-  }
 }

@@ -1,8 +1,8 @@
 import { namesAnotherTest, type Sighting, sighting } from "./failure-lines.ts";
 import { matches } from "./names.ts";
-import type { TestCase, TestRun } from "./report.ts";
+import { having, idsOf, type TestCase, type TestRun } from "./report.ts";
 import { errorSignature, steadyLines } from "./signature.ts";
-import { absent, having, idsOf, LISTED, list, unusable } from "./wording.ts";
+import { absent, LISTED, list, unusable } from "./wording.ts";
 
 export interface Red {
   problems: string[];

@@ -99,3 +99,20 @@ export function merge(reports: Report[]): Report {
   const errors = [...new Set(reports.flatMap((one) => one.errors))];
   return { tests: reports.flatMap((one) => one.tests), errors, ...(unreached && { unreached }) };
 }
+
+export const having = (tests: TestCase[], wanted: TestCase["status"]): TestCase[] =>
+  tests.filter(({ status }) => status === wanted);
+export const idsOf = (tests: TestCase[]): string[] => tests.map(({ id }) => id);
+
+export function hasTrouble({ tests, errors }: Report): boolean {
+  return errors.length > 0 || tests.some(({ status }) => status === "failed");
+}
+
+/** The tests of a run's report, or with no report, the failures that its output names. */
+export function namedTests({ tests, partial }: TestRun): TestCase[] {
+  return partial?.failed ?? tests;
+}
+
+export function passedCount({ tests, partial }: TestRun): number {
+  return partial?.counts?.passed ?? having(tests, "passed").length;
+}

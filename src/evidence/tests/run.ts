@@ -8,13 +8,14 @@ import { excerpt } from "../output.ts";
 import { knownSecrets } from "../secrets/known.ts";
 import { maskText } from "../secrets/mask.ts";
 import { readPartial } from "./failure-lines.ts";
-import { missingRunner } from "./missing-runner.ts";
-import { pytestOptions, pytestRequest, requestWasSeen } from "./pytest-report.ts";
-import { type Found, hasTrouble, pathsIn, readOutput, readReportFile } from "./read.ts";
-import { INCOMPLETE, merge, type TestRun } from "./report.ts";
+import { type Green, type GreenExpectation, judgeGreen } from "./green.ts";
+import { pytestOptions, pytestRequest, requestWasSeen } from "./pytest.ts";
+import { type Found, pathsIn, readOutput, readReportFile } from "./read.ts";
+import { hasTrouble, INCOMPLETE, merge, namedTests, type TestRun } from "./report.ts";
 import { namedFiles, watch, xmlFilesUnder } from "./report-files.ts";
 import { stepsOf } from "./steps.ts";
 import { afterFailure } from "./unreached.ts";
+import { missingRunner } from "./wording.ts";
 
 export type TestBench = Pick<Workbench, "root" | "dir" | "run">;
 
@@ -75,7 +76,7 @@ export async function runTests({ root, dir, run }: TestBench, command: string): 
   const missing = missingRunner(result);
   if (missing) return { ...result, errors: [missing] };
   if (!format && !result.partial?.counts) return result;
-  const failed = hasTrouble({ tests: result.partial?.failed ?? result.tests, errors: result.errors });
+  const failed = hasTrouble({ tests: namedTests(result), errors: result.errors });
   if (exitCode === 0 && !failed) return result;
   const coverage = exitCode !== 0 && LOW_COVERAGE.exec(output)?.[0];
   if (coverage) result.errors.push(`Coverage is below its threshold.\n${coverage}`);
@@ -91,4 +92,20 @@ export async function runEach(bench: TestBench, commands: string[]): Promise<Tes
 
 function readText(path: string): string {
   return stripVTControlCharacters(decodeText(readFileSync(path)));
+}
+
+export interface GreenRuns extends Omit<Green, "newFailures"> {
+  runs: TestRun[];
+  /** Failed, then passed with nothing changed. */
+  flakes: string[];
+}
+
+/** Runs tests that should pass. A test that passed before and fails now gets one more run. */
+export async function runForGreen(bench: TestBench, command: string, expected: GreenExpectation): Promise<GreenRuns> {
+  const first = await runTests(bench, command);
+  const judged = judgeGreen(first, expected);
+  if (judged.newFailures.length === 0) return { ...judged, runs: [first], flakes: [] };
+  const second = await runTests(bench, command);
+  const again = judgeGreen(second, expected);
+  return { ...again, runs: [first, second], flakes: again.problems.length === 0 ? judged.newFailures : [] };
 }

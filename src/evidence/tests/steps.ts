@@ -2,12 +2,14 @@
 import { posix } from "node:path";
 import { parseJson } from "../../protocol/or-null.ts";
 import { parseMakefile } from "../project/makefile.ts";
-import { type Step, splitCommand } from "./shell.ts";
 
 /** A file of the project, or null if there is none. */
 export type Read = (path: string) => string | null;
 
-export interface PlacedStep extends Step {
+export interface Step {
+  text: string;
+  /** What follows it: `&&`, `||`, `;`, a line end, or nothing. */
+  joint: string;
   /** The folder that it runs in, from the project's root. */
   cwd: string;
 }
@@ -25,7 +27,19 @@ export function isRunner({ text }: Step): boolean {
   return RUNNER.test(text) && !/\s(?:install|add)\s/.test(text);
 }
 
-export function stepsOf(command: string, read: Read, start = ".", depth = 0): PlacedStep[] {
+/** A command's steps. Their texts and joints together are the command again. */
+export function splitCommand(command: string): Omit<Step, "cwd">[] {
+  const steps = [];
+  let from = 0;
+  for (const { 1: joint, index } of command.matchAll(/\\.|'[^']*'|"(?:\\.|[^"\\])*"|(&&|\|\||[;\n])/gs)) {
+    if (!joint) continue;
+    steps.push({ text: command.slice(from, index), joint });
+    from = index + joint.length;
+  }
+  return [...steps, { text: command.slice(from), joint: "" }];
+}
+
+export function stepsOf(command: string, read: Read, start = ".", depth = 0): Step[] {
   let cwd = start;
   return splitCommand(command).flatMap(({ text: raw, joint }) => {
     const text = raw.replace(/^[\s(@]+/, "").trim();

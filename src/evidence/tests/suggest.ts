@@ -1,15 +1,11 @@
 import { parseJson } from "../../protocol/or-null.ts";
 import type { Read } from "./steps.ts";
 
-export type Runner = "node:test" | "Vitest" | "Jest" | "pytest" | "Go" | "Cargo";
-
-export interface Suggestion {
-  runner: Runner | "Mocha" | "Django";
-  command: string;
-}
+/** A test command by its runner's name. */
+type Commands = Record<string, string>;
 
 /** For each runner, a command that runs every test, goes on after a failure and gives a report. */
-export const RUNNER_COMMANDS: Readonly<Record<Runner, string>> = {
+export const RUNNER_COMMANDS = {
   "node:test": "node --test --test-reporter=tap",
   Vitest: "npx --no-install vitest run --reporter=default --reporter=tap-flat",
   Jest: "npx --no-install jest --json",
@@ -17,7 +13,7 @@ export const RUNNER_COMMANDS: Readonly<Record<Runner, string>> = {
   pytest: "python3 -m pytest --continue-on-collection-errors",
   Go: "go test -json ./...",
   Cargo: "cargo test --workspace --no-fail-fast",
-};
+} satisfies Commands;
 
 interface Manifest {
   scripts?: { test?: unknown; pretest?: unknown };
@@ -39,24 +35,16 @@ export const PYTHON_FILES = [
 ];
 
 /** The test commands that suit a project, judged by its manifests. `read` gives null for a missing file. */
-export function suggestCommands(read: Read): Suggestion[] {
+export function suggestCommands(read: Read): Commands {
   const has = (path: string): boolean => read(path) !== null;
   const found = forNode(read);
   if (has("manage.py") && !PYTHON_FILES.some((path) => read(path)?.includes("pytest")))
-    found.push({ runner: "Django", command: `${python(has)} manage.py test --noinput -v 2` });
-  else if (PYTHON_FILES.some(has))
-    found.push({ runner: "pytest", command: RUNNER_COMMANDS.pytest.replace("python3", python(has)) });
-  if (has("go.mod")) found.push(standard("Go"));
-  if (has("Cargo.toml")) found.push(standard("Cargo"));
+    found.Django = `${python(has)} manage.py test --noinput -v 2`;
+  else if (PYTHON_FILES.some(has)) found.pytest = RUNNER_COMMANDS.pytest.replace("python3", python(has));
+  if (has("go.mod")) found.Go = RUNNER_COMMANDS.Go;
+  if (has("Cargo.toml")) found.Cargo = RUNNER_COMMANDS.Cargo;
   return found;
 }
-
-/** The commands that suit the project, and each runner's usual one. */
-export function verifierGuideData(read: Read): { found: Suggestion[]; known: Suggestion[] } {
-  return { found: suggestCommands(read), known: (Object.keys(RUNNER_COMMANDS) as Runner[]).map(standard) };
-}
-
-const standard = (runner: Runner): Suggestion => ({ runner, command: RUNNER_COMMANDS[runner] });
 
 function python(has: (path: string) => boolean): string {
   if (has("uv.lock")) return "uv run python";
@@ -67,41 +55,32 @@ function python(has: (path: string) => boolean): string {
   return windows ? "python" : "python3";
 }
 
-function forNode(read: Read): Suggestion[] {
+function forNode(read: Read): Commands {
   const text = read("package.json");
-  if (text === null) return [];
+  if (text === null) return {};
   const manifest = parseJson<Manifest>(text) ?? {};
   const script = typeof manifest.scripts?.test === "string" ? manifest.scripts.test.trim() : "";
   // The project's own script knows its flags, and npm hands further ones to its last command.
   const last = script.split(/&&|\|\||;/).at(-1) ?? "";
   if (/(?:^|[\s/])vitest(?:\s|$)/.test(last)) {
     const once = /\s(?:--)?run\b/.test(last) ? "" : " --run";
-    return [{ runner: "Vitest", command: `npm test --${once} --reporter=default --reporter=tap-flat` }];
+    return { Vitest: `npm test --${once} --reporter=default --reporter=tap-flat` };
   }
-  if (/(?:^|[\s/])jest(?:\.js)?(?:\s|$)|react-scripts test/.test(last)) {
-    return [
-      {
-        runner: "Jest",
-        command: `npm test -- --json${/--watch|react-scripts/.test(last) ? " --watchAll=false --watch=false" : ""}`,
-      },
-    ];
-  }
-  if (/(?:^|[\s/])_?mocha(?:\s|$)/.test(last)) {
-    return [
-      { runner: "Mocha", command: `npm test -- --reporter xunit${/\s(?:--bail|-b)\b/.test(last) ? " --no-bail" : ""}` },
-    ];
-  }
+  if (/(?:^|[\s/])jest(?:\.js)?(?:\s|$)|react-scripts test/.test(last))
+    return { Jest: `npm test -- --json${/--watch|react-scripts/.test(last) ? " --watchAll=false --watch=false" : ""}` };
+  if (/(?:^|[\s/])_?mocha(?:\s|$)/.test(last))
+    return { Mocha: `npm test -- --reporter xunit${/\s(?:--bail|-b)\b/.test(last) ? " --no-bail" : ""}` };
   if (/\b(?:node|tsx)\s(?:.*\s)?--test(?:\s|$)/.test(script)) {
     // Node ignores flags after the file names, so the script is spelt out with the reporter in place.
     const command = script
       .replace(/\s--test-reporter(?:-destination)?[= ]\S+|\s--watch(?=\s|$)/g, "")
       .replace(/\s--test(?=\s|$)/g, " --test --test-reporter=tap")
       .replace(/(^|&& )(?=(?:tsx|tsc|c8|nyc|cross-env|eslint|biome)\s)/g, "$1npx --no-install ");
-    return [{ runner: "node:test", command: manifest.scripts?.pretest ? `npm run pretest && ${command}` : command }];
+    return { "node:test": manifest.scripts?.pretest ? `npm run pretest && ${command}` : command };
   }
   const packages = { ...manifest.dependencies, ...manifest.devDependencies };
-  if ("vitest" in packages) return [standard("Vitest")];
-  if ("jest" in packages || manifest.jest) return [standard("Jest")];
+  if ("vitest" in packages) return { Vitest: RUNNER_COMMANDS.Vitest };
+  if ("jest" in packages || manifest.jest) return { Jest: RUNNER_COMMANDS.Jest };
   // Another runner's tests would not load under node:test.
-  return script === "" || script.includes("no test specified") ? [standard("node:test")] : [];
+  return script === "" || script.includes("no test specified") ? { "node:test": RUNNER_COMMANDS["node:test"] } : {};
 }

@@ -3,6 +3,7 @@ import { placeByStack, placeByType } from "./failed-in.ts";
 import { failureBlocks } from "./failure-lines.ts";
 import { readMochaTap } from "./mocha.ts";
 import {
+  hasTrouble,
   INCOMPLETE,
   outsideTests,
   type Paths,
@@ -32,15 +33,12 @@ export function readTapDocuments(text: string, paths: Paths): Report[] {
   const reports = (versioned.length > 0 ? versioned : documents).flatMap(
     (each) => readMochaTap(each) ?? readDocument(each, paths),
   );
-  // What a test prints can end a document early, and the parser passes over the failures after it.
-  const clean = reports.every(
-    ({ tests, errors }) => errors.length === 0 && tests.every(({ status }) => status !== "failed"),
-  );
   const isVitest = /^ +Test Files {2}/m.test(text);
   const [first = { tests: [], errors: [] }, ...rest] = isVitest
     ? reports.map((one) => withVitestText(one, text, paths))
     : reports;
-  return [clean && FAILURE.test(text) ? { ...first, errors: [INCOMPLETE] } : first, ...rest];
+  // What a test prints can end a document early, and the parser passes over the failures after it.
+  return [!reports.some(hasTrouble) && FAILURE.test(text) ? { ...first, errors: [INCOMPLETE] } : first, ...rest];
 }
 
 /** Vitest's TAP has one frame of each stack, and nothing of a suite's hooks. Its default reporter has the rest. */

@@ -1,6 +1,8 @@
 // The text of Python's unittest, which Django's runner prints too.
+
 import { placeByFunctions } from "./failed-in.ts";
 import {
+  hasTrouble,
   INCOMPLETE,
   outsideTests,
   SEPARATOR,
@@ -30,8 +32,7 @@ export function readUnittest(text: string): TextReport[] {
     const tests = listed ? started.map((test) => failed.get(test.id) ?? test) : [];
     const ids = new Set(tests.map(({ id }) => id));
     tests.push(...[...failed.values()].filter(({ id }) => !ids.has(id)));
-    if (verdict === "FAILED" && errors.length === 0 && tests.every(({ status }) => status !== "failed"))
-      errors.push(INCOMPLETE);
+    if (verdict === "FAILED" && !hasTrouble({ tests, errors })) errors.push(INCOMPLETE);
     const skipped = count("skipped") + count("expected failures");
     return {
       tests,

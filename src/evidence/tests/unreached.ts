@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { excerpt } from "../output.ts";
 import type { TestRun } from "./report.ts";
-import { isRunner, type PlacedStep, type Read } from "./steps.ts";
+import { isRunner, type Read, type Step } from "./steps.ts";
 
 const BAIL_FLAG = /\s--?(?:bail|fail-?fast)(?![= ](?:0|false)\b)(?![\w-])|mocha\b.*\s-b\b|unittest\b.*\s-v?fv?\b/;
 const BAIL_SETTING = /^(?!\s*(?:\/\/|#)).*?(?<![\w-])bail["']?\s*:\s*(?:true|[1-9])/m;
@@ -18,7 +18,7 @@ const SUMMARY =
 /** `reports` counts the reports that the command gave, one for each runner that ran. */
 export function afterFailure(
   run: { output: string; reports: number; failed: boolean },
-  steps: PlacedStep[],
+  steps: Step[],
   read: Read,
 ): Pick<TestRun, "unreached" | "afterTests"> {
   const runners = steps.filter(isRunner);
@@ -36,13 +36,13 @@ export function afterFailure(
   return { ...(unreached && { unreached }), ...(endsElsewhere && { afterTests }) };
 }
 
-function stoppedEarly(output: string, runners: PlacedStep[], read: Read): string | null {
+function stoppedEarly(output: string, runners: Step[], read: Read): string | null {
   const stopped = (how: string): string => `The runner stops at a failure, so the tests after it never ran. ${how}`;
   if (/^!+ (?:xdist\S+ )?stopping after \d+ failures? !+$/m.test(output)) return stopped("Add `--maxfail=0`.");
   if (/^error: test failed, to rerun/m.test(output) && !/^error: \d+ targets? failed/m.test(output))
     return stopped("Add `--no-fail-fast`.");
   if (/^\[INFO\] .* SKIPPED$/m.test(output)) return stopped("Add `-Dmaven.test.failure.ignore`.");
-  const bails = ({ text, cwd }: PlacedStep): boolean =>
+  const bails = ({ text, cwd }: Step): boolean =>
     !/\s--(?:no-bail|bail[= ](?:0|false))\b/.test(text) &&
     (BAIL_FLAG.test(text) ||
       SETTINGS.some(

@@ -1,13 +1,19 @@
-// What the judgements of red and green both say about a run.
+// A run in words: its line in the log, and what the judgements of red and green both say about it.
+
 import { firstFew } from "../../protocol/text.ts";
-import { missingRunner } from "./missing-runner.ts";
-import type { TestCase, TestRun } from "./report.ts";
+import { having, type TestRun } from "./report.ts";
 
 export const LISTED = 10;
 
-export const having = (tests: TestCase[], status: TestCase["status"]): TestCase[] =>
-  tests.filter((t) => t.status === status);
-export const idsOf = (tests: TestCase[]): string[] => tests.map((test) => test.id);
+const NOT_FOUND = [
+  /^\S*sh(?:\.exe)?: (?:(?:line )?\d+: )?(.+?): (?:command )?not found$/m,
+  /^'(.+?)' is not recognized as an internal or external command/m,
+  /^.*python[\d.]*(?:\.exe)?: No module named (\S+)$/m,
+  /npx canceled due to missing packages.*?\["(@?[^@"]+)/,
+  /^npm (?:error|ERR!) request to \S+\/(\S+) failed: cache mode is 'only-if-cached'/m,
+  /^npm (?:error|ERR!) Missing script: "(.+?)"/m,
+];
+
 export const headline = (error: string): string => error.split("\n", 1)[0] ?? "";
 export const ending = (run: TestRun): string =>
   run.exitCode === null ? "was ended by a signal" : `exited with ${run.exitCode}`;
@@ -34,4 +40,27 @@ export function absent(names: readonly string[], run: TestRun): string {
       ? " A panic ends all the tests of its package, so stubs must return."
       : ` ${run.unreached ?? ""}`.trimEnd();
   return `Expected ${list(names)} to run, but the report has no such test. ${seen} Use exactly the planned names, in a file that \`${run.command}\` picks up, and let nothing exit the process early.${hint}`;
+}
+
+/** Says so if the command failed because its program is not there, which no change to the code can mend. */
+export function missingRunner(run: TestRun): string | null {
+  if (run.format !== null || run.partial?.counts || run.exitCode === 0 || run.timedOut) return null;
+  const name = NOT_FOUND.map((sign) => sign.exec(run.output)?.[1]).find(Boolean);
+  if (!name && run.exitCode !== 126 && run.exitCode !== 127) return null;
+  const what = name ? `"${name}" was not found` : "its program is missing or not executable";
+  return `\`${run.command}\` ran no tests: ${what}. Install the test runner, or use a command that this project has.`;
+}
+
+/** The run in the log's fixed forms, which other tools read. */
+export function resultLine(run: TestRun): string {
+  if (run.timedOut) return "TESTS_ERROR: timed out";
+  if (run.exitCode === null) return "TESTS_ERROR: ended by a signal";
+  if (missingRunner(run)) return "TESTS_ERROR: the test runner was not found";
+  if (run.format === null) return run.exitCode === 0 ? "COMMAND_SUCCEEDED" : `COMMAND_FAILED: ${run.exitCode}`;
+  const passed = having(run.tests, "passed").length;
+  const failed = having(run.tests, "failed").length;
+  if (failed > 0) return `TESTS_FAILED: ${passed} passed, ${failed} failed`;
+  if (run.errors[0]) return `TESTS_ERROR: ${headline(run.errors[0])}`;
+  if (passed === 0) return `TESTS_ERROR: ${run.tests.length > 0 ? "every test was skipped" : "no tests ran"}`;
+  return run.exitCode === 0 ? `TESTS_PASSED: ${passed} passed` : `TESTS_ERROR: ${passed} passed, but it ${ending(run)}`;
 }

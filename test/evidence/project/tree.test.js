@@ -4,7 +4,9 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { applyPatch } from "diff";
 import fc from "fast-check";
+import { freezeTests } from "../../../src/evidence/freeze/freeze.ts";
 import { readBlob } from "../../../src/evidence/project/blobs.ts";
+import { describeChange } from "../../../src/evidence/project/change.ts";
 import { changesBetween, diffText, withTexts } from "../../../src/evidence/project/diff.ts";
 import { snapshotTree } from "../../../src/evidence/project/snapshot.ts";
 import { treeProject } from "../../support/tree.js";
@@ -108,4 +110,17 @@ test("a diff applied to the old text gives the new", async () => {
   };
   const rewritten = ["a\n".repeat(1100), "b\n".repeat(1100)];
   await fc.assert(fc.asyncProperty(text, text, roundTrip), { seed: 4, numRuns: 15, examples: [rewritten] });
+});
+
+test("a line taken out of a frozen test after red is shown, even if it starts like a diff's heading", async () => {
+  const project = treeProject({ "test/expected.sql": "select 1;\n-- 1 row\n" });
+  const base = await project.snapshot();
+  const red = await freezeTests(project.bench, base, { tests: [], code: [], commands: [] });
+  const sinceRed = async (text) => {
+    project.write("test/expected.sql", text);
+    const request = { planned: [], outputs: [], commands: [], red };
+    return (await describeChange(project.bench, base, await project.snapshot(), request)).sinceRed;
+  };
+  assert.equal(await sinceRed("select 1;\n-- 1 row\nselect 2;\n"), "");
+  assert.match(await sinceRed("select 1;\n"), /^--- 1 row$/m);
 });
