@@ -1,25 +1,56 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { refused } from "../../protocol/fault.ts";
 
 const REDIRECTS = /^GIT_(?:DIR|WORK_TREE|INDEX_FILE|PREFIX|COMMON_DIR|OBJECT_DIRECTORY)$/;
 
+interface GitOptions {
+  input?: string | Buffer;
+  env?: Record<string, string>;
+}
+
 /** For commands that only read. Null where there is no git, no repository, or git says no. */
 export async function git(cwd: string, args: string[], input = ""): Promise<Buffer | null> {
+  return (await runGit(cwd, args, { input })).output;
+}
+
+/** The output as text, less its last line end. If git says no, this throws with git's own words. */
+export async function mustGit(cwd: string, args: string[], options?: GitOptions): Promise<string> {
+  const { output, complaint } = await runGit(cwd, args, options);
+  if (!output) throw refused(`git ${args[0]} failed: ${complaint}`);
+  return output.toString().replace(/\n$/, "");
+}
+
+export async function runGit(
+  cwd: string,
+  args: string[],
+  { input = "", env }: GitOptions = {},
+): Promise<{ output: Buffer | null; complaint: string }> {
   const { execa } = await import("execa");
   // Inside a git hook these variables point at some other repository.
   const inherited = Object.entries(process.env).filter(([name]) => !REDIRECTS.test(name));
   // A file monitor is a program named by the repository's settings, which nobody approved.
-  const { failed, stdout } = await execa("git", ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], {
-    cwd,
-    input,
-    env: Object.fromEntries(inherited),
-    extendEnv: false,
-    encoding: "buffer",
-    stripFinalNewline: false,
-    maxBuffer: 2 ** 30,
-    reject: false,
-  });
-  return failed ? null : Buffer.from(stdout.buffer, stdout.byteOffset, stdout.byteLength);
+  const { failed, stdout, stderr } = await execa(
+    "git",
+    ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args],
+    {
+      cwd,
+      input,
+      env: { ...Object.fromEntries(inherited), ...env },
+      extendEnv: false,
+      encoding: "buffer",
+      stripFinalNewline: false,
+      maxBuffer: 2 ** 30,
+      reject: false,
+    },
+  );
+  const output = failed ? null : Buffer.from(stdout.buffer, stdout.byteOffset, stdout.byteLength);
+  return {
+    output,
+    complaint: Buffer.from(stderr ?? "")
+      .toString()
+      .trim(),
+  };
 }
 
 export async function gitList(cwd: string, args: string[]): Promise<string[] | null> {

@@ -51,6 +51,8 @@ export interface Ledger {
 interface UserEdit extends Edit {
   /** The session had changed the file too, so its diff holds both. */
   mixed: boolean;
+  /** The user's mixed edits to the file before this one, oldest first. */
+  earlier?: Edit[];
 }
 
 export interface LostWork {
@@ -102,9 +104,18 @@ export function withUserEdits(work: Work, edits: Edit[]): Ledger {
   const { ledger } = work;
   const base = baseTree(work);
   const isMixed = (path: string, from: string | null): boolean => from !== (hashAt(base, path) ?? null);
-  const added = edits.map(({ path, hash, from }) => ({ path, hash, from, mixed: isMixed(path, from) }));
+  const added = edits.map(({ path, hash, from }): UserEdit => {
+    const mixed = isMixed(path, from);
+    return { path, hash, from, mixed, ...(mixed && { earlier: mixedEdits(ledger, path) }) };
+  });
   const apart = added.filter(({ mixed }) => !mixed);
   return { ...ledger, base: latest(ledger.base, apart), userEdits: latest(ledger.userEdits, added) };
+}
+
+/** The user's edits to a file that the session had changed too, oldest first. */
+export function mixedEdits({ userEdits }: Ledger, path: string): Edit[] {
+  const last = userEdits.find((edit) => edit.path === path);
+  return last?.mixed ? [...(last.earlier ?? []), { path, from: last.from, hash: last.hash }] : [];
 }
 
 /** One entry for each path: the later one. */
