@@ -1,5 +1,6 @@
 // The session's change as its critic gets it, and what the critic is asked.
 import { fenced, firstFew, oneLine } from "cs-scientist/mode";
+import { DESCRIPTION_IS_TRUE, descriptionOf } from "./description.ts";
 import { scopeText } from "./documents.ts";
 import { ledgerOf, plannedFiles } from "./project.ts";
 import { shortfallsOf } from "./shortfalls.ts";
@@ -10,10 +11,11 @@ const MOST_LISTED = 40;
 /** Caveats that earlier steps set. */
 const EARLIER = ["weak", "amended", "late", "branch"];
 
-const CRITERIA = [
+export const CRITERIA = [
   "The code meets the requirements in general, within the constraints. Nothing in it only fits the tests: no special-cased test input, no detecting or tampering with the runner.",
   "The new tests prove something: each would fail on a wrong result. No earlier test or fixture was weakened without cause in the scope.",
   "No input within the scope makes the change give a wrong result. A failure here names that input.",
+  DESCRIPTION_IS_TRUE,
 ];
 const UNPLANNED =
   "The planned code is what makes the tests pass. No change listed under 'Beyond the plan' does it instead, by altering what a test loads or expects or how the tests run. Caches and build products are no failure.";
@@ -41,7 +43,9 @@ export function changeText(context: DevContext): string {
     theirs: listed(userEdits.map(({ path }) => path)),
     sinceRed: sinceRed && fenced(sinceRed.slice(0, MOST_DIFF_CHARACTERS / 10)),
   };
+  const { title, built, limitations } = descriptionOf(context);
   return context.render("documents/change.md", {
+    description: fenced([title, built, ...limitations].join("\n\n")),
     scope: scopeText(context),
     removed: tasksOf(context).flatMap(({ remove_tests }) => remove_tests),
     shortfalls: shortfallsOf(context).map(({ key, meaning, items }) => ({

@@ -13,8 +13,8 @@ import {
   type Task,
 } from "cs-scientist/evidence";
 import type { Context, Ref, Stored } from "cs-scientist/mode";
+import type { Description } from "./description.ts";
 import type { Design } from "./planning.ts";
-import type { Summary } from "./summary.ts";
 
 export const ROLE = "cs-scientist-dev";
 
@@ -84,7 +84,10 @@ export const NEW_WORK = {
   diff: file(),
   /** The hash of the change as it last went to its critic. A summary is written only once that review is over. */
   reviewed: null as string | null,
-  summary: file<Summary>(),
+  /** The change's description: a worker's latest, the one that goes to the critic, and the one that has passed. */
+  draft: file<Description>(),
+  description: file<Description>(),
+  summary: file<Description>(),
 };
 
 export const START = {

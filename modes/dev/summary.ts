@@ -1,56 +1,33 @@
 // The summary, and the end of the session.
-import type { TestRun } from "cs-scientist/evidence";
+import { matches, namedTests, type TestRun } from "cs-scientist/evidence";
 import {
-  type Agent,
   type Changes,
   type Choose,
   codeSpan,
-  fenced,
   firstFew,
+  inline,
   keepJson,
-  list,
   oneLine,
   plain,
   plural,
-  text,
-  z,
+  prose,
+  visible,
 } from "cs-scientist/mode";
-import { scopeText, verifierName } from "./documents.ts";
+import { descriptionOf } from "./description.ts";
 import { recordOutcome } from "./knowledge.ts";
 import { plannedFiles, runIn } from "./project.ts";
-import { runInWords, runLine } from "./record.ts";
+import { runInWords } from "./record.ts";
 import { provenRequirements } from "./requirements.ts";
 import { panelRows } from "./reviews.ts";
 import { otherCaveats, recordShortfalls, shortfallsOf } from "./shortfalls.ts";
-import {
-  type DevContext,
-  designOf,
-  planPath,
-  ROLE,
-  type State,
-  scopeOf,
-  tasksOf,
-  verifiedOf,
-  verifierCommands,
-} from "./state.ts";
+import { type DevContext, designOf, type State, verifiedOf, verifierCommands } from "./state.ts";
 
 const MOST_NAMED = 6;
+const LONGEST_FAILURE = 160;
+const OVERRIDE = /^override: \w+$/;
 
-const Summary = z.object({ built: text(), how_to_run: text(), limitations: list(text()) });
-export type Summary = z.infer<typeof Summary>;
-
-export const document: Choose<State, "write" | "rendered"> = {
-  route: (context) =>
-    context.session.settings.depth === "quick" ? [keepSummary(plainSummary(context)), "rendered"] : "write",
-};
-
-export const summary: Agent<State, Summary> = {
-  title: "Writing the summary",
-  role: ROLE,
-  prompt: "prompts/summary.md",
-  data: (context) => ({ scope: scopeText(context), plan: planPath(context), diff: context.pathOf(context.state.diff) }),
-  result: Summary,
-  after: keepSummary,
+export const document: Choose<State> = {
+  route: (context) => ({ state: { summary: keepJson("summary", descriptionOf(context)) } }),
 };
 
 export function summaryPath({ session, state }: DevContext): string {
@@ -63,21 +40,6 @@ export function finish(context: DevContext): Changes<State> {
     recordOutcome(context, provenRequirements(context), context.json(context.state.summary).limitations),
     (now) => ({ publish: { [summaryPath(now)]: summaryText(now) } }),
   ];
-}
-
-function keepSummary(summary: Summary): Changes<State> {
-  return { state: { summary: keepJson("summary", summary) } };
-}
-
-function plainSummary(context: DevContext): Summary {
-  const commands = verifierCommands(context);
-  return {
-    built: tasksOf(context)
-      .map(({ title }) => `- ${oneLine(title)}`)
-      .join("\n"),
-    how_to_run: commands.length > 0 ? fenced(commands.join("\n")) : "",
-    limitations: [],
-  };
 }
 
 export function gist(context: DevContext): string[] {
@@ -104,36 +66,55 @@ function verifiedRuns(context: DevContext): TestRun[] {
   return verifierCommands(context).flatMap((command) => runIn(context, "verified", command) ?? []);
 }
 
+/** For a reviewer who knows nothing of the session, so it holds none of its ids. */
 function summaryText(context: DevContext): string {
   const qualifications = {
-    shortfalls: shortfallsOf(context).map(({ meaning, items }) => ({
+    shortfalls: shortfallsOf(context).map(({ key, meaning, items }) => ({
       meaning,
-      items: items.map(({ name, detail }) => codeSpan(name) + (detail ? `: ${plain(oneLine(detail, 500))}` : "")),
+      items: items.map(({ name, detail = "" }) =>
+        key === "unproven" ? inline(detail) : codeSpan(name) + (detail && `: ${plain(oneLine(detail, 500))}`),
+      ),
     })),
-    caveats: otherCaveats(context).map(plain),
-    amendments: context.state.amendments.map((ref) => oneLine(context.read(ref))),
+    caveats: otherCaveats(context).map((text) => plain(text.replace(OVERRIDE, "a failed review was overridden"))),
+    amendments: context.state.amendments.map((ref) => inline(context.read(ref))),
   };
+  const { title, built, limitations } = context.json(context.state.summary);
   const planned = plannedFiles(context);
   return context.render("documents/summary.md", {
-    ...context.json(context.state.summary),
+    title: inline(title),
+    built: prose(built),
+    limitations: limitations.map(inline),
     ...qualifications,
     qualified: Object.values(qualifications).some((list) => list.length > 0),
-    problem: oneLine(scopeOf(context).problem),
-    verifier: verifierName(scopeOf(context)),
-    requirements: provenRequirements(context).map(({ id, text, proofs, byPerson }) => ({
-      id,
-      text: oneLine(text),
-      proofs: proofs.map((proof) => oneLine(proof)),
-      byPerson: byPerson.map((check) => oneLine(check)),
+    requirements: provenRequirements(context).map(({ text, proofs, byPerson }) => ({
+      text: inline(text),
+      proofs: proofs.map((name) => ({ name: codeSpan(name), red: redOf(context, name) })),
+      byPerson: byPerson.map(inline),
       unproven: proofs.length + byPerson.length === 0,
     })),
-    runs: verifiedRuns(context).map((run) => ({ command: run.command, result: runLine(context, run) })),
+    runs: verifiedRuns(context).map((run) => ({
+      command: codeSpan(run.command),
+      result: plain(runInWords(context, run).slice(`${visible(run.command)}: `.length)),
+    })),
     changed: verifiedOf(context).changed.map((each) => ({
       path: codeSpan(each),
       unplanned: !planned.includes(each),
     })),
-    diff: context.pathOf(context.state.diff),
-    decisions: designOf(context).decisions,
+    decisions: designOf(context).decisions.map(({ choice, reason, discarded, trade_off }) => ({
+      choice: inline(choice),
+      reason: inline(reason),
+      discarded: discarded.map(inline),
+      trade_off: inline(trade_off),
+    })),
     panels: panelRows(context),
   });
+}
+
+/** How a test or check was seen to fail before the code was written. Null if it was not. */
+function redOf(context: DevContext, name: string): { message: string | undefined } | null {
+  const red = context.state.reds.map((file) => context.json(file)).findLast(({ failed }) => failed.includes(name));
+  if (!red) return runIn(context, "origin", name)?.exitCode ? { message: undefined } : null;
+  if (red.unconfirmed?.includes(name)) return null;
+  const failure = red.runs.flatMap(namedTests).find((test) => test.failure && matches(test, name))?.failure;
+  return { message: failure && codeSpan(oneLine(failure, LONGEST_FAILURE)) };
 }

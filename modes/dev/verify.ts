@@ -27,7 +27,8 @@ import {
   type Workbench,
 } from "cs-scientist/mode";
 import { doubtLateExcuses } from "./baseline.ts";
-import { changeText, MOST_DIFF_CHARACTERS, reviewCriteria } from "./change.ts";
+import { CRITERIA, changeText, MOST_DIFF_CHARACTERS, reviewCriteria } from "./change.ts";
+import { takeDraft } from "./description.ts";
 import {
   changedFrozenFiles,
   freezeOf,
@@ -80,6 +81,7 @@ export const verify = watched<"passed" | "reviewed" | Failed, GreenRuns & Checke
       logged,
       { proofs: [frozenProof(context, file)] },
       refrozen,
+      takeDraft(context, facts.diff, CRITERIA),
       { state: { verified: file, diff: keep("changes.diff", facts.diff) } },
       recordGreen(context, facts),
       doubtLateExcuses(context, facts),

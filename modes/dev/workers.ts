@@ -2,6 +2,7 @@
 
 import { normalPath, taskText, withClaim } from "cs-scientist/evidence";
 import { type Agent, type Changes, firstFew, keep, list, oneLine, optionalText, text, z } from "cs-scientist/mode";
+import { Description, keepDraft } from "./description.ts";
 import { designText, scopeText } from "./documents.ts";
 import { keepLedger, ledgerOf, testsSoFar } from "./project.ts";
 import {
@@ -14,13 +15,16 @@ import {
   taskCommand,
   taskLabel,
   taskOf,
+  tasksOf,
 } from "./state.ts";
 
 const MOST_FILES_NAMED = 20;
 
 const Written = z.object({ changed: list(text()) });
-const Coded = z.object({ status: z.enum(["done", "amend_test"]), reason: optionalText(), ...Written.shape });
+const Revised = z.object({ ...Written.shape, summary: Description.nullish() });
+const Coded = z.object({ status: z.enum(["done", "amend_test"]), reason: optionalText(), ...Revised.shape });
 type Written = z.infer<typeof Written>;
+type Revised = z.infer<typeof Revised>;
 type Coded = z.infer<typeof Coded>;
 
 const editing: Omit<Agent<State, Written>, "prompt"> = {
@@ -38,17 +42,18 @@ const coding: Omit<Agent<State, Coded, Coded["status"]>, "prompt"> = {
   data: (context) => ({
     ...(context.state.awaiting === "verify" ? changeData(context) : taskData(context)),
     frozen: context.render("prompts/frozen-guide.md"),
+    summary: summaryGuide(context),
   }),
   result: Coded,
   thread: ({ state }) => `code-${state.starts}`,
   check: ({ status, reason }) =>
     status === "amend_test" && !reason ? ["reason: say why the frozen test was wrong."] : [],
-  after({ status, reason, changed }, context) {
-    if (status === "done") return [claim(changed), status];
+  after({ status, reason, changed, summary }, context) {
+    if (status === "done") return [claim(changed), keepDraft(summary), status];
     // To ask for an amendment is to say that it edited the task's tests.
     const amended = testsSoFar(context).map(({ file }) => file);
     const amendmentReason = keep("amendment.md", reason ?? "");
-    return [claim([...changed, ...amended]), { state: { amendmentReason } }, status];
+    return [claim([...changed, ...amended]), keepDraft(summary), { state: { amendmentReason } }, status];
   },
 };
 
@@ -75,12 +80,17 @@ export const code = {
 
 export const iterate = { ...coding, title: "Not green yet: fixing what failed", prompt: "prompts/iterate.md" };
 
-export const revise: Agent<State, Written> = {
+export const revise: Agent<State, Revised> = {
   ...editing,
   title: "Fixing what the review found",
   prompt: "prompts/revise.md",
-  data: (context) => ({ ...changeData(context), diff: context.pathOf(context.state.diff) }),
-  after: ({ changed }) => [claim(changed), { state: { thawed: true } }],
+  data: (context) => ({
+    ...changeData(context),
+    diff: context.pathOf(context.state.diff),
+    summary: summaryGuide(context),
+  }),
+  result: Revised,
+  after: ({ changed, summary }) => [claim(changed), keepDraft(summary), { state: { thawed: true } }],
 };
 
 function changeData(context: DevContext): object {
@@ -96,6 +106,13 @@ function changeData(context: DevContext): object {
 function taskData(context: DevContext): object {
   const task = taskText(taskOf(context));
   return { ...changeData(context), label: taskLabel(context), design: designText(context), task };
+}
+
+/** The last task's worker describes the change, and later ones keep that true. */
+function summaryGuide(context: DevContext): string {
+  const { draft, task } = context.state;
+  if (task < tasksOf(context).length - 1) return "";
+  return context.render("prompts/summary-guide.md", { given: draft, earlier: draft && context.pathOf(draft) });
 }
 
 /** Notes that a worker has been at work, and which files it says that it changed. */

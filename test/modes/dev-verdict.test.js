@@ -98,7 +98,7 @@ test("a requirement is proved only by a test that names it", async () => {
   assert.match(session.question(), /No test or check names R2, R3/);
   await session.go();
   assert.equal(session.caveats(), "not proved: R2, R3");
-  assert.match(session.summary(), /R1: .*\n- Seen to pass: double.*\n\nR2: .*\n- Not proved\n\nR3: .*\n- Not proved\n/);
+  assert.match(session.summary(), /\n- `double.*` passes.*\n\n.*\n- Not proved\n\n.*\n- Not proved\n/);
   assert.deepEqual(knowledge(session).match(/\[(?:VERIFIED|HYPOTHESIS)/g), ["[VERIFIED", "[HYPOTHESIS", "[HYPOTHESIS"]);
 });
 

@@ -35,7 +35,7 @@ test("two tasks that share a test file go through all seven phases, with no git"
   const task = "task tests red code green";
   assert.equal(
     session.trail.join(" "),
-    `scope scope.review ?APPROVE_COMMAND baseline ${planning} ${planning} ?PLAN ${task} ${task} verify review revise verify review summary current`,
+    `scope scope.review ?APPROVE_COMMAND baseline ${planning} ${planning} ?PLAN ${task} ${task} verify review revise verify review current`,
   );
   assert.match(session.prompts.find(({ step }) => step === "review").text, /^\+test\("halve[\s\S]*/m);
 
@@ -114,8 +114,8 @@ test("a quick change", async (t) => {
     });
     await session.go();
     assert.equal(session.state().outcome, `SUCCESS:${session.place.id}`);
-    assert.match(session.read(session.file("summary-bug-1.md")), /Seen to pass: halve/);
-    assert.match(session.read(session.file("summary.md")), /Seen to pass: double/);
+    assert.match(session.read(session.file("summary-bug-1.md")), /`halve gives half its input` passes/);
+    assert.match(session.read(session.file("summary.md")), /`double gives twice its input` passes/);
   });
 });
 

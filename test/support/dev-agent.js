@@ -57,8 +57,8 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
     })),
   };
   const summary = {
-    built: "Functions that scale a number.",
-    how_to_run: `Import them from ${CODE_FILE}.`,
+    title: "Add functions that scale a number",
+    built: `Numbers could not be scaled. ${CODE_FILE} now does that.`,
     limitations: ["Inputs are not checked."],
   };
 
@@ -67,22 +67,20 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
     if (judge) return { role: judge, files: {}, reply: judge.endsWith("critic") ? verdictFor(handoff) : DIAGNOSIS };
 
     const action = /^## Action (a\d+)/m.exec(handoff)[1];
-    const [heading, verb] =
-      /^# (Scope,|Scope|Design|Plan|Write the tests|Write the code|Mend|Revise|Summarise).*/m.exec(handoff);
+    const [heading, verb] = /^# (Scope,|Scope|Design|Plan|Write the tests|Write the code|Mend|Revise).*/m.exec(handoff);
     const task = Number(/task (\d+) of/.exec(heading)?.[1] ?? tasks);
     const results = {
       "Scope,": { scope, design, plan },
       Scope: { scope },
       Design: { design },
       Plan: { plan },
-      Summarise: summary,
     };
     const files = {};
     if (verb === "Write the tests")
       Object.assign(files, { [TEST_FILE]: testText(task), [CODE_FILE]: codeText(task - 1, task) });
     else if (!results[verb]) files[CODE_FILE] = codeText(task) + revision(handoff).replace(/.+/, "//$&\n");
     files[/^- Result file: `(.+)`$/m.exec(handoff)[1]] = JSON.stringify(
-      { status: "done", ...results[verb] },
+      { status: "done", ...results[verb], ...(handoff.includes("Give a `summary`") && { summary }) },
       revising(handoff, "done_when", "data_flow", "asserts"),
     );
     return { role: "cs-scientist-dev", action, verb, task, files, reply: "Done." };
