@@ -67,5 +67,11 @@ export async function describeChange(
   const tests = changed.filter((path) => red && hashAt(red.frozen.tests, path));
   const sinceRed = red ? await diffOf(bench, red.tree, tree, tests) : "";
   const removesLines = /^-(?!-- (?:"?a\/|\/dev\/null$))/m.test(sinceRed);
-  return { changed, diff: await diffText(edits), remarks, unreadable, sinceRed: removesLines ? sinceRed : "" };
+  return {
+    changed,
+    diff: await diffText(edits, { wholeFunctions: true }),
+    remarks,
+    unreadable,
+    sinceRed: removesLines ? sinceRed : "",
+  };
 }

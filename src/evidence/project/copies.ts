@@ -5,7 +5,7 @@ import type { Workbench } from "../../mode/context.ts";
 import { type Known, knownSecrets } from "../secrets/known.ts";
 import { maskBytes } from "../secrets/mask.ts";
 import { readBytes } from "./blobs.ts";
-import { changesBetween, diffText, withTexts } from "./diff.ts";
+import { changesBetween, type DiffOptions, diffText, withTexts } from "./diff.ts";
 import { nameOf } from "./paths.ts";
 import { linkNote, type Tree } from "./snapshot.ts";
 
@@ -29,9 +29,15 @@ export function holdsNoSecret({ root }: Workbench): (bytes: Buffer) => boolean {
 }
 
 /** A unified diff of these files between two snapshots. */
-export async function diffOf(bench: Workbench, before: Tree, after: Tree, paths: string[]): Promise<string> {
+export async function diffOf(
+  bench: Workbench,
+  before: Tree,
+  after: Tree,
+  paths: string[],
+  options?: DiffOptions,
+): Promise<string> {
   const edits = changesBetween(before, after).filter(({ path }) => paths.includes(path));
-  return diffText(await withTexts(blobDir(bench), edits));
+  return diffText(await withTexts(blobDir(bench), edits), options);
 }
 
 /** Copies a project file as it is now into this action's `folder`. Gives the copy's path, or null if the file is gone. */

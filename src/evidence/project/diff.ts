@@ -1,5 +1,6 @@
 import { readBlobs } from "./blobs.ts";
 import { isLockfile } from "./file-kinds.ts";
+import { CONTEXT_LINES, functionHunks } from "./function-context.ts";
 import type { Tree } from "./snapshot.ts";
 
 /** A null hash is a deleted file. */
@@ -21,6 +22,8 @@ export interface TextEdit extends Edit {
 
 // The search for a shortest diff is quadratic in its length; past this the file is shown as replaced.
 const MAX_EDITS = 2000;
+/** In characters. */
+const MOST_WITH_FUNCTIONS = 100_000;
 
 export function hashAt(tree: Tree, path: string): string | undefined {
   return Object.hasOwn(tree, path) ? tree[path] : undefined;
@@ -50,22 +53,37 @@ export async function withTexts(blobDir: string, edits: Edit[]): Promise<TextEdi
   return edits.map((edit) => ({ ...edit, old: textOf(edit.from), now: textOf(edit.hash) }));
 }
 
+export interface DiffOptions {
+  /** Shows each changed function whole, in as many files as keep the diff within its size. */
+  wholeFunctions?: boolean;
+}
+
 /** A unified diff for a reader. Lockfiles, and files whose content is not kept, get one line each. */
-export async function diffText(edits: TextEdit[]): Promise<string> {
+export async function diffText(edits: TextEdit[], { wholeFunctions }: DiffOptions = {}): Promise<string> {
   const { structuredPatch } = await import("diff");
-  const sections = edits.map(({ path, from: was, hash: is, old, now }) => {
+  const section = ({ path, from: was, hash: is, old, now }: TextEdit, wide: boolean): string => {
     const [from, to] = [was ? label(`a/${path}`) : "/dev/null", is ? label(`b/${path}`) : "/dev/null"];
     if (isLockfile(path)) return `Files ${from} and ${to} differ (a lockfile)\n`;
     if (old === undefined || now === undefined)
       return `Files ${from} and ${to} differ (binary, large, private or not kept here)\n`;
     if (old === now) return `Files ${from} and ${to} differ (${was && is ? "only in encoding" : "an empty file"})\n`;
-    const patch =
-      old && now ? structuredPatch("", "", old, now, "", "", { context: 3, maxEditLength: MAX_EDITS }) : null;
-    const hunks = patch?.hunks.map(
-      (hunk) =>
-        `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join("\n")}\n`,
-    );
+    const options = { context: wide ? old.length + now.length : CONTEXT_LINES, maxEditLength: MAX_EDITS };
+    const patch = old && now ? structuredPatch("", "", old, now, "", "", options) : null;
+    const hunks = patch?.hunks
+      .flatMap((hunk) => (wide ? functionHunks(hunk.lines) : hunk))
+      .map(
+        (hunk) =>
+          `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join("\n")}\n`,
+      );
     return `--- ${from}\n+++ ${to}\n${hunks?.join("") ?? replacement(old, now)}`;
+  };
+  const narrow = edits.map((edit) => ({ edit, text: section(edit, false) }));
+  let room = wholeFunctions ? MOST_WITH_FUNCTIONS - narrow.reduce((sum, { text }) => sum + text.length, 0) : 0;
+  const sections = narrow.map(({ edit, text }) => {
+    const wide = room > 0 ? section(edit, true) : text;
+    if (wide.length - text.length > room) return text;
+    room -= wide.length - text.length;
+    return wide;
   });
   return sections.join("");
 }
