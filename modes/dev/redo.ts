@@ -1,6 +1,7 @@
 // The ways back into the graph: `redo` of a phase, and `bug` on a finished session.
 import { nextLedger } from "cs-scientist/evidence";
 import { type Changes, type Ref, refused } from "cs-scientist/mode";
+import { carryUncommitted } from "./commit.ts";
 import { keepLedger, workOf } from "./project.ts";
 import { forgetPanel } from "./reviews.ts";
 import { type DevContext, isBrief, NEW_WORK, type State, tasksOf, verifiedOf } from "./state.ts";
@@ -12,7 +13,11 @@ const PLAN_AGAIN: Changes<State, "begin"> = [{ reopen: ["brief.review"] }, "begi
 
 export function reopen(bug: Ref, context: DevContext): Changes<State, "begin"> {
   return [
-    { state: { ...NEW_WORK, bug, bugs: context.state.bugs + 1 }, caveats: { branch: null } },
+    carryUncommitted(context),
+    {
+      state: { ...NEW_WORK, bug, bugs: context.state.bugs + 1 },
+      caveats: { branch: null, commit: null, leftOut: null },
+    },
     keepLedger(nextLedger(workOf(context), verifiedOf(context).tree)),
     PLAN_AGAIN,
   ];

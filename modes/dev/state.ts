@@ -1,6 +1,7 @@
 // What a dev session remembers, and the plain readings of it.
 
 import {
+  type Attempt,
   type Checked,
   type DescribedChange,
   type Freeze,
@@ -8,6 +9,7 @@ import {
   inOrder,
   type Ledger,
   type Look,
+  type OwnChange,
   type Plan,
   type Scope,
   type Task,
@@ -88,6 +90,11 @@ export const NEW_WORK = {
   draft: file<Description>(),
   description: file<Description>(),
   summary: file<Description>(),
+
+  /** The last try at a commit. */
+  commit: file<Attempt>(),
+  /** Whether a hook has rewritten files, and what the person has said after a try that failed. */
+  committing: { rewritten: false, whole: [] as string[], message: file() },
 };
 
 export const START = {
@@ -95,6 +102,8 @@ export const START = {
   /** The bug that the person reported last, and how many have reopened the session. */
   bug: file(),
   bugs: 0,
+  /** What was built before that bug, and not committed. */
+  uncommitted: file<OwnChange>(),
   /** plan.md. */
   planText: file(),
   /** Counts every start of a task, so that a task that is done again gets new agents. */

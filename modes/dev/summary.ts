@@ -13,6 +13,7 @@ import {
   prose,
   visible,
 } from "cs-scientist/mode";
+import { commitLine } from "./commit.ts";
 import { descriptionOf } from "./description.ts";
 import { recordOutcome } from "./knowledge.ts";
 import { plannedFiles, runIn } from "./project.ts";
@@ -56,6 +57,7 @@ export function gist(context: DevContext): string[] {
       .slice(0, MOST_NAMED),
     `Changed: ${firstFew(changed, MOST_NAMED) || "no file"}`,
     ...verifiedRuns(context).map((run) => `Ran ${runInWords(context, run)}`),
+    ...(context.session.settings.commit ? [commitLine(context)] : []),
     ...shortfalls,
     ...otherCaveats(context).map((text) => `Note: ${text}`),
     ...(limitations.length > 0 ? [`The summary lists ${plural(limitations.length, "limitation")}.`] : []),

@@ -20,6 +20,7 @@ const SETTING_FLAGS = [
   ),
   repeatable("--allow-command <text>", "approve this exact command for the project"),
   flag("--yes", "skip confirmations; never approves a command or overrides a gate"),
+  flag("--commit", "at the end, commit the session's changes and nothing else; never pushes"),
 ];
 const HEADLESS_FLAGS = [
   flag("--critic-host <name>", "the host that runs the critics"),

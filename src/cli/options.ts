@@ -21,6 +21,7 @@ export interface SettingOptions {
   budgetUsd?: number;
   maxCalls?: number;
   yes?: boolean;
+  commit?: boolean;
   allowCommand?: string[];
   depth?: Depth;
 }
@@ -50,7 +51,7 @@ export function placeToSteer(options: SessionOptions, command: string): Place {
 }
 
 export function flagsOf(options: SettingOptions): Flags {
-  const { depth, host, model, criticHost, criticModel, budgetUsd, maxCalls, yes } = options;
+  const { depth, host, model, criticHost, criticModel, budgetUsd, maxCalls, yes, commit } = options;
   return {
     depth,
     host,
@@ -60,6 +61,7 @@ export function flagsOf(options: SettingOptions): Flags {
     budget_usd: budgetUsd,
     max_calls: maxCalls,
     yes,
+    commit,
   };
 }
 

@@ -62,6 +62,8 @@ export function graphOf(name: string, definition: Definition, groups: Map<string
     triggers: definition.triggers ?? [],
     menu: definition.menu ?? null,
     takesSources: definition.takesSources ?? false,
+    ...(definition.takesCommit && { takesCommit: true }),
+    ...(definition.takesWorktree && { takesWorktree: true }),
     hidesWork: definition.hidesWork ?? false,
     goodNews: definition.goodNews ?? [],
     inbox: definition.inbox?.folder ?? null,

@@ -1,5 +1,6 @@
 // cs-scientist/evidence: the checks that a mode can make in code.
 
+export * from "./commit/index.ts";
 export * from "./draft/index.ts";
 export * from "./freeze/index.ts";
 export { wordsOf } from "./independence/copies.ts";

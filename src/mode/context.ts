@@ -151,6 +151,8 @@ export interface Workbench {
   limits: Settings["limits"];
   /** Runs one of the step's `commands`, and refuses any other. */
   run(command: string, options?: { env?: Record<string, string> }): Promise<CommandRun>;
+  /** Runs `git commit`, hooks and all, and refuses unless the person gave `--commit`. */
+  commit(args: string[], options?: { env?: Record<string, string> }): Promise<CommandRun>;
   /** Stores a file in the action's folder. */
   keep(name: string, content: string | Uint8Array): Ref;
   /**

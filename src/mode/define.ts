@@ -28,6 +28,10 @@ export interface ModeFields<State, Name extends string> {
   state?: State;
   /** Whether it works from sources, which `--source` gives and agents with `web` store. */
   takesSources?: boolean;
+  /** Whether it honours `--commit`, which sets `settings.commit` and allows `bench.commit`. */
+  takesCommit?: boolean;
+  /** Whether `--worktree` may start it in a git worktree of its own. */
+  takesWorktree?: boolean;
   /** In order, each with its goal. By default they come from the steps. */
   phases?: Record<string, Given<string, State>>;
   start?(request: Request, context: Context<State>): Changes<State>;

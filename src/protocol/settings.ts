@@ -34,6 +34,8 @@ export interface Settings {
   budget_usd: number | null;
   max_calls: number;
   yes: boolean;
+  /** The mode ends by committing its change. Only a flag sets it. */
+  commit?: boolean;
   /** The private hosts that the project asks for. It opens none: only `allowedHosts` says what may be fetched. */
   allow_hosts: string[];
   /** False keeps a run from starting the viewer. */

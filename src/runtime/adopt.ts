@@ -59,6 +59,7 @@ function dropWideningFlags({ root }: Place, turn: Turn): void {
   const own = resolveSettings(root, {});
   const widens = {
     yes: settings.yes || flags.yes,
+    commit: settings.commit || flags.commit,
     critic_host: flags.critic_host,
     // It is named for that host.
     critic_model: flags.critic_host && flags.critic_model,

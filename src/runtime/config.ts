@@ -71,7 +71,7 @@ function readConfig(file: string, name = file): Config {
   return reading.value;
 }
 
-// `yes` is absent on purpose: a cloned repository must not skip its reader's confirmations.
+// `yes` and `commit` are absent on purpose: a cloned repository must not skip its reader's confirmations, or commit.
 function configSchema(): z.ZodType<Config> {
   const count = z.int().positive();
   const name = z.string().trim().min(1);

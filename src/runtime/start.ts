@@ -43,6 +43,7 @@ export async function start(
   const typed = request.mode.toLowerCase();
   const intake = { ...(await readIntake(root, request, settings)), ...(typed !== mode.name && { alias: typed }) };
   const sources = locateSources(root, mode, request.sources ?? [], request.cwd);
+  const notices = flags.commit ? await (await import("./git-options.ts")).checkCommit(root, mode.graph) : [];
   allowCommands(root, request.allowCommands);
   await claimOwedNames(root);
   // The project's own lock, so that two starts in one second take different names.
@@ -58,7 +59,7 @@ export async function start(
       settle(turn);
     });
     finish(place, turn, null, new Set());
-    if (intake.text.includes(MASK_WORD)) leaveNotices(place, [MASKED_NOTICE]);
+    leaveNotices(place, [...notices, ...(intake.text.includes(MASK_WORD) ? [MASKED_NOTICE] : [])]);
     return place;
   });
 }

@@ -7,10 +7,12 @@ import * as lifecycle from "../engine/lifecycle.ts";
 import { reprompt, repromptWorkers } from "../engine/prompts.ts";
 import { giveSources } from "../engine/sources.ts";
 import { isFinished } from "../engine/state.ts";
+import { sessionMode } from "../loader/load.ts";
 import { type Driver, isAskId, isRuntimeAction } from "../protocol/action.ts";
 import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import type { Flags } from "../protocol/settings.ts";
+import { peek } from "../store/load.ts";
 import { withLock } from "../store/lock.ts";
 import { settleJournal } from "../store/mend.ts";
 import { type Place, sessionDir } from "../store/project.ts";
@@ -22,6 +24,7 @@ import { personsText } from "./persons-text.ts";
 import { transact, transactWithoutCode } from "./transact.ts";
 
 export async function resume(place: Place, driver: Driver, given: Flags = {}): Promise<void> {
+  if (given.commit) await mustBeAbleToCommit(place);
   await transact(place, (turn) => {
     lifecycle.mustBeUnfinished(turn.state);
     const flags = { ...turn.state.flags, ...givenOnly(given) };
@@ -100,7 +103,12 @@ export async function redo(place: Place, phase: string): Promise<string> {
 }
 
 export async function bug(place: Place, text: string, driver: Driver): Promise<void> {
+  if (peek(place).settings.commit) await mustBeAbleToCommit(place);
   await transact(place, (turn) => reopen(turn, personsText(turn, "bug", text), driver));
+}
+
+async function mustBeAbleToCommit(place: Place): Promise<void> {
+  await (await import("./git-options.ts")).checkCommit(place.root, (await sessionMode(place)).graph);
 }
 
 /** Rebuilds the views, and the prompts of open actions, from the journal. Says what it did. */

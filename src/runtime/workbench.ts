@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Scene } from "../engine/turn.ts";
 import type { Workbench } from "../mode/context.ts";
+import type { CommandRun } from "../protocol/command.ts";
 import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { backUpFile } from "../store/backup.ts";
@@ -24,6 +25,21 @@ export function workbench(
   // A runner writes its report there unmasked, so it lies outside the project.
   const dir = sessionStateFile(place, `scratch/${id}`);
   let runs = 0;
+  const run = async (command: string, env?: NodeJS.ProcessEnv): Promise<CommandRun> => {
+    signal.throwIfAborted();
+    const { runCommand } = await import("../evidence/command.ts");
+    await awaitEarlierCommand(place);
+    return runCommand(command, {
+      cwd: place.root,
+      outputFile: join(folder, `output-${++runs}.txt`),
+      timeoutMs: limits.command_seconds * 1000,
+      maxBytes: limits.output_bytes,
+      signal,
+      onStart: (group) => noteCommand(place, group),
+      // The code under test is a model's too, and may not steer the session.
+      env: { ...env, CS_SCIENTIST_AGENT: "1" },
+    });
+  };
   return {
     root: place.root,
     sessionDir: sessionDir(place),
@@ -42,20 +58,13 @@ export function workbench(
     async run(command, { env } = {}) {
       if (!commands.includes(command) || !scene.world.approved(command))
         throw refused(`Nobody approved this command: ${command}`);
-      signal.throwIfAborted();
       onProgress?.(command);
-      const { runCommand } = await import("../evidence/command.ts");
-      await awaitEarlierCommand(place);
-      return runCommand(command, {
-        cwd: place.root,
-        outputFile: join(folder, `output-${++runs}.txt`),
-        timeoutMs: limits.command_seconds * 1000,
-        maxBytes: limits.output_bytes,
-        signal,
-        onStart: (group) => noteCommand(place, group),
-        // The code under test is a model's too, and may not steer the session.
-        env: { ...env, CS_SCIENTIST_AGENT: "1" },
-      });
+      return run(command, env);
+    },
+    async commit(args, { env } = {}) {
+      if (!scene.state.settings.commit) throw refused("Nobody asked for a commit: that takes --commit.");
+      const { commandLine } = await import("../evidence/shell.ts");
+      return run(commandLine(["git", "commit", ...args]), { GIT_DIR: undefined, GIT_WORK_TREE: undefined, ...env });
     },
   };
 }

@@ -15,6 +15,7 @@ export async function devSession({
   project = treeProject(files, { committed }),
   depth = "quick",
   yes,
+  commit,
   edits = {},
   ...agent
 } = {}) {
@@ -23,7 +24,7 @@ export async function devSession({
     agent: devAgent(agent),
     mode: "dev",
     topic: REQUEST,
-    settings: { depth, yes },
+    settings: { depth, yes, commit },
   });
   const trail = [];
   const prompts = [];

@@ -12,16 +12,20 @@ export function takeOption(words: string, name: string): { value?: string; rest:
 
 /** A path with spaces comes in quotes. */
 const VALUE = String.raw`(?:"([^"]+)"|'([^']+)'|(\S+))`;
-const LEADING = new RegExp(String.raw`^\s*--(?:(depth|source)(?:[\s=]+${VALUE}|\s*$)|no-view(?!\S))\s*`);
-const TRAILING = new RegExp(String.raw`\s--(?:(depth|source)[ =]${VALUE}|no-view)\s*$`);
+const LEADING = new RegExp(
+  String.raw`^\s*--(?:(depth|source)(?:[\s=]+${VALUE}|\s*$)|(no-view|commit|worktree)(?!\S))\s*`,
+);
+const TRAILING = new RegExp(String.raw`\s--(?:(depth|source)[ =]${VALUE}|(no-view|commit|worktree))\s*$`);
 
 export interface StartOptions {
   depth?: Depth;
   sources?: string[];
   view?: false;
+  commit?: true;
+  worktree?: true;
 }
 
-type Takes = Partial<Pick<ListedMode, "takesSources" | "opensViewer">>;
+type Takes = Partial<Pick<ListedMode, "takesSources" | "opensViewer" | "takesCommit" | "takesWorktree">>;
 
 export const SOURCE_MODES = builtInModes
   .filter(({ menu, takesSources }) => menu && takesSources)
@@ -36,7 +40,16 @@ export function parseStartWords(words: string, mode: Takes = {}): { topic: strin
     const sources: string[] = [];
     for (let found = pattern.exec(topic); found; found = pattern.exec(topic)) {
       const rest = leading ? topic.slice(found[0].length) : topic.slice(0, found.index);
-      if (!found[1]) {
+      const word = found[5];
+      if (word === "commit" || word === "worktree") {
+        if (!leading && !(word === "commit" ? mode.takesCommit : mode.takesWorktree)) break;
+        // "Add a flag --commit" must not commit, and "Fix it --worktree" must not work in the checkout.
+        if (!leading) throw badInput(`Put --${word} before the request, or in quotes if it is part of the request.`);
+        options[word] = true;
+        topic = rest;
+        continue;
+      }
+      if (word) {
         if (!mode.opensViewer) break;
         options.view = false;
         topic = rest;

@@ -17,11 +17,11 @@ export async function startSession(
   host: Host,
   mode: string,
   text: string,
-  { depth, sources, view }: StartOptions,
+  { depth, sources, view, commit }: StartOptions,
 ): Promise<Decision> {
   mustMayWrite(host);
   refuseSecondSession(host);
-  const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth } };
+  const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth, commit } };
   const place = await runtime.start(findRoot(host.cwd), request, driverOf(host));
   const notices = view === false ? [] : await launchViewer(place);
   const health = await healthNews(place.root, "/cs-scientist check");

@@ -1,0 +1,2 @@
+export { type Attempt, commitChange } from "./commit.ts";
+export { type OwnChange, ownChange } from "./own-change.ts";
