@@ -27,7 +27,7 @@ export async function makeCalls() {
     found[name] = { exit: run.code, json: document ? shapeOf(document) : {} };
     return document;
   };
-  for (const group of [manualCycle, steering, finished, setbacks, headless, toolbox, installing]) await group(caller);
+  for (const group of [manualCycle, steering, finished, setbacks, headless, toolbox, ownModes, installing]) await group(caller);
   found["view: serving"] = await serving();
   return found;
 }
@@ -71,6 +71,15 @@ function manualCycle(caller) {
   const repair = caller(thaw(FIRST, "learn-half-way"));
   repair("submit: a lost instance", [repair("next: an instance to resume", []).actions[0].id, "--instance-lost"]);
   caller(thaw(FIRST, "dev-finished"))("next: the end", []);
+}
+
+function ownModes(caller) {
+  const call = caller(newProject());
+  call("mode new", ["new", "memo"]);
+  call("mode list", ["list"]);
+  call("mode check", ["check", "memo"]);
+  call("mode trust", ["trust", "memo"]);
+  call("mode check: no such mode", ["check", "poem"]);
 }
 
 function steering(caller) {
