@@ -24,7 +24,7 @@ const more = [
 ];
 
 const restsOn = (support) => async (run) => {
-  await returns(({ findings }) => Object.assign(findings[0], { support, tag: "VERIFIED", independent: 3 }))(run);
+  await returns(({ findings }) => Object.assign(findings[0], { support }))(run);
   await run.inProcess((session) => advance(session, ({ step }) => step !== "triangulate.review"));
   readOut(run, "knowledge_base.md");
 };
