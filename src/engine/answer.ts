@@ -7,7 +7,9 @@ import { resolveInterruption } from "./interruptions.ts";
 import { stepOf } from "./mode.ts";
 import { openAskStep } from "./open.ts";
 import { takeRoute } from "./route.ts";
+import { WANTS_CHANGED } from "./steps/question.ts";
 import type { Turn } from "./turn.ts";
+import { userSaid } from "./user-words.ts";
 
 /** Gives the text that the person typed earlier, if they now say that it is a question about the session. */
 export function answer(turn: Turn, id: string, driver: Driver, text: string): Ref | null {
@@ -18,7 +20,7 @@ export function answer(turn: Turn, id: string, driver: Driver, text: string): Re
     throw badInput(`The answer is over ${limit} bytes. Shorten it, or ${howToRaise("topic_bytes")}.`);
   const { option: choice = null, words = "" } = action.options ? readChoice(action.options, text) : {};
 
-  const stored = turn.store(`actions/${id}/answer.md`, text);
+  const stored = turn.store(`actions/${id}/answer.md`, choice ?? text);
   turn.emit({ type: "answer_accepted", id, answer: stored, choice, via: driver.kind });
   turn.log("human_answer", `The user answered ${id} (${action.gateId}).`, choice, "user");
   const step = stepOf(turn, turn.state.step);
@@ -26,11 +28,12 @@ export function answer(turn: Turn, id: string, driver: Driver, text: string): Re
   else if (step.kind === "ask") takeRoute(turn, step.accept(turn, choice ?? text, action));
   if (words) {
     const next = questionForWords(turn, action);
-    if (!next)
+    if (next) return answer(turn, next.id, driver, words);
+    if (!sendsWorkBack(turn, action))
       throw refused(
         `"${choice}" takes no words after it, so nothing was done. Answer with one of these alone: ${action.options?.join(", ")}`,
       );
-    return answer(turn, next.id, driver, words);
+    userSaid(turn, WANTS_CHANGED, words);
   }
   return action.interruption?.kind === "interjection" && choice === "question" ? action.interruption.text : null;
 }
@@ -43,4 +46,13 @@ function questionForWords(turn: Turn, answered: HumanAction): HumanAction | unde
   const last = turn.events.findLast(({ type }) => type === "action_opened" || type === "answer_accepted");
   const opened = last?.type === "action_opened" ? last.action : undefined;
   return opened?.kind === "human_gate" && !opened.options ? opened : undefined;
+}
+
+/** Whether the answer has led to an agent that stands before the question, and has worked already. */
+function sendsWorkBack({ mode, state }: Turn, answered: HumanAction): boolean {
+  const order = Object.keys(mode.steps);
+  const hasWorked = state.step in state.results || state.step in state.fanOuts;
+  return (
+    mode.steps[state.step]?.kind === "worker" && hasWorked && order.indexOf(state.step) < order.indexOf(answered.step)
+  );
 }

@@ -1,12 +1,13 @@
 // Turns the values that a mode's callbacks return into events.
 
+import * as z from "zod";
 import { layOut } from "../evidence/sources/layout.ts";
 import { type Change, type Changes, CONTENT, type NewFile } from "../mode/changes.ts";
 import type { Untyped } from "../mode/context.ts";
 import { Proof } from "../mode/proofs.ts";
 import type { Placed } from "../mode/steps.ts";
 import { slotOf } from "../protocol/action.ts";
-import { SHADOW } from "../protocol/records.ts";
+import { LOG_TYPES, SHADOW } from "../protocol/records.ts";
 import { conform } from "../protocol/schema.ts";
 import { pause, setCaveat } from "./lifecycle.ts";
 import { gateIdOf, mustBeWritable } from "./names.ts";
@@ -15,6 +16,33 @@ import { addSource, giveSources } from "./sources.ts";
 import type { Turn } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
 
+const text = z.string();
+const texts = z.array(text);
+const file = z.object({ path: text, hash: text });
+const titled = { title: text, text: z.union([text, file]) };
+const keyed = (value: z.ZodType): z.ZodType => z.record(text, value);
+
+/** No compiler has checked a user's mode, and what reaches the journal stays there. */
+const SHAPES: Record<keyof Change, z.ZodType> = {
+  state: keyed(z.unknown()),
+  append: keyed(z.unknown()),
+  say: text,
+  note: z.strictObject(titled),
+  userSaid: z.strictObject({ ...titled, question: file.optional() }),
+  caveats: keyed(text.min(1).nullable()),
+  knowledge: z.array(z.object({ id: text, section: text, tag: text, text })),
+  publish: keyed(text),
+  write: keyed(z.union([text, z.instanceof(Uint8Array)])),
+  log: z.strictObject({ type: z.enum(LOG_TYPES), summary: text, result: text.nullish() }),
+  verifier: text,
+  readSources: texts,
+  pastedSource: text,
+  reopen: texts,
+  proofs: z.array(Proof),
+  closeObjections: texts,
+  pause: text,
+};
+
 type Effects = { [Key in keyof Change]-?: (turn: Turn, value: NonNullable<Change[Key]>) => void };
 
 const EFFECTS: Effects = {
@@ -22,7 +50,11 @@ const EFFECTS: Effects = {
     for (const [key, value] of stateEntries(turn, values)) turn.emit({ type: "remembered", key, value });
   },
   append(turn, items) {
-    for (const [key, item] of stateEntries(turn, items)) turn.emit({ type: "appended", key, item });
+    for (const [key, item] of stateEntries(turn, items)) {
+      if (!Array.isArray(turn.state.memory[key] ?? []))
+        throw new Error(`\`append\` needs a list, and state.${key} is none.`);
+      turn.emit({ type: "appended", key, item });
+    }
   },
   say: (turn, text) => turn.announce(stored(turn, text)),
   note: (turn, { title, text }) => turn.note(title, stored(turn, text)),
@@ -68,13 +100,8 @@ const EFFECTS: Effects = {
     }
   },
   proofs(turn, proofs) {
-    const values: unknown[] = stored(turn, proofs);
-    for (const value of values) {
-      const reading = conform(Proof, value);
-      if ("problems" in reading) throw new Error(`A proof is malformed: ${reading.problems.join("; ")}.`);
-    }
-    if (values.length > 0)
-      turn.emit({ type: "proofs_given", proofs: turn.keep("proofs.json", JSON.stringify(values)) });
+    if (proofs.length > 0)
+      turn.emit({ type: "proofs_given", proofs: turn.keep("proofs.json", JSON.stringify(stored(turn, proofs))) });
   },
   closeObjections(turn, names) {
     for (const name of names) {
@@ -86,18 +113,27 @@ const EFFECTS: Effects = {
   pause,
 };
 
+/** Records the changes of a callback that has no say in where the session goes. */
+export function apply(turn: Turn, changes: Changes<Untyped, string>): void {
+  const route = applyAndRoute(turn, changes);
+  if (route) throw new Error(`A callback gave "${route}" as a route, where only changes can be returned.`);
+}
+
 /** Records the changes, and gives the last route among them. */
-export function apply(turn: Turn, changes: Changes<Untyped, string>): string | undefined {
+export function applyAndRoute(turn: Turn, changes: Changes<Untyped, string>): string | undefined {
   if (!changes) return undefined;
   if (typeof changes === "string") return changes;
-  if (typeof changes === "function") return apply(turn, changes(turn.context));
-  if (Array.isArray(changes)) return changes.map((each) => apply(turn, each)).findLast(Boolean);
+  if (typeof changes === "function") return applyAndRoute(turn, changes(turn.context));
+  if (Array.isArray(changes)) return changes.map((each) => applyAndRoute(turn, each)).findLast(Boolean);
   if (typeof changes !== "object" || changes instanceof Promise)
     throw new Error("A callback must return changes or a route's name, and only `observe` may be async.");
   for (const [key, value] of Object.entries(changes)) {
     if (!Object.hasOwn(EFFECTS, key))
       throw new Error(`"${key}" is no change that a callback can return. Use: ${Object.keys(EFFECTS).join(", ")}.`);
-    if (value !== undefined) EFFECTS[key as keyof Change](turn, value as never);
+    if (value === undefined) continue;
+    const reading = conform(z.object({ [key]: SHAPES[key as keyof Change] }), changes);
+    if ("problems" in reading) throw new Error(`A change is malformed. ${reading.problems.join("; ")}.`);
+    EFFECTS[key as keyof Change](turn, value as never);
   }
   return undefined;
 }
@@ -109,7 +145,7 @@ export function routesOf({ next }: Placed): Record<string, string> {
 /** Records a step's changes and gives the route to take. `usual` is for changes that name none. */
 export function leave(turn: Turn, step: Placed, changes: Changes<Untyped, string>, usual = ""): string {
   const routes = routesOf(step);
-  const route = apply(turn, changes) ?? (typeof step.next === "string" ? "next" : usual);
+  const route = applyAndRoute(turn, changes) ?? (typeof step.next === "string" ? "next" : usual);
   if (Object.hasOwn(routes, route)) return route;
   const found = route ? `the route "${route}"` : "no route";
   throw new Error(`The step gave ${found}, and its \`next\` has: ${Object.keys(routes).join(", ")}.`);
@@ -126,7 +162,7 @@ function forgetAdvice(turn: Turn, name: string, gate: string): void {
 
 /** Records the changes of a callback that names a step, and gives that step. */
 export function stepNamed(turn: Turn, changes: Changes<Untyped, string>, usual = ""): string {
-  const name = apply(turn, changes) ?? usual;
+  const name = applyAndRoute(turn, changes) ?? usual;
   if (Object.hasOwn(turn.mode.definition.steps, name)) return name;
   throw new Error(`The mode gave "${name}" as the step to enter, and has no such step.`);
 }
@@ -141,10 +177,12 @@ function stateEntries(turn: Turn, values: object): [string, unknown][] {
 
 /** A value as the journal will hold it: plain JSON with the user's secrets masked, and its new files stored. */
 function stored(turn: Turn, value: unknown): Untyped {
-  const text = JSON.stringify(value ?? null, (_key, each: unknown) => {
+  const json = JSON.stringify(value ?? null, (_key, each: unknown) => {
     if (typeof each === "string") return turn.masked(each).toString();
+    if (each instanceof Set || each instanceof Map)
+      throw new Error("A Set or a Map is no JSON. Use a list or an object.");
     const content = (each as NewFile | null)?.[CONTENT];
     return content === undefined ? each : turn.keep((each as NewFile).path.replace(/[^\w.-]+/g, "-"), content);
   });
-  return JSON.parse(text);
+  return JSON.parse(json);
 }

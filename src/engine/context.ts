@@ -3,9 +3,9 @@ import type { Call, Context, Judgment, Session } from "../mode/context.ts";
 import type { AnyStep } from "../mode/steps.ts";
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { sessionPath } from "../protocol/paths.ts";
+import { decodeText } from "../protocol/text.ts";
 import { acceptedResult } from "../protocol/worker-result.ts";
 import { differs } from "./artifacts.ts";
-import { readChoice } from "./choice.ts";
 import { storedVerdict } from "./judged-work.ts";
 import { failedBefore, objectionsOf, openVersions, userSpokeSince } from "./objections.ts";
 import { failedSources, findSource, sourcesOf, sourceText } from "./sources.ts";
@@ -48,7 +48,9 @@ export function contextOf(scene: Scene, render: (template: string, data: object)
       return frozen(kept(request()));
     },
     get state() {
-      return frozen({ ...definition.state, ...scene.state.memory });
+      // The memory holds the runtime's own keys too.
+      const own = Object.entries(scene.state.memory).filter(([key]) => Object.hasOwn(definition.state ?? {}, key));
+      return frozen({ ...definition.state, ...Object.fromEntries(own) });
     },
     steps: Object.freeze(steps),
     get branch() {
@@ -61,9 +63,12 @@ export function contextOf(scene: Scene, render: (template: string, data: object)
     json: (file) => JSON.parse(read(file)),
     pathOf: (file) => scene.pathOf(kept(file)),
     result: (step) => frozen(scene.result(step)),
-    file: (path) => (scene.world.file(path) ? scene.fileText(path) : null),
+    file(path) {
+      const bytes = scene.world.file(path, true);
+      return bytes && decodeText(bytes);
+    },
     bytes(path) {
-      const bytes = scene.world.file(path);
+      const bytes = scene.world.file(path, true);
       return bytes && Buffer.from(bytes);
     },
     exists: (path) => scene.world.exists(path),
@@ -108,8 +113,7 @@ function resultOf(scene: Scene, name: string, step: AnyStep): unknown {
     if (step.kind === "agent" || step.kind === "evaluator") return acceptedResult(text, step.result);
     if (step.kind === "gate" || step.kind === "critic") return storedVerdict(scene, file);
     if (step.kind === "run" || step.kind === "observe") return JSON.parse(text);
-    if (step.kind !== "ask") return text;
-    return { answer: Array.isArray(step.options) ? readChoice(step.options, text).option : text.trim() };
+    return step.kind === "ask" ? { answer: text.trim() } : text;
   };
   const { fanOuts, results } = scene.state;
   const { branches, done = {} } = fanOuts[name] ?? {};

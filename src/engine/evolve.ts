@@ -216,6 +216,9 @@ function closed(state: State, id: string, result: Ref, via: Driver["kind"] | nul
   return {
     actions: state.actions.filter((open) => open !== action),
     results: action ? put(state.results, slotOf(action), result) : state.results,
+    ...(action?.kind === "invoke_agent" && {
+      delivered: put(state.delivered, slotOf(action), action.writes.length > 0 ? action.writes : null),
+    }),
     ...(branch && branchEnded(state, ({ done }) => ({ done: put(done, branch, result) }))),
     onCallersWord: state.onCallersWord + Number(via === "manual"),
   };

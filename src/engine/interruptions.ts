@@ -3,14 +3,14 @@ import { refused } from "../protocol/fault.ts";
 import { isToolless } from "../protocol/roles.ts";
 import { jsonDocument, visible } from "../protocol/text.ts";
 import { dueActions } from "./actions.ts";
-import { apply, stepNamed } from "./apply.ts";
+import { applyAndRoute, stepNamed } from "./apply.ts";
 import { changedArtifacts } from "./artifacts.ts";
 import { abort, pause, withdrawAll } from "./lifecycle.ts";
 import { agentStepOf, stepOf, threadOf } from "./mode.ts";
 import { openQuestion, type Question } from "./open.ts";
 import { reprompt } from "./prompts.ts";
 import { enterStep } from "./route.ts";
-import { deliveredBy } from "./steps/work.ts";
+import { partsOf } from "./steps/work.ts";
 import type { Turn } from "./turn.ts";
 import { userSaid } from "./user-words.ts";
 
@@ -179,7 +179,7 @@ function rejudge(turn: Turn, paths: string[], actionId: string): void {
   }
   withdrawAll(turn, "an artifact changed");
   const { rejudge } = turn.mode.definition;
-  const step = rejudge ? apply(turn, rejudge(paths, turn.context)) : gateOver(turn, paths);
+  const step = rejudge ? applyAndRoute(turn, rejudge(paths, turn.context)) : gateOver(turn, paths);
   if (step) enterStep(turn, stepNamed(turn, step));
 }
 
@@ -188,6 +188,6 @@ function gateOver(turn: Turn, paths: string[]): string | undefined {
   const { results, fanOuts, step: current } = turn.state;
   return Object.entries(turn.mode.definition.steps).find(([name, step]) => {
     if (step.kind !== "gate" || !(name in results || name in fanOuts || name === current)) return false;
-    return [step.judges].flat().some((author) => deliveredBy(turn, author).some((path) => paths.includes(path)));
+    return partsOf(turn, step).some(({ kind, title }) => kind === "file" && paths.includes(title));
   })?.[0];
 }

@@ -1,7 +1,8 @@
 // The names and paths that follow from a mode's definition.
-import type { Scene } from "../engine/turn.ts";
+
 import { refused } from "../protocol/fault.ts";
 import { SESSIONS_FOLDER } from "../protocol/paths.ts";
+import type { Scene } from "./turn.ts";
 
 /** What the runtime keeps in a session's folder. */
 const RUNTIMES_OWN =
@@ -23,16 +24,20 @@ export function sessionFileFault(path: string): string | null {
   return pathFault(path) ?? (RUNTIMES_OWN.test(path) ? "is one of the runtime's own files" : null);
 }
 
+/** The same for a path from the project's root. */
+export function projectFileFault(path: string): string | null {
+  const closed = path.split("/").some((part) => [SESSIONS_FOLDER, ".git"].includes(part.toLowerCase()));
+  return pathFault(path) ?? (closed ? "is in a folder that no mode may write" : null);
+}
+
 /** A mode writes in the project and in its own session's folder, and nowhere else. */
 export function mustBeWritable({ state }: Scene, path: string): string {
   const own = `${SESSIONS_FOLDER}/${state.id}/`;
-  const closed = path.split("/").some((part) => [SESSIONS_FOLDER, ".git"].includes(part.toLowerCase()));
-  const fault = path.startsWith(own)
-    ? sessionFileFault(path.slice(own.length))
-    : (pathFault(path) ?? (closed ? "is in a folder that no mode may write" : null));
-  if (fault)
-    throw refused(`The mode ${state.mode} may not write "${path}" at the step ${state.step}: that path ${fault}.`);
-  return path;
+  const fault = path.startsWith(own) ? sessionFileFault(path.slice(own.length)) : projectFileFault(path);
+  if (!fault) return path;
+  // In a user's mode it is a bug like any other, for which the session keeps the work and waits.
+  if (state.modeCopy) throw new Error(`It may not write "${path}": that path ${fault}.`);
+  throw refused(`The mode ${state.mode} may not write "${path}" at the step ${state.step}: that path ${fault}.`);
 }
 
 function pathFault(path: string): string | null {

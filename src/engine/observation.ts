@@ -12,7 +12,7 @@ import type { Scene, Turn } from "./turn.ts";
 const MOST_DEATHS = 3;
 
 export function openObservation(turn: Turn, name: string, step: ObserveStep): void {
-  const waiting = unapproved(turn, step);
+  const waiting = unapproved(turn, step.commands);
   if (waiting.length > 0) askForApproval(turn, waiting);
   else openRuntimeAction(turn, name, turn.value(step.commands)?.length ? "run_command" : "observe");
 }
@@ -40,7 +40,7 @@ export function startObservation(
 ): boolean {
   const action = dueObservation(turn.state, id);
   if (action?.state !== "open") return false;
-  const allowed = unapproved(turn, stepFor(action)).length === 0;
+  const allowed = unapproved(turn, stepFor(action).commands).length === 0;
   turn.emit(
     allowed ? { type: "work_started", id, pid } : { type: "action_withdrawn", id, reason: "a command is not approved" },
   );
@@ -72,6 +72,6 @@ export function releaseObservation(turn: Turn, action: RuntimeAction): void {
     );
 }
 
-function unapproved(scene: Scene, step: ObserveStep): string[] {
-  return [...new Set(scene.value(step.commands))].filter((command) => !scene.world.approved(command));
+export function unapproved(scene: Scene, commands: ObserveStep["commands"]): string[] {
+  return [...new Set(scene.value(commands))].filter((command) => !scene.world.approved(command));
 }

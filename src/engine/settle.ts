@@ -3,9 +3,10 @@ import { dueActions, runningActions, spentBudget } from "./actions.ts";
 import { advanceFanOut } from "./fan-out.ts";
 import { askAboutChanges, askAboutInterjection, askForApproval, loseInstance } from "./interruptions.ts";
 import { complete, pause } from "./lifecycle.ts";
-import { type JudgeStep, stepOf } from "./mode.ts";
-import { openObservation } from "./observation.ts";
+import { type AgentStep, type JudgeStep, stepOf } from "./mode.ts";
+import { openObservation, unapproved } from "./observation.ts";
 import { openAgentAction, openAskStep } from "./open.ts";
+import { admitOutdatedPasses } from "./passes.ts";
 import { repromptUninformed } from "./prompts.ts";
 import { closePhase, takeRoute } from "./route.ts";
 import { readGivenSources } from "./sources.ts";
@@ -57,12 +58,8 @@ function runStep(turn: Turn): void {
     case "judge": {
       if (step.kind === "judge") reopenGates(turn, step);
       const route = step.skip?.(turn);
-      const commands = step.kind === "worker" && !step.each ? (step.access(turn)?.commands ?? []) : [];
-      const unapproved = commands.filter((command) => !turn.world.approved(command));
       if (route) takeRoute(turn, route);
-      else if (unapproved.length > 0) askForApproval(turn, unapproved);
-      else if (step.each) turn.emit({ type: "fan_out_started", branches: [...new Set(turn.value(step.each))] });
-      else openAgentAction(turn, name, step);
+      else callAgents(turn, name, step);
       break;
     }
     case "ask":
@@ -89,10 +86,22 @@ function runStep(turn: Turn): void {
       )
         break;
       const result = step.decide(turn);
+      admitOutdatedPasses(turn);
       closePhase(turn, `The result is ${result}.`);
       complete(turn, result);
     }
   }
+}
+
+function callAgents(turn: Turn, name: string, step: AgentStep): void {
+  const branches = [...new Set(turn.value(step.each ?? [""]))];
+  const commands = branches.flatMap((branch) =>
+    turn.within(branch, () => (step.kind === "worker" && step.access(turn)?.commands) || []),
+  );
+  const waiting = unapproved(turn, commands);
+  if (waiting.length > 0) askForApproval(turn, waiting);
+  else if (step.each) turn.emit({ type: "fan_out_started", branches });
+  else openAgentAction(turn, name, step);
 }
 
 /** A pass was for the artifact before this one. */

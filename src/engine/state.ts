@@ -59,6 +59,8 @@ export interface State {
 
   /** Each step's latest accepted result or answer. */
   results: Record<string, Ref>;
+  /** The project files that came with it, if any did. */
+  delivered: Record<string, string[]>;
   artifacts: Record<string, Artifact>;
   lastArtifact: string | null;
   /** Every agent instance that was assigned, in order. */
@@ -123,6 +125,7 @@ export function emptyState(): State {
     costUsd: null,
     onCallersWord: 0,
     results: {},
+    delivered: {},
     artifacts: {},
     lastArtifact: null,
     instances: [],

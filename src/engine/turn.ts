@@ -15,8 +15,10 @@ export const RUNTIME = "cs-scientist";
 
 /** All that the engine may know beyond its state. The caller supplies it, which keeps the engine pure. */
 export interface World {
-  /** A project file as it is now; null if there is none. */
-  file(path: string): Uint8Array | null;
+  /** A project file as it is now; null if there is none. Unless it is asked for `whole`, one over the limits is cut. */
+  file(path: string, whole?: boolean): Uint8Array | null;
+  /** The project's files, but for what is ignored, built or in a hidden folder. */
+  listing(): { path: string; size: number; modified: number }[];
   exists(path: string): boolean;
   /** Whether the user has approved this exact command for this project. */
   approved(command: string): boolean;

@@ -39,7 +39,7 @@ export function stepsOf(name: string, step: AnyStep): Steps {
   const { phase } = step;
   switch (step.kind) {
     case "agent":
-      return { [name]: agentStep(name, step) };
+      return { [name]: agentStep(step) };
     case "evaluator":
       return { [name]: evaluatorStep(name, step) };
     case "gate":

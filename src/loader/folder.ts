@@ -8,7 +8,7 @@ import type { ModeCopy } from "../protocol/graph.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { orNull } from "../protocol/or-null.ts";
 import { sessionPath } from "../protocol/paths.ts";
-import { decodeText, oneLine, visible } from "../protocol/text.ts";
+import { decodeText, looksGarbled, oneLine, visible } from "../protocol/text.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { isModeName, type ModeFolder, nameFault } from "./catalog.ts";
 
@@ -51,9 +51,14 @@ export function readFolder({ name, origin, path, shown }: ModeFolder): ModeSourc
       if (++count > MOST_FILES || bytes > MOST_MIB * 2 ** 20)
         refuse(`it holds over ${MOST_FILES} files or ${MOST_MIB} MiB, and each session copies it. Move some out`);
       if (stats.isDirectory() && !above.includes(real)) enter(`${file}/`, [...above, real]);
-      const text = stats.isFile() ? decodeText(readFileSync(real)) : null;
+      if (!stats.isFile()) continue;
+      const content = readFileSync(real);
+      const text = decodeText(content);
+      const isBinary = text.includes("\0");
+      if (isBinary ? /\.(?:ts|md)$/.test(file) : looksGarbled(content, text))
+        refuse(`${file} is in an encoding that cannot be told for sure. Save it as UTF-8`);
       // A mode has no way to use a binary file.
-      if (text !== null && !text.includes("\0")) files.set(file, text);
+      if (!isBinary) files.set(file, text);
     }
   };
   enter("", [top]);

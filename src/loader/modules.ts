@@ -22,7 +22,7 @@ export async function prepareModules({ files, folder }: ModeSource): Promise<() 
 
   const importFrom = (importer: string, specifier: string): unknown => {
     const entry = supplied.get(specifier);
-    if (entry) return withKnownExports(specifier, entry);
+    if (entry) return withKnownExports(specifier, { ...entry, __esModule: true });
     if (isBuiltin(specifier)) return process.getBuiltinModule(specifier);
     if (!/^\.\.?(?:\/|$)/.test(specifier))
       throw new Error(
@@ -34,7 +34,8 @@ export async function prepareModules({ files, folder }: ModeSource): Promise<() 
     const found = guesses.find((guess) => code.includes(guess));
     if (!found)
       throw new Error(`It imports "${specifier}", which is no code in the mode's folder. ${suggest(path, code)}`);
-    return load(found);
+    const exports = load(found);
+    return Object.hasOwn(Object(exports), "__esModule") ? withKnownExports(specifier, exports) : exports;
   };
 
   const load = (path: string): { default?: unknown } => {
@@ -68,12 +69,17 @@ function javaScriptOf(text: string, filename: string): string {
   }
 }
 
-/** A misspelt import would otherwise be undefined, and fail far from its cause. */
+/** A misspelt import would otherwise be undefined, and fail far from its cause or switch a check off. */
 function withKnownExports(specifier: string, entry: object): object {
-  return new Proxy({ ...entry, __esModule: true } as Record<string | symbol, unknown>, {
+  return new Proxy(entry as Record<string | symbol, unknown>, {
     get(exports, name) {
       if (name in exports || typeof name === "symbol" || name === "then") return exports[name];
-      throw new Error(`${specifier} does not export "${name}". ${suggest(name, Object.keys(entry))}`);
+      throw new Error(
+        `${specifier} does not export "${name}". ${suggest(
+          name,
+          Object.keys(entry).filter((key) => key !== "__esModule"),
+        )}`,
+      );
     },
   });
 }

@@ -4,6 +4,7 @@ import { apply, leave, routesOf } from "../engine/apply.ts";
 import { setCaveat } from "../engine/lifecycle.ts";
 import { ABORT, type ObserveStep, type Steps } from "../engine/mode.ts";
 import { capitals } from "../engine/names.ts";
+import { recordPass } from "../engine/passes.ts";
 import { guidanceStep } from "../engine/steps/question.ts";
 import { excerpt } from "../evidence/output.ts";
 import type { Context } from "../mode/context.ts";
@@ -33,6 +34,7 @@ export function runSteps(name: string, step: StepOf<"run">): Steps {
       const { command, passed } = ran;
       turn.log("verifier_run", `Ran ${oneLine(command, 200)}.`, passed ? "passed" : "failed");
       const count = passed ? 0 : Number(turn.state.memory[failures] ?? 0) + 1;
+      if (passed) recordPass(turn, name, step);
       if (!step.mayFail) {
         setCaveat(turn, name, passed ? null : `${oneLine(command, 80)} failed`);
         apply(turn, { proofs: [{ kind: "commands", name, commands: [command] }] });

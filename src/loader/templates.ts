@@ -1,5 +1,6 @@
 // A user's prompts and documents: filling them in, and finding what in them can never be filled.
 import Handlebars from "handlebars";
+import * as z from "zod";
 import type { Definition } from "../mode/define.ts";
 import type { AnyStep } from "../mode/steps.ts";
 import type { ModeSource } from "./folder.ts";
@@ -52,76 +53,122 @@ export function templateFaults(text: string, variables: Variables): TemplateFaul
   } catch (error) {
     return [faultOf(error)];
   }
-  return faultsIn(Handlebars.parse(text), variables, { atTop: true, guarded: false });
+  const scope = { schemas: [schemaOf(variables)], earlier: variables.earlier, inBlock: false, guarded: false };
+  return faultsIn(Handlebars.parse(text), scope);
+}
+
+type Schema = z.core.$ZodType;
+
+const ANY = z.unknown();
+const listOf = (fields: z.ZodRawShape): Schema => z.array(z.object(fields));
+const VERDICT = z.object({
+  verdict: z.string(),
+  criteria: listOf({ id: ANY, met: ANY, reason: ANY }),
+  failures: listOf({ kind: ANY, text: ANY }),
+  questions: z.array(ANY),
+});
+const RESULTS: Partial<Record<AnyStep["kind"], Schema>> = {
+  gate: VERDICT,
+  critic: VERDICT,
+  ask: z.object({ answer: ANY }),
+  run: z.object({ command: ANY, passed: ANY, exitCode: ANY, timedOut: ANY, output: ANY }),
+};
+
+/** What `fill` gives a template. */
+function schemaOf({ definition: { steps, state = {} }, hasData }: Variables): Schema {
+  const results = Object.entries(steps).map(([name, step]) => {
+    const result = step.kind === "agent" || step.kind === "evaluator" ? step.result : (RESULTS[step.kind] ?? ANY);
+    return [name, "each" in step && step.each ? z.record(z.string(), result) : result];
+  });
+  return (hasData ? z.looseObject : z.object)({
+    input: ANY,
+    steps: z.object(Object.fromEntries(results)),
+    state: z.object(Object.fromEntries(Object.keys(state).map((key) => [key, ANY]))),
+    branch: ANY,
+  });
 }
 
 interface Scope {
-  /** False inside `each` and `with`, where a plain name is the item's. */
-  atTop: boolean;
-  /** Inside a block, which may not be filled in every time. */
+  /** What a plain name is looked up in, innermost last. `each` and `with` add one. */
+  schemas: Schema[];
+  earlier: Set<string>;
+  /** A block may not be filled in every time. */
+  inBlock: boolean;
+  /** Inside a condition, which may see to it that an optional field is there. */
   guarded: boolean;
 }
 
-function faultsIn(program: hbs.AST.Program | undefined, variables: Variables, scope: Scope): TemplateFault[] {
+function faultsIn(program: hbs.AST.Program | undefined, scope: Scope): TemplateFault[] {
   return (program?.body ?? []).flatMap((statement): TemplateFault[] => {
     const { line } = statement.loc.start;
     if (/Partial|Decorator/.test(statement.type))
       return [{ line, text: "A template cannot include another. Pass `context.render(path)` in `data` instead." }];
     if (!("path" in statement)) return [];
     const { path, params, program: inner, inverse } = statement as hbs.AST.BlockStatement;
-    const own = (params.length > 0 ? params : [path]).flatMap((each) => {
-      const { type, parts, data, depth } = each as hbs.AST.PathExpression;
-      if (type !== "PathExpression" || depth > 0 || (data ? parts[0] !== "root" : !scope.atTop)) return [];
-      const isPrinted = each === path && !inner;
-      const text = pathFault(data ? parts.slice(1) : parts, variables, { isPrinted, guarded: scope.guarded });
-      return text ? [{ line, text }] : [];
-    });
-    const atTop = scope.atTop && ["if", "unless"].includes(path.original);
+    const found = lookUp(
+      (params[0] ?? path) as hbs.AST.PathExpression,
+      scope,
+      !inner && !inverse && params.length === 0,
+    );
+    if (typeof found === "string") return [{ line, text: found }];
+    const helper = path.original;
+    const within = { ...scope, inBlock: true, guarded: scope.guarded || helper !== "each" };
+    const subject = helper === "each" ? itemOf(found) : helper === "with" ? found : ANY;
+    // The names in `as |item|` are not followed.
+    const schemas = [...scope.schemas, inner?.blockParams ? ANY : subject];
     return [
-      ...own,
-      ...faultsIn(inner, variables, { atTop, guarded: true }),
-      ...faultsIn(inverse, variables, { ...scope, guarded: true }),
+      ...faultsIn(inner, ["if", "unless"].includes(helper) ? within : { ...within, schemas }),
+      ...faultsIn(inverse, within),
     ];
   });
 }
 
-function pathFault(
-  [head, name, field]: string[],
-  { definition, hasData, earlier }: Variables,
-  { isPrinted, guarded }: { isPrinted: boolean; guarded: boolean },
-): string | null {
-  const unknown = (what: string, wrong: string | undefined, known: string[]): string | null =>
-    wrong === undefined || known.includes(wrong) ? null : `There is no ${what} "${wrong}". ${suggest(wrong, known)}`;
-  if (head === "state") return unknown("key of the state", name, Object.keys(definition.state ?? {}));
-  if (head !== "steps") return hasData ? null : unknown("variable", head, ["input", "steps", "state", "branch"]);
-  const step = definition.steps[name ?? ""];
-  if (!name || !step) return unknown("step", name, Object.keys(definition.steps));
-  if (!guarded && !earlier.has(name) && (isPrinted || field))
+/** The schema of what a path names, or else what is wrong with the path. */
+function lookUp(path: hbs.AST.PathExpression, scope: Scope, isPrinted: boolean): Schema | string {
+  const { type, data, depth, original } = path;
+  if (type !== "PathExpression" || (data && path.parts[0] !== "root")) return ANY;
+  const parts = path.parts.slice(Number(data));
+  let schema = scope.schemas.at(data ? 0 : -1 - depth) ?? ANY;
+  const [head, name = "", field] = schema === scope.schemas[0] ? parts : [];
+  for (const [at, part] of parts.entries()) {
+    const fields = fieldsOf(schema);
+    if (fields?.isClosed && !Object.hasOwn(fields.shape, part)) {
+      const what =
+        at > 0 ? (head && at === 1 ? NAMED[head] : `field of ${parts[at - 1]}`) : head ? "variable" : "field";
+      const outer = at === 0 && !head ? ` What is outside this block is named as in {{@root.input}}.` : "";
+      return `There is no ${what} "${part}". ${suggest(part, Object.keys(fields.shape))}${outer}`;
+    }
+    schema = fields?.shape[part] ?? ANY;
+    if (isPrinted && !scope.guarded && schema._zod.optout === "optional")
+      return `${original} may be left out. Put {{#if ${original}}} … {{/if}} around it.`;
+  }
+  if (head === "steps" && name && !scope.inBlock && !scope.earlier.has(name) && (isPrinted || field))
     return `The step ${name} has no result when this is first filled in. Put {{#if steps.${name}}} … {{/if}} around it.`;
-  const fields = fieldsOf(step);
-  if (fields && isPrinted && !field) return `steps.${name} is an object. Name one of its fields: ${fields.join(", ")}.`;
-  return fields && unknown(`field of ${name}`, field, fields);
+  const fields = isPrinted && fieldsOf(schema);
+  if (fields) return `${original} is an object. Name one of its fields: ${Object.keys(fields.shape).join(", ")}.`;
+  return isPrinted && fieldsOf(itemOf(schema))
+    ? `${original} holds objects. Use {{#each ${original}}} … {{/each}}.`
+    : schema;
 }
 
-/** Null where they cannot be known. */
-function fieldsOf(step: AnyStep): string[] | null {
-  if ("each" in step && step.each) return null;
-  switch (step.kind) {
-    case "agent":
-    case "evaluator": {
-      const { shape, catchall } = (step.result as import("zod").ZodObject).def;
-      return catchall && catchall._zod.def.type !== "never" ? null : Object.keys(shape);
-    }
-    case "gate":
-    case "critic":
-      return ["verdict", "criteria", "failures", "questions"];
-    case "ask":
-      return ["answer"];
-    case "run":
-      return ["command", "passed", "exitCode", "timedOut", "output"];
-    default:
-      return null;
-  }
+const NAMED: Record<string, string> = { steps: "step", state: "key of the state" };
+
+/** Null for what is not known to be an object. */
+function fieldsOf(schema: Schema): { shape: Record<string, Schema>; isClosed: boolean } | null {
+  const def = definitionOf(schema);
+  if (def.type !== "object") return null;
+  return { shape: def.shape, isClosed: !def.catchall || def.catchall._zod.def.type === "never" };
+}
+
+function itemOf(schema: Schema): Schema {
+  const def = definitionOf(schema);
+  return def.type === "array" ? def.element : def.type === "record" ? def.valueType : ANY;
+}
+
+/** Past `optional`, `default` and their like. */
+function definitionOf(schema: Schema): z.core.$ZodTypes["_zod"]["def"] {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  return "innerType" in def ? definitionOf(def.innerType) : def;
 }
 
 function isParseError(error: unknown): boolean {

@@ -1,8 +1,9 @@
 // All that can be found wrong with a mode before it runs.
 
+import * as z from "zod";
 import { routesOf } from "../engine/apply.ts";
 import { ABORT } from "../engine/mode.ts";
-import { sessionFileFault } from "../engine/names.ts";
+import { projectFileFault, sessionFileFault } from "../engine/names.ts";
 import { mayEdit } from "../engine/steps/agent.ts";
 import { API, type Definition } from "../mode/define.ts";
 import type { AnyStep, StepOf } from "../mode/steps.ts";
@@ -27,6 +28,7 @@ export function faultsOf(exported: unknown, files: Map<string, string>, { builtI
     () => [...ofMode(modeShapeFaults(definition)), ...ofSteps(stepShapeFaults)],
     () => [
       ...ofMode(modeFaults(definition, builtIn)),
+      ...(builtIn ? [] : panelFaults(files)),
       ...ofSteps((step, name) => [
         ...nameFaults(definition, name),
         ...referenceFaults(definition, step),
@@ -58,6 +60,12 @@ function modeFaults(definition: Definition, builtIn: boolean): string[] {
       .map((key) => `The state's key "${key}" is the runtime's own. Use another.`),
     ...when(phases && !first?.[1].phase, `With \`phases\`, the first step, ${first?.[0]}, needs a \`phase\`.`),
   ];
+}
+
+function panelFaults(files: Map<string, string>): Flaw[] {
+  const isImported = [...files.values()].some((text) => /\.\/panel(?:\.[jt]s)?["']/.test(text));
+  const text = "The viewer runs none of your code, so only a built-in mode can have a panel. Delete the file.";
+  return files.has("panel.ts") && !isImported ? [{ file: "panel.ts", text }] : [];
 }
 
 function nameFaults(definition: Definition, name: string): string[] {
@@ -94,12 +102,12 @@ function kindFaults(definition: Definition, step: AnyStep): string[] {
   switch (step.kind) {
     case "agent":
       return [
-        ...roleFaults(step),
+        ...workerFaults(step),
         ...when(!step.each && (step.join || step.required), "`join` and `required` need `each`."),
         ...(step.each ? choiceFaults(step, step.join, "join") : choiceFaults(step, step.after)),
       ];
     case "evaluator":
-      return [...roleFaults(step), ...choiceFaults(step, step.after)];
+      return [...workerFaults(step), ...choiceFaults(step, step.after)];
     case "observe":
       return choiceFaults(step, step.after);
     case "run":
@@ -148,6 +156,33 @@ function askFaults(step: StepOf<"ask">): string[] {
   ];
 }
 
+function workerFaults(step: StepOf<"agent" | "evaluator">): string[] {
+  return [
+    ...roleFaults(step),
+    ...when("check" in step && !step.check, "`check` is undefined. Mend its name, or take it out."),
+    ...(Array.isArray(step.writes) ? step.writes : []).flatMap((path) =>
+      when(projectFileFault(path), `\`writes\` names "${path}", which ${projectFileFault(path)}.`),
+    ),
+    ...schemaFaults(step.result),
+  ];
+}
+
+function schemaFaults(result: z.ZodType): string[] {
+  const faults: string[] = [];
+  z.toJSONSchema(result, {
+    io: "input",
+    unrepresentable: "any",
+    override({ zodSchema: { _zod } }) {
+      const { type, coerce } = _zod.def as { type: string; coerce?: boolean };
+      if (["date", "bigint", "map", "set"].includes(type) && !coerce)
+        faults.push(
+          `\`result\` has a z.${type}(), which an agent cannot write in JSON. Use a string, a list or an object.`,
+        );
+    },
+  });
+  return faults;
+}
+
 function roleFaults({ role = WORKER, tools, commands }: StepOf<"agent" | "evaluator">): string[] {
   const roles = Object.keys(ROLES).filter((each) => !isToolless(each));
   if (!roles.includes(role)) return [`There is no role "${role}" for an agent with tools. ${suggest(role, roles)}`];
@@ -178,28 +213,47 @@ function gateFaults({ steps }: Definition, gate: StepOf<"gate">): string[] {
 function pathFaults(definition: Definition, name: string, step: AnyStep): string[] {
   const { steps } = definition;
   const [start = ""] = Object.keys(steps);
-  const fromStart = reachable(definition, start);
-  if (!fromStart.has(name))
+  // These callbacks return a step's name, which can be known only from their text.
+  const { redo, rejudge, reopen } = definition;
+  const entries = Object.keys(steps).filter((each) => [redo, rejudge, reopen].join().split(/["'`]/).includes(each));
+  if (![start, ...entries].some((entry) => reachable(definition, entry).has(name)))
     return [`No route leads here from the first step, ${start}. Name it in a \`next\`, or delete it.`];
   const onward = [...reachable(definition, name)];
   const ends = onward.some((each) => (each === ABORT ? name !== start : nextOf(steps[each]).length === 0));
   if (!ends) return ["No path leads from here to an end. Add a route that leads to a `document` step."];
-  const before = reachable(definition, start, name);
-  return (step.kind === "gate" && !step.artifacts ? [step.judges].flat() : [])
-    .filter((judged) => !before.has(judged))
-    .map((judged) => `It judges ${judged}, which cannot have run before it. Make a route from there to here.`);
+  if (step.kind !== "gate" || step.artifacts) return [];
+  const judged = [step.judges].flat();
+  const earlier = earlierThan(definition, name);
+  // A step that only revises has no result in the first round.
+  const missing = judged.filter(
+    (each) => !reachable(definition, each).has(name) || !judged.some((one) => earlier.has(one)),
+  );
+  const { revise = judged[0] ?? "", show } = step;
+  const revising = reachable(definition, revise, name);
+  const changesWork = [...revising].some((each) => judged.includes(each) || "writes" in (steps[each] ?? {}));
+  return [
+    ...missing.map((each) => `It judges ${each}, which cannot have run before it. Make a route from there to here.`),
+    ...when(
+      !show && !changesWork && reachable(definition, revise).has(name),
+      `A failure goes to ${revise}, whose work the critic would not see. Add ${revise} to \`judges\`.`,
+    ),
+  ];
 }
 
 function fileFaults(definition: Definition, files: Map<string, string>): Flaw[] {
-  const [start = ""] = Object.keys(definition.steps);
   return Object.entries(definition.steps).flatMap(([name, step]): Flaw[] => {
     if (!("prompt" in step || "template" in step)) return [];
     const file = "prompt" in step ? step.prompt : step.template;
     const text = files.get(file);
     if (text === undefined) return [{ file: ENTRY, step: name, text: missingTemplate(file, files) }];
-    const variables = { definition, hasData: Boolean(step.data), earlier: reachable(definition, start, name) };
+    const variables = { definition, hasData: Boolean(step.data), earlier: earlierThan(definition, name) };
     return templateFaults(text, variables).map((fault) => ({ file, step: name, ...fault }));
   });
+}
+
+/** The steps that may have run when this one is first entered. */
+function earlierThan(definition: Definition, name: string): Set<string> {
+  return reachable(definition, Object.keys(definition.steps)[0] ?? "", name);
 }
 
 /** The steps that routes lead to from `start`, which is one of them, without entering `avoided`. */

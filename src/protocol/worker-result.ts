@@ -19,14 +19,16 @@ export function readWorkerResult<T>(text: string, schema: z.core.$ZodType<T>): R
   const json = readLooseJson(text);
   if ("problems" in json) return json;
   const { status = "done", ...fields } = (json.value ?? {}) as Record<string, unknown>;
-  if (status === "needs_input") return conform(NeedsInput, json.value);
-  if (status === "blocked") return conform(Blocked, json.value);
-  const head = hasOwnStatus(schema) ? null : conform(Status, status === "done" ? { status } : json.value);
-  if (head && "problems" in head) return head;
   const body = conformResult(schema, json.value);
   const result = "value" in body ? body.value : null;
   // The keys that a refused result lacks are named anyway, and its stray ones once it has them.
   const strays = droppedPaths(fields, result).slice(0, MOST_PROBLEMS);
+  // A step's own `status` may have these two words as well.
+  const isOwn = hasOwnStatus(schema) && result !== null && strays.length === 0;
+  if (status === "needs_input" && !isOwn) return conform(NeedsInput, json.value);
+  if (status === "blocked" && !isOwn) return conform(Blocked, json.value);
+  const head = hasOwnStatus(schema) ? null : conform(Status, status === "done" ? { status } : json.value);
+  if (head && "problems" in head) return head;
   if (strays.length > 0)
     return {
       problems: strays.map(

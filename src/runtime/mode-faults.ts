@@ -1,19 +1,20 @@
 // A bug in a user's mode costs no work: the session pauses with it, and goes on once the mode is mended.
 import { rmSync } from "node:fs";
-import { dueActions } from "../engine/actions.ts";
+import { dueActions, dueQuestion } from "../engine/actions.ts";
+import { answer } from "../engine/answer.ts";
 import { claim } from "../engine/dispatch.ts";
 import { pause } from "../engine/lifecycle.ts";
 import { settle } from "../engine/settle.ts";
 import { type Submission, submit } from "../engine/submit.ts";
 import type { Turn } from "../engine/turn.ts";
 import { guardTurn, ModeFault } from "../loader/guard.ts";
-import type { AgentAction, Driver } from "../protocol/action.ts";
+import { type AgentAction, type Driver, type HumanAction, isRuntimeAction } from "../protocol/action.ts";
 import { readJsonIfSound, writeWhole } from "../store/files.ts";
 import type { Place } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
 import { maskReply } from "./agents-text.ts";
 
-/** What an agent handed in when the mode failed on it. A worker's result stays in its own file. */
+/** What was handed in when the mode failed on it. The person's answer is its `reply`. A worker's result stays in its own file. */
 interface Held extends Submission {
   driver: Driver;
   /** The hash of the prompt that it answers. */
@@ -53,7 +54,13 @@ export function holdResult(place: Place, turn: Turn, id: string, held: Omit<Held
   pause(turn, reasonOf(turn, fault));
 }
 
-export function heldResult(place: Place, action: AgentAction): Held | null {
+/** The same for the person's answer, so that they need not type it again. */
+export function holdAnswer(place: Place, turn: Turn, id: string, held: Omit<Held, "prompt">, fault: ModeFault): void {
+  writeWhole(heldFile(place, id), JSON.stringify({ ...held, prompt: dueQuestion(turn.state, id).prompt.hash }));
+  pause(turn, reasonOf(turn, fault));
+}
+
+export function heldResult(place: Place, action: AgentAction | HumanAction): Held | null {
   const held = readJsonIfSound<Held>(heldFile(place, action.id));
   return held?.prompt === action.prompt.hash ? held : null;
 }
@@ -61,10 +68,10 @@ export function heldResult(place: Place, action: AgentAction): Held | null {
 export function takeHeldResults(place: Place, turn: Turn): void {
   for (const { id } of turn.state.actions) {
     const action = dueActions(turn.state).find((due) => due.id === id);
-    const held = action?.kind === "invoke_agent" && heldResult(place, action);
+    const held = action && !isRuntimeAction(action) && heldResult(place, action);
     if (!held) continue;
-    claim(turn, id);
-    submit(turn, id, held.driver, held);
+    if (action.kind === "human_gate") answer(turn, id, held.driver, held.reply ?? "");
+    else submit(turn, claim(turn, id).id, held.driver, held);
   }
 }
 

@@ -15,7 +15,7 @@ export const ORIGINALS = ["session_state.json", "goals.md", "activity_log.jsonl"
 const OWN_MARKS: [file: string, mark: RegExp][] = [
   ["actions/a1/action.json", /"visit"/],
   ["session_state.json", OWN_GATE],
-  ["activity_log.jsonl", /"session_init","summary":"Started a \w+ session\."/],
+  ["activity_log.jsonl", /"session_init","summary":"Started a [\w-]+ session\."/],
   ["knowledge_base.md", /^# Knowledge Base\s+Session: \S+\s*(?:$|## [^\n]+\n.* <!-- id: )/],
 ];
 

@@ -16,7 +16,7 @@ import type { Place } from "../store/project.ts";
 import { maskReply, maskResultFile } from "./agents-text.ts";
 import { askAbout, heldAsk } from "./ask.ts";
 import { mustHold } from "./authority.ts";
-import { holdResult } from "./mode-faults.ts";
+import { holdAnswer, holdResult } from "./mode-faults.ts";
 import { maskTyped } from "./persons-text.ts";
 import { type Outcome, transact, transactWithoutCode } from "./transact.ts";
 
@@ -165,6 +165,13 @@ export async function answer(place: Place, id: string, driver: Driver, text: str
     mustHold(turn.state, driver);
     const question = decideAnswer(turn, id, driver, maskTyped(turn, text));
     if (question) askAbout(turn, question, driver.kind === "host" ? driver : null);
+  }).catch(async (error) => {
+    if (!(error instanceof ModeFault)) throw error;
+    await transactWithoutCode(place, (turn) => {
+      mustHold(turn.state, driver);
+      holdAnswer(place, turn, id, { driver, reply: maskTyped(turn, text) }, error);
+    });
+    throw error;
   });
   return { notices };
 }

@@ -126,7 +126,7 @@ export function layOutStatus({ rows, goals, recent, next, resume }: StatusPage):
 export function parseResumeBlock(text: string): string | null {
   const named = /^SESSION: *(\S.*?)\s+TOPIC:/.exec(text.replace(BLOCK_OPENING, "").slice(0, 1000))?.[1];
   if (!named || !text.includes("NEXT_ACTION:")) return null;
-  return (/^([a-z0-9-]+_[a-z]+_\d{8})$/.exec(named) ?? STATE_PATH.exec(named))?.[1] ?? null;
+  return (/^([a-z0-9-]+_[a-z][a-z0-9-]*_\d{8})$/.exec(named) ?? STATE_PATH.exec(named))?.[1] ?? null;
 }
 
 function load(place: Place): State {

@@ -1,8 +1,9 @@
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Mode } from "../engine/mode.ts";
 import type { State } from "../engine/state.ts";
 import { Turn, type World } from "../engine/turn.ts";
+import { walk } from "../evidence/project/list.ts";
 import { readUpTo } from "../evidence/read-up-to.ts";
 import { render, rolePrompt } from "../loader/render.ts";
 import { refused } from "../protocol/fault.ts";
@@ -16,12 +17,16 @@ import { maskerFor } from "./secrets.ts";
 
 /** A long source is not held, or a turn that quotes many would hold them all. */
 const MOST_KEPT_BYTES = 256 * 1024;
+/** They are listed under the session's lock. */
+const MOST_LISTED = 20_000;
 
 /** The disk as one turn sees it: each file is read once, so what was checked is what is kept. */
 export function worldOf(place: Place, { limits }: Settings): World {
   const seen = new Map<string, Uint8Array | null>();
   const kept = new Map<string, Uint8Array>();
   const masker = maskerFor(place.root);
+  const most = Math.max(limits.result_bytes, limits.topic_bytes);
+  let listing: ReturnType<World["listing"]> | undefined;
   return {
     mask: (content, shapes) => masker.bytes(content, { shapes }),
     maskJson: masker.json,
@@ -30,11 +35,12 @@ export function worldOf(place: Place, { limits }: Settings): World {
     rolePrompt,
     approved: (command) => isApproved(place.root, command),
     exists: (path) => existsSync(resolve(place.root, path)),
-    file(path) {
-      if (!seen.has(path))
-        seen.set(path, readUpTo(resolve(place.root, path), Math.max(limits.result_bytes, limits.topic_bytes)));
-      return seen.get(path) ?? null;
+    file(path, whole) {
+      if (!seen.has(path)) seen.set(path, readUpTo(resolve(place.root, path), most));
+      const bytes = seen.get(path) ?? null;
+      return whole && bytes && bytes.length > most ? readFileSync(resolve(place.root, path)) : bytes;
     },
+    listing: () => (listing ??= listingOf(place.root)),
     stored(ref) {
       const key = `${ref.hash} ${ref.path}`;
       const known = kept.get(key);
@@ -50,6 +56,14 @@ export function worldOf(place: Place, { limits }: Settings): World {
       throw refused(`${sessionPath(place.id, ref.path)} ${content ? "has been edited" : "is missing"}. ${remedy}`);
     },
   };
+}
+
+/** Editors and hosts keep writing in their hidden folders. */
+function listingOf(root: string): ReturnType<World["listing"]> {
+  return walk(root, MOST_LISTED).files.flatMap((path) => {
+    const stats = !/(?:^|\/)\.[^/]*\//.test(path) && lstatSync(join(root, path), { throwIfNoEntry: false });
+    return stats ? { path, size: stats.size, modified: stats.mtimeMs } : [];
+  });
 }
 
 /** A session as it stands, for reading. */

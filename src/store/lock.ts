@@ -12,11 +12,21 @@ const SUSPECT_MS = 2000;
 
 export class LockHeld extends Fault {}
 
-/**
- * The lock is a folder with one entry that names its holder. Renaming onto a folder fails unless it is empty, and a dead
- * holder's entry is removed by its own name, so two processes that break the same lock cannot both get it.
- */
 export function withLock<T>(folder: string, work: () => T, patienceMs = PATIENCE_MS): T {
+  const release = takeLock(folder, patienceMs);
+  try {
+    return work();
+  } finally {
+    release();
+  }
+}
+
+/**
+ * Gives the function that releases it. The lock is a folder with one entry that names its holder. Renaming onto a folder
+ * fails unless it is empty, and a dead holder's entry is removed by its own name, so two processes that break the same
+ * lock cannot both get it.
+ */
+export function takeLock(folder: string, patienceMs = PATIENCE_MS): () => void {
   const lock = join(folder, ".lock");
   // A process id is used again, so the name also says when: by the kernel's count if there is one, else by the clock.
   const holder = `${process.pid}-${startTick(process.pid) ?? Date.now()}-${here()}`;
@@ -28,12 +38,10 @@ export function withLock<T>(folder: string, work: () => T, patienceMs = PATIENCE
     rmSync(draft, { recursive: true, force: true });
     throw error;
   }
-  try {
-    return work();
-  } finally {
+  return () => {
     removeEmpty(join(lock, holder));
     removeEmpty(lock);
-  }
+  };
 }
 
 /** Throws `LockHeld` where `withLock` would wait. */

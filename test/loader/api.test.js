@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { MANUAL } from "../../src/protocol/action.ts";
 import * as runtime from "../../src/runtime/index.ts";
+import { parseResumeBlock } from "../../src/runtime/status.ts";
 import { begun, DONE, DRAFT, MEMO, modeWith } from "./own-mode.js";
 
 const NODE = JSON.stringify(process.execPath);
@@ -160,15 +161,69 @@ for (const [name, [after, cause]] of Object.entries(OVERREACH)) {
   });
 }
 
-test("work that changes after its gate has passed is named in the outcome", async () => {
+test("a question's answer is its option, and the words after one that sends the work back reach the agent", async () => {
   const session = await begun(
     modeWith(
-      `draft: agent({ ${DRAFT}, after: (_, c) => (c.steps.review ? "skip" : "judge"), next: { judge: "review", skip: "done" } }),
-      review: gate({ judges: "draft", criteria: ["It decides."], next: "draft" }), ${DONE}`,
+      `draft: agent({ ${DRAFT}, next: "confirm" }),
+      confirm: ask({ prompt: "draft.md", options: () => ["revise", "send"], next: { revise: "draft", send: "done" } }), ${DONE}`,
+      "",
+      { "memo.md": "{{steps.confirm.answer}}" },
     ),
   );
   await session.hand({ text: "We move." });
+  await assert.rejects(session.answer("send it to Ann"), /"send" takes no words/);
+  await session.answer("revise make it shorter");
+  assert.match(await session.prompt(), /What the user wants changed.*make it shorter/s);
+  await session.hand({ text: "Move." });
+  await session.answer("2");
+  assert.equal(session.read(session.file("memo.md")), "send");
+});
+
+test("the commands of each branch are put to the person before any agent starts", async () => {
+  const steps = `draft: agent({ ${DRAFT}, each: ["a", "b"], commands: ({ branch }) => ["ls " + branch], next: "done" }), ${DONE}`;
+  const session = await begun(modeWith(steps, "", { "memo.md": "Done." }));
+  assert.match(await session.prompt(), /ls a.*ls b/s);
+  await session.answer("approve");
+  assert.deepEqual(
+    session.state().actions.map(({ access }) => access.commands),
+    [["ls a"], ["ls b"]],
+  );
+});
+
+test("a gate sees the files that were delivered, although `writes` would now name others", async () => {
+  const steps = `draft: agent({ ${DRAFT}, writes: ({ state }) => [state.next], after: () => ({ state: { next: "2.md" } }),
+    next: "review" }), ${REVIEW}, ${DONE}`;
+  const session = await begun(modeWith(steps, `state: { next: "1.md" }`));
+  session.write("1.md", "Chapter one.");
+  await session.hand({ text: "Done." });
+  assert.match(await session.prompt(), /=== 1\.md ===\nChapter one\./);
+});
+
+test("a gate may judge a step that only revises", async () => {
+  const session = await begun(
+    modeWith(`draft: agent({ ${DRAFT}, next: "review" }), fix: agent({ ${DRAFT}, next: "review" }),
+      review: gate({ judges: ["draft", "fix"], revise: "fix", criteria: ["It decides."], next: "done" }), ${DONE}`),
+  );
+  await session.hand({ text: "We might move." });
+  await session.judge("method");
+  await session.hand({ text: "It is settled." });
+  assert.match(await session.prompt(), /=== fix ===\ntext: It is settled\./);
   await session.judge();
-  await session.hand({ text: "We stay." });
-  assert.equal(outcome(session), "SUCCESS:ID (draft changed after REVIEW passed)");
+  assert.equal(outcome(session), "SUCCESS:ID");
+});
+
+test("a check reads all of a long file, and a result's own status may be blocked", async () => {
+  const steps = `draft: agent({ prompt: "draft.md", result: z.object({ status: z.enum(["ready", "blocked"]) }),
+    check: (_, { file }) => (file("log.txt").endsWith("TODO") ? ["A TODO is left."] : []), next: "done" }), ${DONE}`;
+  const session = await begun(modeWith(steps, "", { "memo.md": "{{steps.draft.status}}" }));
+  session.write("log.txt", `${"line\n".repeat(500_000)}TODO`);
+  assert.deepEqual((await session.hand({ status: "blocked" })).problems, ["A TODO is left."]);
+  session.write("log.txt", "");
+  await session.hand({ status: "blocked" });
+  assert.equal(session.read(session.file("memo.md")), "blocked");
+});
+
+test("the block that status prints resumes a mode with a hyphen or a digit in its name", () => {
+  const id = "office-move_release-notes2_20260101";
+  assert.equal(parseResumeBlock(`SESSION: ${id}\nTOPIC: the move\nNEXT_ACTION: Go on.`), id);
 });

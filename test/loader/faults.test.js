@@ -84,7 +84,7 @@ test("a critic's reply outlasts a bug in the gate's callback, and resuming unmen
 
 test("a result is accepted although the next step fails, and the session waits for the mend", async () => {
   const files = (template) => ({
-    ...drafting("result: z.object({ text: z.string(), by: z.string().optional() })"),
+    ...drafting("result: z.looseObject({ text: z.string() })"),
     "memo.md": template,
   });
   const session = await begun(files("{{steps.draft.text}}\n{{steps.draft.by}}"));
@@ -106,6 +106,38 @@ test("a schema's own code, a function among the changes and a wrong return value
     const session = await begun(drafting(fields), { project: hasty({ callback_seconds: 2 }) });
     await assert.rejects(session.hand({ text: "We move." }), cause);
   }
+});
+
+test("a malformed change, a path that may not be written and a route that nothing follows are named, and none is recorded", async () => {
+  for (const [fields, cause] of [
+    [`after: () => ({ note: "Be brief." })`, /malformed\. note: .*expected object/],
+    [`after: () => ({ caveats: { draft: true } })`, /malformed\. caveats\.draft/],
+    [`after: () => ({ append: { count: 1 } })`, /state\.count is none/],
+    [`after: () => ({ state: { count: new Set([1]) } })`, /A Set or a Map is no JSON/],
+    [`after: () => ({ write: { "./memo.md": "" } })`, /may not write "\.\/memo\.md"/],
+    [`each: ["cost"], after: () => "abort"`, /gave "abort" as a route/],
+  ]) {
+    const files = (given) => ({ ...drafting(given, "state: { count: 0 }"), "memo.md": "Done." });
+    const session = await begun(files(fields), { driver: HEADLESS });
+    assert.deepEqual((await run(session)).called, ["draft"]);
+    assert.match(session.state().reason, /^The mode memo failed at the step draft/);
+    assert.match(session.state().reason, cause);
+    await session.mend(files(fields.replace(/after.*/, "quiet: true")));
+    await runtime.resume(session.place, HEADLESS);
+    assert.deepEqual([session.state().status, session.state().calls], ["completed", 1]);
+  }
+});
+
+test("an answer outlasts a bug in its question's callback", async () => {
+  const asking = (after) =>
+    modeWith(`who: ask({ prompt: "draft.md", after: ${after}, next: "done" }), ${DONE}`, "", {
+      "memo.md": "{{steps.who.answer}}",
+    });
+  const session = await begun(asking("() => nothing"));
+  await assert.rejects(session.answer("The board, and the staff."), /step who, in `after`/);
+  await session.mend(asking("() => null"));
+  await runtime.resume(session.place, MANUAL);
+  assert.equal(session.read(session.file("memo.md")), "The board, and the staff.");
 });
 
 test("a first step that fails leaves no session", async () => {

@@ -119,6 +119,20 @@ const STEP_FAULTS = {
     "third",
     "Put the agent first",
   ],
+  "a gate that would not see its reviser's work": [
+    then(
+      `gate({ judges: "draft", revise: "fix", criteria: ["Good."], next: "done" }), fix: agent({ ${DRAFT}, next: "second" })`,
+    ),
+    "second",
+    "Add fix to `judges`",
+  ],
+  "a check that is undefined": [drafting(`check: ({}).checkMemo, next: "done"`), "draft", "`check` is undefined"],
+  "a file that may not be written": [drafting(`writes: ["./memo.md"], next: "done"`), "draft", 'names "./memo.md"'],
+  "a result that JSON cannot hold": [
+    drafting(`result: z.object({ text: z.string(), due: z.date() }), next: "done"`),
+    "draft",
+    "has a z.date()",
+  ],
   "an unknown tool": [drafting(`tools: "shell", next: "done"`), "draft", '`tools` must be "read", "edit", "web"'],
   "an unknown role": [drafting(`role: "cs-scientist-critic", next: "done"`), "draft", "There is no role"],
   "a tool beyond the role": [
@@ -186,6 +200,44 @@ test("a template that cannot be filled in is refused with its line", async () =>
     assert.match(message, cause);
   }
   assert.match(await refusal({ ...MEMO, "draft.md": " \n" }), /draft\.md, step draft: The file is empty/);
+});
+
+test("a template is checked against the schema inside its blocks too", async () => {
+  const result = "result: z.object({ by: z.string().optional(), items: z.array(z.object({ text: z.string() })) })";
+  const files = (text) => modeWith(drafting(`${result}, next: "done"`), "", { "memo.md": text });
+  for (const [text, cause] of [
+    ["{{steps.draft.items}}", /steps\.draft\.items holds objects/],
+    ["{{steps.draft.by}}", /steps\.draft\.by may be left out/],
+    ["{{#each steps.draft.items}}{{this}}{{/each}}", /this is an object\. Name one of its fields: text/],
+    ["{{#each steps.draft.items}}{{#if txet}}x{{/if}}{{/each}}", /no field "txet"\. Did you mean "text"/],
+    ["{{#with steps.draft}}{{input}}{{/with}}", /no field "input".*@root\.input/],
+    ["{{#each steps.draft.items}}{{../inptu}}{{/each}}", /no variable "inptu"/],
+  ])
+    assert.match(await refusal(files(text)), cause);
+  const sound = `{{#if steps.draft.by}}{{steps.draft.by}}{{/if}} {{steps.draft.items.length}} {{steps.draft.items.[0].text}}
+    {{#each steps.draft.items}}{{@index}} {{this.text}} {{#if text}}{{../input}}{{/if}}{{else}}{{input}}{{/each}}
+    {{#each steps.draft.items as |item|}}{{item.text}}{{/each}}`;
+  assert.equal((await loadMode("memo", trusted(files(sound)).root)).name, "memo");
+});
+
+test("a misspelt import of the mode's own, a panel and a file in an unknown encoding are refused", async () => {
+  const checked = modeWith(drafting(`check: chekMemo, next: "done"`), "", {
+    "checks.ts": "export const checkMemo = () => [];",
+  });
+  checked["mode.ts"] = `import { chekMemo } from "./checks.ts";\n${checked["mode.ts"]}`;
+  assert.match(
+    await refusal(checked),
+    /mode\.ts:4\): \.\/checks\.ts does not export "chekMemo"\. Did you mean "checkMemo"/,
+  );
+  assert.match(await refusal({ ...MEMO, "panel.ts": "export default () => ({});" }), /panel\.ts: The viewer runs none/);
+  const cyrillic = Buffer.from([0xcd, 0xe0, 0xef, 0xe8, 0xf8, 0xe8]);
+  for (const odd of [{ "draft.md": cyrillic }, { "mode.ts": Buffer.from(MEMO["mode.ts"], "utf16le") }])
+    assert.throws(() => trusted({ ...MEMO, ...odd }), /(?:draft\.md|mode\.ts) is in an encoding .* Save it as UTF-8/);
+});
+
+test("a step may be one that only `reopen` enters", async () => {
+  const files = modeWith(drafting(`next: "done"`, `mend: agent({ ${DRAFT}, next: "done" })`), `reopen: () => "mend"`);
+  assert.equal((await loadMode("memo", trusted(files).root)).name, "memo");
 });
 
 test("a template may name a later step inside a condition, and whatever `data` gives", async () => {

@@ -5,15 +5,14 @@ import { WORKER } from "../../protocol/roles.ts";
 import { apply, leave, routesOf } from "../apply.ts";
 import { callOf, fill } from "../context.ts";
 import { recordJudgment } from "../judged-work.ts";
-import { setCaveat } from "../lifecycle.ts";
 import type { WorkerStep } from "../mode.ts";
-import { gateIdOf, mustBeWritable } from "../names.ts";
+import { mustBeWritable } from "../names.ts";
 import { closeObjections, failedBefore, recordFailedVersion, reopenObjections, unchangedNote } from "../objections.ts";
-import type { Scene, Turn } from "../turn.ts";
+import type { Scene } from "../turn.ts";
 
 type Fields = Omit<StepOf<"agent">, "kind">;
 
-export function agentStep(name: string, step: Fields): WorkerStep {
+export function agentStep(step: Fields): WorkerStep {
   return {
     ...step,
     kind: "worker",
@@ -26,11 +25,12 @@ export function agentStep(name: string, step: Fields): WorkerStep {
       if (Array.isArray(problems) && problems.every((problem) => typeof problem === "string")) return problems;
       throw new Error("`check` must return a list of sentences, an empty one if all is well, and may not be async.");
     },
-    opened: (turn, action) => void apply(turn, step.opened?.(turn.context, callOf(action))),
+    opened: (turn, action) => apply(turn, step.opened?.(turn.context, callOf(action))),
     accept(turn, result, action) {
-      outdateChecks(turn, name, step);
       const changes = step.after?.(result, turn.context, callOf(action));
-      return step.each ? (apply(turn, changes) ?? "") : leave(turn, step, changes);
+      if (!step.each) return leave(turn, step, changes);
+      apply(turn, changes);
+      return "";
     },
     join(turn, { branches, done, lost }) {
       const ended = { done: branches.filter((branch) => Object.hasOwn(done, branch)), lost: { ...lost } };
@@ -41,7 +41,7 @@ export function agentStep(name: string, step: Fields): WorkerStep {
 }
 
 export function evaluatorStep(name: string, step: StepOf<"evaluator">): WorkerStep {
-  const worker = agentStep(name, step);
+  const worker = agentStep(step);
   const gate = step.id;
   return {
     ...worker,
@@ -77,18 +77,4 @@ function accessOf(scene: Scene, step: Fields): Access {
     ...(step.commands && { commands: scene.value(step.commands) }),
     ...([step.tools].flat().includes("web") && { web: true, snapshot: scene.mode.graph.takesSources }),
   };
-}
-
-/** A pass says nothing of later work. The outcome admits that, until the gate or the command has passed again. */
-function outdateChecks(turn: Turn, name: string, step: Fields): void {
-  for (const [key, other] of Object.entries(turn.mode.definition.steps)) {
-    if (turn.state.caveats[key]) continue;
-    if (other.kind === "run" && !other.mayFail && mayEdit(step) && turn.state.results[key])
-      setCaveat(turn, key, `the project was edited after ${key} ran`);
-    if (other.kind !== "gate" || other.artifacts || ![other.judges].flat().includes(name)) continue;
-    const gate = gateIdOf(key, other);
-    if (turn.state.gates[gate] !== "pass") continue;
-    turn.emit({ type: "gate_changed", gate, status: "pending" });
-    setCaveat(turn, key, `${name} changed after ${gate} passed`);
-  }
 }

@@ -22,6 +22,7 @@ import {
   unchangedNote,
   userSpokeSince,
 } from "../objections.ts";
+import { recordPass } from "../passes.ts";
 import type { Scene, Turn } from "../turn.ts";
 import { asking, consultStep } from "./critic.ts";
 import { guidanceStep } from "./question.ts";
@@ -190,6 +191,7 @@ function routeVerdict(turn: Turn, gate: Gate, verdict: Verdict): string {
   if (passed) {
     closeObjections(turn, key);
     setCaveat(turn, key, null);
+    recordPass(turn, name, gate);
     setPhaseGoal(turn, "active");
     return "pass";
   }

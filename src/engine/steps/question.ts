@@ -8,6 +8,8 @@ import { gateIdOf } from "../names.ts";
 import type { Turn } from "../turn.ts";
 import { userSaid } from "../user-words.ts";
 
+export const WANTS_CHANGED = "What the user wants changed";
+
 export function askSteps(name: string, step: StepOf<"ask">): Steps {
   const { options, followUp, approves, blocked } = step;
   const gateId = gateIdOf(name, step);
@@ -28,7 +30,7 @@ export function askSteps(name: string, step: StepOf<"ask">): Steps {
     routes: followUp ? { ...routes, [followUp.option]: guidance } : routes,
   };
   if (!followUp) return { [name]: question };
-  const { option, title = "What the user wants changed" } = followUp;
+  const { option, title = WANTS_CHANGED } = followUp;
   const waiting = blocked && "The work waits for the user's guidance.";
   return { [name]: question, [guidance]: guidanceStep({ gateId, blocked: waiting }, title, routes[option] ?? "") };
 }

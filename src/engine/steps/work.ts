@@ -1,11 +1,13 @@
 // What a gate judges, and how its critics see it.
 import type { StepOf } from "../../mode/steps.ts";
-import type { Ref } from "../../protocol/action.ts";
+import { type Ref, slotOf } from "../../protocol/action.ts";
 import type { Scene } from "../turn.ts";
 
 type Gate = StepOf<"gate">;
 
 interface Part {
+  /** A result is an agent's or the person's, and facts are the runtime's. */
+  kind: "result" | "file" | "facts";
   title: string;
   file: Ref;
   text: string;
@@ -23,28 +25,22 @@ export function shown(scene: Scene, gate: Gate): string {
   return texts.join("\n\n");
 }
 
-/** The files that a step had to deliver. */
-export function deliveredBy(
-  scene: Scene,
-  name: string,
-  branches = scene.state.fanOuts[name]?.branches ?? [""],
-): string[] {
-  const step = scene.mode.steps[name];
-  return step?.kind === "worker" ? branches.flatMap((branch) => scene.within(branch, () => step.writes(scene))) : [];
-}
-
 /** What the judged steps have produced: a result, or one for each branch, and the files that came with it. */
-function partsOf(scene: Scene, { judges }: Gate): Part[] {
+export function partsOf(scene: Scene, { judges }: Gate): Part[] {
   return [judges].flat().flatMap((name) => {
     const fanOut = scene.state.fanOuts[name];
     const result = scene.context.steps[name];
+    const kind = scene.mode.steps[name]?.kind === "observe" ? "facts" : "result";
     return (fanOut?.branches ?? [""]).flatMap((branch): Part[] => {
       const file = fanOut ? fanOut.done[branch] : scene.state.results[name];
       if (!file) return [];
-      const delivered = deliveredBy(scene, name, [branch]).map((path) => ({ title: path, file: scene.accepted(path) }));
+      const delivered = (scene.state.delivered[slotOf({ step: name, branch })] ?? []).map((path): Part => {
+        const copy = scene.accepted(path);
+        return { kind: "file", title: path, file: copy, text: scene.read(copy) };
+      });
       return [
-        { title: `${name} ${branch}`.trim(), file, text: readable(fanOut ? result[branch] : result) },
-        ...delivered.map((each) => ({ ...each, text: scene.read(each.file) })),
+        { kind, title: `${name} ${branch}`.trim(), file, text: readable(fanOut ? result[branch] : result) },
+        ...delivered,
       ];
     });
   });
@@ -52,7 +48,8 @@ function partsOf(scene: Scene, { judges }: Gate): Part[] {
 
 /** Each value under its path, with a text's lines as lines and not as JSON's escapes. */
 function readable(value: unknown, path = ""): string {
-  if (typeof value !== "object" || value === null) return `${path}:${/\n/.test(String(value)) ? "\n" : " "}${value}`;
+  if (typeof value !== "object" || value === null || value instanceof Date)
+    return `${path}:${/\n/.test(String(value)) ? "\n" : " "}${value}`;
   const entries = Object.entries(value);
   if (entries.length === 0 && path) return `${path}: (none)`;
   const pathOf = (key: string): string => (Array.isArray(value) ? `${path}[${key}]` : path ? `${path}.${key}` : key);

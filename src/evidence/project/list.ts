@@ -1,6 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
-import type { Ignore } from "ignore";
+import ignore, { type Ignore } from "ignore";
 import { orNull } from "../../protocol/or-null.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { isProductFile, isProductFolder, steersTests } from "./file-kinds.ts";
@@ -15,7 +15,7 @@ export interface Listing {
 export const NEVER_LISTED = /(?:^|\/)\.(?:git|cs-scientist)(?:\/|$)/;
 
 export async function listFiles(root: string): Promise<Listing> {
-  const { files, ignored } = (await listWithGit(root)) ?? (await walk(root));
+  const { files, ignored } = (await listWithGit(root)) ?? walk(root);
   return {
     files: files.filter((path) => !NEVER_LISTED.test(path)),
     ignored: ignored.filter((path) => steersTests(path) && !NEVER_LISTED.test(path)),
@@ -50,10 +50,11 @@ async function isIgnoredFolder(root: string): Promise<boolean> {
   return Boolean(prefix) && (await git(root, ["check-ignore", "-q", "."])) !== null;
 }
 
-async function walk(root: string): Promise<Listing> {
-  const { default: ignore } = await import("ignore");
+/** Lists a project without git. It enters no further folder once it has `most` files. */
+export function walk(root: string, most = Number.POSITIVE_INFINITY): Listing {
   const listing: Listing = { files: [], ignored: [] };
   const visit = (folder: string, outer: [folder: string, rules: Ignore][]): void => {
+    if (listing.files.length >= most) return;
     const entries = orNull(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? [];
     const rules = [...outer];
     if (entries.some((entry) => entry.name === ".gitignore" && entry.isFile())) {

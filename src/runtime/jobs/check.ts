@@ -13,13 +13,14 @@ import { howToRaise } from "../../protocol/settings.ts";
 import { decodeText } from "../../protocol/text.ts";
 import { writeWhole } from "../../store/files.ts";
 import { peek } from "../../store/load.ts";
+import { takeLock } from "../../store/lock.ts";
 import type { Place } from "../../store/project.ts";
 import { maskReply } from "../agents-text.ts";
 import { submit } from "../results.ts";
 import { transact } from "../transact.ts";
 import { sceneOf } from "../world.ts";
 import { briefConversation, briefSubagent, deliveryFile } from "./brief.ts";
-import { advance, DRAFT, jobName, openJob, openWork, returnToDraft } from "./job.ts";
+import { advance, DRAFT, jobFile, jobName, openJob, openWork, returnToDraft } from "./job.ts";
 import { isDraftAccepted, pageOf } from "./page.ts";
 
 export type Checked = { problems: string[] } | { further: string } | { file: string; page: string; notes: string[] };
@@ -34,6 +35,12 @@ export async function checkJob(root: string, name: string): Promise<Checked> {
   const [, job = name, branch] = /^(.+)\/(a\d+)$/.exec(name) ?? [];
   const place = await openJob(root, job);
   if (branch) return checkBranch(place, branch);
+  // A check takes several turns, and the session's own lock is free between them.
+  const release = takeLock(jobFile(place, "actions"));
+  return checkDraft(place).finally(release);
+}
+
+async function checkDraft(place: Place): Promise<Checked> {
   // The engine would ask the person about a page that is edited or gone.
   const before = pageOf(place);
   if (before) writeWhole(before.file, before.text);

@@ -45,13 +45,16 @@ export function checkGates(record: SessionRecord, findings: Findings): void {
     branches: [],
   };
   const latest = new Map<string, Judged>();
-  const isAdmitted = (gate: string): boolean => Object.values(caveats).some((text) => text.endsWith(`: ${gate}`));
+  const isAdmitted = ({ gate, status }: { gate: string; status: string }): boolean =>
+    status !== "pass" &&
+    Object.values(caveats).some((text) => text.endsWith(status === "fail" ? `: ${gate}` : ` after ${gate} passed`));
   const unnamed = new Set<string>();
   for (const [position, entry] of record.entries.entries()) {
     const { event } = entry;
     if (event.type === "gate_judged") latest.set(event.gate, event);
     // A version that had failed before can come back with no new verdict, and the outcome then admits it.
-    if (event.type === "gate_changed" && event.status === "fail" && isAdmitted(event.gate)) latest.delete(event.gate);
+    // It admits work that changed after its pass, too.
+    if (event.type === "gate_changed" && isAdmitted(event)) latest.delete(event.gate);
     if (event.type === "gate_judged" && event.verdict === "PASS") {
       const problems = passProblems(record, past, event, entry);
       findings.checked("gates", ...problems.map((problem) => `${event.gate} passed at ${event.action} ${problem}.`));
