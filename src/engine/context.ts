@@ -1,12 +1,12 @@
 import { CONTENT, kept, type NewFile } from "../mode/changes.ts";
-import type { Call, Context, Judgment, Session } from "../mode/context.ts";
+import type { Call, Context, Session } from "../mode/context.ts";
 import type { AnyStep } from "../mode/steps.ts";
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import { decodeText } from "../protocol/text.ts";
 import { acceptedResult } from "../protocol/worker-result.ts";
 import { differs } from "./artifacts.ts";
-import { storedVerdict } from "./judged-work.ts";
+import { judgmentsOf, storedVerdict } from "./judged-work.ts";
 import { failedBefore, objectionsOf, openVersions, userSpokeSince } from "./objections.ts";
 import { failedSources, findSource, sourcesOf, sourceText } from "./sources.ts";
 import type { Scene } from "./turn.ts";
@@ -120,16 +120,6 @@ function resultOf(scene: Scene, name: string, step: AnyStep): unknown {
   // In the order of the branches, and not that in which their agents finished.
   if (branches) return Object.fromEntries(branches.flatMap((each) => (done[each] ? [[each, value(done[each])]] : [])));
   return results[name] && value(results[name]);
-}
-
-function judgmentsOf(scene: Scene, name: string): Judgment[] {
-  const { fanOuts, results } = scene.state;
-  const { branches = [""], done = { "": results[name] }, lost = {} } = fanOuts[name] ?? {};
-  return branches.flatMap((branch): Judgment[] => {
-    const [reply, receipt] = [(done as Record<string, Ref>)[branch], lost[branch]];
-    if (reply) return [{ branch, verdict: storedVerdict(scene, reply), reply }];
-    return receipt ? [{ branch, lost: receipt }] : [];
-  });
 }
 
 function frozen<Value>(value: Value): Value {

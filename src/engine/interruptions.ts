@@ -47,6 +47,9 @@ export function askAboutRefusal(turn: Turn, id: string, detail: Ref): void {
 }
 
 export function askForApproval(turn: Turn, unapproved: string[]): void {
+  // It would be stored and approved masked, and so asked about for ever.
+  const [secret] = turn.world.secretsIn?.(unapproved.join("\n")) ?? [];
+  if (secret) throw new Error(`A command holds the value of ${secret}. Have the command read that secret itself.`);
   const commands = turn.keep("commands.json", jsonDocument(unapproved));
   const blocked = "A command needs the user's approval.";
   interrupt(

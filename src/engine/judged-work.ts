@@ -1,4 +1,5 @@
 // Binds a judge's action to the files that it is about, in a form that can be checked with none of the mode's code.
+import type { Judgment } from "../mode/context.ts";
 import type { AgentAction, Ref } from "../protocol/action.ts";
 import { oneLine } from "../protocol/text.ts";
 import { readVerdict, type Verdict } from "../protocol/verdict.ts";
@@ -25,13 +26,19 @@ export function recordJudgment(turn: Turn, gate: string, verdict: string, { id, 
   turn.emit({ type: "gate_judged", gate, verdict, action: id, artifacts: judges.map(({ file }) => file) });
 }
 
-/** The latest verdicts of a step: one, with the branch "", or one for each branch that gave one. */
-export function verdictsAt(scene: Scene, step: string): (Verdict & { branch: string; reply: Ref })[] {
-  const { branches = [""], done = { "": scene.state.results[step] } } = scene.state.fanOuts[step] ?? {};
-  return branches.flatMap((branch) => {
-    const reply = (done as Record<string, Ref>)[branch];
-    return reply ? { ...storedVerdict(scene, reply), branch, reply } : [];
+/** How the latest round of a step ended: for one critic, with the branch "", or for each branch. */
+export function judgmentsOf(scene: Scene, name: string): Judgment[] {
+  const { fanOuts, results } = scene.state;
+  const { branches = [""], done = { "": results[name] }, lost = {} } = fanOuts[name] ?? {};
+  return branches.flatMap((branch): Judgment[] => {
+    const [reply, receipt] = [(done as Record<string, Ref>)[branch], lost[branch]];
+    if (reply) return [{ branch, verdict: storedVerdict(scene, reply), reply }];
+    return receipt ? [{ branch, lost: receipt }] : [];
   });
+}
+
+export function verdictsAt(scene: Scene, step: string): (Verdict & { branch: string; reply: Ref })[] {
+  return judgmentsOf(scene, step).flatMap((each) => ("reply" in each ? { ...each, ...each.verdict } : []));
 }
 
 export function storedVerdict(scene: Scene, reply: Ref): Verdict {

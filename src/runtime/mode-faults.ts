@@ -1,6 +1,6 @@
 // A bug in a user's mode costs no work: the session pauses with it, and goes on once the mode is mended.
 import { rmSync } from "node:fs";
-import { dueActions, dueQuestion } from "../engine/actions.ts";
+import { dueActions } from "../engine/actions.ts";
 import { answer } from "../engine/answer.ts";
 import { claim } from "../engine/dispatch.ts";
 import { pause } from "../engine/lifecycle.ts";
@@ -42,21 +42,19 @@ export function settleOrPause(turn: Turn): void {
   }
 }
 
-/** Keeps a result that the mode could not take, and pauses, so that its agent is not paid twice. */
-export function holdResult(place: Place, turn: Turn, id: string, held: Omit<Held, "prompt">, fault: ModeFault): void {
+/** Keeps what the mode could not take, and pauses, so that no agent is paid twice and no answer typed again. */
+export function hold(place: Place, turn: Turn, id: string, held: Omit<Held, "prompt">, fault: ModeFault): void {
   const action = turn.state.actions.find((open) => open.id === id);
-  if (action?.kind !== "invoke_agent" || action.state !== "running") throw fault;
+  if (!action || isRuntimeAction(action)) throw fault;
+  let { instance } = held;
+  if (action.kind === "invoke_agent") {
+    if (action.state !== "running") throw fault;
+    instance ??= action.instance ?? undefined;
+    // It is counted when it is taken.
+    turn.emit({ type: "action_released", id, failure: null, uncounted: true, ...(instance && { resume: instance }) });
+  }
   const reply = held.reply && maskReply(place, turn.state, held.reply);
-  const instance = held.instance ?? action.instance ?? undefined;
   writeWhole(heldFile(place, id), JSON.stringify({ driver: held.driver, instance, reply, prompt: action.prompt.hash }));
-  // It is counted when it is taken.
-  turn.emit({ type: "action_released", id, failure: null, uncounted: true, ...(instance && { resume: instance }) });
-  pause(turn, reasonOf(turn, fault));
-}
-
-/** The same for the person's answer, so that they need not type it again. */
-export function holdAnswer(place: Place, turn: Turn, id: string, held: Omit<Held, "prompt">, fault: ModeFault): void {
-  writeWhole(heldFile(place, id), JSON.stringify({ ...held, prompt: dueQuestion(turn.state, id).prompt.hash }));
   pause(turn, reasonOf(turn, fault));
 }
 

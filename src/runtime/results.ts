@@ -16,7 +16,7 @@ import type { Place } from "../store/project.ts";
 import { maskReply, maskResultFile } from "./agents-text.ts";
 import { askAbout, heldAsk } from "./ask.ts";
 import { mustHold } from "./authority.ts";
-import { holdAnswer, holdResult } from "./mode-faults.ts";
+import { hold } from "./mode-faults.ts";
 import { maskTyped } from "./persons-text.ts";
 import { type Outcome, transact, transactWithoutCode } from "./transact.ts";
 
@@ -28,6 +28,8 @@ export interface Claim {
   model: string | null;
   timeoutMs: number;
 }
+
+type Paid = Submission & { costUsd?: number };
 
 export interface Submitted {
   accepted: boolean;
@@ -64,27 +66,17 @@ export async function assign(place: Place, id: string, driver: Driver, instance:
   );
 }
 
-export async function submit(
-  place: Place,
-  id: string,
-  driver: Driver,
-  submission: Submission & { costUsd?: number },
-): Promise<Submitted> {
+export async function submit(place: Place, id: string, driver: Driver, submission: Paid): Promise<Submitted> {
   if (isAskId(id)) return submitAnswer(place, id, driver, submission);
   const { value, state, notices } = await drive(place, driver, (turn) => {
     addCost(turn, id, submission.costUsd);
     if (turn.state.actions.some((open) => open.id === id)) maskResultFile(place, turn.state, id);
     const reply = submission.reply && maskReply(place, turn.state, submission.reply);
     return decideResult(turn, id, driver, { ...submission, reply });
-  }).catch(async (error) => {
+  }).catch((error) => {
     // On the manual cycle the caller still has the result, and hands it in again.
-    if (!(error instanceof ModeFault) || driver.kind === "manual") throw error;
-    await transactWithoutCode(place, (turn) => {
-      mustHold(turn.state, driver);
-      addCost(turn, id, submission.costUsd);
-      holdResult(place, turn, id, { ...submission, driver }, error);
-    });
-    throw error;
+    if (driver.kind === "manual") throw error;
+    return holdAndThrow(place, id, driver, submission, error);
   });
   return {
     accepted: value.length === 0,
@@ -98,7 +90,7 @@ async function submitAnswer(
   place: Place,
   id: string,
   driver: Driver,
-  { instance, reply = "", costUsd }: Submission & { costUsd?: number },
+  { instance, reply = "", costUsd }: Paid,
 ): Promise<Submitted> {
   const { value: answer, notices } = await transact(place, (turn) => {
     const ask = heldAsk(turn, id, driver);
@@ -165,14 +157,7 @@ export async function answer(place: Place, id: string, driver: Driver, text: str
     mustHold(turn.state, driver);
     const question = decideAnswer(turn, id, driver, maskTyped(turn, text));
     if (question) askAbout(turn, question, driver.kind === "host" ? driver : null);
-  }).catch(async (error) => {
-    if (!(error instanceof ModeFault)) throw error;
-    await transactWithoutCode(place, (turn) => {
-      mustHold(turn.state, driver);
-      holdAnswer(place, turn, id, { driver, reply: maskTyped(turn, text) }, error);
-    });
-    throw error;
-  });
+  }).catch((error) => holdAndThrow(place, id, driver, { reply: text }, error));
   return { notices };
 }
 
@@ -180,6 +165,16 @@ export async function interject(place: Place, driver: Driver, text: string): Pro
   await drive(place, driver, (turn) =>
     turn.emit({ type: "interjected", text: turn.keep("typed.md", maskTyped(turn, text)) }),
   );
+}
+
+async function holdAndThrow(place: Place, id: string, driver: Driver, given: Paid, error: unknown): Promise<never> {
+  if (error instanceof ModeFault)
+    await transactWithoutCode(place, (turn) => {
+      mustHold(turn.state, driver);
+      addCost(turn, id, given.costUsd);
+      hold(place, turn, id, { ...given, driver }, error);
+    });
+  throw error;
 }
 
 /** An ask needs no hold on the session, and takes none. */

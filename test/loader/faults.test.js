@@ -140,6 +140,19 @@ test("an answer outlasts a bug in its question's callback", async () => {
   assert.equal(session.read(session.file("memo.md")), "The board, and the staff.");
 });
 
+test("a command that holds one of the user's secrets is refused, since it could never be approved", async () => {
+  const project = newProject({ ".env": "API_TOKEN=madeup9f8e7d6c5b4a39281706" });
+  const steps = `post: run({ command: ({ file }) => "echo " + file(".env"), next: "draft" }),
+    draft: agent({ ${DRAFT}, next: "done" }), ${DONE}`;
+  await assert.rejects(begun(modeWith(steps), { project }), /step post .*holds the value of API_TOKEN/);
+});
+
+test("a reload says that the mode's folder is gone", async () => {
+  const session = await begun(SOUND);
+  session.remove(FOLDER);
+  assert.match(session.cli(["mode", "reload"]).stderr, /modes\/memo is gone\. Put it back/);
+});
+
 test("a first step that fails leaves no session", async () => {
   const project = newProject();
   await assert.rejects(begun(drafting("writes: () => 7"), { project }), /step draft, in `writes`.*must be a list/);

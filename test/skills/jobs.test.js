@@ -196,3 +196,12 @@ test("a brief too long for a host to show is put in a file", async () => {
     /¶1500 A paragraph.*skill check notebooklm-1/s,
   );
 });
+
+test("checks of one job at the same time all give its page", async () => {
+  const { root, env, cli, write } = newProject();
+  cli(BEGIN);
+  write(`${FOLDER}/draft.json`, GOOD);
+  const check = () => promisify(execFile)(process.execPath, [BIN, "skill", "check", JOB], { cwd: root, env });
+  for (const { stdout } of await Promise.all([check(), check(), check()])) assert.match(stdout, /^Checked, and kept/);
+  assert.equal(cli(["skill", "save", JOB, "plan.md"]).code, 0);
+});
