@@ -29,7 +29,7 @@ const SHAPES: Record<keyof Change, z.ZodType> = {
   say: text,
   note: z.strictObject(titled),
   userSaid: z.strictObject({ ...titled, question: file.optional() }),
-  caveats: keyed(text.min(1).nullable()),
+  caveats: keyed(text.nullable()),
   knowledge: z.array(z.object({ id: text, section: text, tag: text, text })),
   publish: keyed(text),
   write: keyed(z.union([text, z.instanceof(Uint8Array)])),
