@@ -85,7 +85,7 @@ for (const [at, action] of actions.entries()) {
   }
   const files = events
     .filter(({ artifact }) => artifact?.action === action.id && action.writes.includes(artifact.path))
-    .map(({ artifact }) => [artifact.path, keep(artifact.copy)]);
+    .map(({ artifact }) => [artifact.path.replace(place.id, "*"), keep(artifact.copy)]);
   takes[key] = { result: keep(closing.result), files: Object.fromEntries(files) };
 }
 const name = state.memory.name ?? place.id.split("_")[0];

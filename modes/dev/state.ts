@@ -12,9 +12,11 @@ import {
   type OwnChange,
   type Plan,
   type Scope,
+  type Sides,
   type Task,
 } from "cs-scientist/evidence";
 import type { Context, Ref, Stored } from "cs-scientist/mode";
+import type { Breaking } from "./breaker-record.ts";
 import type { Description } from "./description.ts";
 import type { Design } from "./planning.ts";
 
@@ -84,6 +86,9 @@ export const NEW_WORK = {
   /** A VERIFY that passed, and its diff. */
   verified: file<Verified>(),
   diff: file(),
+  /** The breaker's rounds, and the old code as its tests get it. */
+  breaker: file<Breaking>(),
+  sides: file<Sides>(),
   /** The hash of the change as it last went to its critic. A summary is written only once that review is over. */
   reviewed: null as string | null,
   /** The change's description: a worker's latest, the one that goes to the critic, and the one that has passed. */

@@ -13,6 +13,7 @@ import {
   prose,
   visible,
 } from "cs-scientist/mode";
+import { breakerReport } from "./breaker-record.ts";
 import { commitLine } from "./commit.ts";
 import { descriptionOf } from "./description.ts";
 import { recordOutcome } from "./knowledge.ts";
@@ -109,6 +110,7 @@ function summaryText(context: DevContext): string {
       trade_off: inline(trade_off),
     })),
     panels: panelRows(context),
+    breaker: breakerReport(context).text,
   });
 }
 

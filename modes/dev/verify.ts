@@ -27,6 +27,7 @@ import {
   type Workbench,
 } from "cs-scientist/mode";
 import { doubtLateExcuses } from "./baseline.ts";
+import { breakerShown } from "./breaker-record.ts";
 import { CRITERIA, changeText, MOST_DIFF_CHARACTERS, reviewCriteria } from "./change.ts";
 import { takeDraft } from "./description.ts";
 import {
@@ -97,7 +98,7 @@ export const review: Gate<State> = {
   subject: "the change",
   criteria: reviewCriteria,
   artifacts: ({ state }) => [kept(state.diff)],
-  show: changeText,
+  show: (context) => changeText(context) + breakerShown(context),
   domain,
 };
 

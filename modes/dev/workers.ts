@@ -21,7 +21,7 @@ import {
 const MOST_FILES_NAMED = 20;
 
 const Written = z.object({ changed: list(text()) });
-const Revised = z.object({ ...Written.shape, summary: Description.nullish() });
+export const Revised = z.object({ ...Written.shape, summary: Description.nullish() });
 const Coded = z.object({ status: z.enum(["done", "amend_test"]), reason: optionalText(), ...Revised.shape });
 type Written = z.infer<typeof Written>;
 type Revised = z.infer<typeof Revised>;

@@ -143,6 +143,9 @@ const OTHER_COMMANDS = [
     SESSION_FLAGS,
     () => import("./snapshot.ts").then((file) => file.snapshotCommand),
   ),
+  command("probe <path>", "run an agent's own test file, as that path, in copies of the project", SESSION_FLAGS, () =>
+    import("./probe.ts").then((file) => file.probeCommand),
+  ),
   command(
     "allow-host [hosts...]",
     "let this project fetch from a private host, or list those that it may",

@@ -12,6 +12,7 @@ export { headingOf, withoutMarkup } from "./markdown-text.ts";
 export { type Mastery, masteryOf, masteryText, overallMastery } from "./mastery.ts";
 export { excerpt } from "./output.ts";
 export * from "./plan/index.ts";
+export * from "./probe/index.ts";
 export * from "./project/index.ts";
 export * from "./prose/index.ts";
 export { containsQuote, contextOf, findQuote, nearestPassage } from "./quote.ts";

@@ -8,7 +8,7 @@ export const CLOSED_FOLDERS = [SESSIONS_FOLDER, ".git"];
 /** A role's capabilities are the most that it ever has. Each of these is granted action by action. */
 const GRANTED: Partial<Record<Capability, (access: NonNullable<AgentAction["access"]>) => boolean>> = {
   edit: ({ project }) => project === true,
-  shell: ({ commands = [], snapshot }) => commands.length > 0 || snapshot === true,
+  shell: ({ commands = [], snapshot, probe }) => commands.length > 0 || snapshot === true || probe !== undefined,
   web: ({ web }) => web === true,
 };
 
@@ -30,6 +30,10 @@ export function mayUseWeb(action: AgentAction): boolean {
 
 export function maySnapshot(action: AgentAction): boolean {
   return hasCapability(action, "shell") && action.access?.snapshot === true;
+}
+
+export function mayProbe(action: AgentAction): boolean {
+  return hasCapability(action, "shell") && action.access?.probe !== undefined;
 }
 
 /** The commands that the action's agent may run, each as a whole line. */

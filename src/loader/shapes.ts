@@ -78,6 +78,7 @@ const working = {
     [value].flat().every((each) => ["read", "edit", "web"].includes(each as string)),
   ).optional(),
   commands: given(texts).optional(),
+  probe: callback.optional(),
   reads: given(texts).optional(),
   writes: given(texts).optional(),
   mayChangeNothing: given(flag).optional(),

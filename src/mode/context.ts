@@ -1,6 +1,6 @@
 // All that a mode's callbacks are given. Nothing here changes the session: a callback returns its changes.
 import type { Ref } from "../protocol/action.ts";
-import type { CommandRun } from "../protocol/command.ts";
+import type { CommandRun, TestCopy } from "../protocol/command.ts";
 import type { Failure, Status } from "../protocol/events.ts";
 import type { GateStatus, KnowledgeEntry } from "../protocol/records.ts";
 import type { Settings } from "../protocol/settings.ts";
@@ -149,8 +149,8 @@ export interface Workbench {
   dir: string;
   signal: AbortSignal;
   limits: Settings["limits"];
-  /** Runs one of the step's `commands`, and refuses any other. */
-  run(command: string, options?: { env?: Record<string, string> }): Promise<CommandRun>;
+  /** Runs one of the step's `commands`, and refuses any other. With `copy` it runs there, narrowed to one file. */
+  run(command: string, options?: { env?: Record<string, string>; copy?: TestCopy }): Promise<CommandRun>;
   /** Runs `git commit`, hooks and all, and refuses unless the person gave `--commit`. */
   commit(args: string[], options?: { env?: Record<string, string> }): Promise<CommandRun>;
   /** Stores a file in the action's folder. */

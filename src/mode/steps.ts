@@ -1,6 +1,6 @@
 // The kinds of step, and their builders. A step is plain data and callbacks: the loader makes it run.
 import type { ZodType } from "zod";
-import type { Ref } from "../protocol/action.ts";
+import type { ProbeLeave, Ref } from "../protocol/action.ts";
 import type { Failure } from "../protocol/events.ts";
 import type { StepKind } from "../protocol/graph.ts";
 import type { Verdict } from "../protocol/verdict.ts";
@@ -36,6 +36,8 @@ export interface Agent<State = Untyped, Result = Untyped, Route extends string =
   tools?: Profile | Profile[];
   /** The commands that it may run. The person approves each first. */
   commands?: Given<string[], State>;
+  /** Lets it run a test file of its own on a change's new code and its old, with `cs-scientist probe`. */
+  probe?(context: Context<State>): ProbeLeave | null;
   /** Project files that it is told to read, and those that it must deliver. */
   reads?: Given<string[], State>;
   writes?: Given<string[], State>;

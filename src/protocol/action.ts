@@ -51,6 +51,17 @@ export interface Access {
   web?: boolean;
   /** Run `cs-scientist snapshot`. */
   snapshot?: boolean;
+  /** Run `cs-scientist probe`. */
+  probe?: ProbeLeave;
+}
+
+export interface ProbeLeave {
+  /** The approved test command. */
+  command: string;
+  /** Where the agent writes its tests, from the project root. */
+  file: string;
+  /** Holds the change's `Sides`. */
+  sides: Ref;
 }
 
 export interface AgentAction extends ActionBase {

@@ -1,3 +1,11 @@
+/** A throwaway copy of the project, and the one test file that is to run there. */
+export interface TestCopy {
+  root: string;
+  path: string;
+  text: string;
+  seconds: number;
+}
+
 /** How a command went. */
 export interface CommandRun {
   command: string;

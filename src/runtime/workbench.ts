@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Scene } from "../engine/turn.ts";
 import type { Workbench } from "../mode/context.ts";
-import type { CommandRun } from "../protocol/command.ts";
+import type { CommandRun, TestCopy } from "../protocol/command.ts";
 import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { backUpFile } from "../store/backup.ts";
@@ -25,14 +25,14 @@ export function workbench(
   // A runner writes its report there unmasked, so it lies outside the project.
   const dir = sessionStateFile(place, `scratch/${id}`);
   let runs = 0;
-  const run = async (command: string, env?: NodeJS.ProcessEnv): Promise<CommandRun> => {
+  const run = async (command: string, env?: NodeJS.ProcessEnv, copy?: TestCopy): Promise<CommandRun> => {
     signal.throwIfAborted();
     const { runCommand } = await import("../evidence/command.ts");
     await awaitEarlierCommand(place);
     return runCommand(command, {
-      cwd: place.root,
+      cwd: copy?.root ?? place.root,
       outputFile: join(folder, `output-${++runs}.txt`),
-      timeoutMs: limits.command_seconds * 1000,
+      timeoutMs: (copy?.seconds ?? limits.command_seconds) * 1000,
       maxBytes: limits.output_bytes,
       signal,
       onStart: (group) => noteCommand(place, group),
@@ -55,11 +55,13 @@ export function workbench(
       backUpFile(place, `actions/${id}/${name}`);
       return { path: `actions/${id}/${name}`, hash: hashOf(content) };
     },
-    async run(command, { env } = {}) {
+    async run(command, { env, copy } = {}) {
       if (!commands.includes(command) || !scene.world.approved(command))
         throw refused(`Nobody approved this command: ${command}`);
       onProgress?.(command);
-      return run(command, env);
+      if (!copy) return run(command, env);
+      const { commandInCopy } = await import("../evidence/probe/narrow.ts");
+      return run(commandInCopy(command, place.root, copy), env, copy);
     },
     async commit(args, { env } = {}) {
       if (!scene.state.settings.commit) throw refused("Nobody asked for a commit: that takes --commit.");

@@ -21,6 +21,7 @@ async function workerWith(access, role = "cs-scientist-research") {
   const session = { host: { ...talk.host, launcher }, place, state: { ...talk.state(), actions: [action] } };
   const leave = leaveOf({ action, place, writable: [] });
   if (leave.snapshot) leave.snapshot.program = launcher;
+  if (leave.probe) leave.probe.program = launcher;
   const rule = (call) => confineWorkers(session, agent, call);
   const lines = (command) => {
     const [inHost, headless] = [rule({ kind: "shell", command }), judgeHeadless(leave, command)];
@@ -47,6 +48,21 @@ test("a snapshot's one argument reaches the runtime as the worker meant it, howe
       assert.equal(spawnSync("/bin/sh", ["-c", inHost]).stdout.toString(), `snapshot|${location}|--session|${id}|`);
     }
   }
+});
+
+test("a probe's line is let through only with its leave, alone, and with its one argument as a path", async () => {
+  const { id, lines } = await workerWith({ probe: {} }, "cs-scientist-worker");
+  const [inHost, headless] = lines(`cs-scientist probe 'test/a $b.test.js' --session ${id}`);
+  assert.equal(inHost, headless);
+  assert.equal(spawnSync("/bin/sh", ["-c", inHost]).stdout.toString(), `probe|--session|${id}|--|test/a $b.test.js|`);
+  for (const line of [
+    "cs-scientist probe a; ls",
+    "cs-scientist probe a --session b",
+    "cs-scientist snapshot a",
+    "npm test",
+  ])
+    assert.deepEqual(lines(line), [undefined, undefined]);
+  assert.deepEqual((await workerWith({ snapshot: true })).lines("cs-scientist probe a"), [undefined, undefined]);
 });
 
 test("anything else on a snapshot's line is refused, as is a file that is hidden or outside the project", async () => {

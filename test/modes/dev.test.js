@@ -35,7 +35,7 @@ test("two tasks that share a test file go through all seven phases, with no git"
   const task = "task tests red code green";
   assert.equal(
     session.trail.join(" "),
-    `scope scope.review ?APPROVE_COMMAND baseline ${planning} ${planning} ?PLAN ${task} ${task} verify review revise verify review current`,
+    `scope scope.review ?APPROVE_COMMAND baseline ${planning} ${planning} ?PLAN ${task} ${task} verify break break.run review revise verify review current`,
   );
   assert.match(session.prompts.find(({ step }) => step === "review").text, /^\+test\("halve[\s\S]*/m);
 

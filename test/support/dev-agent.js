@@ -31,6 +31,14 @@ export function testText(count) {
   ].join("\n");
 }
 
+/** A breaker's file, from each test's name and the two values that it compares. */
+export function breakerText(tests) {
+  const lines = Object.entries(tests).map(
+    ([name, values]) => `test("${name}", () => assert.equal(numbers.${values}));\n`,
+  );
+  return testText(0) + lines.join("");
+}
+
 /** `tasks` is 1 or 2; both share a test file. `command` is the verifier that it proposes. */
 export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
   const functions = FUNCTIONS.slice(0, tasks);
@@ -67,7 +75,17 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
     if (judge) return { role: judge, files: {}, reply: judge.endsWith("critic") ? verdictFor(handoff) : DIAGNOSIS };
 
     const action = /^## Action (a\d+)/m.exec(handoff)[1];
-    const [heading, verb] = /^# (Scope,|Scope|Design|Plan|Write the tests|Write the code|Mend|Revise).*/m.exec(handoff);
+    const resultFile = /^- Result file: `(.+)`$/m.exec(handoff)[1];
+    if (/^# Break the change/m.test(handoff)) {
+      const files = {
+        [/^- Write: `(.+)`$/m.exec(handoff)[1]]: breakerText({ "doubles zero": "double(0), 0" }),
+        [resultFile]: JSON.stringify({ status: "done", path: "test/edges.test.mjs", findings: [] }),
+      };
+      return { role: "cs-scientist-worker", action, verb: "Break", files, reply: "Done." };
+    }
+    const [heading, verb] = /^# (Scope,|Scope|Design|Plan|Write the tests|Write the code|Mend|Fix what|Revise).*/m.exec(
+      handoff,
+    );
     const task = Number(/task (\d+) of/.exec(heading)?.[1] ?? tasks);
     const results = {
       "Scope,": { scope, design, plan },
@@ -79,7 +97,7 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
     if (verb === "Write the tests")
       Object.assign(files, { [TEST_FILE]: testText(task), [CODE_FILE]: codeText(task - 1, task) });
     else if (!results[verb]) files[CODE_FILE] = codeText(task) + revision(handoff).replace(/.+/, "//$&\n");
-    files[/^- Result file: `(.+)`$/m.exec(handoff)[1]] = JSON.stringify(
+    files[resultFile] = JSON.stringify(
       { status: "done", ...results[verb], ...(handoff.includes("Give a `summary`") && { summary }) },
       revising(handoff, "done_when", "data_flow", "asserts"),
     );

@@ -9,7 +9,7 @@ import { allowSearches } from "../../src/hosts/conversation/rules/allow-searches
 import { plainLauncher } from "../../src/hosts/conversation/rules/allow-snapshots.ts";
 import { protectTheRecord } from "../../src/hosts/conversation/rules/protect-the-record.ts";
 import { reserveSteering } from "../../src/hosts/conversation/rules/reserve-steering.ts";
-import { parseSnapshotLine } from "../../src/hosts/snapshot-line.ts";
+import { parseSnapshotLine } from "../../src/hosts/own-lines.ts";
 import { newProject } from "../support/project.js";
 
 const shellOn = (platform, env, files) => commandShell({ platform, env }, (file) => files.includes(file));

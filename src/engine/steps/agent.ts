@@ -19,7 +19,7 @@ export function agentStep(step: Fields): WorkerStep {
     role: step.role ?? WORKER,
     task: ({ context }) => fill(context, step.prompt, step.data),
     writes: (scene) => scene.value(step.writes ?? []).map((path) => mustBeWritable(scene, path)),
-    access: (scene) => (step.tools || step.commands ? accessOf(scene, step) : undefined),
+    access: (scene) => (step.tools || step.commands || step.probe ? accessOf(scene, step) : undefined),
     check({ context }, result, action) {
       const problems = step.check ? step.check(result, context, callOf(action)) : [];
       if (Array.isArray(problems) && problems.every((problem) => typeof problem === "string")) return problems;
@@ -72,7 +72,9 @@ export function mayEdit({ tools }: Pick<Fields, "tools">): boolean {
 }
 
 function accessOf(scene: Scene, step: Fields): Access {
+  const probe = step.probe?.(scene.context);
   return {
+    ...(probe && { probe }),
     ...(mayEdit(step) && { project: true }),
     ...(step.commands && { commands: scene.value(step.commands) }),
     ...([step.tools].flat().includes("web") && { web: true, snapshot: scene.mode.graph.takesSources }),

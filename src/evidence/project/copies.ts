@@ -10,7 +10,7 @@ import { nameOf } from "./paths.ts";
 import { linkNote, type Tree } from "./snapshot.ts";
 
 /** Outside the project: it holds the user's uncommitted and untracked files. */
-export function blobDir(bench: Workbench): string {
+export function blobDir(bench: Pick<Workbench, "stateDir">): string {
   return join(bench.stateDir, "copies");
 }
 

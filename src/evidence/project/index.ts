@@ -1,7 +1,7 @@
 export { type DescribedChange, describeChange } from "./change.ts";
 export { diffOf } from "./copies.ts";
 export { type Change as FileChange, changesBetween, withChanges } from "./diff.ts";
-export { isTestMaterial, steersTests } from "./file-kinds.ts";
+export { isSourceCode, isTestMaterial, steersTests } from "./file-kinds.ts";
 export { nameOf, normalPath } from "./paths.ts";
 export type { Tree } from "./snapshot.ts";
 export { type Restored, refreeze, restoreFiles, takeAsTheUsers, takeAsTheWorkers } from "./watch/answers.ts";

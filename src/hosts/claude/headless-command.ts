@@ -52,7 +52,7 @@ export function commandFor(
 ): { args: string[]; env: NodeJS.ProcessEnv } {
   const { role, resume } = call.action;
   const leave = leaveOf(call);
-  if (leave.project !== null || leave.commands.length > 0 || leave.snapshot !== null) needHooks(call.place.root);
+  if (leave.project !== null || leave.commands.length > 0 || leave.snapshot || leave.probe) needHooks(call.place.root);
   const args = [
     ...["--print", "--output-format", "stream-json", "--verbose", "--permission-mode", "dontAsk"],
     ...limitsOfTheConversation(),
@@ -102,7 +102,11 @@ function needHooks(root: string): void {
 }
 
 /** Rules go in a settings file because --allowedTools splits paths at commas and brackets. */
-function settings({ action, readable }: AgentCall, { files, project, commands }: Leave, file: ScratchFile): object {
+function settings(
+  { action, readable }: AgentCall,
+  { files, project, commands, probe }: Leave,
+  file: ScratchFile,
+): object {
   const guard = { type: "command", command: process.execPath, args: [file("guard.cjs", HOOK)], onFailure: "block" };
   const allow = [
     ...files.map((path) => rule("Edit", path)),
@@ -111,7 +115,7 @@ function settings({ action, readable }: AgentCall, { files, project, commands }:
     ...(mayUseWeb(action) ? toolsFor(["web"]) : []),
   ];
   // A rule against reading binds commands too, and a project's tests may need its .env. There the hook bars it.
-  const [deny, reads] = commands.length > 0 ? [[], ["Read", "Grep"]] : [SECRET_FILES, []];
+  const [deny, reads] = commands.length > 0 || probe ? [[], ["Read", "Grep"]] : [SECRET_FILES, []];
   const matcher = [...toolsFor(["write", "edit", "shell"]), ...reads].join("|");
   return {
     permissions: { allow, deny: deny.map((pattern) => `Read(${pattern})`) },

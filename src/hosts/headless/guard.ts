@@ -1,15 +1,17 @@
 import { commandLine } from "../../evidence/shell.ts";
 import { ownCommand } from "../../runtime/own-command.ts";
-import { CLOSED_FOLDERS, commandsOf, mayEditProject, maySnapshot } from "../access.ts";
-import { spellings } from "../paths.ts";
+import { CLOSED_FOLDERS, commandsOf, mayEditProject, mayProbe, maySnapshot } from "../access.ts";
 import {
   NO_PLAIN_PATH,
   NOT_A_SOURCE,
+  OWN_LINE_TIMEOUT_MS,
+  PROBE_LINE,
+  probeUsage,
   SNAPSHOT_LINE,
-  SNAPSHOT_TIMEOUT_MS,
   snapshotUsage,
   WEB_ADDRESS,
-} from "../snapshot-line.ts";
+} from "../own-lines.ts";
+import { spellings } from "../paths.ts";
 import type { AgentCall } from "./agent.ts";
 
 /** What one call may change. Paths are absolute, in every spelling. */
@@ -20,6 +22,7 @@ export interface Leave {
   commands: string[];
   /** Set if it may take snapshots. `program` is the shell words that start the runtime. */
   snapshot: { program: string; root: string; session: string; usage: string } | null;
+  probe: { program: string; session: string; usage: string } | null;
 }
 
 export function leaveOf({ action, place, writable }: AgentCall): Leave {
@@ -34,6 +37,9 @@ export function leaveOf({ action, place, writable }: AgentCall): Leave {
           session: place.id,
           usage: snapshotUsage(place.id),
         }
+      : null,
+    probe: mayProbe(action)
+      ? { program: commandLine(ownCommand()), session: place.id, usage: probeUsage(place.id) }
       : null,
   };
 }
@@ -69,25 +75,37 @@ function refuseWrite({ files, project }, file) {
   return file + " is not yours to write. " + only + ", and the project's files outside " + closed.join(" and ") + ".";
 }
 
-function judgeCommand({ commands, snapshot }, command) {
+function judgeCommand({ commands, snapshot, probe }, command) {
   if (commands.includes(command.trim())) return {};
-  const taken = snapshot && judgeSnapshot(snapshot, command.trim());
+  const taken = (snapshot && judgeSnapshot(snapshot, command.trim())) || (probe && judgeProbe(probe, command.trim()));
   if (taken) return taken;
   const named = commands.length > 0 ? ["You may run only these, each exactly as written and alone:", ...commands] : [];
-  return { refusal: "Nobody approved that command. " + [...named, ...(snapshot ? [snapshot.usage] : [])].join("\n") };
+  const usages = [snapshot, probe].flatMap((own) => own?.usage ?? []);
+  return { refusal: "Nobody approved that command. " + [...named, ...usages].join("\n") };
+}
+
+function parseOwnLine(form, line, session) {
+  const [, before = session, single, double, bare, after = session] = form.exec(line) ?? [];
+  const location = single ?? double ?? bare;
+  if (location === undefined || before !== session || after !== session) return {};
+  const quote = double === undefined ? "'" : '"';
+  return { location, word: quote + location + quote };
+}
+
+function judgeProbe({ program, session }, line) {
+  const { word } = parseOwnLine(${PROBE_LINE}, line, session);
+  return word && { input: { command: program + " probe --session " + session + " -- " + word, timeout: ${OWN_LINE_TIMEOUT_MS} } };
 }
 
 function judgeSnapshot({ program, root, session }, line) {
-  const [, before = session, single, double, bare, after = session] = ${SNAPSHOT_LINE}.exec(line) ?? [];
-  const location = single ?? double ?? bare;
-  if (location === undefined || before !== session || after !== session) return null;
+  const { location, word } = parseOwnLine(${SNAPSHOT_LINE}, line, session);
+  if (!word) return null;
   if (!${WEB_ADDRESS}.test(location)) {
     const way = path.relative(realPath(root), realPath(path.resolve(root, location)));
     const barred = path.isAbsolute(way) || way.split(path.sep).some((name) => name.startsWith("."));
     if (barred || ${NO_PLAIN_PATH}.test(location)) return { refusal: ${JSON.stringify(NOT_A_SOURCE)} };
   }
-  const quote = double === undefined ? "'" : '"';
-  const command = program + " snapshot " + quote + location + quote + " --session " + session;
-  return { input: { command, timeout: ${SNAPSHOT_TIMEOUT_MS} } };
+  const command = program + " snapshot " + word + " --session " + session;
+  return { input: { command, timeout: ${OWN_LINE_TIMEOUT_MS} } };
 }
 `;

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { resultPath } from "../../protocol/paths.ts";
+import { resultPath, sessionPath } from "../../protocol/paths.ts";
 import { writeWhole } from "../../store/files.ts";
 import type { Cycle } from "../headless/cycle.ts";
 import { type Recording, takeFor } from "./recording.ts";
@@ -17,7 +17,13 @@ export function player(recording: Recording): Pick<Cycle, "callAgent" | "askPers
   return {
     async callAgent({ place, action }) {
       const { files = {}, removed = [], result, reply } = takeFor(recording, action);
-      const written = result ? { ...files, [resultPath(place.id, action.id)]: result } : files;
+      const placed = Object.fromEntries(
+        Object.entries(files).map(([path, file]) => [
+          path.replace(sessionPath("*", ""), sessionPath(place.id, "")),
+          file,
+        ]),
+      );
+      const written = result ? { ...placed, [resultPath(place.id, action.id)]: result } : placed;
       for (const path of removed) rmSync(join(place.root, path), { force: true });
       layOut(recording, place.root, written);
       const instance = action.resume ?? `replay-${action.id}`;

@@ -10,7 +10,7 @@ export interface Take {
   result?: string;
   /** A tool-less agent's reply, or a person's answer. */
   reply?: string;
-  /** The project files that the worker wrote, each with the file that holds its content. */
+  /** The project files that the worker wrote, each with the file that holds its content. `*` stands for the session's id. */
   files?: Record<string, string>;
   /** The project files that it deleted. */
   removed?: string[];

@@ -1,6 +1,6 @@
 import type { AgentAction } from "../../../protocol/action.ts";
-import { commandsOf, hasCapability, mayEditProject, maySnapshot } from "../../access.ts";
-import { snapshotUsage } from "../../snapshot-line.ts";
+import { commandsOf, hasCapability, mayEditProject, mayProbe, maySnapshot } from "../../access.ts";
+import { probeUsage, snapshotUsage } from "../../own-lines.ts";
 import type { Session } from "../session.ts";
 import { type Decision, deny, PASS } from "../vocabulary.ts";
 import { HOW_TO_SEARCH } from "./allow-searches.ts";
@@ -15,6 +15,7 @@ export function confineCommands({ place }: Session, action: AgentAction, command
   if ((hasShell && mayEditProject(action)) || named.includes(command.trim())) return PASS;
   const ways = [
     ...(named.length > 0 ? ["This task runs these commands, each exactly as written and alone:", ...named] : []),
+    ...(mayProbe(action) ? [probeUsage(place.id)] : []),
     ...(maySnapshot(action) ? [snapshotUsage(place.id)] : []),
   ];
   if (ways.length === 0) ways.push("This task runs no commands. Use the file tools to read and search.");

@@ -6,6 +6,7 @@ import { mayUseWeb } from "../../access.ts";
 import { isInside } from "../../paths.ts";
 import { openSession, runningAgents, type Session } from "../session.ts";
 import { type Agent, APPROVE, type Decision, deny, PASS, type ToolCall } from "../vocabulary.ts";
+import { allowProbes } from "./allow-probes.ts";
 import { allowSearches } from "./allow-searches.ts";
 import { allowSnapshots } from "./allow-snapshots.ts";
 import { confineCommands } from "./confine-commands.ts";
@@ -58,6 +59,7 @@ export function confineWorkers(session: Session, agent: Agent, call: ToolCall): 
     case "shell":
       return (
         allowSnapshots(session, action, call.command) ??
+        allowProbes(session, action, call.command) ??
         allowSearches(action, call.command) ??
         reserveSteering(call) ??
         protectTheRecord(session, call) ??

@@ -1,0 +1,130 @@
+// A throwaway copy of a project. What is installed is linked, and whatever a test run may write is copied.
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, isAbsolute, join, posix, relative, resolve, sep } from "node:path";
+import { errorCode, refused } from "../../protocol/fault.ts";
+import { orNull } from "../../protocol/or-null.ts";
+import { isProductFolder } from "../project/file-kinds.ts";
+import { NEVER_LISTED } from "../project/list.ts";
+import { nameOf } from "../project/paths.ts";
+
+type Way = "copy" | "link" | "skip";
+
+const MOST_FILES = 20_000;
+const MOST_BYTES = 256 * 1024 ** 2;
+/** A runner makes these again, and what they hold names the project's own path. */
+const CACHE = /^(?:__pycache__|\.(?:tox|nox|\w+_cache|cache|vite|vite-temp|vitest|tmp|turbo|nyc_output|hg|svn))$/;
+/** Folders whose entries are packages, or links to a workspace's. */
+const PACKAGES = /(?:^|\/)node_modules(?:\/@[^/]+)?$/;
+
+/** `files` are the project's own. A folder with none of them is installed, built or ignored. */
+export function copyProject(root: string, copy: string, files: string[]): void {
+  const own = new Set(files.flatMap((path) => [...path.matchAll(/\/|$/g)].map(({ index }) => path.slice(0, index))));
+  const visit = (folder: string, wayOf: (path: string, isFolder: boolean) => Way): void => {
+    mkdirSync(join(copy, folder), { recursive: true });
+    for (const entry of orNull(() => readdirSync(join(root, folder), { withFileTypes: true })) ?? []) {
+      const path = posix.join(folder, entry.name);
+      const [from, to] = [join(root, path), join(copy, path)];
+      const way = NEVER_LISTED.test(path) || copy.startsWith(from + sep) ? "skip" : wayOf(path, entry.isDirectory());
+      if (way === "skip") continue;
+      if (entry.isSymbolicLink()) link(from, to, movedTarget(root, copy, from));
+      else if (way === "link") link(from, to, from);
+      else if (entry.isDirectory()) visit(path, isCargoTarget(from) ? inCargoTarget : wayOf);
+      else if (entry.isFile()) copyFile(from, to);
+    }
+  };
+  visit("", (path, isFolder) => {
+    if (!isFolder || own.has(path)) return "copy";
+    const folder = join(root, path);
+    if (CACHE.test(nameOf(path)) || existsSync(join(folder, "CMakeCache.txt"))) return "skip";
+    if (PACKAGES.test(path) || path.endsWith("node_modules/.bin") || isCargoTarget(folder)) return "copy";
+    if (PACKAGES.test(posix.dirname(path)) || isPythonEnvironment(folder)) return "link";
+    const isOutermost = own.has(posix.dirname(path)) || !path.includes("/");
+    if (!isOutermost || isSmall(folder)) return "copy";
+    return isProductFolder(root, path) ? "skip" : "link";
+  });
+}
+
+/** Writes a file of the copy, or with null removes it. It never writes through a link, which may lead to the project. */
+export function putFile(copy: string, path: string, content: string | Buffer | null, isLink = false): void {
+  const file = join(copy, path);
+  let folder = dirname(file);
+  while (!existsSync(folder)) folder = dirname(folder);
+  if (!isWithin(copy, realpathSync(folder))) throw refused(`${path} lies behind a link, or in an installed folder.`);
+  const old = orNull(() => lstatSync(file));
+  if (old) rmSync(file, { recursive: true });
+  if (content === null) return;
+  mkdirSync(dirname(file), { recursive: true });
+  if (isLink) symlinkSync(content.toString(), file);
+  else writeFileSync(file, content, { mode: old?.isFile() ? old.mode | 0o200 : undefined });
+}
+
+function isPythonEnvironment(folder: string): boolean {
+  return ["pyvenv.cfg", "conda-meta"].some((name) => existsSync(join(folder, name)));
+}
+
+function isCargoTarget(folder: string): boolean {
+  return existsSync(join(folder, ".rustc_info.json"));
+}
+
+/** Libraries are most of its size. rustc replaces one by renaming, so it never writes through their links. */
+function inCargoTarget(path: string, isFolder: boolean): Way {
+  if (isFolder)
+    return /\/(?:doc|package|tmp|(?:debug|release)\/(?:incremental|examples))$/.test(path) ? "skip" : "copy";
+  if (/\/deps\/[^/]+\.(?:rlib|rmeta)$/.test(path)) return "link";
+  return /\/(?:\.fingerprint|build)\/|\.(?:d|so|dylib|dll|json|TAG)$/.test(path) ? "copy" : "skip";
+}
+
+function isSmall(top: string): boolean {
+  let [files, bytes] = [0, 0];
+  const fits = (folder: string): boolean =>
+    (orNull(() => readdirSync(folder, { withFileTypes: true })) ?? []).every((entry) => {
+      const path = join(folder, entry.name);
+      if (entry.isDirectory()) return fits(path);
+      bytes += lstatSync(path, { throwIfNoEntry: false })?.size ?? 0;
+      return ++files <= MOST_FILES && bytes <= MOST_BYTES;
+    });
+  return fits(top);
+}
+
+/** A link into the project leads into the copy, and any other where it did. */
+function movedTarget(root: string, copy: string, file: string): string {
+  const target = resolve(dirname(file), readlinkSync(file));
+  return isWithin(root, target) ? join(copy, relative(root, target)) : target;
+}
+
+/** Windows lets anyone link a folder, and few a file. */
+function link(from: string, to: string, target: string): void {
+  const isFile = orNull(() => statSync(from))?.isFile();
+  if (isFile && process.platform === "win32") copyFile(from, to);
+  else symlinkSync(target, to, "junction");
+}
+
+/** With its time, by which a build knows what is up to date. */
+function copyFile(from: string, to: string): void {
+  try {
+    const { atimeMs, mtimeMs } = statSync(from);
+    copyFileSync(from, to, constants.COPYFILE_FICLONE);
+    utimesSync(to, atimeMs / 1000, mtimeMs / 1000);
+  } catch (error) {
+    if (!["ENOENT", "EACCES", "EPERM"].includes(errorCode(error) ?? "")) throw error;
+  }
+}
+
+function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return !isAbsolute(way) && way.split(sep)[0] !== "..";
+}

@@ -1,0 +1,2 @@
+export { type Outcome, outcomeOf, type Trial, type Tried, trialText, tryTests, unknownTests } from "./findings.ts";
+export { placeProblem, probe, probeSeconds, type Sides } from "./run.ts";
