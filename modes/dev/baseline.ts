@@ -56,7 +56,7 @@ export const baseline = watched<"recorded" | "unusable">({
 export const baselineFailed: Ask<State> = {
   id: "BASELINE",
   prompt: "questions/baseline-failed.md",
-  data: (context) => ({ ...failureData(context), begun: context.state.frozen !== null }),
+  data: (context) => ({ ...failureData(context), begun: context.state.frozen !== null, worktree: context.worktree() }),
   options: ["retry", "revise", "go", "abort"],
   blocked: "The verifier does not give a sound start.",
   after: (choice) => choice === "revise" && noteFailure("The verifier did not give a sound start"),

@@ -32,6 +32,7 @@ const INPUT_FLAGS = [
   flag("--file <path>", "read the topic from a file, or from stdin with -"),
   repeatable("--source <path-or-url>", "a file, folder or URL to work from"),
   flag("--name <name>", "name the session and its result"),
+  flag("--worktree", "work on a new branch, in a git worktree beside this checkout"),
   flag("--depth <depth>", "how much work to spend").choices(DEPTHS),
 ];
 const HOST_FLAGS = [flag("--claude", "for Claude Code"), flag("--opencode", "for opencode")];

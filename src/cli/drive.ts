@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
-import type { State } from "../engine/state.ts";
+import { isFinished, type State } from "../engine/state.ts";
 import { gistOf } from "../hosts/gist.ts";
 import type { AskPerson, Cycle, Ending } from "../hosts/headless/cycle.ts";
 import { sleepUntil } from "../hosts/headless/limit-wait.ts";
 import { drive } from "../hosts/headless/loop.ts";
 import { EXIT } from "../protocol/fault.ts";
+import { worktreeEnding } from "../runtime/worktree/ending.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
+import { worktreeKey } from "../store/worktrees.ts";
 import { whileInterruptible } from "./interruption.ts";
 import { notify, print, printable, reportError } from "./output.ts";
 import { openDisplay } from "./progress.ts";
@@ -38,7 +40,11 @@ export function driveSession({ place, driver, callAgent, askPerson, json, wait }
       // If the session cannot even be read, that fault is the one to report, and `peek` throws it.
       const state = peek(place);
       const code = reportError(error, false);
-      print({ json }, { ...documentOf(state, outcomeOf(state)), error: (error as Error).message }, outcomeOf(state));
+      print(
+        { json },
+        { ...documentOf(place, state, outcomeOf(state)), error: (error as Error).message },
+        outcomeOf(state),
+      );
       return code;
     }
   });
@@ -50,7 +56,7 @@ async function printEnding(place: Place, ending: Ending, format: { json?: boolea
   const { id, phase, resultPath } = state;
   // No answer comes from a person who types "pause" either.
   if (ending.kind === "left" || (ending.kind === "waiting" && state.status === "paused")) {
-    print(format, documentOf(state, outcomeOf(state)), `Your place is kept. To go on: ${resuming(id)}`);
+    print(format, documentOf(place, state, outcomeOf(state)), `Your place is kept. To go on: ${resuming(id)}`);
     return EXIT.done;
   }
   if (ending.kind === "waiting") {
@@ -60,7 +66,7 @@ async function printEnding(place: Place, ending: Ending, format: { json?: boolea
     const waiting = `${id} is waiting for a person in ${phase}. Answer with: ${answer}, then: ${resuming(id)}`;
     const choices = action.options ? [`Choices: ${action.options.join(", ")}`] : [];
     const lines = [printable(text).trim(), ...choices, waiting];
-    print(format, { ...documentOf(state, `FAILED:${waiting}`), question }, lines.join("\n\n"));
+    print(format, { ...documentOf(place, state, `FAILED:${waiting}`), question }, lines.join("\n\n"));
     return EXIT.waiting;
   }
   const outcome =
@@ -70,7 +76,8 @@ async function printEnding(place: Place, ending: Ending, format: { json?: boolea
   const result = resultPath ? `Result: ${resolve(place.root, resultPath)}\n` : "";
   const gist = format.json ? [] : await gistOf(place, state);
   if (gist.length > 0) notify(["", ...gist, ""]);
-  print(format, documentOf(state, outcome), result + (state.outcome ?? forReader(outcome)));
+  if (isFinished(state)) notify(await worktreeEnding(place.root));
+  print(format, documentOf(place, state, outcome), result + (state.outcome ?? forReader(outcome)));
   return state.status === "completed" ? EXIT.done : EXIT.refused;
 }
 
@@ -88,6 +95,15 @@ function resuming(id: string): string {
   return `cs-scientist resume --session ${id}`;
 }
 
-function documentOf({ id, status, resultPath, calls, costUsd }: State, outcome: string): object {
-  return { session: id, status, outcome, result: resultPath, calls, cost_usd: costUsd, question: null };
+function documentOf({ root }: Place, { id, status, resultPath, calls, costUsd }: State, outcome: string): object {
+  return {
+    session: id,
+    status,
+    outcome,
+    result: resultPath,
+    calls,
+    cost_usd: costUsd,
+    question: null,
+    ...worktreeKey(root),
+  };
 }

@@ -15,8 +15,8 @@ export async function listCommand(options: { json?: boolean }): Promise<void> {
   print(options, { sessions }, rows.join("\n") || `No sessions here. Start one: ${FIRST_RUN}`);
 }
 
-function detailOf({ status, phase, updated, problem, continued_as }: SessionSummary): string {
-  const where = `${phase.padEnd(11)}  ${updated.slice(0, 16).replace("T", " ")}`;
+function detailOf({ status, phase, updated, problem, continued_as, worktree }: SessionSummary): string {
+  const where = `${phase.padEnd(11)}  ${updated.slice(0, 16).replace("T", " ")}${worktree ? `  in ${worktree.root}` : ""}`;
   if (status !== "unchecked") return problem?.replaceAll("\n", "\n  ") ?? where;
   return `${where}  no journal${continued_as ? `; continued as ${continued_as}` : ""}`;
 }

@@ -5,7 +5,8 @@ import { refused } from "../protocol/fault.ts";
 import { liveDriver } from "../runtime/authority.ts";
 import { ironRule, type Next, next } from "../runtime/next.ts";
 import { peek } from "../store/load.ts";
-import type { Place } from "../store/project.ts";
+import { findRoot, type Place } from "../store/project.ts";
+import { worktreeOf } from "../store/worktrees.ts";
 import { placeOf, type SessionOptions } from "./options.ts";
 import { notify, print } from "./output.ts";
 
@@ -17,7 +18,16 @@ export async function nextCommand(options: SessionOptions): Promise<void> {
       `A conversation in ${driver.host} drives ${place.id}, and needs no next. To follow it: cs-scientist status`,
     );
   }
+  // An agent that was started here would take the prompt's paths for the checkout's, and edit that.
+  if (place.root !== findRoot(process.cwd())) {
+    const { shellLine } = await import("../evidence/shell.ts");
+    throw refused(
+      `${place.id} works in a worktree, so turn the cycle and start its agents there: ${shellLine(["cd", place.root])}`,
+    );
+  }
   const due = await next(place);
+  if (due.outcome && worktreeOf(place.root))
+    due.notices.push(...(await (await import("../runtime/worktree/ending.ts")).worktreeEnding(place.root)));
   notify(due.notices);
   print(options, due, options.json ? "" : await manualText(place, due));
 }

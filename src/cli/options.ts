@@ -31,6 +31,7 @@ export interface InputOptions extends SettingOptions {
   name?: string;
   source?: string[];
   view?: boolean;
+  worktree?: boolean;
   json?: boolean;
 }
 
@@ -76,6 +77,7 @@ export async function requestOf(mode: string, topic: string | undefined, options
     cwd: process.cwd(),
     allowCommands: options.allowCommand,
     sources: options.source,
+    worktree: options.worktree,
   };
 }
 

@@ -8,6 +8,7 @@ import { start } from "../runtime/index.ts";
 import { readIntake } from "../runtime/intake.ts";
 import { witnessApproval } from "../runtime/witness.ts";
 import { findRoot } from "../store/project.ts";
+import { worktreeKey, worktreeOf } from "../store/worktrees.ts";
 import { launchViewer } from "../viewer/server/launch.ts";
 import { askAboutHosts } from "./allow-host.ts";
 import { driveSession } from "./drive.ts";
@@ -19,11 +20,13 @@ import { onTerminal } from "./person.ts";
 export async function startCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<void> {
   const root = findRoot(process.cwd());
   await askForConsent(root, mode, options);
-  const { id } = await start(root, await requestOf(mode, topic, options), MANUAL);
+  const { id, root: where } = await start(root, await requestOf(mode, topic, options), MANUAL);
   notify(await healthNews(root, "cs-scientist check"));
-  print(options, { session: id, folder: sessionPath(id, "") }, id);
+  notify(aboutWorktree(where, options));
+  print(options, { session: id, folder: sessionPath(id, ""), ...worktreeKey(where) }, id);
+  const cycle = `"cs-scientist next"${options.worktree ? " in the worktree" : ""}`;
   if (!options.json)
-    notify([`Turn the cycle yourself with "cs-scientist next", or have a host do it with "cs-scientist resume".`]);
+    notify([`Turn the cycle yourself with ${cycle}, or have a host do it with "cs-scientist resume".`]);
 }
 
 export async function runCommand(mode: string, topic: string | undefined, options: InputOptions): Promise<number> {
@@ -41,9 +44,14 @@ export async function runCommand(mode: string, topic: string | undefined, option
   await askForConsent(root, mode, options);
   const place = await start(root, request, driver);
   notify(await healthNews(root, "cs-scientist check"));
-  notify([`Started ${place.id} on ${names}.`]);
+  notify([`Started ${place.id} on ${names}.`, ...aboutWorktree(place.root, options)]);
   if (options.view !== false && onTerminal()) notify(await launchViewer(place));
   return driveSession({ place, driver, callAgent, json: options.json, wait: options.wait });
+}
+
+function aboutWorktree(root: string, options: InputOptions): string[] {
+  const worktree = options.worktree && worktreeOf(root);
+  return worktree ? [`Working on the new branch ${worktree.branch}, in ${worktree.path}`, ...worktree.lacks] : [];
 }
 
 async function askForConsent(root: string, mode: string, options: InputOptions): Promise<void> {

@@ -6,6 +6,7 @@ import { decodeText } from "../protocol/text.ts";
 import { mustBePersonIn } from "../runtime/allow-commands.ts";
 import { abort, answer, bug, changeGoal, hint, pause, redo, ref } from "../runtime/index.ts";
 import { witness } from "../runtime/witness.ts";
+import { worktreeEnding } from "../runtime/worktree/ending.ts";
 import { dropBackup } from "../store/backup.ts";
 import { giveUp, goneSession } from "../store/gone.ts";
 import { peek } from "../store/load.ts";
@@ -63,6 +64,7 @@ export async function abortCommand(options: SessionOptions): Promise<void> {
   if (goneSession(folder)) return forget(folder, options);
   const place = await witnessed(options, "abort");
   await abort(place);
+  notify(await worktreeEnding(place.root));
   const { status, outcome } = peek(place);
   print(options, { session: place.id, status, outcome }, outcome ?? "");
 }

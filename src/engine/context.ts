@@ -75,6 +75,7 @@ export function contextOf(scene: Scene, render: (template: string, data: object)
     accepted: (path) => frozen(scene.accepted(path)),
     differs: (path) => differs(scene, path),
     isApproved: (command) => scene.world.approved(command),
+    worktree: () => frozen(scene.world.worktree?.() ?? null),
     render: (template, data = {}) => render(template, data),
     sources: () => sourcesOf(scene).map(frozen),
     source: (name) => frozen(findSource(scene, name)),

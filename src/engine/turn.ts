@@ -7,6 +7,7 @@ import { hashOf } from "../protocol/hash.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import type { KnowledgeEntry, LogType } from "../protocol/records.ts";
 import { decodeText, jsonDocument, plural } from "../protocol/text.ts";
+import type { Worktree } from "../protocol/worktree.ts";
 import { evolve } from "./evolve.ts";
 import type { Mode } from "./mode.ts";
 import type { State } from "./state.ts";
@@ -22,6 +23,7 @@ export interface World {
   exists(path: string): boolean;
   /** Whether the user has approved this exact command for this project. */
   approved(command: string): boolean;
+  worktree?(): Worktree | null;
   /** A file that the journal names. */
   stored(ref: Ref): Uint8Array;
   render(template: string, data: object): string;

@@ -45,6 +45,11 @@ export function quoted(text: string, syntax = commandShell().syntax): string {
   return syntax === "posix" ? shellWord(text) : `'${text.replace(/['‘’‚‛]/g, "$&$&")}'`;
 }
 
+/** These words as a person would type them, quoted only where they must be. */
+export function shellLine(words: string[]): string {
+  return words.map((word) => (/^[\w@%+:,./-]+$/.test(word) ? word : quoted(word))).join(" ");
+}
+
 /** The line that starts a program with these arguments. */
 export function commandLine(words: string[], syntax = commandShell().syntax): string {
   return (syntax === "powershell" ? "& " : "") + words.map((word) => quoted(word, syntax)).join(" ");

@@ -6,6 +6,7 @@ import type { GateStatus, KnowledgeEntry } from "../protocol/records.ts";
 import type { Settings } from "../protocol/settings.ts";
 import type { FailedSource, Source } from "../protocol/source.ts";
 import type { Verdict } from "../protocol/verdict.ts";
+import type { Worktree } from "../protocol/worktree.ts";
 
 // biome-ignore lint/suspicious/noExplicitAny: the types of other steps' results cannot be inferred inside their own table.
 export type Untyped = any;
@@ -79,6 +80,8 @@ export interface Context<State = Untyped> {
   differs(path: string): boolean;
 
   isApproved(command: string): boolean;
+  /** Set where the project is a worktree that `--worktree` made. */
+  worktree(): Worktree | null;
   /** Fills in a Handlebars file of the mode's folder. */
   render(template: string, data?: object): string;
 

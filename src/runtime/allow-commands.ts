@@ -3,7 +3,7 @@ import { badInput } from "../protocol/fault.ts";
 import { approve } from "../store/approvals.ts";
 import { peek } from "../store/load.ts";
 import { mustBePerson } from "./authority.ts";
-import { listSessions } from "./sessions.ts";
+import { activeSessions } from "./sessions.ts";
 
 /** `--allow-command`. Approvals hold for the whole project, so no agent of any of its sessions may give one. */
 export function allowCommands(root: string, commands: string[] = []): void {
@@ -19,6 +19,5 @@ export function allowCommands(root: string, commands: string[] = []): void {
 
 /** Refuses the agents of every session in the project. */
 export function mustBePersonIn(root: string, command: string): void {
-  const active = listSessions(root).filter(({ status }) => status === "active");
-  for (const state of [emptyState(), ...active.map(({ id }) => peek({ root, id }))]) mustBePerson(state, command);
+  for (const state of [emptyState(), ...activeSessions(root).map(peek)]) mustBePerson(state, command);
 }

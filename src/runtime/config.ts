@@ -10,6 +10,7 @@ import { DEFAULTS, DEPTHS, type Flags, LIMITS, type Settings } from "../protocol
 import { decodeText } from "../protocol/text.ts";
 import { projectHosts } from "../store/approvals.ts";
 import { userConfigFile } from "../store/user-state.ts";
+import { homeOf } from "../store/worktrees.ts";
 
 const CONFIG = `${SESSIONS_FOLDER}/config.json`;
 const MOST_BYTES = 1024 ** 2;
@@ -20,7 +21,7 @@ const MOST_SECONDS = Math.floor(2 ** 31 / 1000);
 export function resolveSettings(root: string, flags: Flags): Settings {
   // Settings go into the journal, where the user's private hosts have no place.
   const { allow_hosts: _, ...user } = readConfig(userConfigFile());
-  const project = readConfig(join(root, CONFIG), CONFIG);
+  const project = readConfig(join(homeOf(root), CONFIG), CONFIG);
   return {
     ...DEFAULTS,
     ...user,

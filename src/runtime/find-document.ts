@@ -29,8 +29,10 @@ export function findDocument(root: string, named: Argument[], files: Record<stri
 
 function onlySession(root: string, input: Argument | undefined, files: Record<string, string>): string {
   const prefix = input?.text;
-  const sessions = listSessions(root).filter(({ id, mode }) =>
-    prefix ? id.startsWith(prefix) : mode in files && existsSync(join(sessionDir({ root, id }), files[mode] ?? "")),
+  const sessions = listSessions(root).filter(({ id, mode, worktree }) =>
+    prefix
+      ? !worktree && id.startsWith(prefix)
+      : mode in files && existsSync(join(sessionDir({ root, id }), files[mode] ?? "")),
   );
   const [first] = sessions;
   if (first && sessions.length === 1) return first.id;

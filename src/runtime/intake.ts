@@ -17,6 +17,8 @@ export interface StartRequest {
   name?: string;
   settings?: Flags;
   allowCommands?: string[];
+  /** Works on a new branch, in a git worktree of its own. */
+  worktree?: boolean;
   /** Files, folders and URLs to work from. */
   sources?: string[];
   /** Where relative paths start; by default the project root. */

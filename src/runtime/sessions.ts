@@ -1,9 +1,10 @@
 import { FIRST_RUN } from "../loader/catalog.ts";
 import type { Status } from "../protocol/events.ts";
 import { badInput, Fault } from "../protocol/fault.ts";
-import { type Gone, goneSessions, missingJournal } from "../store/gone.ts";
+import { type Gone, goneSession, goneSessions, missingJournal } from "../store/gone.ts";
 import { peek } from "../store/load.ts";
-import { hasJournal, type Place, sessionIds } from "../store/project.ts";
+import { hasJournal, type Place, sessionDir, sessionIds } from "../store/project.ts";
+import { homeOf, placeIn, type WorktreeSummary, worktreeKey, worktreeSessions } from "../store/worktrees.ts";
 import { foldersWithNoJournal, noJournalAdvice } from "./no-journal.ts";
 
 export interface SessionSummary {
@@ -17,14 +18,33 @@ export interface SessionSummary {
   problem?: string;
   /** For a folder with no journal: the session that took it over. */
   continued_as?: string | null;
+  /** For a session that was started with `--worktree`. */
+  worktree?: WorktreeSummary;
 }
 
 /** Newest first. */
 export function listSessions(root: string): SessionSummary[] {
   const time = ({ updated }: SessionSummary): number => Date.parse(updated) || 0;
-  return sessionIds(root)
-    .map((id) => summarise({ root, id }))
+  return sessionPlaces(root)
+    .map((place) => ({ ...summarise(place), ...(place.root !== root && worktreeKey(place.root)) }))
     .sort((a, b) => time(b) - time(a));
+}
+
+/** The project's own sessions, and those in the worktrees that were made from it. */
+export function sessionPlaces(root: string): Place[] {
+  const ids = sessionIds(root);
+  const apart = worktreeSessions(root).filter(
+    (place) => !ids.includes(place.id) && (hasJournal(place) || goneSession(place)?.missed),
+  );
+  return [...ids.map((id) => ({ root, id })), ...apart];
+}
+
+/** Those that share this project's approvals. */
+export function activeSessions(root: string): Place[] {
+  return [...new Set([root, homeOf(root)])]
+    .flatMap(sessionPlaces)
+    .filter((place, at, all) => all.findIndex((each) => sessionDir(each) === sessionDir(place)) === at)
+    .filter((place) => summarise(place).status === "active");
 }
 
 function isUnfinished({ status }: SessionSummary): boolean {
@@ -49,8 +69,8 @@ export function missingSessions(root: string): SessionSummary[] {
 
 /** As `chooseSession`, but a folder with no journal will do: by its whole name, or when no session fits. */
 export function chooseFolder(root: string, prefix?: string): Place {
-  const ids = sessionIds(root);
-  if (prefix !== undefined && ids.includes(prefix)) return { root, id: prefix };
+  const ids = sessionPlaces(root).map(({ id }) => id);
+  if (prefix !== undefined && ids.includes(prefix)) return placeIn(root, prefix);
   const starting = (names: string[]): string[] => names.filter((id) => id.startsWith(prefix ?? ""));
   const sessions = prefix === undefined ? usualSessions(root, ids) : starting(ids);
   const others = prefix === undefined && ids.length > 0 ? [] : foldersWithNoJournal(root);
@@ -67,7 +87,7 @@ export function chooseFolder(root: string, prefix?: string): Place {
   }
   const candidates = sessions.length > 0 ? sessions : starting(others);
   const id = others.find((name) => name === prefix) ?? (candidates.length === 1 ? candidates[0] : undefined);
-  if (id) return { root, id };
+  if (id) return placeIn(root, id);
   const cause =
     prefix === undefined
       ? `Several ${ids.length > 0 ? "sessions are unfinished" : "folders have no journal"}`
@@ -82,7 +102,7 @@ export function unreadable({ id }: Place, { message }: Fault): SessionSummary {
 
 /** An unfinished session that is gone is the one meant, unless the person has worked on another since or has one open. */
 function missedLast(root: string, gone: () => Gone[], sessions: string[]): Gone | undefined {
-  const present = sessions.map((id) => summarise({ root, id }));
+  const present = sessions.map((id) => summarise(placeIn(root, id)));
   if (present.some(isUnfinished)) return undefined;
   const last = gone().find(({ missed }) => missed);
   return last && present.every(({ updated }) => Date.parse(updated) <= Date.parse(last.updatedAt)) ? last : undefined;

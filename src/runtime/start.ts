@@ -18,6 +18,7 @@ import { withLock } from "../store/lock.ts";
 import { leaveNotices } from "../store/notices.ts";
 import { owes } from "../store/owed.ts";
 import { type Place, sessionDir, sessionIds } from "../store/project.ts";
+import { forgetSession, isWorktreeSession, recordSession } from "../store/worktrees.ts";
 import { allowCommands } from "./allow-commands.ts";
 import { givenOnly, resolveSettings } from "./config.ts";
 import { readIntake, type StartRequest } from "./intake.ts";
@@ -31,6 +32,9 @@ export interface Succession extends Pick<Beginning, "inherit"> {
   existing(): Place | null;
 }
 
+/** Ids for a new session, each with its first part. */
+type Names = Generator<{ name: string; id: string }, never>;
+
 export async function start(
   root: string,
   request: StartRequest,
@@ -42,26 +46,53 @@ export async function start(
   const settings = resolveSettings(root, flags);
   const typed = request.mode.toLowerCase();
   const intake = { ...(await readIntake(root, request, settings)), ...(typed !== mode.name && { alias: typed }) };
-  const sources = locateSources(root, mode, request.sources ?? [], request.cwd);
-  const notices = flags.commit ? await (await import("./git-options.ts")).checkCommit(root, mode.graph) : [];
+  const locate = (from: string): string[] => locateSources(from, mode, request.sources ?? [], request.cwd ?? root);
+  const sources = locate(root);
+  const options = { commit: flags.commit, worktree: request.worktree };
+  const notices =
+    options.commit || options.worktree
+      ? await (await import("./git-options.ts")).checkOptions(root, mode.graph, options)
+      : [];
   allowCommands(root, request.allowCommands);
-  await claimOwedNames(root);
-  // The project's own lock, so that two starts in one second take different names.
-  return withLock(join(root, SESSIONS_FOLDER), () => {
-    const existing = succession?.existing();
-    if (existing) return existing;
-    const place = request.job ? { root, id: request.job.newId() } : freePlace(root, mode.name, intake);
+  const create = (place: Place): Place => {
     const turn = new Turn({ ...emptyState(), settings }, intake.at, worldOf(place, settings), mode);
     const copy = mode.source && storeCopy(turn, mode.source);
     guardTurn(turn, () => {
       begin(turn, { id: place.id, request: intake, settings, flags, driver, copy, inherit: succession?.inherit });
-      giveSources(turn, sources);
+      giveSources(turn, place.root === root ? sources : locate(place.root));
       settle(turn);
     });
     finish(place, turn, null, new Set());
     leaveNotices(place, [...notices, ...(intake.text.includes(MASK_WORD) ? [MASKED_NOTICE] : [])]);
     return place;
-  });
+  };
+  const names = freeNames(root, mode.name, intake);
+  if (options.worktree) return startInWorktree(root, names, create);
+  await claimOwedNames(root);
+  // The project's own lock, so that two starts in one second take different names.
+  return withLock(
+    join(root, SESSIONS_FOLDER),
+    () => succession?.existing() ?? create({ root, id: request.job?.newId() ?? names.next().value.id }),
+  );
+}
+
+/** The session lies in its worktree, since all its paths start at one root. */
+async function startInWorktree(root: string, names: Names, create: (place: Place) => Place): Promise<Place> {
+  const { addWorktree, discardWorktree } = await import("./worktree/add.ts");
+  for (;;) {
+    const { name, id } = names.next().value;
+    const worktree = await addWorktree(root, name);
+    if (!worktree) continue;
+    const place = { root: worktree.root, id };
+    try {
+      recordSession(root, place);
+      return withLock(join(place.root, SESSIONS_FOLDER), () => create(place));
+    } catch (error) {
+      forgetSession(root, place);
+      await discardWorktree(worktree);
+      throw error;
+    }
+  }
 }
 
 /** A start that was killed may not have written the files that keep another session from taking its result's name. */
@@ -76,11 +107,12 @@ async function claimOwedNames(root: string): Promise<void> {
   }
 }
 
-function freePlace(root: string, mode: string, { words, at }: Request): Place {
+function* freeNames(root: string, mode: string, { words, at }: Request): Names {
   const slug = words.slice(0, 3).join("-") || "session";
   for (let copy = 1; ; copy++) {
-    const place = { root, id: `${slug}${copy > 1 ? `-${copy}` : ""}_${mode}_${at.slice(0, 10).replaceAll("-", "")}` };
+    const name = copy > 1 ? `${slug}-${copy}` : slug;
+    const place = { root, id: `${name}_${mode}_${at.slice(0, 10).replaceAll("-", "")}` };
     // The name of a session that is gone stays taken: its state is still there, and a stash may bring it back.
-    if (!existsSync(sessionDir(place)) && !hasExisted(place)) return place;
+    if (!existsSync(sessionDir(place)) && !hasExisted(place) && !isWorktreeSession(place)) yield { name, id: place.id };
   }
 }

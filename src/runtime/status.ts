@@ -13,6 +13,7 @@ import { readIfThere } from "../store/files.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { mustHaveIronRuleFiles } from "../store/views.ts";
+import { type WorktreeSummary, worktreeKey, worktreeOf } from "../store/worktrees.ts";
 import { liveDriver } from "./authority.ts";
 
 /** `status --json`. */
@@ -31,6 +32,7 @@ export interface StatusReport {
   caveats: string[];
   outcome: string | null;
   result: string | null;
+  worktree?: WorktreeSummary;
 }
 
 export interface StatusPage {
@@ -73,6 +75,7 @@ export function statusJson(place: Place): StatusReport {
     caveats: caveatsOf(state),
     outcome: state.outcome,
     result: state.resultPath,
+    ...worktreeKey(place.root),
   };
 }
 
@@ -80,11 +83,13 @@ export function statusText(place: Place): string {
   const state = load(place);
   const { phase_status, blocked_reason, next_action } = sessionState(state);
   const inheritance = inheritanceOf(state);
+  const worktree = worktreeOf(place.root);
   const cost = state.costUsd === null ? "cost not known" : `$${state.costUsd.toFixed(2)}`;
   const gates = Object.entries(state.gates).map(([gate, status]) => `${gate} ${status}`);
   const rows: StatusPage["rows"] = [
     ["Session", `${state.id} (${state.mode})`],
     ["Topic", oneLine(state.topic, 200)],
+    ["Worktree", worktree ? `${worktree.path}, on ${worktree.branch}` : null],
     ["From", inheritance ? `${oneLine(inheritance.folder)}, whose claims are unchecked` : null],
     ["Phase", `${state.phase}, ${phase_status}`],
     ["Blocked", blocked_reason],

@@ -108,7 +108,7 @@ export async function bug(place: Place, text: string, driver: Driver): Promise<v
 }
 
 async function mustBeAbleToCommit(place: Place): Promise<void> {
-  await (await import("./git-options.ts")).checkCommit(place.root, (await sessionMode(place)).graph);
+  await (await import("./git-options.ts")).checkOptions(place.root, (await sessionMode(place)).graph, { commit: true });
 }
 
 /** Rebuilds the views, and the prompts of open actions, from the journal. Says what it did. */

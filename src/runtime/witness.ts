@@ -3,7 +3,7 @@ import { UNATTENDED } from "../protocol/records.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { liveDriver, mustBePerson } from "./authority.ts";
-import { listSessions } from "./sessions.ts";
+import { activeSessions } from "./sessions.ts";
 import { transactWithoutCode } from "./transact.ts";
 
 /**
@@ -25,7 +25,5 @@ export async function witnessApproval(root: string, commands: string[] = []): Pr
 }
 
 export async function witnessConsent(root: string, command: string): Promise<void> {
-  for (const { id, status } of listSessions(root)) {
-    if (status === "active") await witness({ root, id }, command);
-  }
+  for (const place of activeSessions(root)) await witness(place, command);
 }

@@ -11,6 +11,7 @@ import { sessionStateFile } from "../store/user-state.ts";
 import { awaitEarlierCommand, noteCommand } from "./earlier-command.ts";
 import { findDocument } from "./find-document.ts";
 import { maskerFor } from "./secrets.ts";
+import { worktreeEnvironment } from "./worktree/environment.ts";
 
 export function workbench(
   place: Place,
@@ -37,7 +38,7 @@ export function workbench(
       signal,
       onStart: (group) => noteCommand(place, group),
       // The code under test is a model's too, and may not steer the session.
-      env: { ...env, CS_SCIENTIST_AGENT: "1" },
+      env: { ...worktreeEnvironment(place.root), ...env, CS_SCIENTIST_AGENT: "1" },
     });
   };
   return {

@@ -13,6 +13,7 @@ import type { Settings } from "../protocol/settings.ts";
 import { isApproved } from "../store/approvals.ts";
 import { readIfThere } from "../store/files.ts";
 import { type Place, sessionDir } from "../store/project.ts";
+import { worktreeOf } from "../store/worktrees.ts";
 import { maskerFor } from "./secrets.ts";
 
 /** A long source is not held, or a turn that quotes many would hold them all. */
@@ -34,6 +35,7 @@ export function worldOf(place: Place, { limits }: Settings): World {
     render,
     rolePrompt,
     approved: (command) => isApproved(place.root, command),
+    worktree: () => worktreeOf(place.root),
     exists: (path) => existsSync(resolve(place.root, path)),
     file(path, whole) {
       if (!seen.has(path)) seen.set(path, readUpTo(resolve(place.root, path), most));

@@ -1,6 +1,7 @@
 import { shortHash } from "../protocol/hash.ts";
 import { readIfThere, readJsonIfSound, writeWhole } from "./files.ts";
 import { projectStateFile } from "./user-state.ts";
+import { homeOf } from "./worktrees.ts";
 
 // The commands and private hosts that the user has allowed for one project. They are kept outside it, so that a
 // repository cannot allow its own. Each command has a file.
@@ -16,13 +17,13 @@ export function approve(root: string, commands: string[]): void {
 }
 
 function approvalFile(root: string, command: string): string {
-  return projectStateFile(root, `approved/${shortHash(command)}.txt`);
+  return projectStateFile(homeOf(root), `approved/${shortHash(command)}.txt`);
 }
 
 export function projectHosts(root: string): string[] {
-  return readJsonIfSound<string[]>(projectStateFile(root, HOSTS)) ?? [];
+  return readJsonIfSound<string[]>(projectStateFile(homeOf(root), HOSTS)) ?? [];
 }
 
 export function setProjectHosts(root: string, hosts: string[]): void {
-  writeWhole(projectStateFile(root, HOSTS), JSON.stringify([...new Set(hosts)]));
+  writeWhole(projectStateFile(homeOf(root), HOSTS), JSON.stringify([...new Set(hosts)]));
 }

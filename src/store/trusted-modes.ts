@@ -4,6 +4,7 @@ import { join } from "node:path";
 import type { Graph } from "../protocol/graph.ts";
 import { readJsonIfSound, writeWhole } from "./files.ts";
 import { projectStateFile, userStateDir } from "./user-state.ts";
+import { homeOf } from "./worktrees.ts";
 
 /** Consent to a project's mode holds in that project. With a null `root` it is to the user's own, and holds in all. */
 export interface TrustScope {
@@ -46,5 +47,5 @@ export function distrust(scope: TrustScope): boolean {
 }
 
 function folderOf({ name, root }: TrustScope): string {
-  return join(root ? projectStateFile(root, "trusted-modes") : join(userStateDir(), "trusted-modes"), name);
+  return join(root ? projectStateFile(homeOf(root), "trusted-modes") : join(userStateDir(), "trusted-modes"), name);
 }

@@ -24,6 +24,7 @@ import { ownAsks, withdrawAsks } from "./own-asks.ts";
 import { mustMayWrite } from "./session.ts";
 import { boundPlace, refuseSecondSession, reopenSession, resumeFolder, resumeSession } from "./take-session.ts";
 import { type Decision, type EventOf, type Host, show } from "./vocabulary.ts";
+import { mustBeInItsFolder } from "./worktree.ts";
 
 const COMMANDS = new Map<string, (host: Host, rest: string) => Promise<Decision>>([
   ["resume", resume],
@@ -138,6 +139,7 @@ async function ref(host: Host, words: string): Promise<Decision> {
 
 async function redo(host: Host, words: string): Promise<Decision> {
   const { place, text } = steering(host, words, "redo PHASE");
+  mustBeInItsFolder(host, place, ["redo", text.trim()], ["resume"]);
   if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
   mustMayWrite(host);
   await runtime.redo(place, text.trim());

@@ -1,5 +1,6 @@
 import { relative, resolve } from "node:path";
 import type { State } from "../../engine/state.ts";
+import { worktreeEnding } from "../../runtime/worktree/ending.ts";
 import type { Place } from "../../store/project.ts";
 import { gistOf } from "../gist.ts";
 import { realPath } from "../paths.ts";
@@ -11,5 +12,7 @@ export async function ending({ cwd }: Host, place: Place, state: State): Promise
   if (state.status === "paused") return `${id} is paused: ${state.reason}. Type /cs-scientist resume to go on.`;
   if (state.status === "active") return `${id} has been taken over elsewhere. /cs-scientist resume takes it back.`;
   const result = state.resultPath && `The result is in ${relative(realPath(cwd), resolve(root, state.resultPath))}`;
-  return [...(await gistOf(place, state)), result, state.outcome].filter(Boolean).join("\n");
+  return [...(await gistOf(place, state)), ...(await worktreeEnding(root)), result, state.outcome]
+    .filter(Boolean)
+    .join("\n");
 }

@@ -2,6 +2,7 @@ import { loadMode } from "../../loader/load.ts";
 import { render } from "../../loader/render.ts";
 import { listSessions } from "../../runtime/sessions.ts";
 import { findRoot } from "../../store/project.ts";
+import { placeIn } from "../../store/worktrees.ts";
 import { menuOf } from "../menu.ts";
 import { bind, type OpeningBinding, unbind } from "./binding.ts";
 import { parseStartWords } from "./option-words.ts";
@@ -34,7 +35,7 @@ export async function openMode(host: Host, mode: string, words: string): Promise
   // The person hears that a mode is untrusted or broken before they write a request.
   const { graph, source } = await loadMode(mode, findRoot(host.cwd));
   const { topic, ...options } = parseStartWords(words, graph);
-  if (topic !== "") return startSession(host, mode, topic, options);
+  if (topic !== "" || options.worktree) return startSession(host, mode, topic, options);
   refuseSecondSession(host);
   bind(host, { stage: "topic", mode, ...options });
   return show(render("conversation/topic", { mode, asks: source && graph?.asks }));
@@ -57,5 +58,5 @@ export async function continueOpening(host: Host, opening: OpeningBinding, text:
   }
   if (choice === CHECK) return (await health()).checkFromMenu(host);
   if (opening.modes.includes(choice)) return openMode(host, choice, "");
-  return resumeSession(host, { root: findRoot(host.cwd), id: choice });
+  return resumeSession(host, placeIn(findRoot(host.cwd), choice));
 }

@@ -1,5 +1,6 @@
 import { healthNews } from "../../extras/health/news.ts";
 import { continueFolder } from "../../extras/plugin-import/continue.ts";
+import { loadMode } from "../../loader/load.ts";
 import { refused } from "../../protocol/fault.ts";
 import { orNull } from "../../protocol/or-null.ts";
 import * as runtime from "../../runtime/index.ts";
@@ -12,13 +13,16 @@ import type { StartOptions } from "./option-words.ts";
 import { ownAsks } from "./own-asks.ts";
 import { driverOf, holdsSession, mustMayWrite, openSession } from "./session.ts";
 import { alsoShow, type Decision, type Host, show } from "./vocabulary.ts";
+import { mustBeInItsFolder, noWorktreeHere } from "./worktree.ts";
 
 export async function startSession(
   host: Host,
   mode: string,
   text: string,
-  { depth, sources, view, commit }: StartOptions,
+  { depth, sources, view, commit, worktree }: StartOptions,
 ): Promise<Decision> {
+  if (worktree)
+    throw noWorktreeHere((await loadMode(mode, findRoot(host.cwd))).graph, text, { depth, sources, commit });
   mustMayWrite(host);
   refuseSecondSession(host);
   const request = { mode, cwd: host.cwd, topic: text, sources, settings: { depth, commit } };
@@ -29,6 +33,7 @@ export async function startSession(
 }
 
 export async function resumeSession(host: Host, place: Place): Promise<Decision> {
+  mustBeInItsFolder(host, place, ["resume"]);
   if (boundPlace(host)?.id !== place.id) refuseSecondSession(host);
   mustMayWrite(host);
   // To take it again would take the work from the agents that are at it.
@@ -46,6 +51,7 @@ export async function resumeFolder(host: Host, folder: Place): Promise<Decision>
 }
 
 export async function reopenSession(host: Host, place: Place, bug: string): Promise<Decision> {
+  mustBeInItsFolder(host, place, ["bug", bug], ["resume"]);
   mustMayWrite(host);
   refuseSecondSession(host);
   await runtime.bug(place, bug, driverOf(host));

@@ -2,6 +2,7 @@ import { createInterface } from "node:readline";
 import { execa } from "execa";
 import { POSIX, superviseTree } from "../../evidence/process-tree.ts";
 import { commandShell } from "../../evidence/shell.ts";
+import { worktreeEnvironment } from "../../runtime/worktree/environment.ts";
 
 export interface HostProcess {
   cwd: string;
@@ -30,7 +31,12 @@ const STDERR_KEPT = 4000;
 export async function runHost(binary: string, args: string[], options: HostProcess): Promise<Exit> {
   const { cwd, input, signal } = options;
   // Both hosts take their shell from SHELL.
-  const env = { ...options.env, SHELL: commandShell().program, CS_SCIENTIST_AGENT: "1" };
+  const env = {
+    ...options.env,
+    ...worktreeEnvironment(cwd, options.env),
+    SHELL: commandShell().program,
+    CS_SCIENTIST_AGENT: "1",
+  };
   // A group of its own can be signalled as one, and Ctrl-C reaches it only through us.
   const child = execa(binary, args, {
     cwd,

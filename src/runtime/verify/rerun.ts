@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { runCommand } from "../../evidence/command.ts";
 import type { Settings } from "../../protocol/settings.ts";
 import { isApproved } from "../../store/approvals.ts";
+import { worktreeEnvironment } from "../worktree/environment.ts";
 import type { Findings } from "./report.ts";
 
 const TAIL_CHARACTERS = 2000;
@@ -40,7 +41,7 @@ export async function rerun(
         timeoutMs: limits.command_seconds * 1000,
         maxBytes: limits.output_bytes,
         signal,
-        env: { CS_SCIENTIST_AGENT: "1" },
+        env: { ...worktreeEnvironment(root), CS_SCIENTIST_AGENT: "1" },
       });
       if (exitCode === 0) {
         findings.checked("run");

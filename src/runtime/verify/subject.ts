@@ -3,7 +3,8 @@ import { basename, dirname, isAbsolute, join, relative, resolve } from "node:pat
 import { badInput } from "../../protocol/fault.ts";
 import { JOBS, SESSIONS_FOLDER, sessionPath } from "../../protocol/paths.ts";
 import { goneSession, goneSessions, missingJournal } from "../../store/gone.ts";
-import { findRoot, hasJournal, type Place } from "../../store/project.ts";
+import { findRoot, hasJournal, type Place, sessionDir } from "../../store/project.ts";
+import { worktreeSessions } from "../../store/worktrees.ts";
 import { continuationOf, lostJournal } from "../no-journal.ts";
 import { readWithin } from "../read-within.ts";
 
@@ -28,7 +29,9 @@ export function subjectsAt(path: string, prefix = ""): Subject[] {
     throw badInput(`${path} is not a session. Give a session's folder, or its project's.`);
   const folder = isFolder ? real : dirname(real);
   const root = findRoot(folder);
-  const present = isSession(folder) ? [folder] : sessionsIn(join(root, SESSIONS_FOLDER));
+  const present = isSession(folder)
+    ? [folder]
+    : [...sessionsIn(join(root, SESSIONS_FOLDER)), ...worktreeSessions(root).map(sessionDir).filter(isSession)];
   const gone = isSession(folder)
     ? []
     : goneSessions(

@@ -1,0 +1,151 @@
+// A new worktree has only what is committed. Tests and hooks also need installed packages and generated files.
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  statSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join, resolve, sep } from "node:path";
+import { isProductFile, isProductFolder } from "../../evidence/project/file-kinds.ts";
+import { gitList } from "../../evidence/project/git.ts";
+import { nameOf } from "../../evidence/project/paths.ts";
+import { isSecret } from "../../evidence/project/secrets.ts";
+import { shellLine } from "../../evidence/shell.ts";
+import { errorCode, isDiskFull } from "../../protocol/fault.ts";
+import { orNull } from "../../protocol/or-null.ts";
+import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
+import { visible } from "../../protocol/text.ts";
+
+/** For each ignored file or folder. Installed packages have no limit. */
+const MOST_BYTES = 200 * 1024 ** 2;
+const MOST_LACKS = 8;
+const PACKAGES = /^(?:node_modules|\.yarn|vendor)$/;
+/** Products that code imports, and that a test command may not make again. */
+const IMPORTED = /^(?:dist|.+\.egg-info)$/;
+/** Launchers, editable installs and settings that spell out where the project is. */
+const NAMES_THE_PROJECT =
+  /(?:^|\/)(?:\.?bin\/[^/]+|[^/]+\.(?:pth|egg-link)|__editable__[^/]+\.py|_[^/]*editable[^/]*\.py|direct_url\.json|pyvenv\.cfg|\.modules\.yaml|\.pnpm-workspace-state[^/]*)$/;
+const MOST_REWRITTEN_BYTES = 1024 ** 2;
+const WINDOWS_VENV = "its launchers would run the checkout's code";
+
+/**
+ * Copies what git ignores in the checkout, and says what it left. They are copies, not links: through a link, an
+ * install would change the checkout, and a workspace's package or an editable install would load the checkout's code.
+ */
+export async function copyIgnored(checkout: string, worktree: string): Promise<string[]> {
+  const lacks: string[] = [];
+  const leave = (path: string, why: string): void => {
+    const command = shellLine(["cp", "-R", join(checkout, path), join(worktree, dirname(path))]);
+    const remedy = why === WINDOWS_VENV ? "Make it anew there." : `If the tests need it: ${command}`;
+    lacks.push(visible(`${path} was not copied, since ${why}. ${remedy}`));
+  };
+  const copy = (path: string, isInstalled: boolean): void => {
+    const [from, to] = [join(checkout, path), join(worktree, path)];
+    const stats = lstatSync(from);
+    if (isNeedless(checkout, path, stats.isDirectory(), isInstalled)) return;
+    const why = !isInstalled && whyNot(checkout, path, stats.isDirectory());
+    if (why) leave(path, why);
+    else if (stats.isDirectory()) {
+      mkdirSync(to, { recursive: true, mode: stats.mode | 0o700 });
+      const holdsPackages = isInstalled || isPackages(checkout, path);
+      for (const name of readdirSync(from)) copy(`${path}/${name}`, holdsPackages);
+    } else if (lstatSync(to, { throwIfNoEntry: false })) return;
+    else if (stats.isSymbolicLink()) symlinkSync(moved(readlinkSync(from), checkout, worktree), to);
+    else if (stats.isFile()) {
+      copyFileSync(from, to, constants.COPYFILE_FICLONE);
+      if (stats.size <= MOST_REWRITTEN_BYTES && NAMES_THE_PROJECT.test(path)) rewrite(to, checkout, worktree);
+      // Older than the sources, a product is made again.
+      utimesSync(to, stats.atime, stats.mtime);
+    }
+  };
+
+  const listed = await gitList(checkout, [
+    "ls-files",
+    "-z",
+    "--others",
+    "--ignored",
+    "--exclude-standard",
+    "--directory",
+  ]);
+  for (const path of outermost(listed ?? [])) {
+    try {
+      const isFolder = lstatSync(join(checkout, path)).isDirectory();
+      if (isNeedless(checkout, path, isFolder, false)) continue;
+      if (!isPackages(checkout, path) && isOver(join(checkout, path))) leave(path, "it is large");
+      else {
+        mkdirSync(dirname(join(worktree, path)), { recursive: true });
+        copy(path, false);
+      }
+    } catch (error) {
+      if (!errorCode(error) || isDiskFull(error)) throw error;
+      leave(path, `part of it could not be read (${errorCode(error)})`);
+    }
+  }
+  const more = lacks.length > MOST_LACKS ? [`${lacks.length - MOST_LACKS} more were not copied.`] : [];
+  return [...submodules(worktree), ...lacks.slice(0, MOST_LACKS), ...more];
+}
+
+function outermost(listed: string[]): string[] {
+  const folders = listed.filter((path) => path.endsWith("/"));
+  return listed
+    .filter((path) => !folders.some((folder) => path !== folder && path.startsWith(folder)))
+    .map((path) => path.replace(/\/$/, ""));
+}
+
+function isPackages(checkout: string, path: string): boolean {
+  return PACKAGES.test(nameOf(path)) || existsSync(join(checkout, path, "pyvenv.cfg"));
+}
+
+/** Sessions, caches, and builds that hold the checkout's path or code and are made again. */
+function isNeedless(checkout: string, path: string, isFolder: boolean, isInstalled: boolean): boolean {
+  const name = nameOf(path);
+  if (isInstalled) return isFolder && /(?:^|\/)(?:__pycache__|node_modules\/\.(?:cache|vite|vite-temp))$/.test(path);
+  if (path.split("/").includes(SESSIONS_FOLDER)) return true;
+  if (!isFolder) return isProductFile(path);
+  if (isPackages(checkout, path) || IMPORTED.test(name)) return false;
+  const isWorktree = statSync(join(checkout, path, ".git"), { throwIfNoEntry: false })?.isFile();
+  return isWorktree || isProductFolder(checkout, path) || existsSync(join(checkout, path, "CMakeCache.txt"));
+}
+
+function whyNot(checkout: string, path: string, isFolder: boolean): string | null {
+  if (!isFolder) return isSecret(path) ? "it may hold secrets" : null;
+  if (existsSync(join(checkout, path, ".git"))) return "it is a repository of its own";
+  return existsSync(join(checkout, path, "Scripts", "python.exe")) ? WINDOWS_VENV : null;
+}
+
+function isOver(file: string): boolean {
+  let bytes = 0;
+  const add = (each: string): boolean => {
+    const stats = lstatSync(each);
+    bytes += stats.size;
+    return bytes > MOST_BYTES || (stats.isDirectory() && readdirSync(each).some((name) => add(join(each, name))));
+  };
+  return add(file);
+}
+
+function moved(target: string, checkout: string, worktree: string): string {
+  const isInside = resolve(target) === target && (target + sep).startsWith(checkout + sep);
+  return isInside ? worktree + target.slice(checkout.length) : target;
+}
+
+function rewrite(file: string, checkout: string, worktree: string): void {
+  const text = readFileSync(file, "utf8");
+  if (!text.includes(checkout) || /[\0\ufffd]/.test(text)) return;
+  const [first, ...rest] = text.split(checkout);
+  // Not where it is the start of another folder's name.
+  writeFileSync(file, first + rest.map((after) => (/^[\w.-]/.test(after) ? checkout : worktree) + after).join(""));
+}
+
+function submodules(worktree: string): string[] {
+  const command = shellLine(["git", "-C", worktree, "submodule", "update", "--init", "--recursive"]);
+  const hasSome = orNull(() => /^\s*path\s*=/m.test(readFileSync(join(worktree, ".gitmodules"), "utf8")));
+  return hasSome ? [`Its submodules are empty. If the tests need them: ${command}`] : [];
+}
