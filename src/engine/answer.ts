@@ -4,7 +4,7 @@ import { howToRaise } from "../protocol/settings.ts";
 import { dueQuestion } from "./actions.ts";
 import { readChoice } from "./choice.ts";
 import { resolveInterruption } from "./interruptions.ts";
-import { stepOf } from "./mode.ts";
+import { REPLAN, stepOf } from "./mode.ts";
 import { openAskStep } from "./open.ts";
 import { takeRoute } from "./route.ts";
 import { WANTS_CHANGED } from "./steps/question.ts";
@@ -29,7 +29,8 @@ export function answer(turn: Turn, id: string, driver: Driver, text: string): Re
   if (words) {
     const next = questionForWords(turn, action);
     if (next) return answer(turn, next.id, driver, words);
-    if (!sendsWorkBack(turn, action))
+    const replans = choice === REPLAN && turn.mode.definition.replan;
+    if (!replans && !sendsWorkBack(turn, action))
       throw refused(
         `"${choice}" takes no words after it, so nothing was done. Answer with one of these alone: ${action.options?.join(", ")}`,
       );

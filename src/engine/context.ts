@@ -104,6 +104,7 @@ function sessionOf({ state, at }: Scene): Session {
     actions: state.actionCount,
     failedSources: state.failedSources.length,
     remarks: state.userWords.map(({ text }) => text),
+    threads: Object.keys(state.threads),
     inHost: state.driver?.kind === "host",
   };
 }

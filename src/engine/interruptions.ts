@@ -6,7 +6,7 @@ import { dueActions } from "./actions.ts";
 import { applyAndRoute, stepNamed } from "./apply.ts";
 import { changedArtifacts } from "./artifacts.ts";
 import { abort, pause, withdrawAll } from "./lifecycle.ts";
-import { agentStepOf, stepOf, threadOf } from "./mode.ts";
+import { agentStepOf, REPLAN, stepOf, threadOf } from "./mode.ts";
 import { openQuestion, type Question } from "./open.ts";
 import { reprompt } from "./prompts.ts";
 import { enterStep } from "./route.ts";
@@ -38,7 +38,9 @@ export function askAboutStuck(turn: Turn, action: AgentAction | RuntimeAction, c
   if (askAboutChanges(turn, writes)) return;
   const blocked = `${who} ${cause} at ${action.id}.`;
   const what = `${action.kind === "invoke_agent" ? "The agent" : who} ${cause}.`;
-  interrupt(turn, { kind: "stuck" }, { data: { what, detail }, options: ["retry", "abort"], blocked });
+  const replan = turn.mode.definition.replan !== undefined;
+  const options = ["retry", "abort", ...(replan ? [REPLAN] : [])];
+  interrupt(turn, { kind: "stuck" }, { data: { what, detail, replan }, options, blocked });
 }
 
 export function askAboutRefusal(turn: Turn, id: string, detail: Ref): void {
@@ -118,7 +120,8 @@ export function resolveInterruption(turn: Turn, action: HumanAction, answer: str
       break;
     case "stuck": {
       const step = stepOf(turn, turn.state.step);
-      if ("role" in step && !isToolless(step.role)) interrupt(turn, { kind: "guidance" }, { data: {} });
+      if (answer === REPLAN) replan(turn, action.prompt);
+      else if ("role" in step && !isToolless(step.role)) interrupt(turn, { kind: "guidance" }, { data: {} });
       break;
     }
     case "guidance":
@@ -139,6 +142,12 @@ export function resolveInterruption(turn: Turn, action: HumanAction, answer: str
       if (answer === "hint") addHint(turn, interruption.text);
       else if (answer === "pause") pause(turn, "the user asked");
   }
+}
+
+function replan(turn: Turn, question: Ref): void {
+  withdrawAll(turn, "the user asked for another plan");
+  turn.note("Where the work stopped, as the user was told", question);
+  enterStep(turn, stepNamed(turn, turn.mode.definition.replan));
 }
 
 function resolveRefusal(turn: Turn, id: string, detail: Ref, answer: string): void {

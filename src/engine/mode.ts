@@ -82,6 +82,8 @@ export type Steps = Record<string, Step>;
 
 /** The route target that ends a session with no result. */
 export const ABORT = "abort";
+/** The answer at a dead end that leads to the mode's `replan` step. */
+export const REPLAN = "replan";
 
 export interface View {
   path: string;

@@ -23,7 +23,7 @@ import { runSteps } from "./run-step.ts";
 export function compile(name: string, declared: Definition, render: (template: string, data: object) => string): Mode {
   const definition = withPhases(declared);
   const steps = Object.entries(definition.steps);
-  const groups = new Map(steps.map(([name, step]) => [name, stepsOf(name, step)]));
+  const groups = new Map(steps.map(([name, step]) => [name, stepsOf(name, step, definition.replan)]));
   return {
     name,
     definition,
@@ -35,7 +35,7 @@ export function compile(name: string, declared: Definition, render: (template: s
 }
 
 /** A declared step, and those that the runtime adds to it. */
-export function stepsOf(name: string, step: AnyStep): Steps {
+export function stepsOf(name: string, step: AnyStep, replan?: string): Steps {
   const { phase } = step;
   switch (step.kind) {
     case "agent":
@@ -43,7 +43,7 @@ export function stepsOf(name: string, step: AnyStep): Steps {
     case "evaluator":
       return { [name]: evaluatorStep(name, step) };
     case "gate":
-      return step.advisory ? { [name]: advisoryStep(name, step) } : gateSteps(name, step);
+      return step.advisory ? { [name]: advisoryStep(name, step) } : gateSteps(name, step, replan);
     case "critic":
       return { [name]: criticStep(name, step) };
     case "consult":

@@ -173,6 +173,7 @@ const MODE: Shape<Definition> = {
   request: callback.nullish(),
   withhold: callback.optional(),
   redo: callback.optional(),
+  replan: stepName.optional(),
   rejudge: callback.optional(),
   reopen: callback.optional(),
   gist: callback.optional(),

@@ -49,7 +49,7 @@ function apiFaults(exported: unknown): string[] {
 }
 
 function modeFaults(definition: Definition, builtIn: boolean): string[] {
-  const { phases, state = {}, steps } = definition;
+  const { phases, state = {}, steps, replan = "" } = definition;
   const [first] = Object.entries(steps);
   return [
     ...BUILT_IN_KEYS.filter((key) => !builtIn && definition[key] !== undefined).map(
@@ -58,6 +58,10 @@ function modeFaults(definition: Definition, builtIn: boolean): string[] {
     ...["request", "inheritance"]
       .filter((key) => !builtIn && key in state)
       .map((key) => `The state's key "${key}" is the runtime's own. Use another.`),
+    ...when(
+      replan && !Object.hasOwn(steps, replan),
+      `\`replan\` names "${replan}", which is no step. ${suggest(replan, Object.keys(steps))}`,
+    ),
     ...when(phases && !first?.[1].phase, `With \`phases\`, the first step, ${first?.[0]}, needs a \`phase\`.`),
   ];
 }
@@ -257,12 +261,14 @@ function earlierThan(definition: Definition, name: string): Set<string> {
 }
 
 /** The steps that routes lead to from `start`, which is one of them, without entering `avoided`. */
-function reachable({ steps }: Definition, start: string, avoided?: string): Set<string> {
+function reachable({ steps, replan }: Definition, start: string, avoided?: string): Set<string> {
   const found = new Set(start === avoided ? [] : [start]);
   for (const name of found) {
     const step = steps[name];
     const back = step?.kind === "gate" ? [step.revise ?? [step.judges].flat()[0], step.fix?.step] : [];
-    for (const target of [...nextOf(step), ...back]) if (target && target !== avoided) found.add(target);
+    const mayBeStuck = step?.kind === "gate" || step?.kind === "agent";
+    for (const target of [...nextOf(step), ...back, mayBeStuck && replan])
+      if (target && target !== avoided) found.add(target);
   }
   return found;
 }

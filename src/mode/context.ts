@@ -36,6 +36,8 @@ export interface Session {
   failedSources: number;
   /** What the user has said since the request, oldest first. */
   remarks: Ref[];
+  /** The threads that have an agent to go on with. Such an agent has read that thread's earlier prompts. */
+  threads: string[];
   /** Whether a conversation in a host drives it. */
   inHost: boolean;
 }

@@ -43,6 +43,8 @@ export interface ModeFields<State, Name extends string> {
   withhold?(text: string, context: Context<State>): string;
   /** Readies the state to do a phase again. By default its first step is entered. */
   redo?(phase: string, context: Context<State>): Changes<State, Name>;
+  /** The step that changes the plan. With it, a blocked gate and a stuck agent offer `replan`, which leads there. */
+  replan?: Name;
   /** Follows the person's edit of accepted files. By default the first gate that judged one is entered. */
   rejudge?(paths: string[], context: Context<State>): Changes<State, Name>;
   /** Takes up `cs-scientist bug` on a finished session. */

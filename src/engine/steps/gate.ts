@@ -10,7 +10,7 @@ import { fingerprint, isSameWork } from "../fingerprint.ts";
 import { setPhaseGoal } from "../goals.ts";
 import { recordJudgment, storedVerdict, verdictsAt } from "../judged-work.ts";
 import { setCaveat } from "../lifecycle.ts";
-import { ABORT, type JudgeStep, type Steps } from "../mode.ts";
+import { ABORT, type JudgeStep, REPLAN, type Steps } from "../mode.ts";
 import { gateIdOf } from "../names.ts";
 import {
   closeObjections,
@@ -35,7 +35,7 @@ const FRESH: Review = { revisions: 0, consulted: false };
 type Gate = StepOf<"gate"> & { name: string; id: string; key: string };
 
 /** A gate's steps, entered at `name`: the critic, and for its failures the consultant and the person. */
-export function gateSteps(name: string, step: StepOf<"gate">): Steps {
+export function gateSteps(name: string, step: StepOf<"gate">, replan?: string): Steps {
   const gate: Gate = { ...step, name, id: gateIdOf(name, step), key: step.standsInFor ?? name };
   const { id, key, subject = "the work", discretion, fix, next } = gate;
   const author = gate.revise ?? [gate.judges].flat()[0] ?? "";
@@ -48,6 +48,10 @@ export function gateSteps(name: string, step: StepOf<"gate">): Steps {
     return verdicts.length > 0 ? combined(verdicts, gate) : lastVerdict(scene);
   };
   const criteria = (scene: Scene): string[] => [...scene.value(gate.criteria), ...toClose(scene, gate)];
+  const sendBack = (turn: Turn): void => {
+    turn.note(`What the critic found at ${id}`, failureList(standing(turn)));
+    setPhaseGoal(turn, "active");
+  };
 
   const critic: JudgeStep<Verdict> = {
     ...step,
@@ -92,11 +96,12 @@ export function gateSteps(name: string, step: StepOf<"gate">): Steps {
         scene.world.render("engine/gate-blocked", {
           subject,
           ...standing(scene),
+          replan: Boolean(replan),
           unchanged: repeated(scene).length > 0,
           // The person who decides is not sent to what they must not see.
           files: discretion ? [subject] : artifactsOf(scene, gate).map((ref) => scene.pathOf(ref)),
         }),
-      options: ["retry", "override", "abort", "rejudge"],
+      options: ["retry", "override", "abort", "rejudge", ...(replan ? [REPLAN] : [])],
       blocked: `${id} did not pass, and a person must decide.`,
       accept(turn, choice) {
         if (choice === "override") {
@@ -107,19 +112,16 @@ export function gateSteps(name: string, step: StepOf<"gate">): Steps {
           reopenObjections(turn, key, overruled);
           turn.emit({ type: "review_changed", step: key, review: FRESH });
           setPhaseGoal(turn, "active");
-        }
+        } else if (choice === REPLAN) sendBack(turn);
         return choice;
       },
-      routes: { retry: `${name}.guidance`, override: next, abort: ABORT, rejudge: name },
+      routes: { retry: `${name}.guidance`, override: next, abort: ABORT, rejudge: name, ...(replan && { replan }) },
     },
     [`${name}.guidance`]: guidanceStep(
       { gateId: id, blocked: `${id} did not pass, and its author waits for guidance.` },
       `Guidance from the user after ${id} did not pass`,
       author,
-      (turn) => {
-        turn.note(`What the critic found at ${id}`, failureList(standing(turn)));
-        setPhaseGoal(turn, "active");
-      },
+      sendBack,
     ),
   };
 }
