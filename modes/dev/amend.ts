@@ -13,7 +13,7 @@ interface Amendment extends Freeze, Checked {
 }
 
 const CRITERIA = [
-  "The earlier test was wrong: it contradicted the scope, or no correct code could pass it. Being hard to pass is not being wrong.",
+  "The earlier test was wrong: it contradicted the scope or the user's words, or no correct code could pass it. Being hard to pass is not being wrong.",
   "The amended test checks its requirement at least as strictly, and nothing else is weakened, skipped or deselected.",
 ];
 

@@ -59,7 +59,8 @@ export const baselineFailed: Ask<State> = {
   data: (context) => ({ ...failureData(context), begun: context.state.frozen !== null, worktree: context.worktree() }),
   options: ["retry", "revise", "go", "abort"],
   blocked: "The verifier does not give a sound start.",
-  after: (choice) => choice === "revise" && noteFailure("The verifier did not give a sound start"),
+  after: (choice) =>
+    choice === "revise" && [{ state: { baseline: null } }, noteFailure("The verifier did not give a sound start")],
 };
 
 /** A command that first ran after the work began cannot show who caused a failure that it is excused for. */

@@ -12,9 +12,9 @@ const MOST_LISTED = 40;
 const EARLIER = ["weak", "amended", "late", "branch"];
 
 export const CRITERIA = [
-  "The code meets the requirements in general, within the constraints. Nothing in it only fits the tests: no special-cased test input, no detecting or tampering with the runner.",
+  "The change does what the user's own words ask, and meets the requirements in general, within the constraints. Their later words rule: a requirement that contradicts them is a failure, and code that follows them is none. Nothing in it only fits the tests: no special-cased test input, no detecting or tampering with the runner.",
   "The new tests prove something: each would fail on a wrong result. No earlier test or fixture was weakened without cause in the scope.",
-  "No input within the scope makes the change give a wrong result. A failure here names that input.",
+  "No input within the scope gets a wrong result, and none that worked before is broken: read each changed function whole, and weigh any planned file that was not changed. A failure here names that input.",
   DESCRIPTION_IS_TRUE,
 ];
 const UNPLANNED =

@@ -3,19 +3,20 @@
 /** Each seat's criteria. Between them, a panel's seats answer all that its single critic would. */
 export type Seats = Record<string, string[]>;
 
-const BUILDABLE = "A developer who can read the project could build it with no questions.";
+const BUILDABLE =
+  "A developer who can read the project could build it without asking the user anything. It needs decisions and interfaces, and no code.";
 const NO_HIDDEN_CHOICE =
-  "No hidden choice: whatever changes the required behaviour is stated. A small change may have no decisions.";
+  "No hidden choice: whatever changes the required behaviour is stated. For a bug, it removes the cause and not only the reported example. A small change may have no decisions.";
 export const FITS_THE_SCOPE =
-  "The tasks meet every requirement within the constraints, follow the design, and add nothing unrelated.";
+  "The tasks meet every requirement within the constraints, follow the design, and add nothing unrelated. No requirement or task contradicts what the user has said since the request.";
 const TESTS_CAN_FAIL = "The named tests would fail if the behaviour that their task adds were missing or wrong.";
 const CLAIMS_HOLD =
   "Each claim that a test is to be removed, already passes, or that a task has no new behaviour, is justified. With no such claim, this is met.";
 
 export const SCOPE_CRITERIA = [
   "The verifier is external and binary: real commands that fail when the work is wrong, or a person with written criteria. It is not the author's opinion.",
-  "The done criterion and the requirements need no interpretation, and they cover the request.",
-  "The constraints are explicit. Where the request implies none, none is needed.",
+  "The done criterion and the requirements need no interpretation, and they cover the request as the user's later words, if any, amend it.",
+  "The constraints are explicit, with the existing behaviour that must not change. Where the work implies none, none is needed.",
 ];
 export const DESIGN_CRITERIA = [BUILDABLE, NO_HIDDEN_CHOICE];
 export const PLAN_CRITERIA = [FITS_THE_SCOPE, TESTS_CAN_FAIL, CLAIMS_HOLD];
@@ -23,7 +24,7 @@ export const PLAN_CRITERIA = [FITS_THE_SCOPE, TESTS_CAN_FAIL, CLAIMS_HOLD];
 export const PANELS: Record<"design" | "plan", Seats> = {
   design: {
     product: [
-      "Built as designed, it meets every requirement within the constraints. A failure names the requirement or constraint, and what its user would get instead. What the scope does not ask for is no failure.",
+      "Built as designed, it meets every requirement within the constraints, as the user's later words amend them. A failure names the requirement or constraint, and what its user would get instead. What the scope does not ask for is no failure.",
       NO_HIDDEN_CHOICE,
     ],
     architecture: [
@@ -45,7 +46,7 @@ export const PANELS: Record<"design" | "plan", Seats> = {
   plan: {
     feasibility: [
       "The tasks can be done in their order: none needs a file, function or package that only a later task provides. Take it that what the plan says is in the project is there. With one task, this is met.",
-      "The code that is shown would give the results that its tests expect. A failure names the test and what would happen instead. Code that is left as it is need not be shown.",
+      "What each test expects agrees with the requirements and the design. A failure names the test and what would happen instead. The plan shows no code beyond signatures.",
     ],
     completeness: [
       TESTS_CAN_FAIL,

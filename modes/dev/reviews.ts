@@ -11,7 +11,7 @@ import {
 } from "cs-scientist/mode";
 import { DESIGN_CRITERIA, PANELS, PLAN_CRITERIA, SCOPE_CRITERIA } from "./criteria.ts";
 import { designText, requestShown, scopeText } from "./documents.ts";
-import { type DevContext, type State, type Subject, scopeOf } from "./state.ts";
+import { type DevContext, isBrief, type State, type Subject, scopeOf } from "./state.ts";
 
 export function domain(context: DevContext): string {
   return `Software engineering: ${oneLine(scopeOf(context).problem, 200)}`;
@@ -48,7 +48,17 @@ export const briefReview: Gate<State> = {
   ...planReview,
   id: "GATE_1_DEV",
   alsoDecides: ["GATE_2_DEV"],
-  criteria: [...SCOPE_CRITERIA, ...DESIGN_CRITERIA, ...PLAN_CRITERIA],
+  criteria: ({ objections }) => [
+    ...SCOPE_CRITERIA,
+    ...DESIGN_CRITERIA,
+    ...PLAN_CRITERIA,
+    // It stands in for the plan's critic when a change of plan reaches the scope.
+    ...objections("plan.review").open.map((text) => `An earlier critic's objection is closed: ${oneLine(text)}`),
+  ],
+};
+
+export const planFailed: Choose<State, "change" | "design"> = {
+  route: (context) => (isBrief(context) ? "change" : "design"),
 };
 
 /** The same review, with a critic for each seat. */
@@ -74,7 +84,7 @@ function seat<Kind extends "panel" | "shadow">(
   kind: Kind,
 ): Changes<State, Kind> {
   const { depth, panels } = session.settings;
-  if (depth !== "deep" || (panels === "shadow" ? "shadow" : "panel") !== kind) return null;
+  if (depth !== "deep" || state.bug || (panels === "shadow" ? "shadow" : "panel") !== kind) return null;
   return [{ state: { panels: { ...state.panels, [subject]: kind } } }, kind];
 }
 

@@ -21,6 +21,10 @@ import type { Description } from "./description.ts";
 import type { Design } from "./planning.ts";
 
 export const ROLE = "cs-scientist-dev";
+/** One agent plans, writes the tests and the code, and repairs them. The critics are what is independent. */
+export const THREAD = "dev";
+
+export const SIZES = ["small", "medium", "large"] as const;
 
 /** What a panel of critics may sit on. */
 export type Subject = "design" | "plan";
@@ -50,6 +54,11 @@ export const NEW_WORK = {
   scope: file<Scope>(),
   design: file<Design>(),
   plan: file<Plan>(),
+  /** At the depth `auto`: how the first call sized the change, and whether it is planned step by step. */
+  size: null as (typeof SIZES)[number] | null,
+  stepwise: false,
+  /** How many of the user's remarks the scope's last author had read. */
+  heard: 0,
   /** Which kind of panel sat on the current design and plan. */
   panels: {} as Partial<Record<Subject, "panel" | "shadow">>,
 
@@ -143,7 +152,18 @@ export function taskLabel(context: DevContext): string {
 
 /** Whether one call writes scope, design and plan. */
 export function isBrief({ session, state }: DevContext): boolean {
-  return session.settings.depth === "quick" || state.bug !== null;
+  const { depth } = session.settings;
+  return depth === "quick" || (depth === "auto" && !state.stepwise) || state.bug !== null;
+}
+
+/** Whether the size of the change decides that. */
+export function isSized({ session, state }: DevContext): boolean {
+  return session.settings.depth === "auto" && state.bug === null;
+}
+
+/** Whether the next worker has read the scope and the design already. */
+export function isWarm({ session }: DevContext): boolean {
+  return session.threads.includes(THREAD);
 }
 
 /** Each text once, and none that is empty. */

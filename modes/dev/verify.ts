@@ -8,8 +8,12 @@ import {
   type Freeze,
   type GreenRuns,
   isTestMaterial,
-  runEach,
+  isUntouchedSince,
+  judgeGreen,
+  type Look,
   runForGreen,
+  runTests,
+  type TestRun,
   type Tree,
 } from "cs-scientist/evidence";
 import {
@@ -50,7 +54,10 @@ import { recordShortfalls } from "./shortfalls.ts";
 import { type DevContext, distinct, type State, scopeCommands, scopeOf, tasksOf, verifiedOf } from "./state.ts";
 import { watched } from "./watched.ts";
 
-export const verify = watched<"passed" | "reviewed" | Failed, GreenRuns & Checked, Freeze & DescribedChange>({
+/** `reused` names the commands whose runs are an earlier step's. */
+type VerifierRuns = GreenRuns & Checked & { reused?: string[] };
+
+export const verify = watched<"passed" | "reviewed" | Failed, VerifierRuns, Freeze & DescribedChange>({
   title: "Running all the tests and checks",
   commands: scopeCommands,
   formats: true,
@@ -73,7 +80,13 @@ export const verify = watched<"passed" | "reviewed" | Failed, GreenRuns & Checke
     };
   },
   after(facts, context, file) {
-    const logged = logRuns(context, "VERIFY", facts);
+    const { runs, reused = [] } = facts;
+    const logged: Changes<State> = [
+      reused.length > 0 && {
+        log: { type: "verifier_run", summary: "No file has changed, so VERIFY takes the last run." },
+      },
+      logRuns(context, "VERIFY", { ...facts, runs: runs.filter(({ command }) => !reused.includes(command)) }),
+    ];
     const refrozen = { state: { frozen: file, thawed: false } };
     // Commands only run when nothing frozen was touched.
     if (facts.problems.length > 0)
@@ -143,7 +156,15 @@ function reviewUnlessDone(context: DevContext): Changes<State, "passed" | "revie
   return [{ state: { reviewed: shown, summary: null } }, "passed"];
 }
 
-async function runVerifier(context: DevContext, bench: Workbench, tree: Tree): Promise<GreenRuns> {
+/** The runs of the last look, if that was an accepted green or VERIFY and no file has changed since. */
+function standingRuns(context: DevContext, bench: Workbench, tree: Tree): TestRun[] {
+  const { look, before, verified } = context.state;
+  if (!look || ![before?.path, verified?.path].includes(look.path)) return [];
+  const last = context.json(look) as Look & Checked;
+  return isUntouchedSince(bench, last, tree, ledgerOf(context).outputs) ? last.runs : [];
+}
+
+async function runVerifier(context: DevContext, bench: Workbench, tree: Tree): Promise<VerifierRuns> {
   const { test, checks } = scopeOf(context).verifier;
   const tasks = tasksOf(context);
   const names = tasks.flatMap(({ tests }, at) =>
@@ -152,14 +173,20 @@ async function runVerifier(context: DevContext, bench: Workbench, tree: Tree): P
       .filter((name) => !tasks.slice(at + 1).some((later) => later.remove_tests.includes(name))),
   );
   const removed = removedTests(context, tasks);
-  const tested = test
-    ? await runForGreen(bench, test, { ids: [], names, before: suiteBefore(context), removed, narrower: false })
-    : NOTHING_RUN;
+  const expected = { ids: [], names, before: suiteBefore(context), removed, narrower: false };
+  const standing = standingRuns(context, bench, tree);
+  const lastRun = (command: string): TestRun | undefined => standing.findLast((run) => run.command === command);
+  const runSuite = async (command: string): Promise<GreenRuns> => {
+    const run = lastRun(command);
+    const judged = run && judgeGreen(run, expected);
+    return run && judged?.problems.length === 0
+      ? { ...judged, runs: [run], flakes: [] }
+      : runForGreen(bench, command, expected);
+  };
+  const tested = test ? await runSuite(test) : NOTHING_RUN;
   // A check is never excused, and gets no second try: it may be what defines done.
-  const checked = await runEach(
-    bench,
-    checks.filter((each) => each !== test),
-  );
+  const checked: TestRun[] = [];
+  for (const each of checks) if (each !== test) checked.push(lastRun(each) ?? (await runTests(bench, each)));
   // So is the test command, if the scope lists it as one or the project has no test that it could be running.
   const last = tested.runs.at(-1);
   const isCheck =
@@ -169,5 +196,7 @@ async function runVerifier(context: DevContext, bench: Workbench, tree: Tree): P
   const failed = [...(isCheck ? [last] : []), ...checked].flatMap(({ command, exitCode, timedOut }) =>
     exitCode === 0 ? [] : `${command} ${timedOut ? "ran out of time" : "failed"}, and it must exit with 0.`,
   );
-  return { ...tested, runs: [...tested.runs, ...checked], problems: [...tested.problems, ...failed] };
+  const runs = [...tested.runs, ...checked];
+  const reused = runs.flatMap((run) => (standing.includes(run) ? run.command : []));
+  return { ...tested, runs, reused, problems: [...tested.problems, ...failed] };
 }

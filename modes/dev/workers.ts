@@ -8,10 +8,12 @@ import { keepLedger, ledgerOf, testsSoFar } from "./project.ts";
 import {
   type DevContext,
   distinct,
+  isWarm,
   planPath,
   ROLE,
   type State,
   scopeCommands,
+  THREAD,
   taskCommand,
   taskLabel,
   taskOf,
@@ -29,6 +31,7 @@ type Coded = z.infer<typeof Coded>;
 
 const editing: Omit<Agent<State, Written>, "prompt"> = {
   role: ROLE,
+  thread: THREAD,
   tools: "edit",
   commands: approvedCommands,
   result: Written,
@@ -45,7 +48,6 @@ const coding: Omit<Agent<State, Coded, Coded["status"]>, "prompt"> = {
     summary: summaryGuide(context),
   }),
   result: Coded,
-  thread: ({ state }) => `code-${state.starts}`,
   check: ({ status, reason }) =>
     status === "amend_test" && !reason ? ["reason: say why the frozen test was wrong."] : [],
   after({ status, reason, changed, summary }, context) {
@@ -65,7 +67,6 @@ export const tests: Agent<State, Written> = {
       : `Writing the tests for ${taskLabel(context)}: ${oneLine(taskOf(context).title, 80)}`,
   prompt: "prompts/tests.md",
   data: taskData,
-  thread: ({ state }) => `tests-${state.starts}`,
   check: (_result, context) =>
     distinct(...taskOf(context).tests.map(({ file }) => normalPath(file)))
       .filter((path) => !context.exists(path))
@@ -96,16 +97,23 @@ export const revise: Agent<State, Revised> = {
 function changeData(context: DevContext): object {
   const theirs = ledgerOf(context).userEdits.map(({ path }) => path);
   const guide = { commands: approvedCommands(context), theirs: firstFew(theirs, MOST_FILES_NAMED) };
-  return {
-    scope: scopeText(context),
-    plan: planPath(context),
-    commands: context.render("prompts/command-guide.md", guide),
-  };
+  const commands = context.render("prompts/command-guide.md", guide);
+  const [plan, scope] = [planPath(context), isWarm(context) ? "" : scopeText(context)];
+  const background = context.render("prompts/background.md", { plan, scope, design: designText(context) });
+  return { commands, background, runs: guide.commands.length > 0 };
 }
 
+/** The worker who has just been at this task is not sent it again. */
 function taskData(context: DevContext): object {
-  const task = taskText(taskOf(context));
-  return { ...changeData(context), label: taskLabel(context), design: designText(context), task };
+  const { step } = context.session;
+  const { tests, remove_tests } = taskOf(context);
+  const isFirstStep = step === (tests.length + remove_tests.length > 0 ? "tests" : "code");
+  return {
+    ...changeData(context),
+    label: taskLabel(context),
+    later: context.state.task < tasksOf(context).length - 1,
+    task: isFirstStep || !isWarm(context) ? taskText(taskOf(context)) : "",
+  };
 }
 
 /** The last task's worker describes the change, and later ones keep that true. */

@@ -8,7 +8,7 @@ interface Quota {
   kinds: number;
 }
 
-const QUOTAS: Record<Depth, Quota> = {
+const QUOTAS: Record<Exclude<Depth, "auto">, Quota> = {
   quick: { angles: [3, 3], sources: 6, kinds: 2 },
   standard: { angles: [5, 8], sources: 15, kinds: 4 },
   deep: { angles: [7, 8], sources: 25, kinds: 4 },
@@ -44,7 +44,8 @@ export const supply: Ask<State> = {
 };
 
 export function quotaOf(ctx: Ctx): Quota {
-  return QUOTAS[isLight(ctx) ? "quick" : ctx.session.settings.depth];
+  const { depth } = ctx.session.settings;
+  return QUOTAS[isLight(ctx) ? "quick" : depth === "auto" ? "standard" : depth];
 }
 
 /** A source counts once a quote was found in it, as one kind, and once however many places hold its text. */

@@ -5,7 +5,7 @@ import { isToolless } from "../protocol/roles.ts";
 import { dueAgentAction, runningActions, spentBudget } from "./actions.ts";
 import { loseBranch, mayBeLost } from "./fan-out.ts";
 import { askAboutRefusal, askAboutStuck } from "./interruptions.ts";
-import { agentStepOf } from "./mode.ts";
+import { agentStepOf, threadOf } from "./mode.ts";
 import type { Turn } from "./turn.ts";
 
 const MOST_FAILURES = 3;
@@ -62,8 +62,17 @@ export function fail(turn: Turn, id: string, failure: Failure, detail = ""): voi
   if (action.failures + 1 < MOST_FAILURES && !lostAtOnce) return;
   turn.emit({ type: "action_withdrawn", id, reason: "its calls give no result" });
   if (loseBranch(turn, action, failure)) return;
+  forgetInstance(turn, action);
   const last = `The last call ${FAILURE_TEXT[failure]}${detail ? `:\n\n${detail}` : "."}`;
   askAboutStuck(turn, action, `gave no result ${MOST_FAILURES} times`, last);
+}
+
+/** A conversation that has grown too long would fail in the same way on a retry, so a new agent takes over. */
+function forgetInstance(turn: Turn, action: AgentAction): void {
+  const step = agentStepOf(turn, action);
+  const thread = turn.within(action.branch, () => threadOf(turn, action.step, step));
+  if (thread && turn.state.threads[thread] && step.kind === "worker" && !step.sameInstance)
+    turn.emit({ type: "thread_changed", thread, instance: null });
 }
 
 /** The person has refused the agent a tool call. That uses up no try, and they are asked what they want. */

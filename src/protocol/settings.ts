@@ -1,7 +1,7 @@
 import type { Driver } from "./action.ts";
 import type { Role } from "./roles.ts";
 
-export const DEPTHS = ["quick", "standard", "deep"] as const;
+export const DEPTHS = ["auto", "quick", "standard", "deep"] as const;
 
 export type Depth = (typeof DEPTHS)[number];
 
@@ -51,7 +51,7 @@ export interface Settings {
 export type Flags = Partial<Omit<Settings, "models" | "limits" | "allow_hosts" | "triggers" | "panels">>;
 
 export const DEFAULTS: Settings = {
-  depth: "standard",
+  depth: "auto",
   host: null,
   model: null,
   critic_model: null,

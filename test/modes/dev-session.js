@@ -24,7 +24,7 @@ export async function devSession({
     agent: devAgent(agent),
     mode: "dev",
     topic: REQUEST,
-    settings: { depth, yes, commit },
+    settings: { depth: depth ?? undefined, yes, commit },
   });
   const trail = [];
   const prompts = [];

@@ -39,8 +39,8 @@ export function breakerText(tests) {
   return testText(0) + lines.join("");
 }
 
-/** `tasks` is 1 or 2; both share a test file. `command` is the verifier that it proposes. */
-export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
+/** `tasks` is 1 or 2; both share a test file. `command` is the verifier that it proposes, and `size` how it sizes the change. */
+export function devAgent({ tasks = 1, command = TEST_COMMAND, size = "small" } = {}) {
   const functions = FUNCTIONS.slice(0, tasks);
   const scope = {
     problem: "Numbers cannot be scaled.",
@@ -55,13 +55,13 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
     decisions: [{ choice: "Plain numbers", reason: "Inputs are small", discarded: ["BigInt"], trade_off: "Rounding" }],
   };
   const plan = {
-    tasks: functions.map(({ name, body, test, asserts }, at) => ({
+    tasks: functions.map(({ name, test, asserts }, at) => ({
       id: `T${at + 1}`,
       title: `Add ${name}`,
       requirements: [`R${at + 1}`],
       files: [CODE_FILE],
       tests: [{ name: test, file: TEST_FILE, asserts }],
-      code: `export function ${name}(n) { ${body} }`,
+      code: `export function ${name}(n)`,
     })),
   };
   const summary = {
@@ -83,12 +83,14 @@ export function devAgent({ tasks = 1, command = TEST_COMMAND } = {}) {
       };
       return { role: "cs-scientist-worker", action, verb: "Break", files, reply: "Done." };
     }
-    const [heading, verb] = /^# (Scope,|Scope|Design|Plan|Write the tests|Write the code|Mend|Fix what|Revise).*/m.exec(
-      handoff,
-    );
+    const [heading, verb] =
+      /^# (Scope,|Scope|Design|Plan|Change the plan|Write the tests|Write the code|Mend|Fix what|Revise).*/m.exec(
+        handoff,
+      );
     const task = Number(/task (\d+) of/.exec(heading)?.[1] ?? tasks);
     const results = {
-      "Scope,": { scope, design, plan },
+      "Scope,": size === "large" && handoff.includes("`size`") ? { size, scope } : { size, scope, design, plan },
+      "Change the plan": { scope, design, plan },
       Scope: { scope },
       Design: { design },
       Plan: { plan },

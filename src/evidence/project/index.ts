@@ -8,3 +8,4 @@ export { type Restored, refreeze, restoreFiles, takeAsTheUsers, takeAsTheWorkers
 export { baseTree, EMPTY_LEDGER, type Ledger, nextLedger, type Work, withClaim } from "./watch/ledger.ts";
 export { type Checked, type Interrupted, type Look, type LookOptions, lookAtProject } from "./watch/look.ts";
 export type { UnclearEdit } from "./watch/ownership.ts";
+export { isUntouchedSince } from "./watch/untouched.ts";

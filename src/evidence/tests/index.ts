@@ -1,5 +1,5 @@
 export { baselineProblems, silencedTests, whyItFails } from "./baseline.ts";
-export type { GreenExpectation } from "./green.ts";
+export { type GreenExpectation, judgeGreen } from "./green.ts";
 export { matches } from "./names.ts";
 export { judgeRed } from "./red.ts";
 export { namedTests, type TestRun } from "./report.ts";
