@@ -7,7 +7,7 @@ import * as research from "../test/support/research-agent.js";
 import * as teach from "../test/support/teach-agent.js";
 
 const AGREE = ["approve", "go", "pass", "run", "waive"];
-const ANGLES = { quick: 3, standard: 5, deep: 7 };
+const ANGLES = { auto: 5, quick: 3, standard: 5, deep: 7 };
 
 const REQUESTS = {
   learn: () => ({}),

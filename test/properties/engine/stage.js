@@ -35,7 +35,7 @@ const SETUPS = {
   }),
   research: (depth, variant) => ({
     project: newProject(research.SOURCES),
-    agent: research.researchAgent({ survey: variant, angles: { quick: 3, standard: 5, deep: 8 }[depth] }),
+    agent: research.researchAgent({ survey: variant, angles: { auto: 5, quick: 3, standard: 5, deep: 8 }[depth] }),
     topic: research.QUESTION,
     sources: [research.SOURCE_FOLDER],
   }),
