@@ -15,10 +15,10 @@ const since = (session, start) => session.trail.slice(start).join(" ");
 const verifies = async ({ root }) =>
   assert.deepEqual((await verify(subjectsAt(root)[0], { strict: true })).problems, []);
 
-/** A test command that counts its runs outside the project. */
+/** A test command that counts its runs of the whole suite. The breaker's file runs alone, and is not one. */
 function counted() {
   const tally = newProject({ runs: "" });
-  const command = `echo run >> "${tally.root.replaceAll("\\", "/")}/runs"; ${TEST_COMMAND}`;
+  const command = `test -e test/edges.test.mjs -a ! -e ${TEST_FILE} || echo run >> "${tally.root.replaceAll("\\", "/")}/runs"; ${TEST_COMMAND}`;
   return { command, runs: () => tally.read("runs").split("\n").length - 1 };
 }
 
@@ -44,7 +44,7 @@ test("a small change at the default depth", async (t) => {
     const { instances, threads, calls } = session.state();
     assert.deepEqual([instances.filter(({ id }) => id === threads.dev).length, calls], [3, 6]);
     assert.doesNotMatch(promptOf(session, "code"), /## Scope|## Design|## Task/);
-    assert.match(promptOf(session, "code"), /Run them[\s\S]*- `echo run/);
+    assert.match(promptOf(session, "code"), /Run them[\s\S]*- `test -e/);
     for (const { step, text } of session.prompts) {
       const size = Buffer.byteLength(text.split("## Action a")[0]);
       if (step === "brief") assert.ok(size <= 6144, `${step} has ${size} bytes`);
