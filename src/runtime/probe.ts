@@ -5,7 +5,6 @@ import { join } from "node:path";
 import { mustBeActive } from "../engine/lifecycle.ts";
 import { runCommand } from "../evidence/command.ts";
 import { probeText } from "../evidence/probe/findings.ts";
-import { commandInCopy } from "../evidence/probe/narrow.ts";
 import { type ProbeBench, placeProblem, probe } from "../evidence/probe/run.ts";
 import { normalPath } from "../evidence/project/paths.ts";
 import { badInput, refused } from "../protocol/fault.ts";
@@ -13,6 +12,7 @@ import { decodeText } from "../protocol/text.ts";
 import { peek } from "../store/load.ts";
 import type { Place } from "../store/project.ts";
 import { sessionStateFile } from "../store/user-state.ts";
+import { inCopy } from "./in-copy.ts";
 import { maskerFor } from "./secrets.ts";
 import { sceneOf } from "./world.ts";
 
@@ -32,10 +32,11 @@ export async function probeAs(place: Place, named: string, signal: AbortSignal):
 
   const { limits } = state.settings;
   const outputs = mkdtempSync(join(tmpdir(), "cs-scientist-output-"));
-  const run: ProbeBench["run"] = (line, { env, copy } = {}) => {
+  const run: ProbeBench["run"] = (approved, { env: added, copy } = {}) => {
     signal.throwIfAborted();
     if (!copy) throw new Error("A probe runs in a copy.");
-    return runCommand(commandInCopy(line, place.root, copy), {
+    const [line, env] = inCopy(place.root, approved, copy, added);
+    return runCommand(line, {
       cwd: copy.root,
       outputFile: join(outputs, "output.txt"),
       timeoutMs: copy.seconds * 1000,

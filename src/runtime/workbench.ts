@@ -61,8 +61,8 @@ export function workbench(
         throw refused(`Nobody approved this command: ${command}`);
       onProgress?.(command);
       if (!copy) return run(command, env);
-      const { commandInCopy } = await import("../evidence/probe/narrow.ts");
-      return run(commandInCopy(command, place.root, copy), env, copy);
+      const { inCopy } = await import("./in-copy.ts");
+      return run(...inCopy(place.root, command, copy, env), copy);
     },
     async commit(args, { env } = {}) {
       if (!scene.state.settings.commit) throw refused("Nobody asked for a commit: that takes --commit.");

@@ -29,6 +29,8 @@ const MOST_BYTES = 256 * 1024 ** 2;
 const CACHE = /^(?:__pycache__|\.(?:tox|nox|\w+_cache|cache|vite|vite-temp|vitest|tmp|turbo|nyc_output|hg|svn))$/;
 /** Folders whose entries are packages, or links to a workspace's. */
 const PACKAGES = /(?:^|\/)node_modules(?:\/@[^/]+)?$/;
+/** A hidden folder among them is one that a tool writes to, unless it is a package manager's store. */
+const TOOLS_FOLDER = /^\.(?!(?:pnpm|store|bun|deno)$)/;
 
 /** `files` are the project's own. A folder with none of them is installed, built or ignored. */
 export function copyProject(root: string, copy: string, files: string[]): void {
@@ -50,9 +52,10 @@ export function copyProject(root: string, copy: string, files: string[]): void {
     if (!isFolder || own.has(path)) return "copy";
     const folder = join(root, path);
     if (CACHE.test(nameOf(path)) || existsSync(join(folder, "CMakeCache.txt"))) return "skip";
-    if (PACKAGES.test(path) || path.endsWith("node_modules/.bin") || isCargoTarget(folder)) return "copy";
-    if (PACKAGES.test(posix.dirname(path)) || isPythonEnvironment(folder)) return "link";
-    const isOutermost = own.has(posix.dirname(path)) || !path.includes("/");
+    if (PACKAGES.test(path) || isCargoTarget(folder)) return "copy";
+    const isInstalled = PACKAGES.test(posix.dirname(path));
+    if ((isInstalled && !TOOLS_FOLDER.test(nameOf(path))) || isPythonEnvironment(folder)) return "link";
+    const isOutermost = isInstalled || own.has(posix.dirname(path)) || !path.includes("/");
     if (!isOutermost || isSmall(folder)) return "copy";
     return isProductFolder(root, path) ? "skip" : "link";
   });

@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
-import { delimiter, join } from "node:path";
+import { join } from "node:path";
 import { orNull } from "../../protocol/or-null.ts";
 
 /** An editable install names the project's path in `sys.path`, or in the tables of setuptools' finder. */
@@ -37,7 +37,7 @@ export function environmentOf(root: string, copy: string, scratch: string, comma
   return {
     CS_SCIENTIST_PROJECT: root,
     CS_SCIENTIST_COPY: copy,
-    PYTHONPATH: [site, ...(process.env.PYTHONPATH ? [process.env.PYTHONPATH] : [])].join(delimiter),
+    PYTHONPATH: site,
     PYTHONDONTWRITEBYTECODE: "1",
     UV_NO_SYNC: "1",
     ...(poetry && { VIRTUAL_ENV: poetry }),

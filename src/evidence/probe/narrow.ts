@@ -38,7 +38,8 @@ export function commandInCopy(command: string, root: string, { root: copy, path,
   if (target && !moved.includes(`--test ${target}`))
     return moved.replace(/\bcargo(?: \+\S+)? (?:test|nextest run)\b(?![^;&|]*--doc\b)/g, `$& --test ${target}`);
   const functions = path.endsWith("_test.go") ? (text.match(/(?<=^func )(?:Test|Example|Fuzz)\w*/gm) ?? []) : [];
-  return functions.length > 0 ? moved.replace(/\bgo test\b/g, `$& -run '^(${functions.join("|")})$'`) : moved;
+  if (functions.length === 0) return moved;
+  return moved.replace(/\bgo test\b/g, () => `go test -run '^(${functions.join("|")})$'`);
 }
 
 /** Whether a reported test is that file's. Many reports name no file, so its name is sought in the file's text. */
