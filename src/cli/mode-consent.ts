@@ -1,9 +1,9 @@
 import { findFolder, type ModeFolder } from "../loader/catalog.ts";
 import { changedFiles, isCopyTrusted, recordConsent } from "../loader/consent.ts";
-import { copyFolder, type ModeSource, readCopy, readFolder } from "../loader/folder.ts";
+import { type ModeSource, readCopy, readFolder } from "../loader/folder.ts";
 import type { LoadedMode } from "../loader/guard.ts";
 import { loadFolder, loadMode, sessionMode } from "../loader/load.ts";
-import { sessionPath } from "../protocol/paths.ts";
+import { copyFolder, sessionPath } from "../protocol/paths.ts";
 import { visible } from "../protocol/text.ts";
 import { mustBePersonIn } from "../runtime/allow-commands.ts";
 import { peek } from "../store/load.ts";

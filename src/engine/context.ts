@@ -2,7 +2,7 @@ import { CONTENT, kept, type NewFile } from "../mode/changes.ts";
 import type { Call, Context, Session } from "../mode/context.ts";
 import type { AnyStep } from "../mode/steps.ts";
 import type { AgentAction, Ref } from "../protocol/action.ts";
-import { sessionPath } from "../protocol/paths.ts";
+import { copyFolder, sessionPath } from "../protocol/paths.ts";
 import { decodeText } from "../protocol/text.ts";
 import { acceptedResult } from "../protocol/worker-result.ts";
 import { differs } from "./artifacts.ts";
@@ -103,6 +103,7 @@ function sessionOf({ state, at }: Scene): Session {
     actions: state.actionCount,
     failedSources: state.failedSources.length,
     remarks: state.userWords.map(({ text }) => text),
+    modeFolder: state.modeCopy && sessionPath(id, copyFolder(state.modeCopy)),
     inHost: state.driver?.kind === "host",
   };
 }

@@ -7,7 +7,7 @@ import { badInput, refused } from "../protocol/fault.ts";
 import type { ModeCopy } from "../protocol/graph.ts";
 import { hashOf } from "../protocol/hash.ts";
 import { orNull } from "../protocol/or-null.ts";
-import { sessionPath } from "../protocol/paths.ts";
+import { copyFolder, sessionPath } from "../protocol/paths.ts";
 import { decodeText, looksGarbled, oneLine, visible } from "../protocol/text.ts";
 import { type Place, sessionDir } from "../store/project.ts";
 import { isModeName, type ModeFolder, nameFault } from "./catalog.ts";
@@ -93,10 +93,6 @@ export function storeCopy(turn: Turn, source: ModeSource): ModeCopy {
     );
   });
   return { hash: source.hash, folder: source.folder, files: Object.fromEntries(files) };
-}
-
-export function copyFolder({ hash }: { hash: string }): string {
-  return `mode/${hash.slice(0, 12)}`;
 }
 
 export function sourceOf(name: string, folder: string, files: Map<string, string>): ModeSource {

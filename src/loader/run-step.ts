@@ -6,6 +6,7 @@ import { ABORT, type ObserveStep, type Steps } from "../engine/mode.ts";
 import { capitals } from "../engine/names.ts";
 import { recordPass } from "../engine/passes.ts";
 import { guidanceStep } from "../engine/steps/question.ts";
+import type { Turn } from "../engine/turn.ts";
 import { excerpt } from "../evidence/output.ts";
 import type { Context } from "../mode/context.ts";
 import type { Ran, StepOf } from "../mode/steps.ts";
@@ -36,7 +37,7 @@ export function runSteps(name: string, step: StepOf<"run">): Steps {
       const count = passed ? 0 : Number(turn.state.memory[failures] ?? 0) + 1;
       if (passed) recordPass(turn, name, step);
       if (!step.mayFail) {
-        setCaveat(turn, name, passed ? null : `${oneLine(command, 80)} failed`);
+        admitFailure(turn, name, ran);
         apply(turn, { proofs: [{ kind: "commands", name, commands: [command] }] });
         turn.announce(`${visible(command)} ${passed ? "passed" : ending(ran)}.`);
         if (!passed) turn.note(`\`${command}\` ${ending(ran)}`, fenced(ran.output));
@@ -72,6 +73,14 @@ export function runSteps(name: string, step: StepOf<"run">): Steps {
     },
     [guidance]: guidanceStep(question, "Guidance from the user", back),
   };
+}
+
+/** Where a step runs another command each time, a pass lifts only that command's failure. */
+function admitFailure(turn: Turn, name: string, { command, passed }: Ran): void {
+  const [failure, earlier] = [`${oneLine(command, 80)} failed`, turn.state.caveats[name]];
+  if (earlier?.endsWith(" failed")) setCaveat(turn, `${name} ${earlier}`, earlier);
+  setCaveat(turn, `${name} ${failure}`, null);
+  setCaveat(turn, name, passed ? null : failure);
 }
 
 function ending({ exitCode, timedOut }: Ran): string {

@@ -102,7 +102,12 @@ function faultsIn(program: hbs.AST.Program | undefined, scope: Scope): TemplateF
   return (program?.body ?? []).flatMap((statement): TemplateFault[] => {
     const { line } = statement.loc.start;
     if (/Partial|Decorator/.test(statement.type))
-      return [{ line, text: "A template cannot include another. Pass `context.render(path)` in `data` instead." }];
+      return [
+        {
+          line,
+          text: "A template cannot include another. In `data`, give: context.render(path, { steps: context.steps })",
+        },
+      ];
     if (!("path" in statement)) return [];
     const { path, params, program: inner, inverse } = statement as hbs.AST.BlockStatement;
     const found = lookUp(

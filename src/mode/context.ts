@@ -35,6 +35,8 @@ export interface Session {
   failedSources: number;
   /** What the user has said since the request, oldest first. */
   remarks: Ref[];
+  /** The session's copy of a user's mode, from the project root. */
+  modeFolder: string | null;
   /** Whether a conversation in a host drives it. */
   inHost: boolean;
 }

@@ -19,3 +19,8 @@ export function resultPath(id: string, actionId: string): string {
 export function answerFile(askId: string): string {
   return `asks/${askId}/answer.md`;
 }
+
+/** Where a session keeps one version of a user's mode, in its own folder. */
+export function copyFolder({ hash }: { hash: string }): string {
+  return `mode/${hash.slice(0, 12)}`;
+}

@@ -30,6 +30,7 @@ export function reloadMode(place: Place, mode: LoadedMode, source: ModeSource): 
         );
       recordMode(turn, storeCopy(turn, source));
       turn.log("human_answer", "The user replaced the session's copy of its mode.", "reload", "user");
+      if (turn.state.status === "paused") turn.emit({ type: "status_changed", status: "paused", reason: REASON });
       withdrawOddActions(turn, REASON);
       for (const action of turn.state.actions) {
         if (action.kind === "invoke_agent" && heldResult(place, action)) continue;

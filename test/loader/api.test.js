@@ -44,6 +44,23 @@ test("a command waits for approval, and its failure goes to the agent until it p
   assert.equal(outcome(session), "SUCCESS:ID");
 });
 
+test("a script of the mode runs from the session's copy, and one item's pass does not lift another's failure", async () => {
+  const command = `(c) => ${JSON.stringify(NODE)} + " " + c.session.modeFolder + "/item.cjs " + c.state.item`;
+  const after = `(_, c) => c.state.item ? "done" : [{ state: { item: 1 } }, "more"]`;
+  const session = await begun({
+    ...modeWith(
+      `draft: agent({ ${DRAFT}, next: "test" }),
+      test: run({ command: ${command}, after: ${after}, next: { more: "test", done: "done" } }), ${DONE}`,
+      "state: { item: 0 }",
+    ),
+    "item.cjs": `process.exit(process.argv[2] === "1" ? 0 : 1)`,
+  });
+  await session.hand({ text: "First." });
+  for (const _ of [0, 1]) await session.answer("approve");
+  await session.due();
+  assert.match(outcome(session), /^SUCCESS:ID \([^;]* failed\)$/);
+});
+
 test("a question routes by its option, and a follow-up reaches the next agent", async () => {
   const session = await begun(
     modeWith(
