@@ -38,6 +38,8 @@ export interface Session {
   remarks: Ref[];
   /** The threads that have an agent to go on with. Such an agent has read that thread's earlier prompts. */
   threads: string[];
+  /** The session's copy of a user's mode, from the project root. */
+  modeFolder: string | null;
   /** Whether a conversation in a host drives it. */
   inHost: boolean;
 }
