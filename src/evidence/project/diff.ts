@@ -1,6 +1,6 @@
 import { readBlobs } from "./blobs.ts";
 import { isLockfile } from "./file-kinds.ts";
-import { CONTEXT_LINES, functionHunks } from "./function-context.ts";
+import { CONTEXT_LINES, functionHunks, type Hunk } from "./function-context.ts";
 import type { Tree } from "./snapshot.ts";
 
 /** A null hash is a deleted file. */
@@ -70,10 +70,10 @@ export async function diffText(edits: TextEdit[], { wholeFunctions }: DiffOption
     const options = { context: wide ? old.length + now.length : CONTEXT_LINES, maxEditLength: MAX_EDITS };
     const patch = old && now ? structuredPatch("", "", old, now, "", "", options) : null;
     const hunks = patch?.hunks
-      .flatMap((hunk) => (wide ? functionHunks(hunk.lines) : hunk))
+      .flatMap((hunk): Hunk[] => (wide ? functionHunks(hunk.lines) : [hunk]))
       .map(
         (hunk) =>
-          `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@\n${hunk.lines.join("\n")}\n`,
+          `@@ -${hunk.oldStart},${hunk.oldLines} +${hunk.newStart},${hunk.newLines} @@${hunk.heading ? ` ${hunk.heading}` : ""}\n${hunk.lines.join("\n")}\n`,
       );
     return `--- ${from}\n+++ ${to}\n${hunks?.join("") ?? replacement(old, now)}`;
   };

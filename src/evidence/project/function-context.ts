@@ -6,6 +6,8 @@ export interface Hunk {
   newStart: number;
   newLines: number;
   lines: string[];
+  /** The first line of the class or long function that it lies in. */
+  heading?: string;
 }
 
 export const CONTEXT_LINES = 3;
@@ -36,7 +38,12 @@ export function functionHunks(lines: string[]): Hunk[] {
     }
   };
   visit(0, lines.length);
-  return hunksOf(lines, shown);
+  // A hunk with no change would spoil the patch, so a block's first line becomes the next hunk's heading.
+  return hunksOf(lines, shown).flatMap((hunk, at, all) => {
+    const before = all[at - 1]?.lines ?? [];
+    const heading = before.some(isChanged) ? undefined : before.at(-1)?.trim();
+    return hunk.lines.some(isChanged) ? { ...hunk, heading } : [];
+  });
 }
 
 /** Each statement in a range, with all that is indented under it. */

@@ -20,6 +20,7 @@ for (const [what, old] of Object.entries(SOURCES)) {
     const diff = await wide(edit(old));
     assert.match(diff, /changed\(.*FIRST.*NEW.*LAST/s);
     assert.doesNotMatch(diff, /FAR/);
+    for (const hunk of diff.split(/^@@/m).slice(1)) assert.match(hunk, /^[-+]/m);
     assert.equal(applyPatch(old, diff), old.replace("OLD", "NEW"));
   });
 }
