@@ -26,6 +26,8 @@ import { type DevContext, designOf, type State, verifiedOf, verifierCommands } f
 
 const MOST_NAMED = 6;
 const LONGEST_FAILURE = 160;
+/** A diff of two values makes no sense on one line. */
+const VALUES_COMPARED = /\s- Expected\s+\+ Received[\s\S]*/;
 const OVERRIDE = /^override: \w+$/;
 
 export const document: Choose<State> = {
@@ -120,5 +122,5 @@ function redOf(context: DevContext, name: string): { message: string | undefined
   if (!red) return runIn(context, "origin", name)?.exitCode ? { message: undefined } : null;
   if (red.unconfirmed?.includes(name)) return null;
   const failure = red.runs.flatMap(namedTests).find((test) => test.failure && matches(test, name))?.failure;
-  return { message: failure && codeSpan(oneLine(failure, LONGEST_FAILURE)) };
+  return { message: failure && codeSpan(oneLine(failure.replace(VALUES_COMPARED, ""), LONGEST_FAILURE)) };
 }
