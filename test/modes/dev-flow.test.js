@@ -158,3 +158,17 @@ test("a reworded description earns a failed diff no new critic, and the blocked 
   await session.answer("replan");
   assert.match(await session.prompt(), /# Change the plan[\s\S]*nothing is left out/);
 });
+
+test("after three failed calls a new worker takes over, with the plan", async () => {
+  const session = await devSession();
+  await session.go("tests");
+  const { id, resume } = await session.due();
+  assert.ok(resume);
+  for (let call = 0; call < 3; call++) {
+    await runtime.claim(session.place, id, MANUAL);
+    await runtime.fail(session.place, id, MANUAL, "threw");
+  }
+  await session.answer("retry: go on");
+  assert.equal((await session.due()).resume, null);
+  assert.match(await session.prompt(), /## Scope/);
+});
