@@ -72,6 +72,7 @@ export function contextOf(scene: Scene, render: (template: string, data: object)
       return bytes && Buffer.from(bytes);
     },
     exists: (path) => scene.world.exists(path),
+    list: (folder) => scene.world.list(folder),
     accepted: (path) => frozen(scene.accepted(path)),
     differs: (path) => differs(scene, path),
     isApproved: (command) => scene.world.approved(command),

@@ -21,6 +21,7 @@ export interface World {
   /** The project's files, but for what is ignored, built or in a hidden folder. */
   listing(): { path: string; size: number; modified: number }[];
   exists(path: string): boolean;
+  list(folder: string): string[];
   /** Whether the user has approved this exact command for this project. */
   approved(command: string): boolean;
   worktree?(): Worktree | null;

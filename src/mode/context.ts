@@ -78,6 +78,8 @@ export interface Context<State = Untyped> {
   file(path: string): string | null;
   bytes(path: string): Uint8Array | null;
   exists(path: string): boolean;
+  /** The names in a project folder, sorted; none if it is not one. */
+  list(folder: string): string[];
   /** The session's copy of a project file, as it was last accepted. */
   accepted(path: string): Ref;
   /** Whether a project file differs from that copy, or has none. */

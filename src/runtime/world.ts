@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, readFileSync } from "node:fs";
+import { existsSync, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Mode } from "../engine/mode.ts";
 import type { State } from "../engine/state.ts";
@@ -8,6 +8,7 @@ import { readUpTo } from "../evidence/read-up-to.ts";
 import { render, rolePrompt } from "../loader/render.ts";
 import { refused } from "../protocol/fault.ts";
 import { hashOf } from "../protocol/hash.ts";
+import { orNull } from "../protocol/or-null.ts";
 import { sessionPath } from "../protocol/paths.ts";
 import type { Settings } from "../protocol/settings.ts";
 import { isApproved } from "../store/approvals.ts";
@@ -42,6 +43,7 @@ export function worldOf(place: Place, { limits }: Settings): World {
       const bytes = seen.get(path) ?? null;
       return whole && bytes && bytes.length > most ? readFileSync(resolve(place.root, path)) : bytes;
     },
+    list: (folder) => orNull(() => readdirSync(resolve(place.root, folder)).sort()) ?? [],
     listing: () => (listing ??= listingOf(place.root)),
     stored(ref) {
       const key = `${ref.hash} ${ref.path}`;
