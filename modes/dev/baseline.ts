@@ -85,6 +85,8 @@ function keepOwed({ state, json }: DevContext): Changes<State> {
 }
 
 function unusable(context: DevContext, run: TestRun): string[] {
+  if (run.watchMode) return [run.watchMode];
+  if (run.stale && run.command === scopeOf(context).verifier.test) return [run.stale];
   if (run.timedOut)
     return [
       `${run.command} ran past its time limit and was stopped. If it needs longer, ${howToRaise("command_seconds")}.`,
@@ -97,8 +99,11 @@ function unusable(context: DevContext, run: TestRun): string[] {
 /** Why a run that did go through would hide the change's faults, or keep it from ever being green. */
 function unsound(context: DevContext, run: TestRun, tree: Tree): string[] {
   const { command, exitCode, format, partial } = run;
-  if (exitCode === 0 || missingRunner(run)) return [];
   const { requirements, verifier } = scopeOf(context);
+  // Maven is told to go on after a failure, and then exits with 0.
+  if (exitCode === 0 && command === verifier.test && run.tests.some(({ status }) => status === "failed"))
+    return baselineProblems(run, true);
+  if (exitCode === 0 || missingRunner(run)) return [];
   if (command !== verifier.test) {
     const definesDone = requirements.some(({ id }) => checksFor(context, id).includes(command));
     return definesDone

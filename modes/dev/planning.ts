@@ -1,6 +1,15 @@
 // The agents that write the scope, the design and the plan.
 
-import { inOrder, Plan, planFitProblems, Scope, scopeProblems, TASK_GUIDE, verifierGuide } from "cs-scientist/evidence";
+import {
+  inOrder,
+  Plan,
+  planFitProblems,
+  Scope,
+  scopeProblems,
+  TASK_GUIDE,
+  testCommandProblems,
+  verifierGuide,
+} from "cs-scientist/evidence";
 import {
   type Agent,
   type Changes,
@@ -49,9 +58,9 @@ export const scope: Agent<State, { scope: Scope }> = {
   role: ROLE,
   thread: THREAD,
   prompt: "prompts/scope.md",
-  data: (context) => ({ request: requestText(context), verifier: verifierGuide(context.file) }),
+  data: (context) => ({ request: requestText(context), verifier: verifierGuide(context.file, context.list) }),
   result: z.object({ scope: Scope }),
-  check: ({ scope }) => scopeProblems(scope),
+  check: ({ scope }, context) => scopeFaults(scope, context),
   after: ({ scope }, _context, { heard }) => [keepScope(scope), { state: { heard } }],
 };
 
@@ -124,13 +133,14 @@ export const brief: Agent<State, z.infer<typeof Brief>, "planned" | "large"> = {
   data: (context) => ({
     change: context.state.plan && context.render("prompts/plan-change.md", changeData(context)),
     request: requestText(context),
-    verifier: verifierGuide(context.file),
+    verifier: verifierGuide(context.file, context.list),
     tasks: TASK_GUIDE,
     bug: context.state.bug !== null,
     sizing: isSized(context),
   }),
   result: Brief,
-  check: (result, context) => (isLarge(result, context) ? scopeProblems(result.scope) : partProblems(result, context)),
+  check: (result, context) =>
+    isLarge(result, context) ? scopeFaults(result.scope, context) : partProblems(result, context),
   after(result, context, { heard }) {
     const size = result.size ?? context.state.size;
     if (!isLarge(result, context)) return [keepParts(result, context, heard), { state: { size } }, "planned"];
@@ -144,9 +154,9 @@ function isLarge(result: z.infer<typeof Brief>, context: DevContext): result is 
   return isSized(context) && result.size === "large" && Boolean(result.scope) && !result.plan && !context.state.plan;
 }
 
-function changeData({ state, pathOf, file }: DevContext): object {
+function changeData({ state, pathOf, file, list }: DevContext): object {
   const files = [state.scope, state.design, state.plan].map(pathOf);
-  return { files, begun: state.frozen !== null, verifier: verifierGuide(file), tasks: TASK_GUIDE };
+  return { files, begun: state.frozen !== null, verifier: verifierGuide(file, list), tasks: TASK_GUIDE };
 }
 
 function withEarlier(parts: Parts, { state, json }: DevContext): Parts {
@@ -158,13 +168,21 @@ function withEarlier(parts: Parts, { state, json }: DevContext): Parts {
   };
 }
 
+function scopeFaults(scope: Scope, { file, list }: DevContext): string[] {
+  const { test } = scope.verifier;
+  return [...scopeProblems(scope), ...(test ? testCommandProblems(test, file, list) : [])];
+}
+
 function partProblems(parts: Parts, context: DevContext): string[] {
   const all = withEarlier(parts, context);
   const { scope, design, plan } = all;
   if (!scope || !design || !plan)
     return Object.entries(all).flatMap(([name, part]) => (part ? [] : `${name} is missing. Give it too.`));
   return [
-    ...scopeProblems(scope),
+    ...scopeFaults(scope, context),
+    ...distinct(...plan.tasks.map(({ command }) => command)).flatMap((each) =>
+      testCommandProblems(each, context.file, context.list),
+    ),
     ...designProblems(design),
     ...planFitProblems(plan, scope),
     ...(context.state.bug ? regressionProblems(scope, plan) : []),

@@ -41,12 +41,12 @@ export function logRuns(context: DevContext, purpose: string, { runs }: Checked)
   return runs.map((run) => ({ log: { type: "verifier_run", summary, result: runLine(context, run) } }));
 }
 
-/** Keeps what went wrong, with the raw output, for the next worker and the person. */
+/** Keeps what went wrong, with the output of the failures, for the next worker and the person. */
 export function keepFailure(context: DevContext, { runs, problems }: Checked): Changes<State> {
   const outputs = lastOfEach(runs).map((run) => ({
     command: run.command,
     result: runLine(context, run),
-    output: fenced(run.output),
+    output: fenced(run.digest ?? run.output),
   }));
   return { state: { failure: keep("failure.md", context.render("documents/failure.md", { problems, outputs })) } };
 }

@@ -1,5 +1,6 @@
 // How a planner is told the rules that checks.ts holds it to, and how a task is written out.
 import { fenced } from "../../protocol/text.ts";
+import type { List, Read } from "../tests/steps.ts";
 import { RUNNER_COMMANDS, suggestCommands } from "../tests/suggest.ts";
 import type { Task } from "./schemas.ts";
 import { filesOf } from "./tasks.ts";
@@ -9,13 +10,17 @@ export const TASK_GUIDE = `For each task an agent writes the named tests, the ru
 Only where needed: \`depends_on\` (task ids), \`setup\` (commands to run first, such as installing a dependency), \`command\` (a narrower test command for a slow suite), \`remove_tests\` (names of tests that must go or be renamed), \`no_new_behaviour\` (why no test can fail first, as in a refactoring).
 `;
 
+const NAMES: Record<string, string> = {
+  CTest: ". A test's name is that of its `add_test` or a discovered one, not of a function inside the program",
+};
+
 /** How to choose a verifier, with the test commands that suit the project. `read` gives null for a missing file. */
-export function verifierGuide(read: (path: string) => string | null): string {
-  const found = Object.entries(suggestCommands(read));
+export function verifierGuide(read: Read, list?: List): string {
+  const found = Object.entries(suggestCommands(read, list));
   const advice =
     found.length > 0 ? "use what fits this project" : "use one of these, preferring a runner that needs no install";
   return `The runtime runs the verifier in the project root. Take the strongest \`level\` that applies: 1 compiler or proof, 2 automated tests (the usual one), 3 reproducible measurement, 4 a person. \`test\` runs the whole suite and must report each test, so ${advice}:
-${(found.length > 0 ? found : Object.entries(RUNNER_COMMANDS)).map(([runner, command]) => `- ${runner}: \`${command}\``).join("\n")}
+${(found.length > 0 ? found : Object.entries(RUNNER_COMMANDS)).map(([runner, command]) => `- ${runner}: \`${command}\`${NAMES[runner] ?? ""}`).join("\n")}
 
 Usually left out: \`checks\` (other commands that must exit 0 at the end, such as a type check), \`by_person\` (what only a person can check), a requirement's \`checked_by\` (which of those, word for word, proves it), \`formatter\` (only one that the project already uses).
 `;

@@ -43,9 +43,12 @@ export function commandInCopy(command: string, root: string, { root: copy, path,
 }
 
 /** Whether a reported test is that file's. Many reports name no file, so its name is sought in the file's text. */
-export function isTestOf({ file, id, name }: TestCase, path: string, text: string): boolean {
+export function isTestOf({ file, id, name, aliases }: TestCase, path: string, text: string): boolean {
   if (file) return `/${path}`.endsWith(`/${file}`) || file.endsWith(`/${path}`);
-  if (/\.(?:py|java|kt|php)$/.test(path)) return id.split(/[^\w-]+/).includes(stemOf(path));
+  if (/\.(?:py|java|kt|php|cs)$/.test(path)) return id.split(/[^\w-]+/).includes(stemOf(path));
+  // GoogleTest, with or without an instance's name before the suite's.
+  const parts = aliases?.[0]?.split(SEPARATOR) ?? [];
+  if (parts.some((own, at) => at > 0 && text.replace(/\s/g, "").includes(`(${parts[at - 1]},${own})`))) return true;
   if (path.endsWith(".go")) return text.includes(`func ${name.split(SEPARATOR)[0]}(`);
   return text.replace(/\\(?=['"`])/g, "").includes(titleOf(name));
 }

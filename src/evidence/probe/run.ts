@@ -134,12 +134,12 @@ async function prepare(
     const tests = ran.tests
       .filter((test) => isTestOf(test, path, text))
       .map((test) => ({ ...test, failure: test.failure?.replaceAll(`${copy}/`, "") }));
-    const output = ran.output.replaceAll(`${copy}/`, "");
+    const output = (ran.digest ?? ran.output).replaceAll(`${copy}/`, "");
     const { timedOut } = ran;
     if (timedOut) return { tests, timedOut, output, problem: `It did not end within ${seconds} s, and was stopped.` };
     if (tests.length > 0) return { tests, timedOut, output, problem: null };
     // A script may name the other files, or stop where it finds none.
-    if (removed.size > 0 && !output.includes(stemOf(path))) {
+    if (removed.size > 0 && !ran.output.includes(stemOf(path))) {
       for (const [other, bytes] of removed) putFile(copy, other, bytes);
       removed.clear();
       return runFile();

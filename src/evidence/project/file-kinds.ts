@@ -46,9 +46,9 @@ export function steersTests(path: string): boolean {
 }
 
 const PRODUCT_FOLDER =
-  /^(?:node_modules|__pycache__|htmlcov|test-results|playwright-report|.+\.egg-info|\.(?:hg|svn|venv|tox|nox|\w+_cache|hypothesis|nyc_output|tap|cache|gradle|next|nuxt|svelte-kit|turbo|vite|vitest|yarn|pnpm-store))$/;
+  /^(?:node_modules|__pycache__|htmlcov|test-results|TestResults|playwright-report|.+\.egg-info|\.(?:hg|svn|venv|tox|nox|\w+_cache|hypothesis|phpunit\.cache|nyc_output|tap|cache|gradle|next|nuxt|svelte-kit|turbo|vite|vitest|yarn|pnpm-store))$/;
 const PRODUCT_FILE =
-  /^(?:.+\.(?:py[co]|log|tsbuildinfo|prof(?:raw|data)|sw[op]|snap\.new|pending-snap)|\.coverage(?:\..+)?|\.eslintcache|\.DS_Store|Thumbs\.db|lcov\.info|cover(?:age)?\.(?:out|xml|json)|TEST-.+\.xml|(?:junit[\w.-]*|(?:test[_-]?)?(?:report|results?))\.(?:xml|tap))$/;
+  /^(?:.+\.(?:py[co]|log|tsbuildinfo|prof(?:raw|data)|sw[op]|snap\.new|pending-snap)|\.coverage(?:\..+)?|\.eslintcache|\.phpunit\.result\.cache|\.DS_Store|Thumbs\.db|lcov\.info|cover(?:age)?\.(?:out|xml|json)|TEST-.+\.xml|(?:junit[\w.-]*|(?:test[_-]?)?(?:report|results?))\.(?:xml|tap))$/;
 // These are also good names for source folders, so they count only where a build would put them.
 const BUILT_BESIDE = new Map([
   ["target", ["Cargo.toml", "pom.xml"]],
@@ -56,7 +56,14 @@ const BUILT_BESIDE = new Map([
   ["dist", ["package.json", "pyproject.toml", "setup.py"]],
   ["build", ["build.gradle", "build.gradle.kts", "CMakeLists.txt", "pyproject.toml", "setup.py"]],
 ]);
-const MARKERS = ["CACHEDIR.TAG", "pyvenv.cfg", "lcov.info", "coverage-final.json"];
+const MARKERS = [
+  "CACHEDIR.TAG",
+  "pyvenv.cfg",
+  "CMakeCache.txt",
+  "project.assets.json",
+  "lcov.info",
+  "coverage-final.json",
+];
 
 export function isProductFile(path: string): boolean {
   return PRODUCT_FILE.test(nameOf(path)) && !/(?:^|\/)(?:_*fixtures_*|testdata)\//.test(path);
@@ -65,6 +72,7 @@ export function isProductFile(path: string): boolean {
 export function isProductFolder(root: string, path: string): boolean {
   const name = nameOf(path);
   if (PRODUCT_FOLDER.test(name) || path === "coverage" || path === "target") return true;
+  if (name === "bin" && existsSync(join(root, posix.dirname(path), "obj/project.assets.json"))) return true;
   const manifests = BUILT_BESIDE.get(name) ?? [];
   return (
     manifests.some((manifest) => existsSync(join(root, posix.dirname(path), manifest))) ||

@@ -11,6 +11,8 @@ const TOKEN = new RegExp(
   String.raw`\/\/.*|\/\*[^]*?\*\/|\\.|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|\x60(?:\\.|[^\x60\\])*\x60|(?<![\w.])(?:(${HOOK_CALL})(?:<[^()]*>)?|(${TEST_CALL}))\(|\)\(|[()]`,
   "g",
 );
+const BLOCK_TOKEN = /\/\/.*|\/\*[\s\S]*?\*\/|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|[{};]/g;
+const GOOGLE_HOOK = /\b(?:SetUp|TearDown)\w*\(/;
 const FRAME = /^[ \t]*(?:at|❯) (?:.*?\(|(?:async )?[\w.<>]+ )?(?:file:\/\/)?([^()\n]+\.[cm]?[jt]sx?):(\d+):(\d+)\)?$/gm;
 const RUNNER_HOOK =
   /\bat (?:async )?(?:_callCircusHook|callSuiteHook|TestHook\.run)\b|^.*(?:Hook timed out in|timeout of \d+ ms for a hook|did not finish before its parent)/m;
@@ -21,6 +23,46 @@ export function placeByFunctions(testName: string, functions: string[]): Place {
     name === "runTest" || (testName.startsWith(name) && !/^[a-z]/i.test(testName.slice(name.length)));
   if (functions.some((name) => isOwn(name.replace(/^lambda\$|\$\d+$/g, "")))) return undefined;
   return functions.some((name) => HOOK_FUNCTION.test(name)) ? "elsewhere" : "unknown";
+}
+
+/** By the frames of a PHP stack, which name only files and lines. An expectation that is checked afterwards has none. */
+export function placeByPhpStack(method: string, stack: string, paths: Paths): Place {
+  const frames = [...stack.matchAll(/^(.+\.php):(\d+)$/gm)].filter(([, path]) => !path?.includes("/vendor/"));
+  const heads = frames.flatMap(([, path = "", line]) => blocksAt(paths.read?.(path) ?? "", Number(line)));
+  const functions = heads.flatMap((head) => /\bfunction\s+(\w+)/.exec(head)?.[1] ?? []);
+  return frames.length === 0 ? undefined : placeByFunctions(method, functions);
+}
+
+/** By what a program printed. One that is not GoogleTest's is a test as a whole. */
+export function placeByGoogleTest(output: string, paths: Paths): Place {
+  if (!output.includes("[ RUN      ]") || output.includes(" thrown in the test body")) return undefined;
+  const places = [...output.matchAll(/^(.+?)(?::(\d+): Failure|\((\d+)\): error)/gm)].map(
+    ([, path = "", a, b]): Place => {
+      const source = paths.read?.(path) ?? "";
+      const heads = blocksAt(source, Number(a ?? b)).join("\n");
+      if (/\b(?:TYPED_)?TEST(?:_[FP])?\(/.test(heads)) return undefined;
+      return GOOGLE_HOOK.test(heads) ? "elsewhere" : source && !GOOGLE_HOOK.test(source) ? undefined : "unknown";
+    },
+  );
+  if (places.includes(undefined)) return undefined;
+  return places.includes("elsewhere") || / thrown in (?:SetUp|TearDown|the test fixture)/.test(output)
+    ? "elsewhere"
+    : "unknown";
+}
+
+/** What stands before each curly bracket that is open on a line. */
+function blocksAt(source: string, line: number): string[] {
+  const lines = source.split("\n", line);
+  const text = lines.join("\n");
+  const start = text.length - (lines.at(-1)?.length ?? 0);
+  const open: string[] = [];
+  let from = 0;
+  for (const { 0: token, index } of text.matchAll(BLOCK_TOKEN)) {
+    if (token === "{") open.push(text.slice(from, index));
+    else if (token === "}" && index < start) open.pop();
+    if (token.length === 1) from = index + 1;
+  }
+  return open;
 }
 
 /** By node:test's kind of failure. */

@@ -60,6 +60,16 @@ export function readGo(text: string): Report {
   return report;
 }
 
+/** The events as the text that they carry, but for that of the tests and packages that passed or were skipped. */
+export function withoutGoPasses(text: string): string {
+  const lines = text.split("\n").map((line) => ({ line, ...eventOf(line) }));
+  const keyOf = ({ Package, Test }: GoEvent): string => `${Package} ${Test}`;
+  const fine = new Set(lines.filter(({ Action }) => Action === "pass" || Action === "skip").map(keyOf));
+  return lines
+    .map((each) => (!each.Action ? `${each.line}\n` : fine.has(keyOf(each)) ? "" : (each.Output ?? "")))
+    .join("");
+}
+
 function explain(test: TestCase, output: string): TestCase {
   const inCleanup = PANIC.test(output) && output.includes("testing.(*common).runCleanup(");
   const [message = ""] = output.split(/^goroutine \d+ /m, 1);
@@ -68,6 +78,6 @@ function explain(test: TestCase, output: string): TestCase {
 
 function eventOf(line: string): GoEvent {
   const { Action, Package, Test, Output } = (line.startsWith("{") && parseJson<GoEvent>(line)) || {};
-  const isEvent = [Action, Package, Test ?? "", Output ?? ""].every((field) => typeof field === "string");
+  const isEvent = [Action, Package ?? "", Test ?? "", Output ?? ""].every((field) => typeof field === "string");
   return isEvent ? { Action, Package, Test, Output } : {};
 }

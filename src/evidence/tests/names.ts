@@ -1,6 +1,6 @@
 import { SEPARATOR, type TestCase } from "./report.ts";
 
-export type Named = Pick<TestCase, "id" | "name" | "joined">;
+export type Named = Pick<TestCase, "id" | "name" | "joined" | "aliases">;
 
 const MOST_REMEMBERED = 10_000;
 /** Each planned name is compared with each test, so the same few are folded over and over. */
@@ -29,14 +29,18 @@ export function matches(test: Named, plannedName: string): boolean {
   const planned = plannedName.trim();
   if (planned === "") return false;
   if (planned === test.id || planned === test.name) return true;
+  if (test.aliases?.some((alias) => contains(alias, planned) || contains(alias, asCode(planned)))) return true;
   // node:test's report names no files, so a file in the plan cannot be compared.
   const inFile = /^\S+\.[cm]?[jt]sx?(?: [>›] |::|: )(.+)$/s.exec(planned)?.[1];
-  if (test.joined) return ` ${fold(test.name)}`.endsWith(` ${fold(inFile ?? planned)}`);
+  if (test.joined) return endsWith(test.name, inFile ?? planned);
   // Mocha's ids are bare titles.
   const full = test.name.length > test.id.length ? test.name : test.id;
   if (inFile && full === test.name && contains(full, inFile)) return true;
-  // pytest's report spells tests/test_a.py::TestB as tests.test_a.TestB.
-  const dotted = planned.replace(/\.py(?=::| > |$)/, "");
+  // Mocha's XML and RSpec join the suites by spaces, so the last words of those may come before the whole title.
+  const title = test.name.split(SEPARATOR).at(-1) ?? "";
+  if (endsWith(full, planned) && endsWith(planned, title)) return true;
+  // pytest's report spells tests/test_a.py::TestB as tests.test_a.TestB, and unittest prints test_c (test_a.TestB).
+  const dotted = planned.replace(/\.py(?=::| > |$)/, "").replace(/^(\w+) \(([\w.]+?)(?:\.\1)?\)$/, "$2.$1");
   return [full, full.replace(/\[.*\]$/s, "")].some((id) => {
     const [scope = "", ...rest] = id.split(SEPARATOR);
     const undotted = rest.length > 0 && /^[\w.]+$/.test(scope) ? [...scope.split("."), ...rest].join(SEPARATOR) : id;
@@ -45,6 +49,13 @@ export function matches(test: Named, plannedName: string): boolean {
       [dotted, dotted.replaceAll(".", SEPARATOR)].some((spelling) => contains(undotted, spelling))
     );
   });
+}
+
+const endsWith = (name: string, words: string): boolean => ` ${fold(name)}`.endsWith(` ${fold(words)}`);
+
+/** `a.B#c()` and `A\B::c` as an alias has them. */
+function asCode(planned: string): string {
+  return planned.replace(/\(\)$/, "").replace(/(?<=\w)(?:[.#$+\\]|::)(?=\w)/g, SEPARATOR);
 }
 
 /** A test's name as its file has it: without its suites or its parameters. */

@@ -2,7 +2,7 @@ import { namesAnotherTest, type Sighting, sighting } from "./failure-lines.ts";
 import { matches } from "./names.ts";
 import { having, idsOf, type TestCase, type TestRun } from "./report.ts";
 import { errorSignature, steadyLines } from "./signature.ts";
-import { absent, LISTED, list, unusable } from "./wording.ts";
+import { absent, BUILD_ERROR, LISTED, list, unusable } from "./wording.ts";
 
 export interface Red {
   problems: string[];
@@ -125,10 +125,16 @@ function redWithNoReport(
     );
   }
   if (counts && unlisted.length > 0 && run.errors.length > 0) return refuse(errorInstead(unlisted, run));
-  const sign = (LOAD_ERROR.exec(run.output) ?? (run.partial && COMPILE_ERROR.exec(run.output)))?.[0];
+  const sign = (LOAD_ERROR.exec(run.output) ??
+    (run.partial && (COMPILE_ERROR.exec(run.output) ?? BUILD_ERROR.exec(run.output))))?.[0];
   if (sign && !counts) {
     return refuse(
       `Expected a failing test, but found a load error (${sign}), which is not red. Add empty stubs so that the tests load and compile.`,
+    );
+  }
+  if (plan.before?.format && plan.before.command === run.command && !counts) {
+    return refuse(
+      `Expected a test report as earlier, but \`${run.command}\` gave none, which is not red. Mend what its output shows, so that the tests run.`,
     );
   }
   if (!expectsFailure || !run.partial) return { problems: [], unconfirmed: mustFail };

@@ -7,15 +7,19 @@ const UNSEARCHED = /^(?:\..*|node_modules|venv|vendor|__pycache__|site-packages|
 /** The files that a command names and that could be reports. */
 export function namedFiles(command: string, root: string): string[] {
   const words = [...command.matchAll(/"([^"]*)"|'([^']*)'|([^\s"'=<>;&|]+)/g)].map((m) => m[1] ?? m[2] ?? m[3] ?? "");
-  const paths = words.map((word) => word.replace(/^--[\w.-]+=/, "")).filter((word) => /\.(?:xml|json)$/i.test(word));
-  return [...new Set(paths.map((path) => resolve(root, path)))];
+  const paths = words
+    .map((word) => word.replace(/^--[\w.-]+=/, ""))
+    .filter((word) => /\.(?:xml|json|trx)$/i.test(word));
+  // CTest takes the path from the folder that it tests.
+  const folder = /\s--test-dir[= ](\S+)/.exec(command)?.[1] ?? ".";
+  return [...new Set(paths.flatMap((path) => [resolve(root, path), resolve(root, folder, path)]))];
 }
 
 export function xmlFilesUnder(folder: string): string[] {
   return (orNull(() => readdirSync(folder, { withFileTypes: true })) ?? []).flatMap((entry) => {
     const path = join(folder, entry.name);
     if (entry.isDirectory()) return UNSEARCHED.test(entry.name) && entry.name !== ".vitest" ? [] : xmlFilesUnder(path);
-    return entry.isFile() && /\.xml$/i.test(entry.name) ? [path] : [];
+    return entry.isFile() && /\.(?:xml|trx)$/i.test(entry.name) ? [path] : [];
   });
 }
 

@@ -1,7 +1,7 @@
 import { stripVTControlCharacters } from "node:util";
 import { oneLine } from "../../protocol/text.ts";
 
-export type Format = "tap" | "junit" | "go" | "cargo" | "jest" | "unittest" | "mocha";
+export type Format = "tap" | "junit" | "go" | "cargo" | "jest" | "unittest" | "mocha" | "rspec" | "trx";
 
 export interface TestCase {
   /** The same from run to run. Not unique: node:test does not say which file a passing test is in. */
@@ -18,6 +18,10 @@ export interface TestCase {
   failures?: number;
   /** The report joins suites and title by spaces, so it does not show where the title starts. */
   joined?: true;
+  /** Its names in the source, where the report's differs: package, class and method, joined by " > ". */
+  aliases?: string[];
+  /** The whole failure. It goes into a run's digest, and is not kept with the run. */
+  detail?: string;
 }
 
 export interface Report {
@@ -53,6 +57,12 @@ export interface TestRun extends Report {
   partial?: PartialReport;
   /** What was printed after the tests, when no failing test explains an exit code other than 0. */
   afterTests?: string;
+  /** The failures without the passes, where that is not the output itself. */
+  digest?: string;
+  /** Why it never ends. If that was plain beforehand it was not started, and counts as timed out. */
+  watchMode?: string;
+  /** Which tests the runner passed over as up to date. */
+  stale?: string;
 }
 
 /** How a reader names files. */
@@ -72,6 +82,11 @@ export const SCRIPT_FILE = /\.[cm]?[jt]sx?$/;
 
 export function testCase(scope: string | null, name: string, status: TestCase["status"], file = scope): TestCase {
   return { id: scope ? scope + SEPARATOR + name : name, name, file, status };
+}
+
+/** A test's alias: `a.B$C` and `d` give `a > B > C > d`. */
+export function codeName(owner: string, ...within: string[]): string {
+  return [...owner.split(/[.$+/\\]/), ...within].join(SEPARATOR);
 }
 
 /** JSON and XML carry colour codes in escaped form, which outlasts the cleaning of the output. */

@@ -7,7 +7,9 @@ import { decodeText } from "../../protocol/text.ts";
 import { excerpt } from "../output.ts";
 import { knownSecrets } from "../secrets/known.ts";
 import { maskText } from "../secrets/mask.ts";
+import { failureDigest } from "./digest.ts";
 import { readPartial } from "./failure-lines.ts";
+import { passedOver } from "./gradle.ts";
 import { type Green, type GreenExpectation, judgeGreen } from "./green.ts";
 import { pytestOptions, pytestRequest, requestWasSeen } from "./pytest.ts";
 import { type Found, pathsIn, readOutput, readReportFile } from "./read.ts";
@@ -15,6 +17,7 @@ import { hasTrouble, INCOMPLETE, merge, namedTests, type TestRun } from "./repor
 import { namedFiles, watch, xmlFilesUnder } from "./report-files.ts";
 import { stepsOf } from "./steps.ts";
 import { afterFailure } from "./unreached.ts";
+import { watchModeIn, watchModeSeen } from "./watch-mode.ts";
 import { missingRunner } from "./wording.ts";
 
 export type TestBench = Pick<Workbench, "root" | "dir" | "run">;
@@ -26,7 +29,10 @@ const LOW_COVERAGE =
 /** Runs a test command and finds its report. */
 export async function runTests({ root, dir, run }: TestBench, command: string): Promise<TestRun> {
   const paths = pathsIn(root, realpathSync(root));
-  const steps = stepsOf(command, paths.read);
+  const steps = stepsOf(command, paths.read, paths.list);
+  const watchMode = watchModeIn(command, steps, paths.read);
+  if (watchMode)
+    return { command, exitCode: null, timedOut: true, output: "", format: null, tests: [], errors: [], watchMode };
   mkdirSync(dir, { recursive: true });
   const pytestReports = (): string[] =>
     readdirSync(dir)
@@ -50,7 +56,7 @@ export async function runTests({ root, dir, run }: TestBench, command: string): 
 
   // Masked as the output is, so that a test has the same name here as in the facts of earlier runs.
   const readMasked = (file: string): Promise<Found[]> =>
-    readReportFile(maskText(readText(file), knownSecrets(root)), paths);
+    readReportFile(maskText(readText(file), knownSecrets(root)), paths, paths.relative(file));
   const readFresh = async (files: string[]): Promise<Found[]> =>
     (await Promise.all(files.filter(isFresh).map(readMasked))).flat();
   // A runner with two reporters tells of each test twice, so the first source that has a report is the only one.
@@ -68,7 +74,15 @@ export async function runTests({ root, dir, run }: TestBench, command: string): 
 
   const { exitCode, timedOut } = ran;
   const format = found[0]?.format ?? null;
-  const result: TestRun = { command, exitCode, timedOut, output: excerpt(output), format, ...merge(found) };
+  const report = merge(found);
+  const tests = report.tests.map(({ detail, ...test }) => test);
+  const result: TestRun = { command, exitCode, timedOut, output: excerpt(output), format, ...report, tests };
+  const digest = failureDigest(output, report);
+  if (digest !== result.output.trim()) result.digest = digest;
+  const stale = passedOver(command, output);
+  if (stale) result.stale = stale;
+  const waiting = timedOut && watchModeSeen(command, output);
+  if (waiting) result.watchMode = waiting;
   if (!format) {
     const { errors, ...partial } = readPartial(output, paths);
     Object.assign(result, { errors, partial });

@@ -1,5 +1,9 @@
-import { parseJson } from "../../protocol/or-null.ts";
-import type { Read } from "./steps.ts";
+import { posix } from "node:path";
+import { mayPassOver } from "./gradle.ts";
+import { type List, pathWord, type Read, stepsOf } from "./steps.ts";
+import { suggestForScript } from "./suggest-node.ts";
+import { watchModeIn } from "./watch-mode.ts";
+import { manifestIn, scriptOf } from "./workspaces.ts";
 
 /** A test command by its runner's name. */
 type Commands = Record<string, string>;
@@ -15,12 +19,7 @@ export const RUNNER_COMMANDS = {
   Cargo: "cargo test --workspace --no-fail-fast",
 } satisfies Commands;
 
-interface Manifest {
-  scripts?: { test?: unknown; pretest?: unknown };
-  dependencies?: Record<string, unknown>;
-  devDependencies?: Record<string, unknown>;
-  jest?: unknown;
-}
+const MOST_TESTS_READ = 20;
 
 export const PYTHON_FILES = [
   "pytest.ini",
@@ -35,15 +34,67 @@ export const PYTHON_FILES = [
 ];
 
 /** The test commands that suit a project, judged by its manifests. `read` gives null for a missing file. */
-export function suggestCommands(read: Read): Commands {
+export function suggestCommands(read: Read, list: List = () => []): Commands {
   const has = (path: string): boolean => read(path) !== null;
-  const found = forNode(read);
-  if (has("manage.py") && !PYTHON_FILES.some((path) => read(path)?.includes("pytest")))
-    found.Django = `${python(has)} manage.py test --noinput -v 2`;
-  else if (PYTHON_FILES.some(has)) found.pytest = RUNNER_COMMANDS.pytest.replace("python3", python(has));
+  const wrapper = (name: string, program: string): string => (has(name) ? `./${name}` : program);
+  const found = { ...forNode(read, list), ...forPython(read, list) };
   if (has("go.mod")) found.Go = RUNNER_COMMANDS.Go;
   if (has("Cargo.toml")) found.Cargo = RUNNER_COMMANDS.Cargo;
-  return found;
+  // A failure would end the build before the modules that depend on its own. Older Surefire trims a hook off the stack.
+  if (has("pom.xml"))
+    found.Maven = `${wrapper("mvnw", "mvn")} -B test -Dmaven.test.failure.ignore -DtrimStackTrace=false`;
+  const gradle = ["build", "settings"].flatMap((name) => read(`${name}.gradle`) ?? read(`${name}.gradle.kts`) ?? []);
+  if (gradle.length > 0) {
+    // Android's `test` only stands for other tasks, so cleaning it cleans nothing.
+    const tasks = /android/i.test(gradle.join()) ? "test --rerun-tasks" : "cleanTest test --no-build-cache";
+    found.Gradle = `${wrapper("gradlew", "gradle")} ${tasks} --continue`;
+  }
+  if (has("CMakeLists.txt")) found.CTest = forCmake(list);
+  if (has(".rspec") || has("spec/spec_helper.rb"))
+    found.RSpec = `${has("Gemfile") ? "bundle exec " : ""}rspec --format json --backtrace`;
+  if (["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"].some(has)) {
+    const program = /"phpunit\/phpunit"/.test(read("composer.json") ?? "") || has("vendor/bin/phpunit");
+    found.PHPUnit = `${program ? "vendor/bin/" : ""}phpunit --log-junit .phpunit.cache/junit.xml`;
+  }
+  return { ...found, ...forDotnet(read, list) };
+}
+
+/** Why a test command could never show red or green, as far as that is plain before it runs. */
+export function testCommandProblems(command: string, read: Read, list: List): string[] {
+  const steps = stepsOf(command, read, list);
+  return [watchModeIn(command, steps, read), mayPassOver(command, steps)].filter((problem) => problem !== null);
+}
+
+function forCmake(list: List): string {
+  const held = list("build");
+  const folder = held.length === 0 || held.includes("CMakeCache.txt") ? "build" : "cmake-build";
+  const ctest = `ctest --test-dir ${folder}${process.platform === "win32" ? " -C Debug" : ""}`;
+  return `cmake -S . -B ${folder} && cmake --build ${folder} && ${ctest} --output-on-failure --output-junit junit.xml`;
+}
+
+function forDotnet(read: Read, list: List): Commands {
+  const builds = list(".").filter((name) => /\.(?:slnx?|[cf]sproj)$/.test(name));
+  const [first] = [...builds.filter((name) => name.includes(".sln")), ...builds];
+  if (!first) return {};
+  if (read("global.json")?.includes("Microsoft.Testing.Platform")) return { dotnet: "dotnet test --report-trx" };
+  return { dotnet: `dotnet test${builds.length > 1 ? ` ${pathWord(first)}` : ""} --logger trx` };
+}
+
+function forPython(read: Read, list: List): Commands {
+  const has = (path: string): boolean => read(path) !== null;
+  const usesPytest = PYTHON_FILES.some((path) => /pytest|conftest/.test(has(path) ? path + read(path) : ""));
+  if (has("manage.py") && !usesPytest) return { Django: `${python(has)} manage.py test --noinput -v 2` };
+  const testsIn = (folder: string): string[] => list(folder).filter((name) => /^test.*\.py$/.test(name));
+  const folder = ["tests", "test", "."].find((each) => testsIn(each).length > 0) ?? ".";
+  const sources = testsIn(folder)
+    .slice(0, MOST_TESTS_READ)
+    .map((name) => read(posix.join(folder, name)))
+    .join("\n");
+  if (!usesPytest && /\bunittest\b/.test(sources) && !/\bpytest\b|^(?:async )?def test/m.test(sources)) {
+    const isFound = folder === "." || has(`${folder}/__init__.py`);
+    return { unittest: `${python(has)} -m unittest${isFound ? "" : ` discover -s ${folder}`} -v` };
+  }
+  return PYTHON_FILES.some(has) || sources ? { pytest: RUNNER_COMMANDS.pytest.replace("python3", python(has)) } : {};
 }
 
 function python(has: (path: string) => boolean): string {
@@ -55,32 +106,16 @@ function python(has: (path: string) => boolean): string {
   return windows ? "python" : "python3";
 }
 
-function forNode(read: Read): Commands {
-  const text = read("package.json");
-  if (text === null) return {};
-  const manifest = parseJson<Manifest>(text) ?? {};
-  const script = typeof manifest.scripts?.test === "string" ? manifest.scripts.test.trim() : "";
-  // The project's own script knows its flags, and npm hands further ones to its last command.
-  const last = script.split(/&&|\|\||;/).at(-1) ?? "";
-  if (/(?:^|[\s/])vitest(?:\s|$)/.test(last)) {
-    const once = /\s(?:--)?run\b/.test(last) ? "" : " --run";
-    return { Vitest: `npm test --${once} --reporter=default --reporter=tap-flat` };
-  }
-  if (/(?:^|[\s/])jest(?:\.js)?(?:\s|$)|react-scripts test/.test(last))
-    return { Jest: `npm test -- --json${/--watch|react-scripts/.test(last) ? " --watchAll=false --watch=false" : ""}` };
-  if (/(?:^|[\s/])_?mocha(?:\s|$)/.test(last))
-    return { Mocha: `npm test -- --reporter xunit${/\s(?:--bail|-b)\b/.test(last) ? " --no-bail" : ""}` };
-  if (/\b(?:node|tsx)\s(?:.*\s)?--test(?:\s|$)/.test(script)) {
-    // Node ignores flags after the file names, so the script is spelt out with the reporter in place.
-    const command = script
-      .replace(/\s--test-reporter(?:-destination)?[= ]\S+|\s--watch(?=\s|$)/g, "")
-      .replace(/\s--test(?=\s|$)/g, " --test --test-reporter=tap")
-      .replace(/(^|&& )(?=(?:tsx|tsc|c8|nyc|cross-env|eslint|biome)\s)/g, "$1npx --no-install ");
-    return { "node:test": manifest.scripts?.pretest ? `npm run pretest && ${command}` : command };
-  }
+function forNode(read: Read, list: List): Commands {
+  if (read("package.json") === null) return {};
+  const own = suggestForScript(read, list);
+  if (own) return { [own.runner]: own.command };
+  const manifest = manifestIn(".", read);
   const packages = { ...manifest.dependencies, ...manifest.devDependencies };
   if ("vitest" in packages) return { Vitest: RUNNER_COMMANDS.Vitest };
   if ("jest" in packages || manifest.jest) return { Jest: RUNNER_COMMANDS.Jest };
+  if ("mocha" in packages) return { Mocha: "npx --no-install mocha --reporter=xunit" };
   // Another runner's tests would not load under node:test.
+  const script = scriptOf(manifest, "test");
   return script === "" || script.includes("no test specified") ? { "node:test": RUNNER_COMMANDS["node:test"] } : {};
 }

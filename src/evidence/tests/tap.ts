@@ -1,3 +1,4 @@
+import { posix } from "node:path";
 import { Parser, type Result } from "tap-parser";
 import { placeByStack, placeByType } from "./failed-in.ts";
 import { failureBlocks } from "./failure-lines.ts";
@@ -27,6 +28,11 @@ const UNREAD = /^(?:#(?! Subtest)| {200}).*\n?/gm;
 
 /** One command can print several documents, as `npm test --workspaces` does. */
 export function readTapDocuments(text: string, paths: Paths): Report[] {
+  const runs = text.split(/^(?= RUN {2}v\d\S* )/m).filter((run) => /^TAP version/m.test(run));
+  return (runs.length > 0 ? runs : [text]).flatMap((run) => readRun(run, paths));
+}
+
+function readRun(text: string, paths: Paths): Report[] {
   // The parser stops for good at a line that holds one of these.
   const documents = text.replace(/\r(?!\n)|[\u2028\u2029]/g, " ").split(/^(?=TAP version \d+$)/m);
   const versioned = documents.filter((document) => document.startsWith("TAP version"));
@@ -43,6 +49,10 @@ export function readTapDocuments(text: string, paths: Paths): Report[] {
 
 /** Vitest's TAP has one frame of each stack, and nothing of a suite's hooks. Its default reporter has the rest. */
 function withVitestText({ tests, errors }: Report, text: string, paths: Paths): Report {
+  // It names files from the folder that it ran in.
+  const folder = paths.relative(/^ RUN {2}v\S+ (.+)$/m.exec(text)?.[1] ?? ".");
+  const inFolder = (path: string): string => (posix.isAbsolute(path) ? path : posix.join(folder, path));
+  const sources: Paths = { ...paths, read: (path) => paths.read?.(inFolder(path)) ?? null };
   const blocks = failureBlocks(text);
   const suites = failureBlocks(/ Failed Suites \d+ ⎯.*?(?= Failed Tests \d+ ⎯|$)/s.exec(text)?.[0] ?? "")
     .filter(({ name }) => !errors.some((error) => error.startsWith(`${name} did not load`)))
@@ -51,10 +61,11 @@ function withVitestText({ tests, errors }: Report, text: string, paths: Paths): 
   return {
     tests: tests.map((test) => {
       const own = test.status === "failed" ? blocks.filter(({ name }) => name === test.id) : [];
-      if (own.length === 0) return test;
-      const places = own.map(({ detail }) => placeByStack(detail, test.file, paths));
+      const file = test.file && inFolder(test.file);
+      if (own.length === 0) return { ...test, file };
+      const places = own.map(({ detail }) => placeByStack(detail, test.file, sources));
       const at = Math.max(places.indexOf(undefined), 0);
-      return withFailure(testCase(test.file, test.name, "failed"), own[at]?.detail, places[at], own.length);
+      return withFailure(testCase(test.file, test.name, "failed", file), own[at]?.detail, places[at], own.length);
     }),
     errors: [...errors, ...suites, ...(unhandled ? [outsideTests("The suite", unhandled[1])] : [])],
   };

@@ -1,16 +1,14 @@
 // What a failing test keeps from running, and what runs after the tests. An old failure excuses neither.
 import { posix } from "node:path";
 import { excerpt } from "../output.ts";
+import { isGradle } from "./gradle.ts";
 import type { TestRun } from "./report.ts";
-import { isRunner, type Read, type Step } from "./steps.ts";
+import { isRunner, type Read, type Step, settingsFiles } from "./steps.ts";
 
-const BAIL_FLAG = /\s--?(?:bail|fail-?fast)(?![= ](?:0|false)\b)(?![\w-])|mocha\b.*\s-b\b|unittest\b.*\s-v?fv?\b/;
-const BAIL_SETTING = /^(?!\s*(?:\/\/|#)).*?(?<![\w-])bail["']?\s*:\s*(?:true|[1-9])/m;
-const SETTINGS: [runner: RegExp, files: string[]][] = [
-  [/mocha/, ["package.json", ...["json", "jsonc", "js", "cjs", "yml", "yaml"].map((end) => `.mocharc.${end}`)]],
-  [/jest/, ["package.json", ...["json", "js", "cjs", "mjs", "ts"].map((end) => `jest.config.${end}`)]],
-  [/vitest/, ["js", "mjs", "ts", "mts"].flatMap((end) => [`vitest.config.${end}`, `vite.config.${end}`])],
-];
+const BAIL_FLAG =
+  /\s--?(?:bail|fail-?fast|stop-on-(?:failure|defect))(?![= ](?:0|false)\b)(?![\w-])|mocha\b.*\s-b\b|unittest\b.*\s-v?fv?\b/;
+const BAIL_SETTING =
+  /^(?!\s*(?:\/\/|#)).*?(?<![\w-])(?:bail["']?\s*:\s*(?:true|[1-9])|--fail-fast|stopOn(?:Failure|Defect)="true")/m;
 /** The last line that each runner prints about its tests. */
 const SUMMARY =
   /^(?:1\.\.\d+|# (?:duration_ms|pass|fail) .*|\{"(?:Time|Action|num\w+)":.*|test result: .*|(?:OK|FAILED)(?: \(.*\))?|[= ]*\d+ (?:passed|failed).* in \d.*| +Duration .*| +\d+ (?:passing|pending|failing)\b.*|<\/testsuites?>)$/gm;
@@ -42,12 +40,12 @@ function stoppedEarly(output: string, runners: Step[], read: Read): string | nul
   if (/^error: test failed, to rerun/m.test(output) && !/^error: \d+ targets? failed/m.test(output))
     return stopped("Add `--no-fail-fast`.");
   if (/^\[INFO\] .* SKIPPED$/m.test(output)) return stopped("Add `-Dmaven.test.failure.ignore`.");
+  if (output.includes("ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL")) return stopped("Add `--no-bail` before the script's name.");
+  const hasModules = /^\s*include\b/m.test(read("settings.gradle") ?? read("settings.gradle.kts") ?? "");
+  if (hasModules && runners.some((step) => isGradle(step) && !step.text.includes("--continue")))
+    return stopped("Add `--continue`.");
   const bails = ({ text, cwd }: Step): boolean =>
-    !/\s--(?:no-bail|bail[= ](?:0|false))\b/.test(text) &&
-    (BAIL_FLAG.test(text) ||
-      SETTINGS.some(
-        ([runner, files]) =>
-          runner.test(text) && files.some((file) => BAIL_SETTING.test(read(posix.join(cwd, file)) ?? "")),
-      ));
+    !/\s--(?:no-bail|no-fail-fast|bail[= ](?:0|false))\b/.test(text) &&
+    (BAIL_FLAG.test(text) || settingsFiles(text).some((file) => BAIL_SETTING.test(read(posix.join(cwd, file)) ?? "")));
   return runners.some(bails) ? stopped("Use a command that turns its bail or fail-fast option off.") : null;
 }

@@ -14,6 +14,10 @@ const NOT_FOUND = [
   /^npm (?:error|ERR!) Missing script: "(.+?)"/m,
 ];
 
+/** How javac and Kotlin under Maven or Gradle, C#, CMake and PHP say that the code does not build. */
+export const BUILD_ERROR =
+  /COMPILATION ERROR|Execution failed for task '[^']*:compile\w+'|\berror [CF]S\d+|^CMake Error|\bParse ?[Ee]rror\b/m;
+
 export const headline = (error: string): string => error.split("\n", 1)[0] ?? "";
 export const ending = (run: TestRun): string =>
   run.exitCode === null ? "was ended by a signal" : `exited with ${run.exitCode}`;
@@ -25,15 +29,19 @@ export function list(names: readonly string[]): string {
 
 /** Why the run proves nothing either way. */
 export function unusable(run: TestRun): string | null {
+  if (run.watchMode) return run.watchMode;
   if (run.timedOut) {
     return `\`${run.command}\` was expected to finish, but hit the time limit. Look for an endless loop, an open handle or a watch mode.`;
   }
   if (run.exitCode === null)
     return `\`${run.command}\` was ended by a signal before it finished. Find what crashes or kills it.`;
-  return missingRunner(run);
+  return run.stale ?? missingRunner(run);
 }
 
 export function absent(names: readonly string[], run: TestRun): string {
+  const unbuilt = run.exitCode !== 0 && BUILD_ERROR.exec(run.output)?.[0];
+  if (unbuilt)
+    return `Expected ${list(names)} to run, but a part of the project does not build (${unbuilt}), which is not red. Mend that, adding empty stubs so that the tests compile.`;
   const seen = run.tests.length > 0 ? `The report has ${list(run.tests.map((t) => t.name))}.` : "No test ran at all.";
   const hint =
     run.format === "go"
@@ -53,7 +61,7 @@ export function missingRunner(run: TestRun): string | null {
 
 /** The run in the log's fixed forms, which other tools read. */
 export function resultLine(run: TestRun): string {
-  if (run.timedOut) return "TESTS_ERROR: timed out";
+  if (run.timedOut) return `TESTS_ERROR: ${run.watchMode ? "watch mode never ends" : "timed out"}`;
   if (run.exitCode === null) return "TESTS_ERROR: ended by a signal";
   if (missingRunner(run)) return "TESTS_ERROR: the test runner was not found";
   if (run.format === null) return run.exitCode === 0 ? "COMMAND_SUCCEEDED" : `COMMAND_FAILED: ${run.exitCode}`;
