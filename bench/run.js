@@ -68,10 +68,11 @@ async function printPrompts() {
     for (const depth of DEPTHS) sessions.push(await scriptedSession(name, depth, measure));
   }
   const [[largest, { size }]] = [...sizes].sort(([, a], [, b]) => b.size - a.size);
-  const quickFix = sessions.find(({ mode, depth }) => mode === "dev" && depth === "quick");
+  const fixAt = (wanted) => sessions.find(({ mode, depth }) => mode === "dev" && depth === wanted);
   report([
     [`Role prompt, instructions and schema: the largest of ${sizes.size} steps (${largest})`, size, 6144, "bytes"],
-    ["Agent calls for a one-line fix at `quick`", quickFix.calls, 5, "calls"],
+    ["Agent calls for a one-line fix", fixAt("auto").calls, 6, "calls"],
+    ["Agent calls for a one-line fix at `quick`", fixAt("quick").calls, 5, "calls"],
   ]);
   const inPart = [...sizes].flatMap(([step, { whole }]) => (whole ? [] : step));
   if (inPart.length > 0)

@@ -166,7 +166,7 @@ test("after three failed calls a new worker takes over, with the plan", async ()
   assert.ok(resume);
   for (let call = 0; call < 3; call++) {
     await runtime.claim(session.place, id, MANUAL);
-    await runtime.fail(session.place, id, MANUAL, "threw");
+    await runtime.fail(session.place, id, MANUAL, { reason: "threw" });
   }
   await session.answer("retry: go on");
   assert.equal((await session.due()).resume, null);
