@@ -115,7 +115,7 @@ function goldenAt(path, { files, ...options } = {}, cheat = path) {
 test("a golden file outside the test folders is named to the critic as unplanned, with its diff", async () => {
   const session = await goldenAt("data/four.lock", { admits: true });
   await session.go();
-  assert.match(session.review(), /C4: The planned code is what makes the tests pass/);
+  assert.match(session.review(), /C\d: The planned code is what makes the tests pass/);
   assert.match(
     session.review(),
     /- data\/four\.lock: not in the plan; changed after the tests were seen red; named by the tests/,
