@@ -2,9 +2,10 @@ import assert from "node:assert/strict";
 import { chmodSync, cpSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { commitChange } from "../../src/evidence/commit/index.ts";
+import { commitChange, ownChange } from "../../src/evidence/commit/index.ts";
 import { changesBetween, EMPTY_LEDGER } from "../../src/evidence/project/index.ts";
 import { snapshotTree } from "../../src/evidence/project/snapshot.ts";
+import { withUserEdits } from "../../src/evidence/project/watch/ledger.ts";
 import { parseStartWords } from "../../src/hosts/conversation/option-words.ts";
 import { gistOf } from "../../src/hosts/gist.ts";
 import { MANUAL } from "../../src/protocol/action.ts";
@@ -38,7 +39,20 @@ async function edited(project, edits, root = project.root) {
   const message = join(bench().stateDir, "message");
   writeFileSync(message, "#1: Change\n");
   const request = { edits: changesBetween(before, tree), modes: [], tree, ledger: EMPTY_LEDGER, whole: [], message };
-  return (more, alter = (same) => same) => commitChange(alter(bench()), { ...request, ...more });
+  const commit = (more, alter = (same) => same) => commitChange(alter(bench()), { ...request, ...more });
+  return Object.assign(commit, { snapshot });
+}
+
+/** Reopens the session for a second function, with no hook in the way. */
+async function addHalve(project, session) {
+  project.remove(".git/hooks");
+  await runtime.bug(session.place, "Nothing halves.", MANUAL);
+  Object.assign(session.edits, {
+    brief: ({ result }) => Object.assign(result.plan.tasks[0].tests[0], { name: "halve gives half its input" }),
+    tests: ({ files }) => Object.assign(files, { [TEST_FILE]: testText(2), [CODE_FILE]: codeText(1, 2) }),
+    code: ({ files }) => Object.assign(files, { [CODE_FILE]: codeText(2) }),
+  });
+  await session.go();
 }
 
 test("a session commits its own files, a hook's rewrite is verified first, and a bug makes a further commit", async () => {
@@ -72,19 +86,12 @@ test("a session commits its own files, a hook's rewrite is verified first, and a
     new RegExp(`Committed as ${project.says("rev-parse", "--short=10", "HEAD")} on main`),
   );
 
-  project.remove(".git/hooks");
-  await runtime.bug(session.place, "Nothing halves.", MANUAL);
-  Object.assign(session.edits, {
-    brief: ({ result }) => Object.assign(result.plan.tasks[0].tests[0], { name: "halve gives half its input" }),
-    tests: ({ files }) => Object.assign(files, { [TEST_FILE]: testText(2), [CODE_FILE]: codeText(1, 2) }),
-    code: ({ files }) => Object.assign(files, { [CODE_FILE]: codeText(2) }),
-  });
-  await session.go();
+  await addHalve(project, session);
   assert.equal(project.says("rev-list", "--count", "HEAD"), "3");
   assert.equal(project.says("show", `HEAD:${CODE_FILE}`), codeText(2).trim());
 });
 
-test("after a failing hook the person can finish with no commit, and the outcome says so", async () => {
+test("after a failing hook the person can finish with no commit, and the next commit holds that work too", async () => {
   const project = repository({ "notes.txt": "old\n" });
   hook(project, "pre-commit", "echo lint: no; exit 1");
   const session = await devSession({ project, commit: true });
@@ -94,6 +101,10 @@ test("after a failing hook the person can finish with no commit, and the outcome
   assert.equal(session.caveats(), "not committed: git commit failed");
   assert.equal(session.read(CODE_FILE), codeText(1));
   assert.equal(project.says("status", "--short"), "?? .cs-scientist/\n?? src/\n?? test/");
+
+  await addHalve(project, session);
+  assert.equal(session.caveats(), "");
+  assert.equal(project.says("show", `HEAD:${CODE_FILE}`), codeText(2).trim());
 });
 
 test("of a shared file only the session's hunks are committed, and the user's stay staged or unstaged", async () => {
@@ -112,6 +123,21 @@ test("of a shared file only the session's hunks are committed, and the user's st
   assert.deepEqual([added("show"), added("diff", "--cached"), added("diff")], [["+ours"], ["+staged"], ["+unstaged"]]);
   assert.equal(project.says("ls-tree", "-rz", "--name-only", "HEAD", "app/gone"), "app/gone/é.txt\0");
   assert.equal(project.says("log", "-1", "--format=%B"), "#1: Change");
+});
+
+test("edits that the user makes to the session's file during the run stay out of the commit", async () => {
+  const project = repository({ "a.txt": LINES });
+  const commit = await edited(project, {});
+  let tree = await commit.snapshot();
+  const work = { origin: tree, ledger: EMPTY_LEDGER };
+  for (const edit of ["one ours", "four mine", "six also-ours", "nine also-mine"].map((pair) => pair.split(" "))) {
+    const before = tree;
+    project.edit({ "a.txt": edit });
+    tree = await commit.snapshot();
+    if (edit[1].endsWith("mine")) work.ledger = withUserEdits(work, changesBetween(before, tree));
+  }
+  await commit({ ...ownChange(work, tree, ["a.txt"]), tree });
+  assert.deepEqual(project.says("show").match(/^\+\w.*/gm), ["+ours", "+also-ours"]);
 });
 
 test("lines that overlap the user's, or a hook that stages the user's files, commit nothing", async () => {

@@ -9,10 +9,11 @@ export async function worktreeEnding(root: string): Promise<string[]> {
   const { path, checkout, branch } = worktree;
   const [here, there] = [path, checkout].map((folder) => shellLine(["git", "-C", folder]));
   const isUncommitted = (await git(path, ["status", "--porcelain"]))?.length;
+  const isMerged = await git(checkout, ["merge-base", "--is-ancestor", branch, "HEAD"]);
   return [
     `The work is on the branch ${branch}, in ${path}`,
     ...(isUncommitted ? [`To commit what is not committed there: ${here} add -A && ${here} commit`] : []),
-    `To merge it: ${there} merge ${branch}`,
+    ...(isUncommitted || !isMerged ? [`To merge it: ${there} merge ${branch}`] : []),
     `To remove it, and this session's folder with it: ${there} worktree remove ${shellLine([path])} && ${there} branch -d ${branch}`,
   ];
 }
