@@ -23,7 +23,14 @@ async function until(condition) {
 async function atBaseline(t) {
   const project = newProject({ "wait.cjs": SCRIPT });
   t.after(() => project.write("go", ""));
-  const session = await open({ project, mode: "dev", topic: REQUEST, agent: devAgent(), allowCommands: [WAITING] });
+  const session = await open({
+    project,
+    mode: "dev",
+    topic: REQUEST,
+    agent: devAgent(),
+    settings: { depth: "standard" },
+    allowCommands: [WAITING],
+  });
   await session.step((work) => Object.assign(work.result.scope.verifier, { test: WAITING }));
   await session.step();
   session.pids = () => (session.has("pids") ? session.read("pids").trim().split("\n").filter(Boolean).map(Number) : []);
