@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../scripts/run.js";
-import { layOut, player } from "../src/hosts/replay/player.ts";
+import { layOutProject, player } from "../src/hosts/replay/player.ts";
 import { readRecording } from "../src/hosts/replay/recording.ts";
 import { MANUAL } from "../src/protocol/action.ts";
 import * as runtime from "../src/runtime/index.ts";
@@ -22,7 +22,7 @@ export function cli({ root, env }, ...args) {
 export async function openDemo(mode) {
   const recording = readRecording(root, mode);
   const project = newProject();
-  layOut(recording, project.root, recording.project ?? {});
+  await layOutProject(recording, project.root);
   const { name, sources, commands: allowCommands } = recording;
   const topic = readFileSync(join(recording.folder, recording.topic));
   const settings = { ...recording.settings, ...NO_CAP };

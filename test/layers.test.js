@@ -70,7 +70,10 @@ test("a hook that changes nothing loads none of the code that writes prompts", (
 });
 
 test("src/ names no mode", () => {
-  const names = catalog.flatMap(({ name, aliases }) => [name, ...aliases]).join("|");
+  // "review" is also what any gate does, so only its use as a mode's name counts.
+  const names = catalog
+    .flatMap(({ name, aliases }) => (name === "review" ? "review mode|run review" : [name, ...aliases]))
+    .join("|");
   // Not as a part of /dev/null, scikit-learn or dev.to, and not in a list of English words to leave out of a name.
   const named = new RegExp(`(?<![\\w/.-])(?:${names})(?![\\w/-]|\\\\?\\.\\w)`, "i");
   assert.deepEqual(

@@ -31,6 +31,7 @@ const INPUT_FLAGS = [
   ...SETTING_FLAGS,
   flag("--file <path>", "read the topic from a file, or from stdin with -"),
   repeatable("--source <path-or-url>", "a file, folder or URL to work from"),
+  flag("--base <branch>", "the branch or commit that a change is compared with"),
   flag("--name <name>", "name the session and its result"),
   flag("--worktree", "work on a new branch, in a git worktree beside this checkout"),
   flag("--depth <depth>", "how much work to spend").choices(DEPTHS),

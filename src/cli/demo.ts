@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { layOut, player } from "../hosts/replay/player.ts";
+import { layOutProject, player } from "../hosts/replay/player.ts";
 import { readRecording } from "../hosts/replay/recording.ts";
 import { findMode, MENU_MODES } from "../loader/catalog.ts";
 import type { Driver } from "../protocol/action.ts";
@@ -26,7 +26,7 @@ export async function demoCommand(
   const written = Object.values(recording.takes).flatMap(({ files = {} }) => Object.keys(files));
   const taken = written.find((path) => lstatSync(join(root, path), { throwIfNoEntry: false }));
   if (taken) throw badInput(`${options.dir} holds ${taken}, which this demo would replace. Give --dir a new folder.`);
-  layOut(recording, root, recording.project ?? {});
+  await layOutProject(recording, root);
   const { commands = [], settings, sources } = recording;
   notify([
     `This is a replay of a recorded ${mode.name} session: no model is called, and every check really runs.`,

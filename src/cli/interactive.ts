@@ -44,7 +44,8 @@ export async function interactiveCommand(): Promise<number> {
   const modes = menuOf(root).map(({ name, label }) => ({ name: label, value: name }));
   const mode = await choose("Mode:", modes);
   if (!mode) return CANCELLED;
-  const topic = await askText((await loadAsking(mode, root)).graph?.asks ?? "");
+  const { graph } = await loadAsking(mode, root);
+  const topic = await askText(graph?.asks ?? "", graph?.defaultRequest);
   if (!topic) return CANCELLED;
   const file = topic.trim();
   return existsSync(file) && statSync(file).isFile()

@@ -29,6 +29,7 @@ export interface SettingOptions {
 export interface InputOptions extends SettingOptions {
   file?: string;
   name?: string;
+  base?: string;
   source?: string[];
   view?: boolean;
   worktree?: boolean;
@@ -73,6 +74,7 @@ export async function requestOf(mode: string, topic: string | undefined, options
     mode,
     ...input,
     name: options.name,
+    base: options.base,
     settings: flagsOf(options),
     cwd: process.cwd(),
     allowCommands: options.allowCommand,

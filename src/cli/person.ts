@@ -15,9 +15,9 @@ export function choose(
 }
 
 /** Null when the person presses Ctrl-C. */
-export function askText(message: string): Promise<string | null> {
+export function askText(message: string, usual?: string): Promise<string | null> {
   const validate = (text: string) => text.trim() !== "" || "Type something, or press Ctrl-C to stop.";
-  return prompt({ type: "input", message, validate });
+  return prompt({ type: "input", message, validate, default: usual });
 }
 
 /** `question` is one of Inquirer's. */

@@ -36,8 +36,7 @@ export async function runCommand(mode: string, topic: string | undefined, option
   const host = findHost(settings.host);
   if (!host) {
     // A mistake in the command comes first, or it would show only after the person had installed a host.
-    await loadAsking(mode, root);
-    await readIntake(root, request, settings);
+    await readIntake(root, request, settings, (await loadAsking(mode, root)).graph);
     throw noHost(settings.host);
   }
   const { driver, callAgent, names } = await loadHosts(host, chosenCriticHost(flagsOf(options)));

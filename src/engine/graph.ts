@@ -62,6 +62,8 @@ export function graphOf(name: string, definition: Definition, groups: Map<string
     triggers: definition.triggers ?? [],
     menu: definition.menu ?? null,
     takesSources: definition.takesSources ?? false,
+    ...(definition.defaultRequest && { defaultRequest: definition.defaultRequest }),
+    ...(definition.takesBase && { takesBase: true }),
     ...(definition.takesCommit && { takesCommit: true }),
     ...(definition.takesWorktree && { takesWorktree: true }),
     hidesWork: definition.hidesWork ?? false,

@@ -48,13 +48,14 @@ export function withdrawAll(turn: Turn, reason: string): void {
 }
 
 export function abort(turn: Turn): void {
-  const { id, mode, phase } = turn.state;
+  const { id, mode, phase, caveats } = turn.state;
+  const why = caveats.abort ? `: ${visible(oneLine(caveats.abort))}. Its` : "; its";
   withdrawAll(turn, "aborted");
   // No driver will come for these.
   for (const ask of turn.state.asks) if (!ask.driver) turn.emit({ type: "ask_closed", id: ask.id, answer: null });
   setPhaseGoal(turn, "blocked", "the session was aborted", "a new session is started");
   turn.log("phase_complete", "The session was aborted.", "aborted");
-  const outcome = `FAILED:${id} aborted in ${phase}; its files are kept. To start again: cs-scientist run ${mode}`;
+  const outcome = `FAILED:${id} aborted in ${phase}${why} files are kept. To start again: cs-scientist run ${mode}`;
   end(turn, "aborted", outcome, null);
 }
 

@@ -165,6 +165,8 @@ const MODE: Shape<Definition> = {
   asks: text.optional(),
   state: is("an object of plain JSON", (value) => isRecord(value) && z.json().safeParse(value).success).optional(),
   takesSources: flag.optional(),
+  defaultRequest: text.optional(),
+  takesBase: flag.optional(),
   takesCommit: flag.optional(),
   takesWorktree: flag.optional(),
   phases: z.record(z.string(), given(text)).optional(),

@@ -17,7 +17,7 @@ export interface Change<State = Untyped> {
   note?: { title: string; text: string | Ref };
   /** The user's own words, for every later agent and critic. `question` is what they answer, if anything. */
   userSaid?: { title: string; text: string | Ref; question?: Ref };
-  /** What the outcome line must admit, by key. Null lifts one. */
+  /** What the outcome line must admit, by key. Null lifts one. The key `abort` says why the session is aborted. */
   caveats?: Record<string, string | null>;
   /** Adds entries to the knowledge base, or replaces those with the same id. */
   knowledge?: KnowledgeEntry[];

@@ -24,6 +24,10 @@ export interface ModeFields<State, Name extends string> {
   description: string;
   /** How to ask the person for a request. */
   asks?: string;
+  /** The request where the person gives none. */
+  defaultRequest?: string;
+  /** Whether it takes `--base REF`, which it finds among the words of its request. */
+  takesBase?: boolean;
   /** Its state at the start. It is plain JSON, and has every key that a change may set. */
   state?: State;
   /** Whether it works from sources, which `--source` gives and agents with `web` store. */

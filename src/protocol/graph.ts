@@ -41,6 +41,8 @@ export interface Graph {
   /** Its place in the menu. A mode with none is a checked skill, or a user's. */
   menu: number | null;
   takesSources: boolean;
+  defaultRequest?: string;
+  takesBase?: true;
   takesCommit?: true;
   takesWorktree?: true;
   /** Its agents' prompts and replies are kept from the person until the end. */

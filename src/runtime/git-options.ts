@@ -8,7 +8,7 @@ import { SESSIONS_FOLDER } from "../protocol/paths.ts";
 import { firstFew, visible } from "../protocol/text.ts";
 
 const MOST_NAMED = 5;
-const TAKEN_BY = { commit: "takesCommit", worktree: "takesWorktree" } as const;
+const TAKEN_BY = { commit: "takesCommit", worktree: "takesWorktree", base: "takesBase" } as const;
 
 /** Gives the lines for the person. */
 export async function checkOptions(
@@ -33,7 +33,7 @@ export async function checkOptions(
 }
 
 export function mustTake(
-  mode: Pick<Graph, "name" | "takesCommit" | "takesWorktree">,
+  mode: Pick<Graph, "name" | "takesCommit" | "takesWorktree" | "takesBase">,
   option: keyof typeof TAKEN_BY,
 ): void {
   if (mode[TAKEN_BY[option]]) return;

@@ -3,6 +3,7 @@ import { isAbsolute, relative, resolve, sep } from "node:path";
 import { readUpTo } from "../evidence/read-up-to.ts";
 import type { Request } from "../mode/context.ts";
 import { badInput } from "../protocol/fault.ts";
+import type { Graph } from "../protocol/graph.ts";
 import type { Flags, Settings } from "../protocol/settings.ts";
 import { decodeText, looksBinary, looksGarbled } from "../protocol/text.ts";
 import { localIso } from "../protocol/time.ts";
@@ -15,6 +16,8 @@ export interface StartRequest {
   topic?: string | Uint8Array;
   file?: string;
   name?: string;
+  /** `--base`, which becomes words of the request. */
+  base?: string;
   settings?: Flags;
   allowCommands?: string[];
   /** Works on a new branch, in a git worktree of its own. */
@@ -27,8 +30,21 @@ export interface StartRequest {
   job?: { args: Request["args"]; newId(): string };
 }
 
-export async function readIntake(root: string, request: StartRequest, { limits }: Settings): Promise<Request> {
-  const { bytes, path } = readTopic(root, request, limits.topic_bytes);
+export async function readIntake(
+  root: string,
+  request: StartRequest,
+  { limits }: Settings,
+  mode?: Graph,
+): Promise<Request> {
+  const isEmpty = !request.topic && request.file === undefined;
+  const { path, ...read } = readTopic(
+    root,
+    isEmpty ? { ...request, topic: mode?.defaultRequest } : request,
+    limits.topic_bytes,
+  );
+  if (mode && request.base !== undefined) (await import("./git-options.ts")).mustTake(mode, "base");
+  const bytes =
+    request.base === undefined ? read.bytes : Buffer.from(`${decodeText(read.bytes)} --base ${request.base}`);
   const what = path ?? "The topic";
   const remedy = `Give it as text or as a text file: cs-scientist run ${request.mode} "TEXT", or --file PATH`;
   if (bytes.length > limits.topic_bytes) {

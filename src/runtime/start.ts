@@ -45,7 +45,10 @@ export async function start(
   const flags = givenOnly(request.settings ?? {});
   const settings = resolveSettings(root, flags);
   const typed = request.mode.toLowerCase();
-  const intake = { ...(await readIntake(root, request, settings)), ...(typed !== mode.name && { alias: typed }) };
+  const intake = {
+    ...(await readIntake(root, request, settings, mode.graph)),
+    ...(typed !== mode.name && { alias: typed }),
+  };
   const locate = (from: string): string[] => locateSources(from, mode, request.sources ?? [], request.cwd ?? root);
   const sources = locate(root);
   const options = { commit: flags.commit, worktree: request.worktree };

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { layOut } from "../../src/hosts/replay/player.ts";
+import { inSession, layOut, layOutProject } from "../../src/hosts/replay/player.ts";
 import { readRecording } from "../../src/hosts/replay/recording.ts";
 import { slotOf } from "../../src/protocol/action.ts";
 import { sessionIds } from "../../src/store/project.ts";
@@ -14,7 +14,7 @@ export async function walk(stage, { mode, inHost }, way, hits) {
   const recording = readRecording(PACKAGE, mode);
   const recorded = (file) => readFileSync(join(recording.folder, file));
   const user = newUser(stage, way, hits);
-  layOut(recording, stage.root, recording.project ?? {});
+  await layOutProject(recording, stage.root);
   await start(user, stage, recording);
   if (inHost) await user.attempt({ group: "loop", script: "conversation.js" }, "conversation", 0);
   else await steer(user);
@@ -32,7 +32,10 @@ export async function walk(stage, { mode, inHost }, way, hits) {
     const asked = action.gate_prompt_file && readFileSync(join(stage.root, action.gate_prompt_file), "utf8");
     assert.ok(take && Boolean(asked) === (!take.result && !action.agent_type), `a clean run has no ${slot}: ${asked}`);
 
-    const files = { ...take.files, ...(take.result && { [action.result_file]: take.result }) };
+    const files = {
+      ...inSession(take.files ?? {}, due.session),
+      ...(take.result && { [action.result_file]: take.result }),
+    };
     for (const path of take.removed ?? []) rmSync(join(stage.root, path), { force: true });
     layOut(recording, stage.root, files);
     const reply = take.reply ? recorded(take.reply).toString() : "";

@@ -10,7 +10,7 @@ import { open } from "../support/project.js";
 
 const action = (step, id = "a1") => ({ id, step, kind: "invoke_agent" });
 
-test("every step of the four modes that does work has a title", async () => {
+test("every step of the menu's modes that does work has a title", async () => {
   for (const name of MENU_MODES) {
     const steps = Object.entries((await loadMode(name)).steps);
     const untitled = steps.filter(([, { kind, title }]) => ["worker", "judge", "observe"].includes(kind) && !title);

@@ -13,6 +13,7 @@ const LATE_PHASES = {
   dev: ["IMPLEMENT", "VERIFY"],
   research: ["TRIANGULATE", "SYNTHESIZE", "CRITIQUE"],
   teach: ["EXPLAIN", "VERIFY", "ITERATE"],
+  review: ["REVIEW", "VERIFY"],
 };
 const DETOURS = ["givesUp", "editArtifact", "garbageThrice", "ask", "pause", "failedCall"];
 const played = [];

@@ -26,6 +26,7 @@ const PLANS = {
     halfWay: (_, { state }) => state().step === "code",
   },
   research: { halfWay: (_, { state }) => state().phase === "PROPOSE" },
+  review: { halfWay: (_, { state }) => state().step === "judge" },
   teach: {
     halfWay: (action, { read }) => action.gate_prompt_file && /exercise 2 of/.test(read(action.gate_prompt_file)),
   },

@@ -48,7 +48,8 @@ for (const mode of MENU_MODES) {
     const s = demo(mode);
     const here = await verify(s.subject, { strict: true });
     assert.deepEqual(here.problems, []);
-    assert.ok(here.checked.gates >= 3 && here.notes.some(({ kind }) => kind === "replay"));
+    // A review has no gate.
+    assert.ok((mode === "review" || here.checked.gates >= 3) && here.notes.some(({ kind }) => kind === "replay"));
     const own = { dev: "tests", research: "quotes", teach: "quotes" }[mode];
     if (own) assert.ok(here.checked[own] > 1);
 

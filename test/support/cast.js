@@ -3,6 +3,7 @@ import { devAgent, REQUEST } from "./dev-agent.js";
 import { learnAgent } from "./learn-agent.js";
 import { newProject, open } from "./project.js";
 import * as research from "./research-agent.js";
+import * as review from "./review-agent.js";
 import * as teach from "./teach-agent.js";
 
 const CASTS = {
@@ -15,6 +16,7 @@ const CASTS = {
     sources: [research.SOURCE_FOLDER],
   },
   teach: { cast: teach.teachAgent, topic: teach.TOPIC, files: teach.SOURCES, sources: [teach.NOTES] },
+  review: { cast: review.reviewAgent, topic: review.REQUEST, makeProject: review.changedProject },
 };
 const AGREE = ["approve", "go", "run", "pass", "mine"];
 
@@ -26,8 +28,8 @@ export function agentOf(mode) {
 }
 
 export async function begin(mode, { files: more, project, agent = agentOf(mode), ...given } = {}) {
-  const { cast: _, files, ...request } = CASTS[mode];
-  project ??= newProject({ ...files, ...more });
+  const { cast: _, files, makeProject = newProject, ...request } = CASTS[mode];
+  project ??= makeProject({ ...files, ...more });
   const session = await open({ project, agent, mode, settings: { depth: "quick" }, ...request, ...given });
   return Object.assign(session, { agent });
 }

@@ -26,7 +26,7 @@ export interface Tried {
 }
 
 const MOST_LISTED = 30;
-const MOST_OUTPUT = 4000;
+const MOST_OUTPUT = 6000;
 
 /** Runs the file. If a named test fails, it runs once more and then on the old code. */
 export async function tryTests(bench: ProbeBench, request: Probe, names: string[]): Promise<Tried> {
@@ -50,7 +50,7 @@ export async function tryTests(bench: ProbeBench, request: Probe, names: string[
     ran: runs.new.tests.filter(({ status }) => status !== "skipped").length,
     problem: runs.new.problem,
     hangsOnNew: runs.new.timedOut && runs.old?.problem === null,
-    output: readable(runs.new.output),
+    output: shortened(runs.new.output),
     trials,
   };
 }
@@ -84,9 +84,10 @@ export function probeText({ new: now, old }: Probed): string {
       ]),
     ...(others.length > MOST_LISTED ? [`\nAnd ${others.length - MOST_LISTED} more that did not pass.`] : []),
   ];
-  const [side, unread] = now.problem ? ["new", now] : ["old", old?.problem ? old : null];
-  const output = unread && readable(unread.output, unread === now ? MOST_OUTPUT : MOST_OUTPUT / 4);
-  return [...lines, ...(output ? [`\nOutput on the ${side} code:\n${fenced(output)}`] : [])].join("\n");
+  if (now.problem || others.length > 0) lines.push(`\nOutput on the new code:\n${fenced(shortened(now.output))}`);
+  if (old?.problem && !now.problem)
+    lines.push(`\nOutput on the old code:\n${fenced(shortened(old.output, MOST_OUTPUT / 6))}`);
+  return lines.join("\n");
 }
 
 function outcomeOfTest({ status, failedIn }: TestCase): Outcome {
@@ -98,13 +99,9 @@ function failuresOf(run: FileRun | null, name: string): TestCase[] {
   return run?.tests.filter((test) => matches(test, name) && outcomeOfTest(test) === "fails") ?? [];
 }
 
-/** The end of the output, with Go's events as the text that they carry. */
-function readable(output: string, most = MOST_OUTPUT): string {
-  const text = output.replace(/^\{"(?:Time|ImportPath)":.*\n?/gm, (event) => {
-    const printed = /"Output":("(?:\\.|[^"\\])*")/.exec(event)?.[1];
-    return printed ? JSON.parse(printed) : "";
-  });
-  return (text.length > most ? `…${text.slice(-most)}` : text).trim();
+function shortened(output: string, most = MOST_OUTPUT): string {
+  const text = output.trim();
+  return text.length > most ? `${text.slice(0, most / 2)}\n[…]\n${text.slice(-most / 2)}` : text;
 }
 
 /** What is wrong with the names that an agent gives for tests of its file. */

@@ -44,6 +44,7 @@ export interface FileRun {
   /** Why its tests, or some of them, did not run. */
   problem: string | null;
   timedOut: boolean;
+  /** Without the passes. */
   output: string;
 }
 
@@ -136,7 +137,13 @@ async function prepare(
       .map((test) => ({ ...test, failure: test.failure?.replaceAll(`${copy}/`, "") }));
     const output = (ran.digest ?? ran.output).replaceAll(`${copy}/`, "");
     const { timedOut } = ran;
-    if (timedOut) return { tests, timedOut, output, problem: `It did not end within ${seconds} s, and was stopped.` };
+    if (timedOut)
+      return {
+        tests,
+        timedOut,
+        output,
+        problem: ran.watchMode ?? `It did not end within ${seconds} s, and was stopped.`,
+      };
     if (tests.length > 0) return { tests, timedOut, output, problem: null };
     // A script may name the other files, or stop where it finds none.
     if (removed.size > 0 && !ran.output.includes(stemOf(path))) {

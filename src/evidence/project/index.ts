@@ -1,7 +1,18 @@
 export { type DescribedChange, describeChange } from "./change.ts";
 export { diffOf } from "./copies.ts";
-export { type Change as FileChange, changesBetween, withChanges } from "./diff.ts";
-export { isSourceCode, isTestMaterial, steersTests } from "./file-kinds.ts";
+export { type Change as FileChange, changesBetween, diffText, type TextEdit, withChanges } from "./diff.ts";
+export { isLockfile, isSourceCode, isTestMaterial, steersTests } from "./file-kinds.ts";
+export { branchOf } from "./git.ts";
+export {
+  branchesOf,
+  commitOf,
+  defaultBranch,
+  type GitChange,
+  gitChange,
+  isRepository,
+  isWithheld,
+  mergeBase,
+} from "./git-change.ts";
 export { nameOf, normalPath } from "./paths.ts";
 export type { Tree } from "./snapshot.ts";
 export { type Restored, refreeze, restoreFiles, takeAsTheUsers, takeAsTheWorkers } from "./watch/answers.ts";

@@ -5,5 +5,5 @@ export { judgeRed } from "./red.ts";
 export { namedTests, type TestRun } from "./report.ts";
 export { type GreenRuns, runEach, runForGreen, runTests } from "./run.ts";
 export { errorSignature } from "./signature.ts";
-export { testCommandProblems } from "./suggest.ts";
+export { suggestCommands, testCommandProblems } from "./suggest.ts";
 export { missingRunner, resultLine } from "./wording.ts";

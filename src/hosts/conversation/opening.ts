@@ -35,7 +35,7 @@ export async function openMode(host: Host, mode: string, words: string): Promise
   // The person hears that a mode is untrusted or broken before they write a request.
   const { graph, source } = await loadMode(mode, findRoot(host.cwd));
   const { topic, ...options } = parseStartWords(words, graph);
-  if (topic !== "" || options.worktree) return startSession(host, mode, topic, options);
+  if (topic !== "" || options.worktree || graph.defaultRequest) return startSession(host, mode, topic, options);
   refuseSecondSession(host);
   bind(host, { stage: "topic", mode, ...options });
   return show(render("conversation/topic", { mode, asks: source && graph?.asks }));

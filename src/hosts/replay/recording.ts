@@ -26,6 +26,8 @@ export interface Recording {
   settings: Flags;
   /** The files that the project starts with, each with the file that holds its content. */
   project?: Record<string, string>;
+  /** Set if it starts as a git repository: the files of its one commit. */
+  committed?: Record<string, string>;
   /** Those of them that it was given as sources. */
   sources?: string[];
   /** Every command that the session ran. */

@@ -9,6 +9,7 @@ import { CODE_FILE, devAgent, REQUEST, TEST_FILE } from "../../support/dev-agent
 import { DIAGNOSIS, learnAgent } from "../../support/learn-agent.js";
 import { newProject, open } from "../../support/project.js";
 import * as research from "../../support/research-agent.js";
+import * as review from "../../support/review-agent.js";
 import * as teach from "../../support/teach-agent.js";
 
 // Nothing is killed here, so waiting for the disk would prove nothing.
@@ -44,6 +45,11 @@ const SETUPS = {
     agent: teach.teachAgent({ outside: variant }),
     topic: teach.TOPIC,
     sources: [teach.NOTES],
+  }),
+  review: (_depth, variant) => ({
+    project: review.changedProject(),
+    agent: review.reviewAgent(variant ? { findings: [] } : {}),
+    topic: review.REQUEST,
   }),
 };
 
