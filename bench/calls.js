@@ -4,6 +4,7 @@ import { perform } from "../src/runtime/perform.ts";
 import { devAgent, REQUEST } from "../test/support/dev-agent.js";
 import { newProject, open } from "../test/support/project.js";
 import * as research from "../test/support/research-agent.js";
+import * as review from "../test/support/review-agent.js";
 import * as teach from "../test/support/teach-agent.js";
 
 const AGREE = ["approve", "go", "pass", "run", "waive"];
@@ -24,6 +25,7 @@ const REQUESTS = {
     sources: [teach.NOTES],
     agent: teach.teachAgent(),
   }),
+  review: () => ({ topic: review.REQUEST, project: review.changedProject(), agent: review.reviewAgent() }),
 };
 
 /** `onStep` sees the session before each agent call. */

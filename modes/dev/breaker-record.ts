@@ -1,6 +1,16 @@
 // What the breaker has tried and found, as the final critic and the summary tell it.
 import { isSourceCode, isTestMaterial, type Trial } from "cs-scientist/evidence";
-import { type Changes, codeSpan, keepJson, oneLine, plain, plural, type Ref, type Stored } from "cs-scientist/mode";
+import {
+  type Changes,
+  codeSpan,
+  inline,
+  keepJson,
+  oneLine,
+  plain,
+  plural,
+  type Ref,
+  type Stored,
+} from "cs-scientist/mode";
 import { runIn } from "./project.ts";
 import { type DevContext, type State, scopeOf, type Verified, verifiedOf } from "./state.ts";
 
@@ -90,10 +100,10 @@ export function breakerReport(context: DevContext): { text: string; faults: Faul
     dismissed: dismissed > 0 && plural(dismissed, "claim"),
     problems: rounds.flatMap(({ problem, hangsOnNew }, at) => (problem ? { problem, hangsOnNew, second: at > 0 } : [])),
     faults: faults.map(({ fault, onOld, kept, disputed, open }) => ({
-      fault: plain(oneLine(fault)),
+      fault: inline(fault),
       regression: onOld === "passes",
       open: open && plain(oneLine(open, 500)),
-      disputed: disputed && plain(oneLine(disputed)),
+      disputed: disputed && inline(disputed),
       kept: kept && `${codeSpan(kept.name)} in ${codeSpan(kept.file)}`,
       red: kept?.red,
     })),

@@ -40,7 +40,7 @@ const Attack = z.object({
   findings: list(
     z.object({
       test: text("The name of a test that fails on the new code"),
-      fault: text("One sentence for the user: the input, what happens, and what should"),
+      fault: text("One sentence for the user: the input, what happens, and what should. Put code in backticks"),
     }),
   ),
 });
@@ -126,7 +126,7 @@ export const attackReview: Critic<State, "fix" | "done"> = {
   criteria: (context) =>
     failing(context).map(
       (_, at) =>
-        `Claim ${at + 1} is a fault of this change: its test uses the code as a caller may and expects the right thing, and either the user's words call for that, or the old code did it and they ask for no change to it.`,
+        `Claim ${at + 1} is a fault of this change: its test uses the code as a caller may and expects the right thing, and either the user's words call for that, or the test passes on the old code and they ask for no such change.`,
     ),
   show: (context) =>
     context.render("documents/claims.md", {

@@ -77,7 +77,8 @@ export async function probe(
   request: Probe,
   wanted: (first: FileRun) => { again?: boolean; old?: boolean },
 ): Promise<Probed> {
-  const folder = newFolder(bench);
+  const folder = orNull(() => newFolder(bench));
+  if (!folder) return { new: notRun(`The temporary folder ${tmpdir()} cannot be written.`), again: null, old: null };
   try {
     const { files } = await listFiles(bench.root);
     const onNew = await prepare(bench, request, files, join(folder, "new"), request.sides.new);
@@ -95,7 +96,8 @@ export async function probe(
 /** Removes the copies of a probe that was killed. */
 export function removeCopies(bench: ProbeBench): void {
   const prefix = folderName(bench);
-  for (const name of readdirSync(tmpdir())) if (name.startsWith(prefix)) remove(join(tmpdir(), name));
+  for (const name of orNull(() => readdirSync(tmpdir())) ?? [])
+    if (name.startsWith(prefix)) remove(join(tmpdir(), name));
 }
 
 /** Makes a copy with these changes, and gives the function that runs the file there. */
@@ -121,8 +123,7 @@ async function prepare(
     }
   } catch (error) {
     if (!(error instanceof Fault) && !(error as NodeJS.ErrnoException).syscall) throw error;
-    const problem = `The project could not be copied: ${(error as Error).message}`;
-    return async () => ({ tests: [], problem, timedOut: false, output: "" });
+    return async () => notRun(`The project could not be copied: ${(error as Error).message}`);
   }
 
   const text = read(path) ?? "";
@@ -170,6 +171,10 @@ async function applyChanges(bench: ProbeBench, copy: string, all: Change[]): Pro
     if (!bytes) throw refused(`that version of ${path} was not kept.`);
     putFile(copy, path, bytes, existsSync(join(blobs, linkNote(hash))));
   }
+}
+
+function notRun(problem: string): FileRun {
+  return { tests: [], problem, timedOut: false, output: "" };
 }
 
 function folderName({ stateDir }: ProbeBench): string {

@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import { symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { runCommand } from "../../src/evidence/command.ts";
+import { tryTests } from "../../src/evidence/probe/findings.ts";
+import { commandInCopy, otherTestFiles } from "../../src/evidence/probe/narrow.ts";
+import { changesBetween } from "../../src/evidence/project/diff.ts";
+import { LIMITS } from "../../src/protocol/settings.ts";
+import { newProject } from "../support/project.js";
+import { treeProject } from "../support/tree.js";
+
+const NODE = "node --test --test-reporter=tap";
+const HEAD = 'const assert = require("node:assert"), fs = require("node:fs"), { test } = require("node:test");\n';
+
+/** Tries the test "holds" of `text` on a project before and after `edits`. */
+async function tried(project, edits, { command = NODE, path = "test/edge.test.js", text, limits }) {
+  const before = await project.snapshot();
+  project.edit(edits);
+  const sides = { new: [], old: changesBetween(await project.snapshot(), before) };
+  const outputFile = join(newProject().root, "output.txt");
+  const run = (line, { env, copy }) =>
+    runCommand(commandInCopy(line, project.root, copy), {
+      cwd: copy.root,
+      outputFile,
+      timeoutMs: copy.seconds * 1000,
+      maxBytes: 1e6,
+      env,
+    });
+  const bench = { ...project.bench, limits: { ...LIMITS, ...limits }, run };
+  return tryTests(bench, { command, sides, path, text }, ["holds"]);
+}
+
+test("a workspace's link leads to each copy's own package, and what a test writes stays out of the project", async () => {
+  const project = treeProject({
+    "packages/core/index.js": 'module.exports = require("one");\n',
+    "node_modules/one/index.js": "module.exports = 1;\n",
+    "node_modules/.tool/kept": "",
+    "test/other.test.js": "for (;;);\n",
+  });
+  symlinkSync("../packages/core", join(project.root, "node_modules/core"), "junction");
+  const text = `${HEAD}fs.writeFileSync("node_modules/.tool/new", "");\ntest("holds", () => assert.equal(require("core"), 1));\n`;
+  const { ran, trials } = await tried(project, { "packages/core/index.js": "module.exports = 2;\n" }, { text });
+  assert.deepEqual([ran, trials[0].onNew, trials[0].onOld], [1, "fails", "passes"]);
+  assert.equal(project.has("node_modules/.tool/new"), false);
+});
+
+test("a command that needs the other test files runs whole, and a failing hook shows no fault", async () => {
+  const project = treeProject({ "a.js": "", "test/other.test.js": `${HEAD}test("other", () => {});\n` });
+  const text = `${HEAD}test.beforeEach(() => assert.fail());\ntest("holds", () => {});\n`;
+  const { ran, trials } = await tried(
+    project,
+    { "a.js": "1;" },
+    { command: `node -c test/other.test.js && ${NODE}`, text },
+  );
+  assert.deepEqual([ran, trials[0].onNew], [1, "fails outside its body"]);
+});
+
+test("a hang on the new code only is told from a test that never ends", async () => {
+  const request = { text: `${HEAD}test("holds", () => void require("../a.js"));\n`, limits: { agent_seconds: 50 } };
+  const { hangsOnNew, trials } = await tried(treeProject({ "a.js": "" }), { "a.js": "for (;;);" }, request);
+  assert.deepEqual([hangsOnNew, trials[0].onNew], [true, "does not run"]);
+});
+
+test("Cargo and Go are narrowed by a flag, and no line builds into the project or a shared folder", () => {
+  const line = (command, path, text = "") => commandInCopy(command, "/p", { root: "/copy", path, text });
+  assert.equal(
+    line("cd /p && CARGO_TARGET_DIR=/p2 cargo test --workspace", "a/tests/edge.rs"),
+    "cd /copy && cargo test --test edge --workspace",
+  );
+  assert.equal(
+    line("go test -json ./...", "a_test.go", "func TestA(t *T) {}\nfunc TestB(t *T) {}\n"),
+    "go test -run '^(TestA|TestB)$' -json ./...",
+  );
+});
+
+test("a test file that the probed one or a helper imports stays in the copy", () => {
+  const files = {
+    "t/test_new.py": "from .test_a import x",
+    "t/test_a.py": "import test_b",
+    "t/test_b.py": "",
+    "t/test_c.py": "",
+  };
+  assert.deepEqual(
+    otherTestFiles(Object.keys(files), "t/test_new.py", (path) => files[path]),
+    ["t/test_c.py"],
+  );
+});
