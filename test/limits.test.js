@@ -51,8 +51,8 @@ test("a result with 200,000 wrong items is refused like any other", async () => 
   const session = await open();
   const result = { ...PLAN, core_concepts: Array(200_000).fill(0) };
   const { problems, stillOpen } = await session.step((work) => Object.assign(work, { result }));
-  assert.match(problems.join(), /too many values are wrong/);
-  assert.ok(stillOpen);
+  assert.match(problems[0], /core_concepts\[0\]: Invalid input/);
+  assert.ok(stillOpen && problems.length <= 20);
 });
 
 test("a PDF page that takes too much memory or time is refused by the limit's name", async () => {
