@@ -187,8 +187,8 @@ test("in opencode 2, dev works in the person's environment and asks them before 
   const command = "echo $WHOSE > $TMPDIR/seen-by-runtime; node --test --test-reporter=tap";
   const stage = await setStage(t, host, {
     act: devAgent({ command }),
-    agent: ({ calls }, handoff) =>
-      /^# Write the code/m.test(handoff) && calls.length === 0
+    agent: ({ toolResults }, handoff) =>
+      /^# Write the code/m.test(handoff) && toolResults.length === 0
         ? shell("echo $WHOSE > $TMPDIR/seen-by-agent")
         : undefined,
   });
