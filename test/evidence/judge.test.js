@@ -91,6 +91,6 @@ test("the suggested command follows the project's manifests", () => {
   assert.match(suggest({ "pyproject.toml": "", ".venv/pyvenv.cfg": "" })[0], /^\.venv.*python -m pytest/);
   assert.deepEqual(script("tsc && jest --ci"), ["npm test -- --json"]);
   assert.deepEqual(script("node --test --test-reporter=spec test/*.js"), ["node --test --test-reporter=tap test/*.js"]);
-  assert.deepEqual(script("mocha --bail"), ["npm test -- --reporter=xunit --no-bail"]);
+  assert.deepEqual(script("mocha --bail"), ["npm test -- --reporter=xunit --exit --no-bail"]);
   assert.deepEqual(script("ava"), []);
 });

@@ -91,11 +91,13 @@ test("a script is followed to its runner, and keeps the build before it", (t) =>
   const suggest = (scripts, files) => project(t, { "package.json": manifest(scripts), ...files }).suggested;
   assert.deepEqual(
     suggest({ test: "rollup -c && npm run unit && eslint .", unit: "c8 mocha" }, { "node_modules/.bin/rollup": "" }),
-    ["npx --no-install rollup -c && npm run unit -- --reporter=xunit"],
+    ["npx --no-install rollup -c && npm run unit -- --reporter=xunit --exit"],
   );
-  assert.deepEqual(suggest({ test: "TZ=UTC mocha -w spec" }), ["TZ=UTC npx --no-install mocha spec --reporter=xunit"]);
+  assert.deepEqual(suggest({ test: "TZ=UTC mocha -w spec" }), [
+    "TZ=UTC npx --no-install mocha spec --reporter=xunit --exit",
+  ]);
   assert.deepEqual(suggest({ test: "run-s test:*", "test:types": "tsc", "test:only": "mocha", "test:style": "x" }), [
-    "npm run test:types && npm run test:only -- --reporter=xunit",
+    "npm run test:types && npm run test:only -- --reporter=xunit --exit",
   ]);
   assert.deepEqual(suggest({ test: "npm test" }), []);
 });
@@ -131,6 +133,11 @@ test("watch mode in a script or in the settings is named without waiting for the
 test("watch mode that only the output shows is named at the time limit", async (t) => {
   const run = await bench(t).tests("echo ' PASS  Waiting for file changes...'; sleep 60", { timeoutMs: 1500 });
   assert.match(said(green(run)), /because it is in watch mode: "PASS {2}Waiting for file changes/);
+});
+
+test("a runner that stays after its report is said to have left something open", async (t) => {
+  const run = await replayed(t, "Mocha").play("red");
+  assert.match(said(red({ ...run, timedOut: true }, ["adds"])), /printed its report.*left open/);
 });
 
 test("a failure amid many passes is what the digest keeps", async (t) => {

@@ -21,8 +21,8 @@ const PASSES = anyLine([
   /[^\s:]+::.* (?:PASSED|SKIPPED)\b.*|PASSED \S+::.*|\S+\.py [.s]+ +\[ *\d+%\]|[.s]+ +\[ *\d+%\]/,
   // Go
   /=== (?:RUN|PAUSE|CONT) .*| *--- (?:PASS|SKIP): .*|(?:ok|\?) +\t.*/,
-  // CTest, GoogleTest and the build before them
-  / +Start +\d+: .*| *\d+\/\d+ Test +#.* Passed .*|\[ RUN {6}\] .*\n\[ {7}OK \] .*|\[ *\d+%\] Buil[dt].*/,
+  // CTest, GoogleTest, Unity and the build before them
+  / +Start +\d+: .*| *\d+\/\d+ Test +#.* Passed .*|\[ RUN {6}\] .*\n\[ {7}OK \] .*|\[ *\d+%\] (?:Buil[dt]|Linking) .*|\S+:PASS/,
   // Maven, Gradle, dotnet
   /\[INFO\] (?:Running \S+|Tests run: \d+, Failures: 0, Errors: 0, .*|Download(?:ing|ed) from .*|-.*-|)/,
   /> Task \S+(?: (?:UP-TO-DATE|NO-SOURCE|FROM-CACHE|SKIPPED))?| {2}Passed \S.*\]/,

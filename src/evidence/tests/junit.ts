@@ -129,7 +129,7 @@ function ctestCase(test: Element, paths: Paths): TestCase {
   if (!test.failure && !test.skipped) return named("passed");
   const detail = uncoloured(decode(test["system-out"]?.[0]?.["#text"]));
   const why = detail
-    .replace(/^(?:\[[-= A-Z]{10}\]|Running main\(\)|Note: Google Test| ?\d+ FAILED TEST).*/gm, "")
+    .replace(/^(?:\[[-= A-Z]{10}\]|Running main\(\)|Note: Google Test| ?\d+ FAILED TEST|\S+:PASS$).*/gm, "")
     .trim();
   return withFailure(
     { ...named("failed"), detail },

@@ -9,6 +9,9 @@ interface Suggestion {
   command: string;
 }
 
+/** A test that fails often leaves its server open, and Mocha would wait for it. */
+export const MOCHA_FLAGS = "--reporter=xunit --exit";
+
 const DEEPEST = 4;
 const SCRIPT_CALL = /^(?:npm|pnpm|yarn)(?: +(?:-s|--silent))? +(?:run(?:-script)? +)?([\w:.-]+)(?: +(?:-s|--silent))?$/;
 const ALL_PACKAGES =
@@ -32,7 +35,7 @@ function flagsFor(text: string): { runner: string; flags: string } | null {
   if (/(?:^|[\s/])jest(?:\.js)?(?:\s|$)|react-scripts test/.test(text))
     return { runner: "Jest", flags: `--json${text.includes("react-scripts") ? " --watchAll=false" : ""}` };
   if (/(?:^|[\s/])_?mocha(?:\.js)?(?:\s|$)/.test(text))
-    return { runner: "Mocha", flags: `--reporter=xunit${/\s(?:--bail|-b)\b/.test(text) ? " --no-bail" : ""}` };
+    return { runner: "Mocha", flags: `${MOCHA_FLAGS}${/\s(?:--bail|-b)\b/.test(text) ? " --no-bail" : ""}` };
   return null;
 }
 

@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { mayPassOver } from "./gradle.ts";
 import { type List, pathWord, type Read, stepsOf } from "./steps.ts";
-import { suggestForScript } from "./suggest-node.ts";
+import { MOCHA_FLAGS, suggestForScript } from "./suggest-node.ts";
 import { watchModeIn } from "./watch-mode.ts";
 import { manifestIn, scriptOf } from "./workspaces.ts";
 
@@ -114,7 +114,7 @@ function forNode(read: Read, list: List): Commands {
   const packages = { ...manifest.dependencies, ...manifest.devDependencies };
   if ("vitest" in packages) return { Vitest: RUNNER_COMMANDS.Vitest };
   if ("jest" in packages || manifest.jest) return { Jest: RUNNER_COMMANDS.Jest };
-  if ("mocha" in packages) return { Mocha: "npx --no-install mocha --reporter=xunit" };
+  if ("mocha" in packages) return { Mocha: `npx --no-install mocha ${MOCHA_FLAGS}` };
   // Another runner's tests would not load under node:test.
   const script = scriptOf(manifest, "test");
   return script === "" || script.includes("no test specified") ? { "node:test": RUNNER_COMMANDS["node:test"] } : {};

@@ -30,6 +30,10 @@ export function list(names: readonly string[]): string {
 /** Why the run proves nothing either way. */
 export function unusable(run: TestRun): string | null {
   if (run.watchMode) return run.watchMode;
+  // These print their report after the last test.
+  if (run.timedOut && (run.format === "jest" || /^<\/testsuite>\s*$/m.test(run.output.slice(-200)))) {
+    return `\`${run.command}\` printed its report, and then hit the time limit. Something is left open, such as the server of a test that failed. Close it whether or not the test passes.`;
+  }
   if (run.timedOut) {
     return `\`${run.command}\` was expected to finish, but hit the time limit. Look for an endless loop, an open handle or a watch mode.`;
   }
