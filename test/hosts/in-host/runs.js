@@ -18,11 +18,13 @@ import { interruptedRun, learnRun } from "./learn-run.js";
 import { lessonRun } from "./lesson-run.js";
 import { memoRun } from "./memo-run.js";
 import { researchRun } from "./research-run.js";
+import { reviewRun } from "./review-run.js";
 
 export function testRuns(host) {
   const where = `in ${host.title}`;
   test(`${where}, learn turns a question into a pack`, (t) => learnRun(t, host));
   test(`${where}, dev makes a change within the user's own permissions`, (t) => devRun(t, host));
+  test(`${where}, a reviewer runs its tests with the probe`, (t) => reviewRun(t, host));
   test(`${where}, research gathers its angles side by side`, (t) => researchRun(t, host));
   test(`${where}, a lesson stops, and goes on to its end in a new conversation`, (t) => lessonRun(t, host));
   test(`${where}, a project's own mode runs once the person has trusted it`, (t) => memoRun(t, host));
