@@ -74,6 +74,13 @@ test("Cargo and Go are narrowed by a flag, and no line builds into the project o
   );
 });
 
+test("the steps that run other suites are left out, but only if one step plainly runs the file", () => {
+  const line = (command) => commandInCopy(command, "/p", { root: "/copy", path: "test/unit/a.test.js", text: "" });
+  const unit = "node --test test/unit/*.test.js";
+  assert.equal(line(`tsc && node --test test/specs.js && ${unit} && mocha e2e/`), `tsc && ${unit}`);
+  assert.equal(line("node --test test/specs.js && jest"), "node --test test/specs.js && jest");
+});
+
 test("a test file that the probed one or a helper imports stays in the copy", () => {
   const files = {
     "t/test_new.py": "from .test_a import x",

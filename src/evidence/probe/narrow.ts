@@ -5,8 +5,9 @@ import type { TestCopy } from "../../protocol/command.ts";
 import { isNamedAsTest, isSourceCode, isTestMaterial } from "../project/file-kinds.ts";
 import { nameOf } from "../project/paths.ts";
 import { titleOf } from "../tests/names.ts";
-import { SEPARATOR, type TestCase } from "../tests/report.ts";
-import type { Read } from "../tests/steps.ts";
+import { pathsIn } from "../tests/read.ts";
+import { SCRIPT_FILE, SEPARATOR, type TestCase } from "../tests/report.ts";
+import { isRunner, type Read, type Step, splitCommand, stepsOf } from "../tests/steps.ts";
 
 const DECLARES_TESTS = /^[ \t]*(?:describe|suite|it|test)(?:\.\w+)*\(\s*["'`]/m;
 
@@ -15,21 +16,47 @@ export function otherTestFiles(files: string[], path: string, read: Read): strin
   if (path.endsWith(".rs")) return [];
   const material = files.filter((file) => file !== path && isSourceCode(file) && isTestMaterial(file));
   const isTest = (file: string): boolean =>
-    isNamedAsTest(file) || (/\.[cm]?[jt]sx?$/.test(file) && DECLARES_TESTS.test(read(file) ?? ""));
+    isNamedAsTest(file) || (SCRIPT_FILE.test(file) && DECLARES_TESTS.test(read(file) ?? ""));
   // The test files of a Go package share their helpers.
   const isSamePackage = (file: string): boolean => file.endsWith(".go") && posix.dirname(file) === posix.dirname(path);
   const others = new Set(material.filter((file) => isTest(file) && !isSamePackage(file)));
   const kept = [path, ...material.filter((file) => !others.has(file))];
   for (const file of kept) {
-    const words = new Set((read(file) ?? "").match(/[\w-]+(?:[.-](?:test|spec)\b)?/g));
+    const words = new Set(namesIn(file, read(file) ?? ""));
     for (const other of others) if (words.has(stemOf(other)) && others.delete(other)) kept.push(other);
   }
   return [...others];
 }
 
-/** The line that runs in the copy. It differs from the approved one only by that flag and by where it leads. */
-export function commandInCopy(command: string, root: string, { root: copy, path, text }: TestCopy): string {
-  const moved = command
+/** What may name another test file. A script's tests are often called after what they test, so only its paths count. */
+function namesIn(file: string, text: string): string[] {
+  if (!SCRIPT_FILE.test(file)) return text.match(/\w+/g) ?? [];
+  return [...text.matchAll(/\/([\w.-]+)["'`]/g)].flatMap(([, name = ""]) => [name, stemOf(name)]);
+}
+
+/** Where one step of a command names the file's folder, the steps that only run other suites go. */
+function withoutOtherSuites(command: string, { root, path }: TestCopy): string {
+  const { read, list } = pathsIn(root);
+  const steps = splitCommand(command).map((step) => ({ ...step, inner: stepsOf(step.text, read, list) }));
+  const namesFolder = ({ text, cwd }: Step): boolean =>
+    text.split(/[\s"']+/).some((word) => {
+      const folder = word.replace(/[^/]*\*.*/, "");
+      return folder !== "" && folder !== "." && path.startsWith(posix.join(cwd, folder, "/"));
+    });
+  const runsFile = ({ inner }: (typeof steps)[number]): boolean =>
+    inner.some((each) => isRunner(each) && namesFolder(each));
+  if (!steps.some(runsFile) || /[()|{}]|\bcd\b/.test(command)) return command;
+  const kept = steps.filter((step) => runsFile(step) || step.inner.length === 0 || !step.inner.every(isRunner));
+  return kept
+    .map(({ text, joint }, at) => (at < kept.length - 1 ? text + joint : text))
+    .join("")
+    .trim();
+}
+
+/** The line that runs in the copy: the approved one, less other suites, with that flag, and leading to the copy. */
+export function commandInCopy(command: string, root: string, test: TestCopy): string {
+  const { root: copy, path, text } = test;
+  const moved = withoutOtherSuites(command, test)
     .split(root)
     .reduce((line, rest) => line + (/^[\w.-]/.test(rest) ? root : copy) + rest)
     // A build folder that the project shares would be left with the old code's output.
