@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { isTestOf } from "../../src/evidence/probe/narrow.ts";
+import { readJunit } from "../../src/evidence/tests/junit.ts";
 import { matches } from "../../src/evidence/tests/names.ts";
 import { pathsIn } from "../../src/evidence/tests/read.ts";
 import { judgeRed } from "../../src/evidence/tests/red.ts";
@@ -87,6 +88,14 @@ test("Gradle: a task that is up to date is named, and its old report is not read
   assert.match(testCommandProblems("./gradlew test", pathsIn(root).read, () => []).join(), /up to date.*cleanTest/);
 });
 
+test("JUnit 4: an expected exception that does not come is the test's own failure", () => {
+  const stack = `java.lang.AssertionError: Expected exception: java.io.IOException
+\tat org.junit.internal.runners.statements.ExpectException.evaluate(ExpectException.java:34)`;
+  const xml = `<testsuite><testcase name="reads" classname="ex.A"><failure>${stack}</failure></testcase></testsuite>`;
+  const [{ status, failedIn }] = readJunit(xml, pathsIn(".")).tests;
+  assert.deepEqual([status, failedIn], ["failed", undefined]);
+});
+
 test("a script is followed to its runner, and keeps the build before it", (t) => {
   const suggest = (scripts, files) => project(t, { "package.json": manifest(scripts), ...files }).suggested;
   assert.deepEqual(
@@ -102,15 +111,19 @@ test("a script is followed to its runner, and keeps the build before it", (t) =>
   assert.deepEqual(suggest({ test: "npm test" }), []);
 });
 
-test("packages with different runners each get their own flags", (t) => {
+test("packages with different runners each get their own flags, after the build that they need", (t) => {
   const { suggested } = project(t, {
-    "package.json": manifest({ test: "turbo run test" }, { workspaces: ["libs/**", "!libs/old"] }),
+    "package.json": manifest(
+      { test: "turbo run test", build: "turbo run build" },
+      { workspaces: ["libs/**", "!libs/old"] },
+    ),
+    "turbo.json": '{"tasks":{"test":{"dependsOn":["^build"]}}}',
     "libs/a/package.json": manifest({ test: "jest" }),
     "libs/deep/b/package.json": manifest({ test: "node --test" }),
     "libs/old/package.json": manifest({ test: "mocha" }),
   });
   assert.deepEqual(suggested, [
-    "npm test -w ./libs/a -- --json && (cd libs/deep/b && node --test --test-reporter=tap)",
+    "npm run build && npm test -w ./libs/a -- --json && (cd libs/deep/b && node --test --test-reporter=tap)",
   ]);
 });
 

@@ -13,6 +13,8 @@ interface Method {
 const REFLECTION = /\b(?:java\.lang|jdk\.internal|sun)\.reflect\./;
 const FRAMEWORK = /(?:^|\/)(?:org\.(?:junit|gradle|testng|apache\.maven)|jdk|com\.sun)\./;
 const CALLBACK = /\.(?:invoke(?:Before|After)\w+|instantiateTestClass|resolveParameters?)\(/;
+/** JUnit 4 checks for an expected exception after the body has returned. */
+const EXPECTATION = /\b(?:ExpectException\.evaluate|failDueToMissingException)\(/;
 const SOURCES = ["java/*.java", "kotlin/*.kt", "java/*.kt"];
 
 /** Reads each class of one report once. `module` is the folder of its build file. */
@@ -63,7 +65,7 @@ export function placeByJvmStack(methods: Method[], stack: string): TestCase["fai
   );
   const entered = (called.length > 0 ? called : frames).map(({ name }) => name);
   const places = methods.map(({ name }) => placeByFunctions(name, entered));
-  if (places.includes(undefined)) return undefined;
+  if (places.includes(undefined) || EXPECTATION.test(stack)) return undefined;
   // With a title and no method to go by, the method that was called may be the test.
   const isMethod = methods.every(({ name }) => /^\w+$/.test(name));
   return (called.length > 0 && isMethod) || CALLBACK.test(stack) ? "elsewhere" : places[0];

@@ -16,6 +16,7 @@ const DEEPEST = 4;
 const SCRIPT_CALL = /^(?:npm|pnpm|yarn)(?: +(?:-s|--silent))? +(?:run(?:-script)? +)?([\w:.-]+)(?: +(?:-s|--silent))?$/;
 const ALL_PACKAGES =
   /^(?=.*\stest(?:\s|$))(?:npm .*-(?:ws|-workspaces)\b|pnpm .*(?:-r|recursive)\b|yarn workspaces |(?:npx |pnpm |yarn )?(?:turbo|lerna|nx run-many) )/;
+const BUILDS_FIRST = /"test"\s*:\s*\{[^{}]*"\^?build"/;
 const NODE_TEST = /\b(?:node|tsx)\s(?:.*\s)?--test(?:\s|$)/;
 /** Taken for packages even before they are installed. */
 const USUAL_PROGRAMS = ["tsx", "tsc", "c8", "nyc", "cross-env", "eslint", "biome", "mocha", "jest", "vitest"];
@@ -115,5 +116,8 @@ function forWorkspaces(read: Read, list: List): Suggestion | null {
         : `npm ${script} ${chosen("-w", "--workspaces --if-present")}${flags && ` --${flags}`}`,
     );
   });
+  // Packages import each other's builds, which the task runner would have renewed.
+  if (BUILDS_FIRST.test(read("turbo.json") ?? read("nx.json") ?? "") && scriptOf(manifestIn(".", read), "build"))
+    commands.unshift("npm run build");
   return { runner: `${isPnpm ? "pnpm" : "npm"} workspaces`, command: commands.join(" && ") };
 }
