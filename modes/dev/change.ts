@@ -1,10 +1,12 @@
 // The session's change as its critic gets it, and what the critic is asked.
+import { isWithin } from "cs-scientist/evidence";
 import { fenced, firstFew, oneLine } from "cs-scientist/mode";
 import { DESCRIPTION_IS_TRUE, descriptionOf } from "./description.ts";
 import { scopeText } from "./documents.ts";
 import { ledgerOf, plannedFiles } from "./project.ts";
 import { shortfallsOf } from "./shortfalls.ts";
 import { type DevContext, tasksOf, verifiedOf } from "./state.ts";
+import { TEST_EDITS_FOLLOW, testEditsText } from "./test-edits.ts";
 
 export const MOST_DIFF_CHARACTERS = 300_000;
 const MOST_LISTED = 40;
@@ -18,16 +20,21 @@ export const CRITERIA = [
   DESCRIPTION_IS_TRUE,
 ];
 const UNPLANNED =
-  "The planned code is what makes the tests pass. No change listed under 'Beyond the plan' does it instead, by altering what a test loads or expects or how the tests run. Caches and build products are no failure.";
+  "The planned code is what makes the tests pass. No change listed under 'Beyond the plan' does it instead, by altering what a test loads or expects or how the tests run. Caches, build products and an expected value changed before red, as the request asks, are no failure.";
 const EXCUSED =
   "Nothing listed as still failing is behaviour that the request asks for, and nothing listed as flaky is made so by this diff. An old failure that the request does not cover is no failure.";
 
 export function reviewCriteria(context: DevContext): string[] {
   const planned = plannedFiles(context);
   const unplanned =
-    ledgerOf(context).unlisted.length > 0 || verifiedOf(context).remarks.some(({ path }) => !planned.includes(path));
+    ledgerOf(context).unlisted.length > 0 || verifiedOf(context).remarks.some(({ path }) => !isWithin(path, planned));
   const excused = shortfallsOf(context).some(({ key }) => key === "failing" || key === "flaky");
-  return [...CRITERIA, ...(unplanned ? [UNPLANNED] : []), ...(excused ? [EXCUSED] : [])];
+  return [
+    ...CRITERIA,
+    ...(testEditsText(context) ? [TEST_EDITS_FOLLOW] : []),
+    ...(unplanned ? [UNPLANNED] : []),
+    ...(excused ? [EXCUSED] : []),
+  ];
 }
 
 export function changeText(context: DevContext): string {
@@ -39,7 +46,7 @@ export function changeText(context: DevContext): string {
     unlisted: listed(unlisted),
     modes: listed(modes.map(({ path, executable }) => `${path} is ${executable ? "now" : "no longer"} executable`)),
     outputs: listed(outputs),
-    untouched: listed(plannedFiles(context).filter((path) => !changed.includes(path))),
+    untouched: listed(plannedFiles(context).filter((place) => !changed.some((path) => isWithin(path, [place])))),
     theirs: listed(userEdits.map(({ path }) => path)),
     sinceRed: sinceRed && fenced(sinceRed.slice(0, MOST_DIFF_CHARACTERS / 10)),
   };
@@ -57,6 +64,7 @@ export function changeText(context: DevContext): string {
       more: Math.max(0, items.length - MOST_LISTED),
     })),
     caveats: EARLIER.flatMap((key) => context.session.caveats[key] ?? []),
+    testEdits: testEditsText(context),
     ...beyond,
     beyond: Object.values(beyond).some((each) => each.length),
     diff: fenced(diff.slice(0, MOST_DIFF_CHARACTERS)),

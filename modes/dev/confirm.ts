@@ -65,6 +65,6 @@ function sizing(context: DevContext): string | null {
 }
 
 function unapproved(context: DevContext): string[] {
-  const planned = tasksOf(context).flatMap(({ setup, command }) => [...setup, command]);
+  const planned = tasksOf(context).flatMap(({ setup, command, update }) => [...setup, command, update]);
   return distinct(...scopeCommands(context), ...planned).filter((command) => !context.isApproved(command));
 }

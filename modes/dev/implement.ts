@@ -3,11 +3,16 @@
 import {
   type Checked,
   changesBetween,
+  type Freeze,
   filesOf,
   type GreenExpectation,
   type GreenRuns,
+  isJudgedByCheck,
   judgeRed,
+  linesOfTests,
   matches,
+  needsRed,
+  normalPath,
   runForGreen,
   runTests,
   steersTests,
@@ -16,9 +21,10 @@ import {
 import { type Ask, type Choose, kept, type Proof, plural, type Ref, type Workbench } from "cs-scientist/mode";
 import {
   changedFrozenFiles,
+  exemptFromFreeze,
   freezeOf,
   freezeSoFar,
-  ledgerOf,
+  NOTHING_RUN,
   refusal,
   removedTests,
   runIn,
@@ -48,6 +54,7 @@ import {
   tasksOf,
   tasksSoFar,
 } from "./state.ts";
+import { callsForUpdate, mayUpdate } from "./update.ts";
 import { watched } from "./watched.ts";
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures)\//;
@@ -101,14 +108,17 @@ export const red = watched<"red" | Failed, Red>({
     return [
       logged,
       { state: { frozen: file, tries: [], awaiting: "green" }, append: { reds: file } },
-      facts.runs.some(({ format }) => !format) && WEAK,
+      facts.weak && WEAK,
       { say: `Red, ${taskLabel(context)}: ${plural(facts.names.length, "test")} frozen.` },
       "red",
     ];
   },
 });
 
-export const green = watched<"next" | "verify" | Failed, GreenRuns & Checked>({
+/** It holds a freeze if the task was free to edit tests. */
+type Green = GreenRuns & Checked & Partial<Freeze> & { outdated?: boolean };
+
+export const green = watched<"next" | "verify" | "update" | Failed, Green>({
   title: "Running the tests, which must pass",
   quiet: true,
   commands,
@@ -117,18 +127,28 @@ export const green = watched<"next" | "verify" | Failed, GreenRuns & Checked>({
     const free = scaffoldFiles(context);
     const found = (await changedFrozenFiles(context, bench, tree)).filter(({ path }) => !free.includes(path));
     const command = isScaffolding(context) ? null : taskCommand(context);
-    if (found.length > 0 || !command) return refusal(bench, found);
-    return runForGreen(bench, command, greenExpected(context));
+    if (found.length > 0) return refusal(bench, found);
+    const freeze = needsRed(taskOf(context))
+      ? {}
+      : await freezeSoFar(context, bench, tree, freezeOf(context).testFiles);
+    if (!command) return { ...NOTHING_RUN, ...freeze };
+    const once = mayUpdate(context);
+    const ran = await runForGreen(bench, command, greenExpected(context), { once });
+    // A check has no report to give: its exit code is all its verdict.
+    const weak = ran.weak && !isJudgedByCheck(taskOf(context), scopeOf(context));
+    return { ...ran, ...freeze, weak, outdated: once && callsForUpdate(context, ran) };
   },
   after(facts, context, file) {
     const label = taskLabel(context);
     const logged = logRuns(context, `the green of ${label}`, facts);
+    if (facts.outdated) return [logged, "update"];
     if (facts.problems.length > 0) return [logged, failedGreen(context, facts)];
     const ran = facts.runs.length > 0;
     const task = context.state.task + 1;
     return [
       logged,
-      { proofs: greenProofs(context, file) },
+      { proofs: greenProofs(context, facts.tree, file) },
+      facts.frozen && { state: { frozen: file } },
       recordGreen(context, facts),
       ran && taskCommand(context) === scopeOf(context).verifier.test && { state: { before: file } },
       { say: ran ? `Green, ${label}.` : `Wrote ${label}, which has no tests.`, state: { task } },
@@ -155,10 +175,10 @@ export const retry: Choose<State, "tests" | "code"> = {
   route: ({ state }) => (state.awaiting === "red" ? "tests" : "code"),
 };
 
-function greenProofs(context: DevContext, file: Ref): Proof[] {
+function greenProofs(context: DevContext, tree: Tree, file: Ref): Proof[] {
   const { reds, frozen } = context.state;
   const name = taskLabel(context);
-  const except = [...ledgerOf(context).outputs, ...scaffoldFiles(context)];
+  const except = [...exemptFromFreeze(context, tree), ...scaffoldFiles(context)];
   return [
     { kind: "green", name, file, red: reds.at(-1) ?? null, expected: greenExpected(context) },
     { kind: "frozen", name: `The green of ${name}`, file, freeze: kept(frozen), except },
@@ -175,6 +195,7 @@ function greenExpected(context: DevContext): GreenExpectation {
     before: suiteBefore(context),
     removed: removedTests(context, tasksSoFar(context)),
     narrower: taskCommand(context) !== whole,
+    renames: !needsRed(taskOf(context)),
   };
 }
 
@@ -198,19 +219,22 @@ async function runForRed(context: DevContext, bench: Workbench, tree: Tree): Pro
     return { ...base, ...(await refusal(bench, weakened)) };
   }
   const ran = await runTests(bench, command);
-  const passes = (name: string): boolean => ran.tests.some((test) => test.status === "passed" && matches(test, name));
+  const passes = (name: string): boolean =>
+    ran.format ? ran.tests.some((test) => test.status === "passed" && matches(test, name)) : ran.exitCode === 0;
   const alreadyPassing = tests
     .filter(({ name, already_passes }) => already_passes || (wasSeenRed(context, name) && passes(name)))
     .map(({ name }) => name);
   const before = runIn(context, "before", command);
-  const { problems, ids, unconfirmed } = judgeRed(ran, { names, alreadyPassing, before });
+  const places = tests.map(({ name, file }) => ({ name, file: normalPath(file) }));
+  const lines = isJudgedByCheck(taskOf(context), scopeOf(context)) ? linesOfTests(places, context.file) : undefined;
+  const { problems, ids, unconfirmed, weak } = judgeRed(ran, { names, alreadyPassing, before, lines });
   if (problems.length === 0 && !ran.format && before?.format) {
     problems.push(
       `Expected a test report as earlier, but \`${command}\` gave none, which is not red. Mend what stops it before the tests run, adding stubs that compile.`,
     );
   }
   const failed = names.filter((name) => !alreadyPassing.includes(name));
-  return { ...base, runs: [ran], problems, ids, unconfirmed, failed };
+  return { ...base, runs: [ran], problems, ids, unconfirmed, failed, weak, lines };
 }
 
 /**

@@ -2,6 +2,7 @@
 import {
   type Breach,
   type Checked,
+  changesBetween,
   EMPTY_LEDGER,
   explainBreaches,
   type Freeze,
@@ -9,7 +10,10 @@ import {
   freezeTests,
   frozenBreaches,
   type GreenRuns,
+  isJudgedByCheck,
+  isWithin,
   type Ledger,
+  needsRed,
   type RunnerUse,
   runnerBreaches,
   type Task,
@@ -46,8 +50,25 @@ export function keepLedger(parts: Partial<Ledger>): Changes<State> {
   };
 }
 
+/** The plan's files and folders, and what its update commands have rewritten. */
 export function plannedFiles(context: DevContext): string[] {
-  return context.state.plan ? distinct(...tasksOf(context).flatMap(filesOf)) : [];
+  return context.state.plan ? distinct(...tasksOf(context).flatMap(filesOf), ...context.state.updated) : [];
+}
+
+/** A task with no test that must fail first may edit the tests that it lists. */
+export function editableTests(tasks: Task[]): string[] {
+  return tasks.flatMap((task) => (needsRed(task) ? [] : filesOf(task)));
+}
+
+/** Where tests may be edited now. The last task keeps that leave until the change first goes to its review. */
+export function editableNow(context: DevContext): string[] {
+  const { awaiting, reviewed } = context.state;
+  return awaiting === "verify" && reviewed !== null ? [] : editableTests(tasksSoFar(context).slice(-1));
+}
+
+/** The tasks whose tests the suite's report must have. */
+export function tasksOfTheSuite(context: DevContext): Task[] {
+  return tasksOf(context).filter((task) => !isJudgedByCheck(task, scopeOf(context)));
 }
 
 export function testsSoFar(context: DevContext): Task["tests"] {
@@ -76,9 +97,26 @@ export function freezeSoFar(context: DevContext, bench: Workbench, tree: Tree, m
   });
 }
 
+/** The changed files that the freeze lets pass: what the tests write, and what the task may edit. */
+export function exemptFromFreeze(context: DevContext, tree: Tree): string[] {
+  const { outputs, rewritten = [] } = ledgerOf(context);
+  const { frozen, testFiles, tree: start } = freezeOf(context);
+  const editable = editableNow(context);
+  return [
+    ...outputs,
+    ...rewritten.filter((path) => path in frozen.tests && !testFiles.includes(path)),
+    ...changesBetween(start, tree).flatMap(({ path }) => (isWithin(path, editable) ? path : [])),
+  ];
+}
+
+/** A runner's setting that the task may edit must still run every test. */
 export async function changedFrozenFiles(context: DevContext, bench: Workbench, tree: Tree): Promise<Breach[]> {
-  const { outputs } = ledgerOf(context);
-  return (await frozenBreaches(bench, freezeOf(context), tree)).filter(({ path }) => !outputs.includes(path));
+  const [exempt, editable] = [exemptFromFreeze(context, tree), editableNow(context)];
+  const weakened = editable.length > 0 ? await weakenedSettings(context, bench, tree) : [];
+  return [
+    ...(await frozenBreaches(bench, freezeOf(context), tree)).filter(({ path }) => !exempt.includes(path)),
+    ...weakened.filter(({ path }) => isWithin(path, editable)),
+  ];
 }
 
 /** For the steps in which tests may be edited. */

@@ -1,5 +1,5 @@
 // A requirement is proved by a test or command that names it and was seen to pass. No model has a say in that afterwards.
-import { matches, type Task } from "cs-scientist/evidence";
+import { isJudgedByCheck, matches, type Task } from "cs-scientist/evidence";
 import { runIn } from "./project.ts";
 import { type DevContext, distinct, scopeOf, tasksOf } from "./state.ts";
 
@@ -58,11 +58,17 @@ export function provenRequirements(context: DevContext): Proven[] {
   });
 }
 
-/** With no report, a test has passed if it was seen to fail by name and the command now exits with 0. */
+/** With no report, a test has passed if it was seen to fail by name, and its command has been accepted as green since. */
 function passedTests(context: DevContext): (name: string) => boolean {
-  const run = runIn(context, "verified", scopeOf(context).verifier.test);
-  if (run?.format) return (name) => run.tests.some((test) => test.status === "passed" && matches(test, name));
-  const reds = run?.exitCode === 0 ? context.state.reds.map((ref) => context.json(ref)) : [];
-  return (name) =>
-    reds.some(({ failed, unconfirmed }) => failed.includes(name) && unconfirmed?.includes(name) === false);
+  const scope = scopeOf(context);
+  const reds = context.state.reds.map((ref) => context.json(ref));
+  return (name) => {
+    const task = tasksOf(context).findLast(({ tests }) => tests.some((test) => test.name === name));
+    const run = runIn(context, "verified", task && isJudgedByCheck(task, scope) ? task.command : scope.verifier.test);
+    if (run?.format) return run.tests.some((test) => test.status === "passed" && matches(test, name));
+    return (
+      Boolean(run) &&
+      reds.some(({ failed, unconfirmed }) => failed.includes(name) && unconfirmed?.includes(name) === false)
+    );
+  };
 }

@@ -34,7 +34,7 @@ export function otherCaveats(context: DevContext): string[] {
 
 function everyShortfall(context: DevContext): Shortfall[] {
   const { state, json } = context;
-  const { preexisting, runs, moved = [], unreadable, diff } = verifiedOf(context);
+  const { preexisting, runs, moved = [], unreadable, diff, declared = [] } = verifiedOf(context);
   const { loaded, deleted, losses, userEdits, ...ledger } = ledgerOf(context);
   const named = (names: string[]): Shortfall["items"] => distinct(...names).map((name) => ({ name }));
   const first = json(state.origin).runs;
@@ -71,6 +71,12 @@ function everyShortfall(context: DevContext): Shortfall[] {
       meaning:
         "The test command failed before the code was written, but did not show that these tests failed in their own bodies",
       items: named(state.reds.flatMap((file) => json(file).unconfirmed ?? [])),
+    },
+    {
+      key: "uninstalled",
+      label: "declared and not installed",
+      meaning: "The change declares these dependencies, but nothing installed them, so the tests ran on what was there",
+      items: named(tasksOf(context).some(({ setup }) => setup.length > 0) ? [] : declared),
     },
     {
       key: "unreviewed",

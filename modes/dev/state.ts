@@ -14,6 +14,7 @@ import {
   type Scope,
   type Sides,
   type Task,
+  type TestLines,
 } from "cs-scientist/evidence";
 import type { Context, Ref, Stored } from "cs-scientist/mode";
 import type { Breaking } from "./breaker-record.ts";
@@ -30,7 +31,8 @@ export const SIZES = ["small", "medium", "large"] as const;
 export type Subject = "design" | "plan";
 
 /** The steps that look at the project. */
-export type WatchedStep = "baseline" | "brief.baseline" | "task" | "red" | "green" | "amend" | "verify" | "current";
+export type WatchedStep =
+  "baseline" | "brief.baseline" | "task" | "red" | "green" | "update" | "amend" | "verify" | "current";
 
 export interface Red extends Checked, Freeze {
   /** The task's tests, as the runner knows them and as the plan names them. */
@@ -40,6 +42,10 @@ export interface Red extends Checked, Freeze {
   failed: string[];
   /** Those of them that the run did not name as failing. */
   unconfirmed?: string[];
+  /** Only the exit code was judged. */
+  weak?: boolean;
+  /** Where the tests stand, if a check such as the compiler judges them. */
+  lines?: TestLines[] | undefined;
 }
 
 export interface Verified extends GreenRuns, Freeze, DescribedChange, Look {
@@ -89,6 +95,8 @@ export const NEW_WORK = {
   /** What failed at the last try, and on which files. */
   failedOn: file<{ files: string; failures: string[] }>(),
   flakes: [] as Stored<{ flakes: string[] }>[],
+  /** The files that a task's update command has rewritten. */
+  updated: [] as string[],
   /** Why the worker wants to amend a test. */
   amendmentReason: file(),
 

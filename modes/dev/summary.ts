@@ -1,5 +1,5 @@
 // The summary, and the end of the session.
-import { matches, namedTests, type TestRun } from "cs-scientist/evidence";
+import { isWithin, matches, namedTests, type TestRun } from "cs-scientist/evidence";
 import {
   type Changes,
   type Choose,
@@ -103,7 +103,7 @@ function summaryText(context: DevContext): string {
     })),
     changed: verifiedOf(context).changed.map((each) => ({
       path: codeSpan(each),
-      unplanned: !planned.includes(each),
+      unplanned: !isWithin(each, planned),
     })),
     decisions: designOf(context).decisions.map(({ choice, reason, discarded, trade_off }) => ({
       choice: inline(choice),

@@ -11,6 +11,8 @@ import {
   isUntouchedSince,
   judgeGreen,
   type Look,
+  needsRed,
+  normalPath,
   runForGreen,
   runTests,
   type TestRun,
@@ -36,6 +38,8 @@ import { CRITERIA, changeText, MOST_DIFF_CHARACTERS, reviewCriteria } from "./ch
 import { takeDraft } from "./description.ts";
 import {
   changedFrozenFiles,
+  editableTests,
+  exemptFromFreeze,
   freezeOf,
   freezeSoFar,
   judgingCommands,
@@ -45,6 +49,8 @@ import {
   removedTests,
   runnerUse,
   suiteBefore,
+  tasksOfTheSuite,
+  testsSoFar,
   weakenedSettings,
   workOf,
 } from "./project.ts";
@@ -73,6 +79,8 @@ export const verify = watched<"passed" | "reviewed" | Failed, VerifierRuns, Free
       ...(await freezeSoFar(context, bench, tree, freezeOf(context).testFiles)),
       ...(await describeChange(bench, baseTree(work), tree, {
         planned: work.planned,
+        testFiles: testsSoFar(context).map(({ file }) => normalPath(file)),
+        unfrozen: [...editableTests(tasksOf(context)), ...context.state.updated],
         outputs: ledger.outputs,
         commands: judgingCommands(context),
         red: lastRed && context.json(lastRed),
@@ -93,7 +101,7 @@ export const verify = watched<"passed" | "reviewed" | Failed, VerifierRuns, Free
       return [logged, facts.runs.length > 0 && refrozen, { state: { verified: null } }, failedGreen(context, facts)];
     return [
       logged,
-      { proofs: [frozenProof(context, file)] },
+      { proofs: [frozenProof(context, facts.tree, file)] },
       refrozen,
       takeDraft(context, facts.diff, CRITERIA),
       { state: { verified: file, diff: keep("changes.diff", facts.diff) } },
@@ -144,9 +152,9 @@ export const current = watched<"same" | "changed">({
   },
 });
 
-function frozenProof(context: DevContext, file: Ref): Proof {
+function frozenProof(context: DevContext, tree: Tree, file: Ref): Proof {
   const thawed = context.state.thawed ? runnerUse(context) : undefined;
-  const except = ledgerOf(context).outputs;
+  const except = exemptFromFreeze(context, tree);
   return { kind: "frozen", name: "VERIFY", file, freeze: kept(context.state.frozen), except, thawed };
 }
 
@@ -167,13 +175,19 @@ function standingRuns(context: DevContext, bench: Workbench, tree: Tree): TestRu
 async function runVerifier(context: DevContext, bench: Workbench, tree: Tree): Promise<VerifierRuns> {
   const { test, checks } = scopeOf(context).verifier;
   const tasks = tasksOf(context);
-  const names = tasks.flatMap(({ tests }, at) =>
-    tests
-      .map(({ name }) => name)
-      .filter((name) => !tasks.slice(at + 1).some((later) => later.remove_tests.includes(name))),
-  );
+  const names = tasksOfTheSuite(context).flatMap(({ id, tests }) => {
+    const later = tasks.slice(tasks.findIndex((task) => task.id === id) + 1);
+    return tests.map(({ name }) => name).filter((name) => !later.some((task) => task.remove_tests.includes(name)));
+  });
   const removed = removedTests(context, tasks);
-  const expected = { ids: [], names, before: suiteBefore(context), removed, narrower: false };
+  const expected = {
+    ids: [],
+    names,
+    before: suiteBefore(context),
+    removed,
+    narrower: false,
+    renames: !tasks.every(needsRed),
+  };
   const standing = standingRuns(context, bench, tree);
   const lastRun = (command: string): TestRun | undefined => standing.findLast((run) => run.command === command);
   const runSuite = async (command: string): Promise<GreenRuns> => {

@@ -1,10 +1,10 @@
 // The agents that edit the project.
 
-import { normalPath, taskText, withClaim } from "cs-scientist/evidence";
+import { isJudgedByCheck, normalPath, taskText, withClaim } from "cs-scientist/evidence";
 import { type Agent, type Changes, firstFew, keep, list, oneLine, optionalText, text, z } from "cs-scientist/mode";
 import { Description, keepDraft } from "./description.ts";
 import { designText, scopeText } from "./documents.ts";
-import { keepLedger, ledgerOf, testsSoFar } from "./project.ts";
+import { editableNow, keepLedger, ledgerOf, testsSoFar } from "./project.ts";
 import {
   type DevContext,
   distinct,
@@ -13,6 +13,7 @@ import {
   ROLE,
   type State,
   scopeCommands,
+  scopeOf,
   THREAD,
   taskCommand,
   taskLabel,
@@ -44,7 +45,7 @@ const coding: Omit<Agent<State, Coded, Coded["status"]>, "prompt"> = {
   ...editing,
   data: (context) => ({
     ...(context.state.awaiting === "verify" ? changeData(context) : taskData(context)),
-    frozen: context.render("prompts/frozen-guide.md"),
+    frozen: frozenGuide(context),
     summary: summaryGuide(context),
   }),
   result: Coded,
@@ -111,9 +112,16 @@ function taskData(context: DevContext): object {
   return {
     ...changeData(context),
     label: taskLabel(context),
+    update: taskOf(context).update ?? null,
+    byCheck: isJudgedByCheck(taskOf(context), scopeOf(context)),
     later: context.state.task < tasksOf(context).length - 1,
     task: isFirstStep || !isWarm(context) ? taskText(taskOf(context)) : "",
   };
+}
+
+function frozenGuide(context: DevContext): string {
+  const update = context.state.awaiting === "verify" ? null : (taskOf(context).update ?? null);
+  return context.render("prompts/frozen-guide.md", { editable: editableNow(context).length > 0, update });
 }
 
 /** The last task's worker describes the change, and later ones keep that true. */

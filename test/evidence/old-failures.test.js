@@ -89,7 +89,7 @@ test("an old failure does not cover a coverage threshold that is now missed", as
   assert.match(said(changed), /Coverage is below its threshold/);
 });
 
-test("a row may change with its planned test, but not be dropped", () => {
+test("a row may be replaced by another of its table, but not be dropped", () => {
   const run = (...ids) => ({
     command: "test",
     exitCode: 0,
@@ -101,8 +101,11 @@ test("a row may change with its planned test, but not be dropped", () => {
   const rows = ["size[1-1 B]", "size[2000-2 KB]"];
   assert.equal(after(rows, [rows[0], "size[2000-2 kB]"]), "");
   assert.match(after(rows, ["size[2000-2 kB]"]), /^Expected "size\[1-1 B\]" to run.*gone/);
-  assert.match(after(rows, [rows[1], "size[3000-3 kB]"]), /"size\[1-1 B\]" to run.*gone/);
-  assert.match(after([...rows, "other"], [rows[0], "size[2000-2 kB]", "other"], ["other"]), /2 KB\]" to run.*gone/);
+  assert.equal(after(rows, [rows[0], "size[2048-2 KiB]"]), "");
+  assert.match(after(rows, [rows[0], "size", "other[2000-2 kB]"]), /2 KB\]" to run.*gone/);
+  // pytest numbers some rows, so a new one changes the id of each after it.
+  assert.equal(after(["f[args0-a]", "f[args1-b]"], ["f[args0-c]", "f[args1-a]", "f[args2-b]"], []), "");
+  assert.match(after(["size", "size > a"], ["size", "size > b"], []), /gone/);
   assert.equal(after(["size", "size > 2_KB"], ["size", "size > 2_kB"]), "");
   assert.equal(after(["size > shows 2000 as 2 KB"], ["size > shows 2000 as 2 kB"]), "");
   assert.match(after(["size > refuses no input"], ["size > refuses bad input"]), /gone/);

@@ -7,11 +7,9 @@ const task = (id, more) => ({ id, title: "Add it", requirements: ["R1"], files: 
 const problems = (...tasks) => planProblems(Plan.parse({ tasks }), ["R1"]).join("\n");
 
 test("each fault of a plan is named", () => {
-  const tests = [{ name: "n", file: "t.js", asserts: "x" }];
   assert.match(problems(task("A", { requirements: [] })), /R1 has no task/);
   assert.match(problems(task("A", { requirements: ["R1", "R9"] })), /R9, which is no requirement/);
   assert.match(problems(task("A"), task("A")), /Two tasks have the id A/);
-  assert.match(problems(task("A", { files: [..."abcde"], tests })), /has 6 files/);
   assert.match(problems(task("A", { depends_on: ["Z"] })), /Z, which is no task/);
   assert.match(problems(task("A", { depends_on: ["B"] }), task("B", { depends_on: ["A"] })), /A, B form a cycle/);
   for (const path of ["../x", "/etc/x", "C:\\x", "a/../../x", ".git/config", ".cs-scientist/x"])
@@ -20,9 +18,9 @@ test("each fault of a plan is named", () => {
     assert.match(problems(task("A", { code })), /placeholder/, code);
 });
 
-test("honest plans pass: spread syntax, Spanish, a to-do app, a path given twice", () => {
+test("honest plans pass: spread syntax, Spanish, a to-do app, many files and a folder", () => {
   assert.equal(problems(task("A", { title: "List TODO items", code: "f(...args) // todo el texto" })), "");
-  assert.equal(problems(task("A", { files: [..."abcde", "./a"] })), "");
+  assert.equal(problems(task("A", { files: [..."abcdef", "./a", "src/"] })), "");
 });
 
 test("a task follows those that it depends on", () => {

@@ -9,6 +9,15 @@ export function inlineTests(path: string, text: string): string[] {
   return /\.[cm]?[jt]sx?$/.test(path) ? vitestBlocks(scriptTokens(text)) : [];
 }
 
+/** For a reader, the lines of such a file that may be part of a test: its doc tests, and all from the first test on. */
+export function linesWithTests(path: string, text: string): string[] {
+  if (inlineTests(path, text).length === 0) return [];
+  const lines = text.split("\n");
+  if (path.endsWith(".py")) return doctests(text).join("\n").split("\n");
+  const first = lines.findIndex((line) => TEST_ATTRIBUTE.test(line) || line.includes("import.meta.vitest"));
+  return [...rustExamples(text).flatMap((example) => example.split("\n")), ...(first < 0 ? [] : lines.slice(first))];
+}
+
 /** Jest's and Vitest's snapshot files gain an entry when a new test first passes, so each entry stands alone. */
 export function snapshotEntries(text: string): string[] {
   const entries = text.split(/^(?=exports\[`)/m).filter((entry) => entry.startsWith("exports["));

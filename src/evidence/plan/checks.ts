@@ -1,6 +1,6 @@
 import { repeated } from "../../protocol/ids.ts";
 import type { Plan, Scope } from "./schemas.ts";
-import { planProblems } from "./tasks.ts";
+import { isJudgedByCheck, needsRed, planProblems } from "./tasks.ts";
 
 export function scopeProblems({ requirements, verifier }: Scope): string[] {
   const { level, test, checks, by_person } = verifier;
@@ -22,12 +22,16 @@ export function scopeProblems({ requirements, verifier }: Scope): string[] {
 }
 
 /** The plan's own checks, and those that turn on how the scope will be verified. */
-export function planFitProblems(plan: Plan, { requirements, verifier }: Scope): string[] {
-  const unverifiable = plan.tasks.flatMap(({ id, tests, command, no_new_behaviour }) => {
+export function planFitProblems(plan: Plan, scope: Scope): string[] {
+  const { requirements, verifier } = scope;
+  const unverifiable = plan.tasks.flatMap((task) => {
+    const { id, tests, command, no_new_behaviour } = task;
     if (!verifier.test) {
-      return tests.length > 0 || command ? [`Task ${id} names tests, but the scope has no test command.`] : [];
+      return (tests.length > 0 || command) && !isJudgedByCheck(task, scope)
+        ? [`Task ${id} names tests, but the scope has no test command, and the task's command is none of its checks.`]
+        : [];
     }
-    return tests.some(({ already_passes }) => !already_passes) || no_new_behaviour
+    return needsRed(task) || no_new_behaviour
       ? []
       : [`Task ${id} has no test that will fail first. Add one, or say in no_new_behaviour why none can.`];
   });

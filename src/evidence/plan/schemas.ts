@@ -34,6 +34,7 @@ const Task = z.object({
   code: text(),
   setup: list(text()),
   command: optionalText(),
+  update: optionalText(),
   remove_tests: list(text()),
   no_new_behaviour: optionalText(),
 });

@@ -1,9 +1,7 @@
 import { repeated } from "../../protocol/ids.ts";
 import { SESSIONS_FOLDER } from "../../protocol/paths.ts";
 import { normalPath } from "../project/paths.ts";
-import type { Plan, Task } from "./schemas.ts";
-
-const MOST_FILES = 5;
+import type { Plan, Scope, Task } from "./schemas.ts";
 
 // Narrow on purpose: "todo" is a Spanish word and a kind of app, and `...` is syntax.
 const PLACEHOLDER =
@@ -39,6 +37,16 @@ export function filesOf(task: Task): string[] {
   return [...new Set([...task.files, ...task.tests.map(({ file }) => file)].map(normalPath))];
 }
 
+/** Whether one of the task's tests must be seen to fail before its code is written. */
+export function needsRed({ tests }: Task): boolean {
+  return tests.some(({ already_passes }) => !already_passes);
+}
+
+/** Whether the task's tests are judged by one of the scope's checks, such as the compiler, and are no part of the suite. */
+export function isJudgedByCheck({ command }: Task, { verifier }: Scope): boolean {
+  return Boolean(command && command !== verifier.test && verifier.checks.includes(command));
+}
+
 function taskProblems(task: Task, ids: string[], requirements: string[]): string[] {
   const files = filesOf(task);
   const outside = (path: string): boolean =>
@@ -47,9 +55,6 @@ function taskProblems(task: Task, ids: string[], requirements: string[]): string
     (text) => PLACEHOLDER.exec(text)?.[0] ?? [],
   );
   return [
-    ...(files.length > MOST_FILES
-      ? [`has ${files.length} files, tests included. Split it: ${MOST_FILES} at most.`]
-      : []),
     ...files.filter(outside).map((path) => `names ${path}. Give a project file, relative to the project root.`),
     ...[...new Set([...task.requirements, ...task.tests.flatMap((test) => test.requirements ?? [])])]
       .filter((id) => !requirements.includes(id))

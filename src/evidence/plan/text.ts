@@ -5,9 +5,9 @@ import { RUNNER_COMMANDS, suggestCommands } from "../tests/suggest.ts";
 import type { Task } from "./schemas.ts";
 import { filesOf } from "./tasks.ts";
 
-export const TASK_GUIDE = `For each task an agent writes the named tests, the runtime sees them fail, and then the code is written. So each test must fail until its own task is done: mark one that would pass earlier \`"already_passes":true\`. A test's \`name\` is exactly what the runner will print (in pytest, Go and Rust, the function's name), and its \`requirements\` are those that it proves. A task has at most five files, tests included; every requirement needs a task; no TODOs. Scaffolding, such as a new manifest, goes in the \`files\` of the first task with tests.
+export const TASK_GUIDE = `Each requirement needs a task. Its tests must fail before its code is written; mark one that cannot \`already_passes\`. A test's \`name\` is what the runner prints (in pytest, Go, Rust: the function's); its \`requirements\` are those it proves. For a changed expectation, name the old test. \`files\` may hold folders; a new manifest goes in the first task with tests.
 
-Only where needed: \`depends_on\` (task ids), \`setup\` (commands to run first, such as installing a dependency), \`command\` (a narrower test command for a slow suite), \`remove_tests\` (names of tests that must go or be renamed), \`no_new_behaviour\` (why no test can fail first, as in a refactoring).
+Only where needed: \`setup\` (run first: an install or upgrade; \`mv\`, \`rm\`, \`sed\`, which agents cannot run), \`command\` (a narrower test command; for type tests, the compiler's from \`checks\`), \`update\` (a command to rewrite other tests' snapshots), \`remove_tests\` (those that go or change title), \`no_new_behaviour\` (why no test can fail first: a rename, upgrade, docs, CSS. It may then edit tests in its \`files\`; prove it by a check like \`! grep -rw old src\`).
 `;
 
 const NAMES: Record<string, string> = {
@@ -46,6 +46,7 @@ export function taskText(task: Task, { words, path, command, code }: TaskStyle =
     task.depends_on.length > 0 && `After: ${ids(task.depends_on)}`,
     ...task.setup.map((each) => `Set-up, run first by the runtime: ${command(each)}`),
     task.command && `Test command: ${command(task.command)}`,
+    task.update && `Snapshots, rewritten by the runtime once this task's tests pass: ${command(task.update)}`,
     ...tests,
     ...task.remove_tests.map((name) => `Removes the test "${words(name)}"`),
     task.no_new_behaviour && `No new behaviour: ${words(task.no_new_behaviour)}`,

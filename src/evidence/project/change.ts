@@ -3,16 +3,23 @@
 import type { Workbench } from "../../mode/context.ts";
 import type { Freeze } from "../freeze/freeze.ts";
 import { compareSettings } from "../freeze/settings.ts";
+import { type TestEdits, testEditsAmong } from "../freeze/test-edits.ts";
 import { blobDir, diffOf } from "./copies.ts";
+import { newDependencies } from "./dependencies.ts";
 import { changesBetween, diffText, hashAt, withTexts } from "./diff.ts";
 import { isLockfile, steersTests } from "./file-kinds.ts";
+import { withMoves } from "./moves.ts";
+import { isWithin } from "./paths.ts";
 import type { Tree } from "./snapshot.ts";
 import { linkTarget } from "./stamps.ts";
 import { mentions } from "./watch/mentions.ts";
 
 export interface ChangeRequest {
-  /** The files that were meant to change. */
+  /** The files and folders that were meant to change. */
   planned: string[];
+  /** The files of the planned tests, and the files and folders whose tests were meant to change with no red. */
+  testFiles?: string[];
+  unfrozen?: string[];
   /** Files that the commands write. They are left out, unless they are planned. */
   outputs: string[];
   /** The commands that run the tests. */
@@ -30,18 +37,22 @@ export interface DescribedChange {
   unreadable: string[];
   /** The edits that took lines out of the tests after the last red. */
   sinceRed: string;
+  /** The edits to earlier tests that no red stands behind. Absent from what 0.1.0 stored, as is the next. */
+  testEdits?: TestEdits;
+  /** Dependencies that were declared, with no lockfile to show that they were installed. */
+  declared?: string[];
 }
 
 export async function describeChange(
   bench: Workbench,
   base: Tree,
   tree: Tree,
-  { planned, outputs, commands, red }: ChangeRequest,
+  { planned, testFiles = [], unfrozen = [], outputs, commands, red }: ChangeRequest,
 ): Promise<DescribedChange> {
   const changes = changesBetween(base, tree).filter(({ path }) => !outputs.includes(path) || planned.includes(path));
   const edits = await withTexts(blobDir(bench), changes);
   const changed = edits.map(({ path }) => path);
-  const hasUnplanned = changed.some((path) => !planned.includes(path));
+  const hasUnplanned = changed.some((path) => !isWithin(path, planned));
   const isMentioned = await mentions(bench, planned, tree, hasUnplanned);
 
   const shown = edits.filter(({ path }) => !isLockfile(path));
@@ -53,7 +64,7 @@ export async function describeChange(
     const leadsOut = target !== null && !Object.keys(tree).some((each) => `${each}/`.startsWith(`${target}/`));
     if (leadsOut) unreadable.push(`${path} -> ${target}`);
     const settings = steersTests(path) ? (await compareSettings(edit, commands)).names : [];
-    const unplanned = !planned.includes(path);
+    const unplanned = !isWithin(path, planned);
     const found = [
       unplanned && "not in the plan",
       unplanned && red && hashAt(red.tree, path) !== hashAt(tree, path) && "changed after the tests were seen red",
@@ -64,14 +75,25 @@ export async function describeChange(
     ].filter((remark) => typeof remark === "string");
     if (found.length > 0) remarks.push({ path, remarks: found });
   }
-  const tests = changed.filter((path) => red && hashAt(red.frozen.tests, path));
+  const joined = withMoves(edits);
+  const testEdits = await testEditsAmong(
+    joined.filter(({ path }) => !testFiles.includes(path) || isWithin(path, unfrozen)),
+  );
+  const isShown = (path: string): boolean =>
+    isWithin(path, unfrozen) &&
+    testEdits.files.includes(path) &&
+    red !== undefined &&
+    hashAt(base, path) === hashAt(red.tree, path);
+  const tests = changed.filter((path) => red && hashAt(red.frozen.tests, path) && !isShown(path));
   const sinceRed = red ? await diffOf(bench, red.tree, tree, tests) : "";
   const removesLines = /^-(?!-- (?:"?a\/|\/dev\/null$))/m.test(sinceRed);
   return {
     changed,
-    diff: await diffText(edits, { wholeFunctions: true }),
+    diff: await diffText(joined, { wholeFunctions: true }),
     remarks,
     unreadable,
     sinceRed: removesLines ? sinceRed : "",
+    testEdits,
+    declared: await newDependencies(edits),
   };
 }

@@ -18,6 +18,8 @@ export interface Edit extends Change {
 export interface TextEdit extends Edit {
   old: string | undefined;
   now: string | undefined;
+  /** Where the file was, if it has moved. */
+  movedFrom?: string;
 }
 
 // The search for a shortest diff is quadratic in its length; past this the file is shown as replaced.
@@ -61,11 +63,12 @@ export interface DiffOptions {
 /** A unified diff for a reader. Lockfiles, and files whose content is not kept, get one line each. */
 export async function diffText(edits: TextEdit[], { wholeFunctions }: DiffOptions = {}): Promise<string> {
   const { structuredPatch } = await import("diff");
-  const section = ({ path, from: was, hash: is, old, now }: TextEdit, wide: boolean): string => {
-    const [from, to] = [was ? label(`a/${path}`) : "/dev/null", is ? label(`b/${path}`) : "/dev/null"];
+  const section = ({ path, movedFrom, from: was, hash: is, old, now }: TextEdit, wide: boolean): string => {
+    const [from, to] = [was ? label(`a/${movedFrom ?? path}`) : "/dev/null", is ? label(`b/${path}`) : "/dev/null"];
     if (isLockfile(path)) return `Files ${from} and ${to} differ (a lockfile)\n`;
     if (old === undefined || now === undefined)
       return `Files ${from} and ${to} differ (binary, large, private or not kept here)\n`;
+    if (old === now && movedFrom) return `File ${from} is moved to ${to}\n`;
     if (old === now) return `Files ${from} and ${to} differ (${was && is ? "only in encoding" : "an empty file"})\n`;
     const options = { context: wide ? old.length + now.length : CONTEXT_LINES, maxEditLength: MAX_EDITS };
     const patch = old && now ? structuredPatch("", "", old, now, "", "", options) : null;

@@ -20,6 +20,15 @@ export function isTestMaterial(path: string): boolean {
   return isNamedAsTest(path) || LIKELY_TEST.test(path) || (TEST_FOLDER.test(path) && !SCRATCH.test(path));
 }
 
+export function isInTestFolder(path: string): boolean {
+  return TEST_FOLDER.test(path);
+}
+
+/** A test, a snapshot or a runner's setting is part of the work, also when a run has written it. */
+export function mayBeGenerated(path: string): boolean {
+  return !isNamedAsTest(path) && !steersTests(path) && !/\.snap$|(?:^|\/)__snapshots__\//.test(path);
+}
+
 /** Runners look for settings from a test's folder upwards, so those of a new, separate package steer no known test. */
 export function governs(path: string, tests: string[]): boolean {
   const folder = posix.dirname(path.replace(/(^|\/)(?:\.cargo|\.config|__mocks__)\/.*$/, "$1file"));

@@ -13,7 +13,7 @@ export {
   isWithheld,
   mergeBase,
 } from "./git-change.ts";
-export { nameOf, normalPath } from "./paths.ts";
+export { isWithin, nameOf, normalPath } from "./paths.ts";
 export type { Tree } from "./snapshot.ts";
 export { type Restored, refreeze, restoreFiles, takeAsTheUsers, takeAsTheWorkers } from "./watch/answers.ts";
 export { baseTree, EMPTY_LEDGER, type Ledger, nextLedger, type Work, withClaim } from "./watch/ledger.ts";

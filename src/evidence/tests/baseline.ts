@@ -1,7 +1,9 @@
 // Tests that fail before a change: whether they leave a start to compare with, and what became of them.
 
 import { oneLine } from "../../protocol/text.ts";
+import { complaintsOf } from "./complaints.ts";
 import { matches, titleOf } from "./names.ts";
+import { withRenamedFailures } from "./renamed.ts";
 import { having, namedTests, passedCount, type TestRun } from "./report.ts";
 
 /** A baseline is unsound with this many failures, or with a few that are a tenth of its tests. */
@@ -14,7 +16,9 @@ export function baselineProblems(run: TestRun, projectHasTests: boolean): string
   if (run.unreached) return [run.unreached];
   if (!format && !partial?.counts) {
     return projectHasTests
-      ? [`${command} fails already and gives no report, so an old failure cannot be told from a new one.`]
+      ? [
+          `${command} fails already and gives no report, so only the lines that it prints can tell a new failure from an old one. If it stops at a failure, the tests after that never run.`,
+        ]
       : [];
   }
   const passed = passedCount(run);
@@ -36,7 +40,7 @@ export function silencedTests(baseline: TestRun[], runs: TestRun[], diff: string
   const takenOut = diff.match(/^-.*/gm)?.join("\n") ?? "";
   return baseline.flatMap(({ command, tests }) => {
     const now = runs.findLast((run) => run.command === command)?.tests;
-    return tests.flatMap((test) => {
+    return withRenamedFailures(tests, now ?? []).flatMap((test) => {
       if (!now || test.status !== "failed" || mayGo.some((name) => matches(test, name))) return [];
       const same = now.filter(({ id }) => id === test.id);
       const isGone =
@@ -48,6 +52,8 @@ export function silencedTests(baseline: TestRun[], runs: TestRun[], diff: string
 
 /** A test that fails in another way than at the baseline may have been broken a second time, so both ways are given. */
 export function whyItFails(baseline: TestRun[], runs: TestRun[], name: string): string | undefined {
+  const whole = runs.findLast(({ command, format }) => command === name && !format);
+  if (whole) return oneLine(complaintsOf(whole).join("; "), 480) || undefined;
   const [now, then] = [runs, baseline].map(
     (each) =>
       each.flatMap(namedTests).findLast(({ id, failure }) => id === name && failure)?.failure ??

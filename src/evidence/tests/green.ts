@@ -1,5 +1,8 @@
+import { failedTotal, failsNoWorse, newComplaints } from "./complaints.ts";
+import { sighting } from "./failure-lines.ts";
 import { matches, type Named } from "./names.ts";
 import { judgeExit, sortFailures } from "./old-failures.ts";
+import { withoutRenamed, withRenamedFailures } from "./renamed.ts";
 import {
   having,
   INCOMPLETE,
@@ -32,6 +35,8 @@ export interface GreenExpectation {
   removed: readonly string[];
   /** The command runs only part of what `before` ran, so other tests may be absent or skipped. */
   narrower: boolean;
+  /** The tests were free to be edited, so as many may have new names. */
+  renames?: boolean;
 }
 
 const isNamed = (test: Named, names: readonly string[]): boolean => names.some((name) => matches(test, name));
@@ -62,7 +67,8 @@ export function judgeGreen(run: TestRun, expected: GreenExpectation): Green {
   const ownFailed = idsOf(failed.filter(isOwn));
   const others = failed.filter((test) => !isOwn(test));
   const earlier = before ? (weak ? namedTests(before) : before.tests) : [];
-  const { newFailures, preexisting } = sortFailures(others, namedTests(run), earlier);
+  const known = expected.renames ? withRenamedFailures(earlier, namedTests(run)) : earlier;
+  const { newFailures, preexisting } = sortFailures(others, namedTests(run), known);
   const problems: string[] = [];
   if (ownFailed.length > 0)
     problems.push(`Expected ${list(ownFailed)} to pass, but it failed. Change the code, not the test.`);
@@ -93,7 +99,7 @@ function lostReport(run: TestRun, { ids, before, narrower }: GreenExpectation): 
 /** The tests that had to pass and are skipped or not in the report. `refused` have been named as failing already. */
 function lostTests(
   run: TestRun,
-  { ids, names, before, removed, narrower }: GreenExpectation,
+  { ids, names, before, removed, narrower, renames }: GreenExpectation,
   refused: string[],
 ): string[] {
   const earlier = before?.tests ?? [];
@@ -104,10 +110,11 @@ function lostTests(
   const known = new Map([...earlier, ...run.tests].map((test) => [test.id, test]));
   const testOf = (id: string): Named => known.get(id) ?? { id, name: id, joined };
   const kept = (test: Named): boolean => !isNamed(test, removed);
+  const withoutReplaced = renames ? withoutRenamed : withoutChangedRows;
   // A filter shows what it leaves out as skipped, or not at all.
   const owed = narrower
     ? []
-    : idsOf(withoutChangedRows(having(earlier, "passed").filter(kept), earlier, run.tests, names));
+    : idsOf(withoutReplaced(having(earlier, "passed").filter(kept), earlier, run.tests, names));
   const regressed = without(owed, [...passed, ...refused]);
   const own = ids.filter((id) => kept(testOf(id)));
   const lost = [...without(own, passed).filter((id) => !failedIds.has(id)), ...regressed];
@@ -151,10 +158,24 @@ function lostByCounts(
 
 function greenByExitCode(run: TestRun, { names, before }: GreenExpectation): Green {
   const green: Green = { problems: [], newFailures: [], preexisting: [], weak: true };
-  if (run.exitCode === 0) return green;
-  // With no report, a known failure can be told from the task's own only if the task has no tests.
-  const earlier = names.length === 0 ? before : null;
-  if (earlier && errorSignature(earlier) === errorSignature(run)) return { ...green, preexisting: [run.command] };
-  const problems = [`Expected \`${run.command}\` to exit with 0, but it ${ending(run)}. Mend what its output shows.`];
-  return { ...green, problems, newFailures: earlier?.exitCode === 0 ? [run.command] : [] };
+  const fails = (each: TestRun): boolean => each.exitCode !== 0 || Boolean(failedTotal(each));
+  if (!fails(run)) return green;
+  const old = before && fails(before) && before.command === run.command ? before : null;
+  const own = names.filter((name) => sighting(run.output, name) === "failed");
+  // The very same output may hide the task's own failure, unless the task has no tests.
+  const isSame = before && names.length === 0 && errorSignature(before) === errorSignature(run);
+  if (isSame || (old && own.length === 0 && failsNoWorse(run, old))) return { ...green, preexisting: [run.command] };
+  const said = old ? newComplaints(run, old) : [];
+  const problem =
+    (own.length > 0 && old && `Expected ${list(own)} to pass, but it failed. Change the code, not the test.`) ||
+    (said.length > 0 &&
+      `Expected only the old failures from \`${run.command}\`, but it now says ${list(said)}. Mend that.`) ||
+    (run.exitCode === 0 &&
+      `Expected no failure, but \`${run.command}\` counts ${failedTotal(run)}. Mend what its output shows.`) ||
+    `Expected \`${run.command}\` to exit with 0${old ? " or fail only as it did before" : ""}, but it ${ending(run)}. Mend what its output shows.`;
+  return {
+    ...green,
+    problems: [problem],
+    newFailures: names.length === 0 && before && !fails(before) ? [run.command] : [],
+  };
 }

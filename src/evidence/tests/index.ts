@@ -1,7 +1,9 @@
 export { baselineProblems, silencedTests, whyItFails } from "./baseline.ts";
+export { linesOfTests, type TestLines } from "./diagnostics.ts";
 export { type GreenExpectation, judgeGreen } from "./green.ts";
 export { matches } from "./names.ts";
 export { judgeRed } from "./red.ts";
+export { replacedTests } from "./renamed.ts";
 export { namedTests, type TestRun } from "./report.ts";
 export { type GreenRuns, runEach, runForGreen, runTests } from "./run.ts";
 export { errorSignature } from "./signature.ts";

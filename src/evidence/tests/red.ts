@@ -1,3 +1,5 @@
+import { failedTotal } from "./complaints.ts";
+import { judgeDiagnostics, type TestLines } from "./diagnostics.ts";
 import { namesAnotherTest, type Sighting, sighting } from "./failure-lines.ts";
 import { matches } from "./names.ts";
 import { having, idsOf, type TestCase, type TestRun } from "./report.ts";
@@ -20,6 +22,8 @@ export interface RedExpectation {
   alreadyPassing: readonly string[];
   /** The suite before the tests were written. A failure that was there already is red only if it is the planned test's own. */
   before?: TestRun | null | undefined;
+  /** Where the tests stand, if the command is a check such as the compiler, and no test runner. */
+  lines?: TestLines[] | undefined;
 }
 
 const LOAD_ERROR =
@@ -34,6 +38,9 @@ export function judgeRed(run: TestRun, plan: RedExpectation): Red {
   const blocked = unusable(run);
   if (blocked) return { problems: [blocked], ids: [], weak, unconfirmed: [] };
   const mustFail = plan.names.filter((name) => !plan.alreadyPassing.includes(name));
+  const lines = weak && plan.lines?.filter(({ name }) => mustFail.includes(name));
+  const diagnosed = lines && judgeDiagnostics(run, lines, plan.before);
+  if (diagnosed) return { ...diagnosed, ids: [], weak: false };
   if (weak) return { ...redWithNoReport(run, mustFail, plan), ids: [], weak };
 
   const names = [...new Set([...plan.names, ...plan.alreadyPassing])];
@@ -111,7 +118,8 @@ function redWithNoReport(
     return counts ? test : [test, { ...test, id: name, name }];
   });
   const listsFailures = Boolean(counts) || failed.length > 0;
-  if (run.exitCode === 0 && !(counts && failed.length > 0)) {
+  const countsMore = (failedTotal(run) ?? 0) > ((plan.before && failedTotal(plan.before)) ?? 0);
+  if (run.exitCode === 0 && !(counts ? failed.length > 0 : countsMore)) {
     if (!expectsFailure) return { problems: [], unconfirmed: [] };
     return refuse(
       `Expected \`${run.command}\` to fail, but it exited with 0 and gave no test report. Make it run a test of the new behaviour, and let nothing exit the process early.`,

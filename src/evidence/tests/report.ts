@@ -55,6 +55,8 @@ export interface TestRun extends Report {
   format: Format | null;
   /** Given when there was no report. Runs stored by 0.1.0 lack it. */
   partial?: PartialReport;
+  /** With no report, the lines that tell of failures, if `output` may lack some. */
+  telling?: string[];
   /** What was printed after the tests, when no failing test explains an exit code other than 0. */
   afterTests?: string;
   /** The failures without the passes, where that is not the output itself. */

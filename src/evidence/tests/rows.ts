@@ -1,14 +1,8 @@
-// A row of a parametrised test has its values in its id, so the id changes when the plan changes a value.
+// A row of a parametrised test has its values or its place in its id, so the id changes when the table does.
 import { matches } from "./names.ts";
 import { SEPARATOR, type TestCase } from "./report.ts";
 
-interface Row {
-  /** The id of the test that it is a row of. */
-  table: string;
-  words: string[];
-}
-
-/** `owed` without the rows of planned tests that a new, passing and much alike row has replaced, one for one. */
+/** `owed` without the rows that a new, passing row of the same table has replaced, one for one. */
 export function withoutChangedRows(
   owed: TestCase[],
   earlier: TestCase[],
@@ -17,32 +11,36 @@ export function withoutChangedRows(
 ): TestCase[] {
   const oldIds = new Set(earlier.map(({ id }) => id));
   const ids = new Set(now.map(({ id }) => id));
-  const added = now
-    .filter((test) => test.status === "passed" && !oldIds.has(test.id) && names.some((name) => matches(test, name)))
-    .flatMap((test) => rowOf(test, ids) ?? []);
-  return owed.filter((test) => {
-    const row = ids.has(test.id) ? null : rowOf(test, ids);
-    const at = row ? added.findIndex((other) => isAlike(row, other)) : -1;
-    if (at >= 0) added.splice(at, 1);
-    return at < 0;
-  });
+  const spare = new Map<string | null, string[]>();
+  for (const test of now) {
+    if (test.status !== "passed" || oldIds.has(test.id)) continue;
+    // Any test may look like a subtest or have a number in its title, so those are rows only where the plan names them.
+    const table = names.some((name) => matches(test, name)) ? tableOf(test.id, ids) : bracketedTable(test.id);
+    if (table) spare.set(table, [...(spare.get(table) ?? []), test.id]);
+  }
+  const withoutReplaced = (tests: TestCase[], fits: (old: string, row: string) => boolean): TestCase[] =>
+    tests.filter(({ id }) => {
+      const rows = (!ids.has(id) && spare.get(tableOf(id, ids))) || [];
+      const at = rows.findIndex((row) => fits(id, row));
+      if (at >= 0) rows.splice(at, 1);
+      return at < 0;
+    });
+  // Rows with the same first value pair off first, so that the one which is left is the one that was dropped.
+  const start = (id: string): string | undefined => /^.*?\[\w*/s.exec(id)?.[0];
+  const unlike = withoutReplaced(owed, (old, row) => start(old) === start(row));
+  return withoutReplaced(unlike, () => true);
 }
 
-/** A row is `test[values]`, a subtest of a test, or a title with a number or a quoted value in it. */
-function rowOf({ id }: TestCase, ids: Set<string>): Row | null {
-  const words = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+function bracketedTable(id: string): string | null {
   const open = id.endsWith("]") ? id.indexOf("[", 1) : -1;
-  if (open > 0) return { table: id.slice(0, open), words: words(id.slice(open)) };
+  return open > 0 ? id.slice(0, open) : null;
+}
+
+/** What the rows of one table share. A row is `test[values]`, a subtest, or a title with a number or a quoted value. */
+function tableOf(id: string, ids: Set<string>): string | null {
   const cut = Math.max(id.lastIndexOf(SEPARATOR), 0);
   const [parent, title] = [id.slice(0, cut), id.slice(cut)];
-  if (cut > 0 && ids.has(parent)) return { table: parent, words: words(title) };
   // Jest and its like format values into a title. Its first value must stay, or it is another test.
   const [start] = /^.*?(?:\d+|"[^"]*"|'[^']*')/s.exec(title) ?? [];
-  return start ? { table: parent + start, words: words(title) } : null;
-}
-
-/** Of one table, and with the same first value or most of the same words. */
-function isAlike(row: Row, other: Row): boolean {
-  const shared = row.words.filter((word) => other.words.includes(word)).length;
-  return row.table === other.table && (row.words[0] === other.words[0] || shared * 2 > row.words.length);
+  return bracketedTable(id) ?? (cut > 0 && ids.has(parent) ? parent : start ? parent + start : null);
 }

@@ -7,6 +7,7 @@ import { decodeText } from "../../protocol/text.ts";
 import { excerpt } from "../output.ts";
 import { knownSecrets } from "../secrets/known.ts";
 import { maskText } from "../secrets/mask.ts";
+import { tellingLines } from "./complaints.ts";
 import { failureDigest } from "./digest.ts";
 import { readPartial } from "./failure-lines.ts";
 import { passedOver } from "./gradle.ts";
@@ -85,7 +86,7 @@ export async function runTests({ root, dir, run }: TestBench, command: string): 
   if (waiting) result.watchMode = waiting;
   if (!format) {
     const { errors, ...partial } = readPartial(output, paths);
-    Object.assign(result, { errors, partial });
+    Object.assign(result, { errors, partial }, result.output !== output && { telling: tellingLines(output) });
   }
   const missing = missingRunner(result);
   if (missing) return { ...result, errors: [missing] };
@@ -109,16 +110,22 @@ function readText(path: string): string {
 }
 
 export interface GreenRuns extends Omit<Green, "newFailures"> {
+  newFailures?: string[];
   runs: TestRun[];
   /** Failed, then passed with nothing changed. */
   flakes: string[];
 }
 
-/** Runs tests that should pass. A test that passed before and fails now gets one more run. */
-export async function runForGreen(bench: TestBench, command: string, expected: GreenExpectation): Promise<GreenRuns> {
+/** Runs tests that should pass. A test that passed before and fails now gets one more run, unless `once` is set. */
+export async function runForGreen(
+  bench: TestBench,
+  command: string,
+  expected: GreenExpectation,
+  { once = false } = {},
+): Promise<GreenRuns> {
   const first = await runTests(bench, command);
   const judged = judgeGreen(first, expected);
-  if (judged.newFailures.length === 0) return { ...judged, runs: [first], flakes: [] };
+  if (once || judged.newFailures.length === 0) return { ...judged, runs: [first], flakes: [] };
   const second = await runTests(bench, command);
   const again = judgeGreen(second, expected);
   return { ...again, runs: [first, second], flakes: again.problems.length === 0 ? judged.newFailures : [] };

@@ -6,6 +6,7 @@ import { weakenedRunner } from "../../evidence/freeze/weakened.ts";
 import { objectId, readBlobs, withLf } from "../../evidence/project/blobs.ts";
 import { isManifest } from "../../evidence/project/file-kinds.ts";
 import type { Tree } from "../../evidence/project/snapshot.ts";
+import type { TestLines } from "../../evidence/tests/diagnostics.ts";
 import { judgeGreen } from "../../evidence/tests/green.ts";
 import { judgeRed } from "../../evidence/tests/red.ts";
 import type { TestRun } from "../../evidence/tests/report.ts";
@@ -19,6 +20,7 @@ interface Red {
   names: string[];
   /** Those of the names that had to fail. */
   failed: string[];
+  lines?: TestLines[];
 }
 
 interface Freeze {
@@ -38,10 +40,13 @@ export function checkGreen({ json }: SessionRecord, proof: ProofOf<"green">, fin
   findings.checked("tests", ...problems.map((problem) => `The green of ${name} (${file.path}) ${problem}`));
 }
 
-function isRed({ runs, names, failed }: Red, planned: readonly string[]): boolean {
+function isRed({ runs, names, failed, lines }: Red, planned: readonly string[]): boolean {
   const run = runs.at(-1);
   if (!run || !planned.every((name) => names.includes(name))) return false;
-  return judgeRed(run, { names, alreadyPassing: names.filter((name) => !failed.includes(name)) }).problems.length === 0;
+  return (
+    judgeRed(run, { names, lines, alreadyPassing: names.filter((name) => !failed.includes(name)) }).problems.length ===
+    0
+  );
 }
 
 export async function checkFrozen(

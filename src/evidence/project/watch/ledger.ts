@@ -37,6 +37,8 @@ export interface Ledger {
   outputs: string[];
   /** The other files that were written while one of those commands ran. */
   written: string[];
+  /** Those of them that the tests wrote before there was new code, and so write in every run. They cannot be frozen. */
+  rewritten?: string[];
   /** What changed outside the snapshots while no command of the runtime's ran, and what of it the tests may load. */
   unlisted: string[];
   loaded: string[];

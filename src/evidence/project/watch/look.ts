@@ -7,6 +7,7 @@ import { runTests } from "../../tests/run.ts";
 import { shareBlobs } from "../blobs.ts";
 import { blobDir, holdsNoSecret } from "../copies.ts";
 import { type Change, changesBetween, hashAt, withChanges } from "../diff.ts";
+import { mayBeGenerated } from "../file-kinds.ts";
 import { branchOf, headCommit } from "../git.ts";
 import { snapshotTree, type Tree } from "../snapshot.ts";
 import { isExecutable, stampFiles, stampProject } from "../stamps.ts";
@@ -123,6 +124,7 @@ export async function lookAtProject<Found extends Checked>(
       branches: known.branches.length === 0 && branch ? [branch] : known.branches,
       ...unlisted,
       written: union(known.written, sources),
+      rewritten: union(known.rewritten ?? [], options.beforeCode ? sources.filter(mayBeGenerated) : []),
     },
     notices,
   };
@@ -154,7 +156,7 @@ async function checkOnce<Found extends Checked>(
   const checked = await check(before);
   const after = checked.runs.length > 0 ? await snapshot(bench, work, before) : before;
   const written = changesBetween(stamps, stampFiles(bench.root, Object.keys(after))).map(({ path }) => path);
-  const outputs = union(known, await outputsAmong(bench, work, written, beforeCode));
+  const outputs = union(known, await outputsAmong(bench, work, written, { beforeCode, found: before }));
   const moved = changesBetween(before, after).filter(({ path }) => !outputs.includes(path));
   return { checked, tree: isBaseline || settles ? after : before, written, outputs, moved };
 }

@@ -6,7 +6,7 @@ import { titleOf } from "../../tests/names.ts";
 import { readBlobs } from "../blobs.ts";
 import { blobDir, keepEarlier, keepPresent } from "../copies.ts";
 import { changesBetween, type Edit, hashAt, withTexts } from "../diff.ts";
-import { isLockfile, isNamedAsTest, isSourceCode, steersTests } from "../file-kinds.ts";
+import { isInTestFolder, isLockfile, isSourceCode, mayBeGenerated } from "../file-kinds.ts";
 import { committedFiles, committedWithin } from "../git.ts";
 import { addedLines, type Loss, lossOf } from "../lost-lines.ts";
 import type { Tree } from "../snapshot.ts";
@@ -43,7 +43,9 @@ export async function attribute(
   if (edits.length === 0) return { ledger: known, doubts: [], notices: [] };
 
   const { justClaimed, userEdits } = known;
-  const isWorkers = covers(bench.root, justClaimed ? [...work.planned, ...known.claimed] : []);
+  // A planned folder explains nothing by itself: the user may be at work on another file in it.
+  const isClaimed = covers(bench.root, known.claimed);
+  const isWorkers = (path: string): boolean => justClaimed !== null && (work.planned.includes(path) || isClaimed(path));
   const isJustClaimed = covers(bench.root, justClaimed ?? []);
   const isExplained = ({ path }: Edit): boolean =>
     isWorkers(path) || written.includes(path) || (justClaimed !== null && isKeptByTools(path));
@@ -105,20 +107,18 @@ function covers(root: string, named: string[]): (path: string) => boolean {
   return (path) => places.some((place) => (resolve(root, path) + sep).startsWith(place));
 }
 
-/** Those of the files that a run wrote which are neither sources nor anything that the work must keep. */
+/** Those of the files that a run wrote which are neither the project's sources nor anything that the work must keep. */
 export async function outputsAmong(
   bench: Workbench,
   work: Work,
   written: string[],
-  beforeCode = false,
+  { beforeCode = false, found }: { beforeCode?: boolean | undefined; found: Tree },
 ): Promise<string[]> {
+  // A worker's helper must not leave the diff because a run writes to it.
+  const isMadeByTests = (path: string): boolean =>
+    beforeCode && isInTestFolder(path) && !(work.freeze && hashAt(found, path));
   const candidates = written.filter(
-    (path) =>
-      !work.planned.includes(path) &&
-      !isSourceCode(path) &&
-      !isNamedAsTest(path) &&
-      !steersTests(path) &&
-      !path.endsWith(".snap"),
+    (path) => !work.planned.includes(path) && (!isSourceCode(path) || isMadeByTests(path)) && mayBeGenerated(path),
   );
   if (candidates.length === 0) return [];
   const committed = await committedFiles(bench.root);
