@@ -11,13 +11,13 @@ const WRITE_MS = 100;
 
 const cutMark = (bytes: number): string => `\n[... ${bytes} bytes cut ...]\n`;
 
-/** The text itself up to 32 KB; beyond that, its head and tail with the cut marked. */
-export function excerpt(text: string): string {
+/** The text itself up to `most` bytes; beyond that, its head and tail with the cut marked. */
+export function excerpt(text: string, most = EXCERPT_BYTES): string {
   const bytes = Buffer.from(text);
-  if (bytes.length <= EXCERPT_BYTES) return text;
+  if (bytes.length <= most) return text;
   const startOfCharacter = (at: number): number => (((bytes[at] ?? 0) & 0xc0) === 0x80 ? startOfCharacter(at - 1) : at);
-  const head = startOfCharacter(EXCERPT_BYTES / 2);
-  const tail = startOfCharacter(bytes.length - EXCERPT_BYTES / 2);
+  const head = startOfCharacter(Math.floor(most / 2));
+  const tail = startOfCharacter(bytes.length - Math.floor(most / 2));
   return bytes.toString("utf8", 0, head) + cutMark(tail - head) + bytes.toString("utf8", tail);
 }
 

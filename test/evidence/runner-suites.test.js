@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { isTestOf } from "../../src/evidence/probe/narrow.ts";
+import { failureDigest } from "../../src/evidence/tests/digest.ts";
 import { readJunit } from "../../src/evidence/tests/junit.ts";
 import { matches } from "../../src/evidence/tests/names.ts";
 import { pathsIn } from "../../src/evidence/tests/read.ts";
@@ -151,6 +152,24 @@ test("watch mode that only the output shows is named at the time limit", async (
 test("a runner that stays after its report is said to have left something open", async (t) => {
   const run = await replayed(t, "Mocha").play("red");
   assert.match(said(red({ ...run, timedOut: true }, ["adds"])), /printed its report.*left open/);
+});
+
+test("each failure keeps its message when the failures alone are too long to show", () => {
+  const tests = Array.from({ length: 60 }, (_, n) => ({
+    id: `t${n}.`,
+    name: `t${n}.`,
+    status: "failed",
+    failure: `cause ${n}.`,
+  }));
+  const digest = failureDigest(
+    tests.map(({ name, failure }) => `${name} ${failure}\n${"frame\n".repeat(300)}`).join(""),
+    { tests, errors: [] },
+  );
+  assert.deepEqual(
+    tests.filter(({ failure }) => !digest.includes(failure)),
+    [],
+  );
+  assert.ok(digest.length < 33_000);
 });
 
 test("a failure amid many passes is what the digest keeps", async (t) => {

@@ -7,6 +7,8 @@ import { withoutDataReports } from "./read.ts";
 import { having, type Report } from "./report.ts";
 
 const DETAIL_CHARACTERS = 3000;
+const OUTPUT_BYTES = 20 * 1024;
+const UNSHOWN_BYTES = 12 * 1024;
 
 const anyLine = (patterns: RegExp[]): RegExp =>
   new RegExp(`^(?:${patterns.map(({ source }) => source).join("|")})(?:\\n|$)`, "gm");
@@ -32,14 +34,15 @@ const RUNNER_FRAMES = anyLine([
   /[ \t]+(?:at )?.*\(node:internal\/.*\)/,
 ]);
 
-/** A failure that only the report explains comes first. */
+/** A failure that only the report explains, or that is cut from a long output, comes first. */
 export function failureDigest(output: string, { tests, errors }: Report): string {
   const rest = withoutGoPasses(withoutDataReports(output.replaceAll("\r\n", "\n")))
     .replace(/^(.{2000}).+/gm, "$1…")
     .replace(PASSES, "")
     .replace(RUNNER_FRAMES, "")
     .replace(/\n{3,}/g, "\n\n");
-  const shown = excerpt(rest).replace(/\s+/g, " ");
+  const kept = excerpt(rest.trim(), OUTPUT_BYTES);
+  const shown = kept.replace(/\s+/g, " ");
   const isShown = (message: string): boolean =>
     shown.includes(
       oneLine(message)
@@ -52,5 +55,6 @@ export function failureDigest(output: string, { tests, errors }: Report): string
       : `FAILED ${id}\n${detail.replace(RUNNER_FRAMES, "").trim().slice(0, DETAIL_CHARACTERS)}`,
   );
   const outside = errors.filter((error) => !isShown(error.slice(error.indexOf("\n") + 1)));
-  return excerpt([...outside, ...failures, rest.trim()].join("\n\n").replace(RUNNER_FRAMES, ""));
+  const unshown = [...outside, ...failures].join("\n\n").replace(RUNNER_FRAMES, "");
+  return `${excerpt(unshown, UNSHOWN_BYTES)}\n\n${kept}`.trim();
 }
