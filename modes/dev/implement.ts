@@ -57,7 +57,8 @@ import {
 import { callsForUpdate, mayUpdate } from "./update.ts";
 import { watched } from "./watched.ts";
 
-const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|spec|testdata|fixtures)\//;
+/** What the tests' author writes there is frozen with them, even if the task lists it as code. */
+const TEST_DATA = /(?:^|\/)(?:tests?|__(?:tests|snapshots|fixtures)__|spec|testdata|fixtures)\/|\.snap$/;
 
 const commands = (context: DevContext): string[] => distinct(taskCommand(context), scopeOf(context).formatter);
 
@@ -208,7 +209,7 @@ async function runForRed(context: DevContext, bench: Workbench, tree: Tree): Pro
   const { tests } = taskOf(context);
   const names = tests.map(({ name }) => name);
   const start = freezeOf(context).tree;
-  const fixtures = changesBetween(start, tree).flatMap(({ path }) => (TEST_FOLDER.test(path) ? path : []));
+  const fixtures = changesBetween(start, tree).flatMap(({ path }) => (TEST_DATA.test(path) ? path : []));
   const base = { ...(await freezeSoFar(context, bench, tree, fixtures)), names, ids: [], failed: [] };
 
   const weakened = (await weakenedSettings(context, bench, tree)).filter(

@@ -90,6 +90,18 @@ test("a task with a red may not edit the tests in a folder that it lists", async
   assert.match(session.failure(), /old\.test\.mjs changed after it was frozen/);
 });
 
+test("a snapshot that was seen red is frozen, although the task lists it", async () => {
+  const snapshot = "src/__snapshots__/numbers.snap";
+  const writing =
+    (text) =>
+    ({ files }) =>
+      Object.assign(files, { [snapshot]: text });
+  const edits = { brief: planning({ files: [CODE_FILE, snapshot] }), tests: writing("8"), code: writing("4") };
+  const session = await devSession({ files: { [snapshot]: "4" }, edits });
+  await session.go("iterate");
+  assert.match(session.failure(), /numbers\.snap changed after it was frozen/);
+});
+
 test("the runner updates other tests' snapshots, but only once the task's own tests pass", async () => {
   const files = {
     [CODE_FILE]: "export const double = (n) => n;\n",
