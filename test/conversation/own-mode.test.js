@@ -25,12 +25,12 @@ async function trust({ root }, name = "memo") {
 
 test("the menu offers a user's mode, says how to trust it before any topic is asked for, and then runs it", async () => {
   const talk = withMode(MEMO, join(process.env.XDG_CONFIG_HOME, "cs-scientist/modes/note"));
-  assert.match((await talk.command("")).text, /5\. note: not trusted yet/);
-  assert.match((await talk.type("5")).text, /in a terminal: cs-scientist mode trust note/);
+  assert.match((await talk.command("")).text, /6\. note: not trusted yet/);
+  assert.match((await talk.type("6")).text, /in a terminal: cs-scientist mode trust note/);
   assert.equal(talk.isBound(), false);
 
   await trust(talk, "note");
-  assert.match((await talk.command("")).text, /5\. note: Write a short memo/);
+  assert.match((await talk.command("")).text, /6\. note: Write a short memo/);
   assert.match((await talk.type("note")).text, /^What is your request\?/);
   assert.match((await talk.type("The office move")).text, /^Started office-move_note_/);
   await talk.work(3);

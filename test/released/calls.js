@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { LESSON } from "../skills/job.js";
 import { agentOf, begin, handIn } from "../support/cast.js";
+import { TEST_COMMAND } from "../support/dev-agent.js";
 import { BIN, newProject, QUESTION } from "../support/project.js";
 import { researchAgent } from "../support/research-agent.js";
 import { play, RELEASED, thaw } from "./frozen.js";
@@ -27,7 +28,8 @@ export async function makeCalls() {
     found[name] = { exit: run.code, json: document ? shapeOf(document) : {} };
     return document;
   };
-  for (const group of [manualCycle, steering, finished, setbacks, headless, toolbox, ownModes, installing]) await group(caller);
+  for (const group of [manualCycle, steering, finished, setbacks, headless, toolbox, ownModes, installing, probing])
+    await group(caller);
   found["view: serving"] = await serving();
   return found;
 }
@@ -42,6 +44,16 @@ export function listFlags() {
 
 export function readPins() {
   return JSON.parse(readFileSync(PINS, "utf8"));
+}
+
+async function probing(caller) {
+  const session = await begin("review", { allowCommands: [TEST_COMMAND] });
+  const call = caller(session);
+  const action = await session.due();
+  const options = { env: { PATH: process.env.PATH } };
+  call("probe: no test file", ["test/edges.test.mjs"], options);
+  handIn(session, action, "agent");
+  call("probe", ["test/edges.test.mjs"], options);
 }
 
 function manualCycle(caller) {
