@@ -15,7 +15,8 @@ test("--depth is an option at either end of a topic, and words anywhere else", (
     const parsed = parseStartWords(words);
     assert.deepEqual([parsed.topic, parsed.depth], [topic, depth], words);
   }
-  for (const words of ["--depth fast Fix it", "--depth"]) assert.throws(() => parseStartWords(words), /one of quick/);
+  for (const words of ["--depth fast Fix it", "--depth"])
+    assert.throws(() => parseStartWords(words), /one of auto, quick/);
   assert.throws(() => parseStartWords("--depth quick --allow-command ls Fix it"), /you are asked about each/);
 });
 
