@@ -53,5 +53,8 @@ test("a plan is revised in one answer, and the run ends on what changed, a path 
   await talk.type("go");
   await talk.work(3);
   await talk.idle();
-  assert.match(talk.shown.at(-1), /^Changed: .*\nRan .*passed\nThe result is in \S+summary\.md\nSUCCESS:\S+$/m);
+  assert.match(
+    talk.shown.at(-1),
+    /^Changed: .*\nRan .*passed\nThe summary lists 1 limitation\.\nThe result is in \S+summary\.md\nSUCCESS:\S+$/m,
+  );
 });

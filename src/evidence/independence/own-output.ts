@@ -19,6 +19,7 @@ const SENTENCES = [
   "A model wrote this guide from the project s files Code checked",
   "A model wrote this plan Code checked its structure",
   "These are the model s inferences which no source states",
+  "A model wrote this change and its description with cs scientist",
 ].map((sentence) => sentence.replaceAll(" ", String.raw`\W{1,12}`));
 
 const PRINTED = new RegExp(
