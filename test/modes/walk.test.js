@@ -46,7 +46,8 @@ for (const mode of await Promise.all(MENU_MODES.map((name) => loadMode(name)))) 
     test(`${mode.name}: no path reaches the end around ${gate}`, () => {
       const decides = (name) => [mode.steps[name]?.gate, ...(mode.steps[name]?.alsoDecides ?? [])].includes(gate);
       // Dev's look.again goes back to the step that was interrupted, so it leads nowhere new. `draft` is the light way.
-      const stops = (name) => decides(name) || name === "look.again" || name === "draft";
+      // Dev's `replan` goes by the phase, which the last test covers.
+      const stops = (name) => decides(name) || ["look.again", "draft", "replan"].includes(name);
       assert.deepEqual(
         [...reachable(mode, mode.name === "research" ? "scope" : mode.graph.start, stops)].filter(isEnd),
         [],
@@ -56,10 +57,19 @@ for (const mode of await Promise.all(MENU_MODES.map((name) => loadMode(name)))) 
 
   test(`${mode.name}: a failed gate gets to its next step only through a new verdict or a person's override`, () => {
     for (const [name, step] of steps.filter(([, { gate }]) => gate)) {
-      const stops = (other) => mode.steps[other]?.gate === step.gate || other === `${name}.blocked`;
+      // Dev's brief.review gives a new verdict on scope, design and plan together.
+      const stops = (other) =>
+        mode.steps[other]?.gate === step.gate || [`${name}.blocked`, "brief.review", "replan"].includes(other);
       for (const route of Object.keys(step.routes).filter((each) => each !== "pass")) {
         assert.ok(!reachable(mode, step.routes[route], stops).has(step.routes.pass), `${name} by ${route}`);
       }
     }
   });
 }
+
+test("dev: replan changes only the plan once scope and design have passed, and starts over before that", async () => {
+  const { route } = (await loadMode("dev")).definition.steps.replan;
+  const from = (phase, plan) => route({ state: { plan }, session: { phase } });
+  assert.deepEqual([from("SCOPE", {}), from("DESIGN", {}), from("PLAN", null)], ["begin", "begin", "begin"]);
+  assert.deepEqual([from("PLAN", {}), from("VERIFY", {})], ["change", "change"]);
+});
