@@ -130,5 +130,5 @@ test("a malformed proof is refused when the mode gives it", async () => {
   const after = `() => ({ proofs: [{ kind: "quotes", fiel: "x" }] })`;
   const session = await begun(modeWith(`draft: agent({ ${DRAFT}, after: ${after}, next: "done" }), ${DONE}`));
   const said = await session.hand({ text: "We move." }).then(JSON.stringify, ({ message }) => message);
-  assert.match(said, /step draft.*A proof is malformed: .*fiel/s);
+  assert.match(said, /step draft.*A change is malformed\. proofs.*fiel/s);
 });
