@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { test } from "node:test";
 import manifest from "../../package.json" with { type: "json" };
 import { MENU_MODES } from "../../src/loader/catalog.ts";
@@ -9,7 +8,7 @@ import { peek } from "../../src/store/load.ts";
 import { agentOf, SUCCESS } from "../support/cast.js";
 import { TEST_FILE } from "../support/dev-agent.js";
 import { forgeable } from "../support/forge.js";
-import { frozenFile, play, releases, thaw } from "./frozen.js";
+import { play, releases, thaw } from "./frozen.js";
 
 /** This lesson's exercises were set before Tier 3 had to test every concept. */
 const ENDINGS = {
@@ -46,7 +45,7 @@ test("this version has frozen sessions, and the package leaves them out", () => 
 
 for (const release of releases()) {
   // An earlier release has no session of a mode that came after it.
-  const had = (mode) => release === manifest.version || existsSync(frozenFile(release, `${mode}-finished`));
+  const had = (mode) => !(release === "0.1.0" && mode === "review");
   for (const mode of MENU_MODES.filter(had)) {
     test(`a ${mode} session that ${release} finished opens and verifies`, () => {
       const session = thaw(release, `${mode}-finished`);

@@ -9,7 +9,7 @@ import { allowSearches } from "../../src/hosts/conversation/rules/allow-searches
 import { plainLauncher } from "../../src/hosts/conversation/rules/allow-snapshots.ts";
 import { protectTheRecord } from "../../src/hosts/conversation/rules/protect-the-record.ts";
 import { reserveSteering } from "../../src/hosts/conversation/rules/reserve-steering.ts";
-import { parseSnapshotLine } from "../../src/hosts/own-lines.ts";
+import { parseOwnLine, SNAPSHOT_LINE } from "../../src/hosts/own-lines.ts";
 import { newProject } from "../support/project.js";
 
 const shellOn = (platform, env, files) => commandShell({ platform, env }, (file) => files.includes(file));
@@ -61,7 +61,7 @@ for (const shell of [
 }
 
 test("a quote that ends a word in PowerShell makes no snapshot or search", () => {
-  const snapshot = (word) => parseSnapshotLine(`cs-scientist snapshot ${word}`, "s")?.location;
+  const snapshot = (word) => parseOwnLine(SNAPSHOT_LINE, `cs-scientist snapshot ${word}`, "s")?.location;
   const search = (word) => allowSearches({ role: "cs-scientist-dev" }, `grep -rn ${word} src`);
   for (const word of ["'a’; echo b; ‘c'", '"a”; echo b; “c"'])
     assert.deepEqual([snapshot(word), search(word)], [undefined, null]);
