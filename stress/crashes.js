@@ -16,7 +16,8 @@ const GROUPS = ["start", "next", "submit", "answer", "detached", "steering", "lo
 const FAULTS = { kill: "SIGKILL", full: "ENOSPC, injected", volume: "A full tmpfs" };
 
 const courses = {
-  ...Object.fromEntries(MENU_MODES.map((mode) => [mode, { mode }])),
+  // Review's example starts from a git history, which the stage does not set up.
+  ...Object.fromEntries(MENU_MODES.filter((mode) => mode !== "review").map((mode) => [mode, { mode }])),
   host: { mode: "learn", inHost: true },
 };
 const round = (fault, number, names = Object.keys(courses)) =>
